@@ -1,0 +1,46 @@
+import type { Question } from '../system/question';
+import type { Run, System } from '../system/system';
+
+export type EngineName = 'explicit' | 'symbolic' | 'spin' | 'nusmv';
+
+export type Answer =
+  /** A run with `holds` is the witness of an existential CTL formula. */
+  | { verdict: 'holds' | 'fails'; run?: Run }
+  /** The reason is a sentence for the user. A limit of time, memory or depth always ends here. */
+  | { verdict: 'unknown'; reason: string };
+
+export interface Progress {
+  /** Such as "Loading the compiler" or "Searching". */
+  activity: string;
+  fraction?: number;
+  states?: number;
+}
+
+export interface EngineLimits {
+  /** A `Date.now()` time. Cancelling is done from outside, by ending the worker. */
+  deadline: number;
+  memoryBytes?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface EngineReport {
+  /** One for each question, in order. */
+  answers: Answer[];
+  /** In decimal, where the engine has seen them all. */
+  reachableStates?: string;
+}
+
+export interface Engine {
+  name: EngineName;
+  supports(question: Question): boolean;
+  /** The System has no ghost variables. */
+  answer(system: System, questions: Question[], limits: EngineLimits): Promise<EngineReport>;
+}
+
+/** Generated Promela or SMV. */
+export interface Translation {
+  text: string;
+  /** The lines (from 1) that belong to each command, and those where each mark is passed. */
+  commandLines: number[][];
+  markLines: number[][];
+}

@@ -1,0 +1,41 @@
+import type { SourcePosition } from './diagnostic';
+import type { Code, ElementId } from './element';
+
+export interface NamedValue {
+  name: string;
+  value: Code;
+}
+
+/** SCXML's `<send>`. A literal attribute is a string, and its `...expr` twin is Code. */
+export interface SendAction {
+  kind: 'send';
+  event: string | Code;
+  target?: string | Code;
+  type?: string | Code;
+  delay?: string | Code;
+  id?: string;
+  idLocation?: string;
+  /** `<param>` and `namelist`; a `<content>` is one value with an empty name. */
+  payload: NamedValue[];
+}
+
+export type Action = { position?: SourcePosition } & (
+  | { kind: 'code'; code: Code }
+  | { kind: 'activity'; activity: ElementId }
+  | { kind: 'assign'; location: Code; value: Code }
+  | { kind: 'raise'; event: string }
+  | SendAction
+  | { kind: 'cancel'; sendId: string | Code }
+  | { kind: 'if'; branches: { condition?: Code; actions: Action[] }[] }
+  | { kind: 'foreach'; array: Code; item: string; index?: string; actions: Action[] }
+  | { kind: 'log'; text: string }
+  /** A custom element, or anything else that only a host program understands. */
+  | { kind: 'foreign'; text: string }
+);
+
+export type Trigger =
+  /** A signal or call event, or an SCXML event descriptor. `parameters` are the names in `event(a, b)`. */
+  | { kind: 'event'; name: string; parameters?: string[]; port?: string }
+  | { kind: 'any' }
+  | { kind: 'time'; delay: Code; absolute?: boolean }
+  | { kind: 'change'; condition: Code };

@@ -1,0 +1,35 @@
+import type { SourcePosition } from './diagnostic';
+
+/** Unique in a Model, and the same each time that the same files are read. */
+export type ElementId = string;
+
+export interface Element {
+  id: ElementId;
+  /** As the author wrote it; empty when there is none. */
+  name: string;
+  position?: SourcePosition;
+}
+
+/** Guard, effect or value text, unparsed. */
+export interface Code {
+  text: string;
+  language?: string;
+  position?: SourcePosition;
+}
+
+/** Geometry is in absolute diagram pixels, never relative to a parent. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** A comment or free text on a diagram. */
+export interface Note {
+  text: string;
+  bounds?: Box;
+}

@@ -1,0 +1,56 @@
+/** What the user adds to a sketch. Keys are names and texts, never ids, so that they outlive a new export. */
+export interface Settings {
+  version: 1;
+  /** Check only the diagrams with these names. Empty means all. */
+  diagrams: string[];
+  /** An expression to read in place of each guard text. */
+  guards: Record<string, string>;
+  /** Statements to read in place of each effect text. */
+  effects: Record<string, string>;
+  variables: VariableSetting[];
+  /** Queue capacity by object name. */
+  queues: Record<string, number>;
+  environment: {
+    offer: string[];
+    withhold: string[];
+    /** `quiet`: the environment acts only when no object can. */
+    pace: 'any' | 'quiet';
+    mayStaySilent: boolean;
+  };
+  /** `State` or `Object.State`. */
+  validEnds: string[];
+  /** `create` and `link` lines. */
+  scenario: string;
+  fairness: {
+    /** Names of the built-in assumptions that are switched off. */
+    off: string[];
+    /** Conditions, in the property syntax, that are assumed to hold again and again. */
+    extra: string[];
+  };
+}
+
+/** Declares a variable, or changes one that the model declares. */
+export interface VariableSetting {
+  /** `count`, or `Object.count`. */
+  name: string;
+  type: 'boolean' | 'integer' | 'enumeration';
+  min?: number;
+  max?: number;
+  literals?: string[];
+  initial?: string;
+}
+
+export function defaultSettings(): Settings {
+  return {
+    version: 1,
+    diagrams: [],
+    guards: {},
+    effects: {},
+    variables: [],
+    queues: {},
+    environment: { offer: [], withhold: [], pace: 'any', mayStaySilent: true },
+    validEnds: [],
+    scenario: '',
+    fairness: { off: [], extra: [] },
+  };
+}

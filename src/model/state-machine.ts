@@ -1,0 +1,108 @@
+import type { Action, NamedValue, Trigger } from './action';
+import type { Box, Code, Element, ElementId, Note, Point } from './element';
+import type { Attribute } from './structure';
+
+export interface StateMachine extends Element {
+  kind: 'stateMachine';
+  /** `sketch` is UML in which an unlabelled transition is a free move (Umbrello). */
+  semantics: 'uml' | 'sketch' | 'scxml';
+  owner?: ElementId;
+  regions: Region[];
+  /** All transitions at every depth, in document order. */
+  transitions: Transition[];
+  connectionPoints: Pseudostate[];
+  /** The machine's own variables: SCXML's `<data>` at any depth, in document order. */
+  attributes: Attribute[];
+  /** Runs once before the first state is entered: SCXML's top-level `<script>`. */
+  setup?: Action[];
+  /** SCXML's `datamodel`, as written. */
+  dataModel?: string;
+  /** With SCXML's `binding="late"`: for each attribute's id, the state whose first entry gives it its value. */
+  lateBinding?: Record<ElementId, ElementId>;
+  notes?: Note[];
+}
+
+export interface Region extends Element {
+  /** In document order. */
+  vertices: Vertex[];
+  bounds?: Box;
+}
+
+export type Vertex = State | Pseudostate;
+
+/**
+ * An SCXML compound state has one region, which always holds an initial pseudostate. A `<parallel>` is
+ * `parallel`, with one region for each child state and no initial pseudostates; its `<history>` children
+ * are among its connection points.
+ */
+export interface State extends Element {
+  kind: 'state' | 'final';
+  regions: Region[];
+  parallel?: boolean;
+  entry: Action[];
+  exit: Action[];
+  doActivity: Action[];
+  deferred: Trigger[];
+  /** Entry and exit points. On a submachine state, `refersTo` gives the submachine's own point. */
+  connectionPoints: Pseudostate[];
+  submachine?: ElementId;
+  invokes?: Invoke[];
+  doneData?: NamedValue[];
+  /** The inside is in a file that is not at hand, such as a `src` or a missing submachine. */
+  insideMissing?: boolean;
+  /** The inside was drawn as a diagram of its own, so its geometry has another origin. */
+  drawnApart?: boolean;
+  bounds?: Box;
+}
+
+export interface Pseudostate extends Element {
+  kind:
+    | 'initial'
+    | 'choice'
+    | 'junction'
+    | 'fork'
+    | 'join'
+    | 'shallowHistory'
+    | 'deepHistory'
+    | 'entryPoint'
+    | 'exitPoint'
+    | 'terminate';
+  refersTo?: ElementId;
+  bounds?: Box;
+}
+
+export interface Transition extends Element {
+  source: ElementId;
+  /** Empty for an internal (targetless) transition. Only SCXML has several. */
+  targets: ElementId[];
+  /** SCXML's `type="internal"` with a target is `local`. */
+  kind: 'external' | 'local' | 'internal';
+  triggers: Trigger[];
+  guard?: Code;
+  effect: Action[];
+  /** The whole line, with both ends. */
+  route?: Point[];
+  labelAt?: Point;
+}
+
+/** SCXML's `<invoke>`. Its name is the `id` attribute. */
+export interface Invoke extends Element {
+  /** The child chart, among the Model's behaviours. Absent when a host supplies the service. */
+  machine?: ElementId;
+  /** The `type` and `src`, for messages. */
+  description: string;
+  idLocation?: string;
+  autoforward: boolean;
+  parameters: NamedValue[];
+  finalize: Action[];
+}
+
+export function isState(vertex: Vertex): vertex is State {
+  return vertex.kind === 'state' || vertex.kind === 'final';
+}
+
+/** Every vertex at any depth in document order, parents first. Submachines are not followed. */
+export function verticesOf(owner: StateMachine | State): Vertex[] {
+  const children = [...owner.connectionPoints, ...owner.regions.flatMap((region) => region.vertices)];
+  return children.flatMap((vertex) => (isState(vertex) ? [vertex, ...verticesOf(vertex)] : [vertex]));
+}

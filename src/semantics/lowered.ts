@@ -1,0 +1,160 @@
+import type { Diagnostic, SourcePosition } from '../model/diagnostic';
+import type { ElementId } from '../model/element';
+import type { Behaviour } from '../model/model';
+import type { System } from '../system/system';
+import type { Term } from '../system/term';
+
+export interface LoweringOptions {
+  /** Every name that a property or a simulation uses. Such variables are kept, and such events are offered. */
+  mentions?: string[];
+  /** Lower only these objects: one of `independentGroups`. */
+  only?: string[];
+  /** Capacities for the queues that grow as needed, by `Bound.key`. */
+  capacities?: Record<string, number>;
+}
+
+/** A System, and what its parts mean in the author's terms. */
+export interface Lowered {
+  /** It has ghost variables: engines get `withoutGhosts(system)`, in which every index is the same. */
+  system: System;
+  objects: LoweredObject[];
+  /** One for each mark. */
+  happenings: Happening[];
+  /** One for each command. */
+  commands: CommandMeaning[];
+  /** True once a step has passed a bound. No command is enabled then, and the rest of that state means nothing. */
+  cut: Term;
+  bounds: Bound[];
+  assumptions: Assumption[];
+  /** Every event that some object reacts to, and whether the environment offers it. */
+  events: { name: string; offered: boolean; sentByModel: boolean }[];
+  /** The names of all built-in fairness assumptions, those switched off too. */
+  fairnessNames: string[];
+  /** Names of objects that can affect each other. */
+  independentGroups: string[][];
+  diagnostics: Diagnostic[];
+}
+
+export interface LoweredObject {
+  /** Unique. */
+  name: string;
+  className?: string;
+  kind: Behaviour['kind'] | 'passive';
+  /** The diagrams that show it: its own first, then submachines and called activities. */
+  behaviours: ElementId[];
+  places: Place[];
+  edges: Edge[];
+  /** Records and arrays are listed by leaf: `order.total`, `slots[2]`. */
+  attributes: { name: string; value: Term; type: ValueType }[];
+  /** Indices of System queues. Field 0 of an entry has the event's name as its label. */
+  queues: number[];
+  finished: Term;
+  /** It may rest here: it is finished, in a state marked as a valid end, or a child chart that is not running. */
+  mayRest: Term;
+}
+
+export type ValueType =
+  | { kind: 'boolean' }
+  /** `labels` names values that are no numbers, such as `undefined`. */
+  | { kind: 'integer'; labels?: Record<number, string> }
+  | { kind: 'enumeration'; labels: Record<number, string> };
+
+/** Where an object can be: a state, an activity's node, or a message or operand of an interaction. */
+export interface Place {
+  element: ElementId;
+  /** The author's name, or a description where there is none. */
+  name: string;
+  /** An index among the object's places. */
+  parent?: number;
+  atomic: boolean;
+  active: Term;
+  /** Passed on entry. */
+  marks: number[];
+  /** It gets a `reachable` result. */
+  checked: boolean;
+  position?: SourcePosition;
+}
+
+/** A transition, or an activity's edge. */
+export interface Edge {
+  element: ElementId;
+  /** Such as `idle → busy on start`. */
+  description: string;
+  /** What `fired(...)` may call it: its name and its events. */
+  names: string[];
+  /** Indices among the object's places, where the ends are places. */
+  sources: number[];
+  targets: number[];
+  /** The events that it waits for. */
+  events: string[];
+  marks: number[];
+  /** It gets a `fires` result. */
+  checked: boolean;
+  position?: SourcePosition;
+}
+
+export const ENVIRONMENT = 'environment';
+
+/** What passing a mark means. `object`, `from` and `to` are object names, or ENVIRONMENT. */
+export type Happening = { object: string } & (
+  | { kind: 'entered' | 'exited' | 'fired'; element: ElementId; name: string }
+  /** The mark's values are the arguments. */
+  | { kind: 'sent'; event: string; to: string; argumentTypes?: ValueType[] }
+  /** `from` is absent when the event comes from the queue: the oldest such `sent` to this object matches it. */
+  | { kind: 'received'; event: string; from?: string; argumentTypes?: ValueType[] }
+  | { kind: 'timedOut'; label: string }
+  | { kind: 'called'; name: string }
+  /** The step rests on this assumption. For a free guard, the mark's value is the value taken. */
+  | { kind: 'assumed'; assumption: string }
+  | { kind: 'cut'; bound: string }
+  /** Each of these gets a result: `assertion` fails when the mark can be passed, and the others are warnings. */
+  | {
+      kind: 'assertion' | 'warning';
+      /** Such as `assert`, `conflict`, `dropped-event`, `unreceived-signal`, `race`. */
+      code: string;
+      /** The asserted text, or a sentence that states the finding. */
+      subject: string;
+      element?: ElementId;
+      position?: SourcePosition;
+    }
+);
+
+export interface CommandMeaning {
+  object: string;
+  /**
+   * `internal`: a completion, eventless or self-sent event, so a cycle of these is a livelock.
+   * `message`: an event from another object. `free`: a sketch's unlabelled transition, or a token's move.
+   */
+  cause: 'internal' | 'message' | 'timer' | 'free' | 'environment';
+  event?: string;
+  /** For a timer: its delay in milliseconds, where that is known. */
+  delay?: number;
+}
+
+export interface Bound {
+  key: string;
+  /** Such as `count stays within 0..15`. */
+  description: string;
+  object: string;
+  /** Passed by the step that is cut. */
+  mark: number;
+  limit:
+    | { kind: 'range'; variable: string; min: number; max: number; declared: boolean }
+    /** A queue that `grows` holds the object's own events: lower again with more, up to MAX_OWN_QUEUE. */
+    | { kind: 'queue'; capacity: number; grows: boolean }
+    | { kind: 'tokens'; capacity: number };
+}
+
+export const MAX_OWN_QUEUE = 256;
+
+export interface Assumption {
+  id: string;
+  /** A sentence for the user. */
+  text: string;
+  /** `reading`: how an unclear element is read; it is listed, and qualifies no verdict. */
+  effect: 'adds-runs' | 'hides-runs' | 'reading';
+  /** The key in the settings' `guards` or `effects` that would replace it. */
+  replaceable?: { kind: 'guard' | 'effect'; text: string };
+  element?: ElementId;
+  position?: SourcePosition;
+}

@@ -1,0 +1,35 @@
+import { rewriteStatements, when } from './statement';
+import type { Statement, System } from './system';
+import { variablesIn } from './term';
+
+/**
+ * The System that engines search. Indices stay as they are: each ghost becomes a constant 0 that nothing reads
+ * or writes. An `if` that reads a ghost holds only what is shown, so it goes too.
+ */
+export function withoutGhosts(system: System): System {
+  const isGhost = (variable: number): boolean => system.variables[variable].lifetime === 'ghost';
+  const dropShownBranches = (body: Statement[]): Statement[] =>
+    body.flatMap((statement) => {
+      if (statement.kind !== 'if') return [statement];
+      if ([...variablesIn(statement.test)].some(isGhost)) return [];
+      return when(statement.test, dropShownBranches(statement.then), dropShownBranches(statement.otherwise));
+    });
+  const plain = rewriteStatements(system, (statement) => {
+    if (statement.kind === 'mark') return [{ kind: 'mark', mark: statement.mark }];
+    return statement.kind === 'assign' && isGhost(statement.variable) ? [] : [statement];
+  });
+  return {
+    ...plain,
+    variables: system.variables.map((variable, index) =>
+      isGhost(index)
+        ? { name: variable.name, type: 'integer', min: 0, max: 0, initial: 0, lifetime: 'scratch' }
+        : variable,
+    ),
+    start: dropShownBranches(plain.start),
+    procedures: plain.procedures.map((procedure) => ({
+      ...procedure,
+      body: dropShownBranches(procedure.body),
+    })),
+    commands: plain.commands.map((command) => ({ ...command, body: dropShownBranches(command.body) })),
+  };
+}

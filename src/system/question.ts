@@ -1,0 +1,25 @@
+import type { Term } from './term';
+
+/** LTL uses the path operators alone. In CTL each of them stands directly under an `A` or `E`. */
+export type Formula<Atom = Term> =
+  | { kind: 'atom'; atom: Atom }
+  | { kind: 'not' | 'X' | 'F' | 'G' | 'A' | 'E'; operand: Formula<Atom> }
+  | { kind: 'and' | 'or' | 'implies' | 'iff' | 'U' | 'W' | 'R'; left: Formula<Atom>; right: Formula<Atom> };
+
+/** Only `ltl` and `ctl` heed fairness. Each comment says when the answer is `holds`, and what run shows a failure. */
+export type Question =
+  /** The condition is true in every reachable state. The run ends in a state where it is false. */
+  | { kind: 'invariant'; condition: Term }
+  /** Neither `start` nor any reachable step passes one of the marks. The run's last step (or `start`) passes one. */
+  | { kind: 'unmarked'; marks: number[] }
+  /**
+   * From every reachable state some path leads to a state where `goal` is true (perhaps that state itself),
+   * or has a step that passes one of the marks. The run ends in a state with no such path.
+   */
+  | { kind: 'recoverable'; goal: Term; marks: number[] }
+  /** No reachable cycle consists of these commands alone. The run is a lasso whose loop does. */
+  | { kind: 'acyclic'; commands: number[] }
+  /** Every fair run satisfies the formula. The run is a fair lasso. */
+  | { kind: 'ltl'; formula: Formula }
+  /** Every initial state with a fair run satisfies the formula. The run explains as much as one path can. */
+  | { kind: 'ctl'; formula: Formula };

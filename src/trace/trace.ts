@@ -1,0 +1,34 @@
+import type { ElementId } from '../model/element';
+import type { CommandMeaning, Happening } from '../semantics/lowered';
+import type { Run } from '../system/system';
+
+/** A replayed run in the author's terms: plain data for every view. */
+export interface Trace {
+  /** Step 0 is the start. */
+  steps: TraceStep[];
+  /** For a lasso: the last step's state is this step's again. */
+  loopStart?: number;
+  /** Absent for an `.smv` file. */
+  run?: Run;
+}
+
+export interface TraceStep {
+  /** One short sentence, such as `ATM receives errorPin`. */
+  summary: string;
+  cause: CommandMeaning['cause'] | 'start' | 'idle';
+  /** The object that moved. */
+  object?: string;
+  /** In order. `values` are arguments, as text. */
+  happenings: (Happening & { mark: number; values: string[] })[];
+  /** The state after the step. An `.smv` file has one object, with all its variables as attributes. */
+  objects: ObjectSnapshot[];
+  /** The texts of the assumptions that this step rests on. */
+  assumptions: string[];
+}
+
+export interface ObjectSnapshot {
+  name: string;
+  active: { element: ElementId; name: string; atomic: boolean }[];
+  attributes: { name: string; value: string; changed: boolean }[];
+  queue: string[];
+}
