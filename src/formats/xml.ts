@@ -1,0 +1,122 @@
+import { DOMParser, Node, type Element as DomElement } from '@xmldom/xmldom';
+import { refuse, type Outcome, type SourcePosition } from '../model/diagnostic';
+import type { InputFile } from './input-file';
+import { limits } from './limits';
+import { decodeText } from './text';
+
+export interface XmlElement {
+  /** The local name, without its prefix. */
+  name: string;
+  prefix: string;
+  /** The namespace's address, or empty. */
+  namespace: string;
+  /** By name as written, such as `id` or `xmi:id`. It has no prototype, so any key is safe to look up. */
+  attributes: Record<string, string | undefined>;
+  children: XmlElement[];
+  /** The element's own text and CDATA, joined and untrimmed. */
+  text: string;
+  /** The comments directly inside. The root also has those around it. */
+  comments: XmlComment[];
+  position: SourcePosition;
+}
+
+export interface XmlComment {
+  text: string;
+  position: SourcePosition;
+}
+
+interface Located {
+  lineNumber?: number;
+  columnNumber?: number;
+}
+
+// Exporters of XMI 1.1 use these prefixes without declaring them.
+const undeclaredPrefixes = { UML: 'UML', uml: 'uml', xmi: 'xmi', xsi: 'xsi' };
+
+export function readXml(file: InputFile): Outcome<XmlElement> {
+  const text = decodeText(file);
+  return text.ok ? parseXml(text.value, file.name) : text;
+}
+
+export function parseXml(text: string, file: string): Outcome<XmlElement> {
+  const positionOf = (node?: Located): SourcePosition => ({
+    file,
+    line: Math.max(node?.lineNumber ?? 1, 1),
+    column: node?.columnNumber ?? 1,
+  });
+  let fault: Outcome<never> | undefined;
+
+  const parser = new DOMParser({
+    xmlns: undeclaredPrefixes,
+    onError(_level, message, context: { locator?: Located }) {
+      if (message.startsWith('Unicode replacement character')) return;
+      const cause = message.split('\n')[0].slice(0, 200);
+      const advice = 'Correct it there, or export the file again.';
+      fault ??= refuse(
+        'malformed-xml',
+        `${file} is not well-formed XML: ${cause}. ${advice}`,
+        positionOf(context.locator),
+      );
+      throw new Error(message);
+    },
+  });
+
+  const convert = (source: DomElement, depth: number): XmlElement => {
+    const element: XmlElement = {
+      name: source.localName ?? source.tagName,
+      prefix: source.prefix ?? '',
+      namespace: source.namespaceURI ?? '',
+      attributes: Object.create(null),
+      children: [],
+      text: '',
+      comments: [],
+      position: positionOf(source),
+    };
+    if (depth > limits.nesting) {
+      fault ??= refuse(
+        'too-deep',
+        `${file} nests elements more than ${limits.nesting} deep, which is the limit.`,
+        element.position,
+      );
+      return element;
+    }
+    for (const { name, value } of source.attributes) element.attributes[name] = value;
+    for (let node = source.firstChild; node; node = node.nextSibling) {
+      if (node.nodeType === Node.ELEMENT_NODE) element.children.push(convert(node as DomElement, depth + 1));
+      else if (node.nodeType === Node.COMMENT_NODE) element.comments.push(commentOf(node));
+      else if (node.nodeType !== Node.PROCESSING_INSTRUCTION_NODE) element.text += node.nodeValue;
+    }
+    return element;
+  };
+  const commentOf = (node: Node): XmlComment => ({ text: node.nodeValue ?? '', position: positionOf(node) });
+
+  try {
+    // Blank lines before the declaration are common in pasted text. Blanking it keeps every position.
+    const body = text.replace(/^\s+<\?xml\s[^>]*>/, (declaration) => declaration.replace(/\S/g, ' '));
+    const document = parser.parseFromString(body, 'text/xml');
+    const root = convert(document.documentElement!, 1);
+    for (const node of document.childNodes) {
+      if (node.nodeType === Node.COMMENT_NODE) root.comments.push(commentOf(node));
+    }
+    return fault ?? { ok: true, value: root, diagnostics: [] };
+  } catch (error) {
+    return fault ?? refuse('malformed-xml', `${file} is not well-formed XML: ${String(error)}`, positionOf());
+  }
+}
+
+export function childrenNamed(element: XmlElement | undefined, name: string): XmlElement[] {
+  return element?.children.filter((child) => child.name === name) ?? [];
+}
+
+export function childNamed(element: XmlElement | undefined, name: string): XmlElement | undefined {
+  return element?.children.find((child) => child.name === name);
+}
+
+/** Every element below this one, in document order. */
+export function descendantsOf(element: XmlElement, found: XmlElement[] = []): XmlElement[] {
+  for (const child of element.children) {
+    found.push(child);
+    descendantsOf(child, found);
+  }
+  return found;
+}
