@@ -21,6 +21,13 @@ export interface EngineLimits {
   deadline: number;
   memoryBytes?: number;
   onProgress?: (progress: Progress) => void;
+  /**
+   * Indices of the questions whose verdict is enough. An engine may leave their runs out, and does so where
+   * they are dear. To get one later, ask that question again.
+   */
+  runsNotNeeded?: number[];
+  /** The caller has no use for `reachableStates`, so a search may end as soon as every question is answered. */
+  countNotNeeded?: boolean;
 }
 
 export interface EngineReport {
