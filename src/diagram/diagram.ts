@@ -99,7 +99,7 @@ export interface Link {
   dot?: 'start' | 'end';
 }
 
-export type TextStyle = 'name' | 'detail' | 'label';
+export type TextStyle = 'name' | 'body' | 'detail' | 'label';
 
 export interface TextBlock {
   lines: string[];
@@ -110,4 +110,9 @@ export interface TextBlock {
   full?: string;
   /** The internal transition that this text shows. */
   element?: ElementId;
+}
+
+/** A kind of shape in words, such as `deep history`. */
+export function kindName(kind: ShapeKind): string {
+  return kind === 'bar' ? 'fork or join' : kind.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 }

@@ -1,0 +1,175 @@
+import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api';
+import type { Point } from '../../model/element';
+import { simplified, type Size } from '../geometry';
+import { moveTo, type GraphNode } from '../graph/graph';
+import type { HostedEdge } from './hosting';
+
+export type Direction = 'RIGHT' | 'DOWN';
+
+let engine: Promise<ELK> | undefined;
+
+function loadElk(): Promise<ELK> {
+  engine ??= import('elkjs/lib/elk.bundled.js').then(
+    ({ default: Elk }) => new Elk({ algorithms: ['layered'] }),
+    (error: unknown) => {
+      engine = undefined;
+      throw error;
+    },
+  );
+  return engine;
+}
+
+function graphOptions(direction: Direction, labelled: boolean): Record<string, string> {
+  return {
+    'elk.algorithm': 'layered',
+    'elk.direction': direction,
+    'elk.edgeRouting': 'ORTHOGONAL',
+    'elk.padding': '[top=0,left=0,bottom=0,right=0]',
+    'elk.aspectRatio': '1.5',
+    'elk.spacing.nodeNode': '32',
+    'elk.spacing.edgeNode': '18',
+    'elk.spacing.edgeEdge': '14',
+    'elk.spacing.edgeLabel': '4',
+    'elk.spacing.labelNode': '6',
+    'elk.spacing.labelLabel': '4',
+    'elk.spacing.nodeSelfLoop': '20',
+    'elk.spacing.componentComponent': '32',
+    'elk.layered.spacing.nodeNodeBetweenLayers': labelled ? '26' : '38',
+    'elk.layered.spacing.edgeNodeBetweenLayers': '18',
+    'elk.layered.spacing.edgeEdgeBetweenLayers': '12',
+    'elk.layered.cycleBreaking.strategy': 'MODEL_ORDER',
+    'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
+    'elk.layered.edgeLabels.sideSelection': 'SMART_UP',
+    'elk.layered.edgeLabels.centerLabelPlacementStrategy': 'SPACE_EFFICIENT_LAYER',
+  };
+}
+
+/** The order in which a reader meets the vertices, from the initial one on. Only edges that close a cycle point back. */
+export function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode[] {
+  const next = new Map(nodes.map((node): [GraphNode, GraphNode[]] => [node, []]));
+  const entered = new Set<GraphNode>();
+  for (const { source, target } of edges) {
+    if (!source || !target || source === target) continue;
+    next.get(source)?.push(target);
+    entered.add(target);
+  }
+  const starts = [
+    ...nodes.filter(({ kind }) => kind === 'initial'),
+    ...nodes.filter((node) => !entered.has(node)),
+    ...nodes,
+  ];
+  const seen = new Set<GraphNode>();
+  const finished: GraphNode[] = [];
+  for (const start of starts) {
+    if (seen.has(start)) continue;
+    seen.add(start);
+    const path = [start];
+    while (path.length > 0) {
+      const child = next.get(path[path.length - 1])?.shift();
+      if (!child) finished.push(path.pop()!);
+      else if (!seen.has(child)) {
+        seen.add(child);
+        path.push(child);
+      }
+    }
+  }
+  return finished.reverse();
+}
+
+function elkNode(node: GraphNode, id: string, direction: Direction, degree: number): ElkNode {
+  const down = direction === 'DOWN';
+  let { width, height } = node.box;
+  if (node.kind === 'bar')
+    [width, height] = down ? [Math.max(56, degree * 30), 6] : [6, Math.max(56, degree * 26)];
+  else if (node.title && node.children.length === 0) {
+    if (down) width = Math.max(width, degree * 16);
+    else height = Math.max(height, degree * 14);
+  }
+  const caption = node.caption?.box;
+  return {
+    id,
+    width,
+    height,
+    labels: caption ? [{ text: '.', width: caption.width, height: caption.height }] : [],
+    layoutOptions: {
+      'elk.nodeLabels.placement': down ? 'OUTSIDE H_RIGHT V_CENTER' : 'OUTSIDE H_CENTER V_BOTTOM',
+      'elk.layered.edgeRouting.selfLoopDistribution': 'EQUALLY',
+    },
+  };
+}
+
+/** An edge from the border is laid out backwards when the flow goes down, to keep clear of the state's name. */
+const isReversed = ({ source }: HostedEdge, direction: Direction): boolean => !source && direction === 'DOWN';
+
+function elkGraph(nodes: GraphNode[], edges: HostedEdge[], direction: Direction): ElkNode {
+  const ids = new Map(nodes.map((node, index) => [node, `n${index}`]));
+  const degree = (node: GraphNode): number =>
+    Math.max(
+      edges.filter(({ source }) => source === node).length,
+      edges.filter(({ target }) => target === node).length,
+    );
+  const children = nodes.map((node, index) => elkNode(node, `n${index}`, direction, degree(node)));
+  const elkEdges = edges.map((hosted, index): ElkExtendedEdge => {
+    const ends = [hosted.source, hosted.target].map((end) => (end ? ids.get(end)! : `border${index}`));
+    if (isReversed(hosted, direction)) ends.reverse();
+    if (!hosted.source || !hosted.target) {
+      const first = ends[0] === `border${index}`;
+      const layoutOptions = { 'elk.layered.layering.layerConstraint': first ? 'FIRST' : 'LAST' };
+      children[first ? 'unshift' : 'push']({ id: `border${index}`, width: 1, height: 1, layoutOptions });
+    }
+    const label = hosted.edge.label?.box;
+    const labels = label ? [{ text: '.', width: label.width + 4, height: label.height }] : [];
+    return { id: `e${index}`, sources: [ends[0]], targets: [ends[1]], labels };
+  });
+  const labelled = edges.some(({ edge }) => edge.label);
+  const layoutOptions = graphOptions(direction, labelled);
+  return { id: 'region', layoutOptions, children, edges: elkEdges };
+}
+
+export interface LayeredResult extends Size {
+  /** Moves the vertices and edges to their places, and returns the coordinates that the region must carry. */
+  apply(): Point[];
+}
+
+/** Lays out one region's vertices with ELK. `cache` spares the work for regions of the same form. */
+export async function layered(
+  vertices: GraphNode[],
+  edges: HostedEdge[],
+  direction: Direction,
+  cache: Map<string, ElkNode>,
+): Promise<LayeredResult> {
+  const nodes = readingOrder(vertices, edges);
+  const graph = elkGraph(nodes, edges, direction);
+  const key = JSON.stringify(graph);
+  const result = cache.get(key) ?? (await (await loadElk()).layout(graph));
+  cache.set(key, result);
+  const apply = (): Point[] => {
+    for (const { id, x = 0, y = 0, width = 0, height = 0 } of result.children ?? []) {
+      if (!id.startsWith('n')) continue;
+      const node = nodes[Number(id.slice(1))];
+      moveTo(node, { x, y });
+      Object.assign(node.box, { width, height });
+    }
+    return (result.edges ?? []).flatMap((laid) =>
+      applyEdge(edges[Number(laid.id.slice(1))], laid, direction),
+    );
+  };
+  return { width: result.width ?? 0, height: result.height ?? 0, apply };
+}
+
+function applyEdge(hosted: HostedEdge, laid: ElkExtendedEdge, direction: Direction): Point[] {
+  const [section] = laid.sections ?? [];
+  if (!section) return [];
+  const { edge } = hosted;
+  const corners = [section.startPoint, ...(section.bendPoints ?? []), section.endPoint];
+  const points = simplified(corners).map(({ x, y }) => ({ x, y }));
+  if (isReversed(hosted, direction)) points.reverse();
+  const [sourceExact, targetExact] = [hosted.source === edge.source, hosted.target === edge.target];
+  if (sourceExact && targetExact) edge.route = points;
+  else edge.reserved = { points, sourceExact, targetExact };
+  if (!edge.label) return points;
+  const [{ x = 0, y = 0 }] = laid.labels ?? [{}];
+  Object.assign(edge.label.box, { x: x + 2, y });
+  edge.labelled = true;
+  return [...points, edge.label.box];
+}

@@ -1,0 +1,252 @@
+import type { Box, Point } from '../../model/element';
+import type { TextBlock } from '../diagram';
+import {
+  bottom,
+  centre,
+  distance,
+  grow,
+  hull,
+  nearestIn,
+  nearestOn,
+  pointBox,
+  right,
+  segmentsOf,
+  simplified,
+  type Segment,
+} from '../geometry';
+import { headerSize, titleHeight } from '../graph/compartments';
+import { isWithin, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
+import { lineThrough, touchOutlines } from './ends';
+import { clearLabel, crowdedLabel, placeCaption } from './labels';
+import { loopsOf } from './loops';
+import { Raster } from './raster';
+import { directionOf, portAt, portsOf, route } from './router';
+import { Scene } from './scene';
+
+export function drawnNodes({ root, framed, lanes, notes }: Graph): GraphNode[] {
+  return [...lanes.map(({ node }) => node), ...subtree(root).slice(framed ? 0 : 1), ...notes];
+}
+
+/** The solid lines below a node's name and below its other text. */
+export function compartmentRules(node: GraphNode): Segment[] {
+  const { kind, box, title, details, children } = node;
+  if (kind !== 'state' && kind !== 'partition') return [];
+  const heights = [
+    title && (details.length > 0 || children.length > 0 || kind === 'partition') && titleHeight(node),
+    details.length > 0 && children.length > 0 && headerSize(node).height,
+  ];
+  return heights.flatMap((height): Segment[] =>
+    height
+      ? [
+          [
+            { x: box.x, y: box.y + height },
+            { x: right(box), y: box.y + height },
+          ],
+        ]
+      : [],
+  );
+}
+
+const rulesOf = (node: GraphNode): Segment[] => [...compartmentRules(node), ...node.dividers];
+
+class Connector {
+  private readonly nodes: GraphNode[];
+  private readonly scene: Scene;
+  private raster?: Raster;
+  private readonly lines: Point[][] = [];
+  private readonly texts = new Set<Box>();
+  /** How many labels, names and lines found no clear place. */
+  crowded = 0;
+
+  constructor(private readonly graph: Graph) {
+    this.nodes = drawnNodes(graph);
+    this.scene = new Scene(this.nodes, rulesOf);
+  }
+
+  run(): void {
+    const { edges } = this.graph;
+    for (const edge of edges) if (edge.route) this.commit(edge, edge.route);
+    for (const edge of edges) if (edge.label && edge.labelled) this.keepLabel(edge, edge.label);
+    const sketched = edges.filter((edge) => edge.sketch);
+    for (const edge of sketched) this.followAuthor(edge);
+    this.drawStraight(sketched.filter((edge) => !edge.route));
+    for (const node of this.nodes) if (node.place) this.caption(node);
+    for (const edge of edges) if (edge.route && !edge.labelled) this.label(edge);
+    const span = ({ source, target }: GraphEdge): number =>
+      distance(centre(source.box), centre(target.box)) || Infinity;
+    for (const edge of edges.filter((each) => !each.route).sort((a, b) => span(a) - span(b) || 0)) {
+      if (edge.source === edge.target) this.loop(edge);
+      else this.routeAround(edge);
+      if (!edge.labelled) this.label(edge);
+    }
+    for (const node of this.nodes) if (!node.place) this.caption(node);
+  }
+
+  private commit(edge: GraphEdge, points: Point[]): void {
+    edge.route = touchOutlines(points, edge);
+    this.lines.push(edge.route);
+    this.scene.addLine(edge.route);
+    this.raster?.addLine(edge.route);
+  }
+
+  private addText(box: Box): void {
+    this.texts.add(box);
+    this.scene.addText(box);
+    this.raster?.addText(box, 1);
+  }
+
+  private removeText(box: Box): void {
+    this.texts.delete(box);
+    this.scene.removeText(box);
+    this.raster?.addText(box, -1);
+  }
+
+  private keepLabel(edge: GraphEdge, label: TextBlock): void {
+    edge.labelled = this.scene.hasRoom(grow(label.box, -2)) && !this.scene.hasLine(grow(label.box, -1));
+    if (edge.labelled) this.addText(label.box);
+  }
+
+  private setLabel(edge: GraphEdge, label: TextBlock): void {
+    Object.assign(edge, { label, labelled: true });
+    this.addText(label.box);
+  }
+
+  private label(edge: GraphEdge): void {
+    if (!edge.label || !edge.route) return;
+    const clear = clearLabel(edge, edge.route, this.scene);
+    if (!clear) this.crowded++;
+    this.setLabel(edge, clear ?? crowdedLabel(edge, edge.route, this.scene));
+  }
+
+  private caption(node: GraphNode): void {
+    const wanted = node.caption;
+    node.caption = placeCaption(node, this.scene);
+    if (node.caption) this.addText(node.caption.box);
+    else if (wanted && node.place) this.crowded++;
+  }
+
+  private followAuthor(edge: GraphEdge): void {
+    const hints = edge.sketch?.points ?? [];
+    const points = hints.length > 2 || this.isHinted(edge) ? lineThrough(hints, edge) : undefined;
+    if (points && this.scene.admits(points, edge)) this.commit(edge, points);
+  }
+
+  /** A straight line from middle to middle says nothing that we cannot do better. */
+  private isHinted({ sketch, source, target }: GraphEdge): boolean {
+    const [from, to] = sketch?.points ?? [];
+    return Boolean(to) && distance(from, centre(source.box)) + distance(to, centre(target.box)) > 16;
+  }
+
+  /** Straight lines where nothing is in the way, side by side where two shapes have several. */
+  private drawStraight(edges: GraphEdge[]): void {
+    const pairOf = ({ source, target }: GraphEdge): string => JSON.stringify([source.id, target.id].sort());
+    const counts = new Map<string, number>();
+    for (const edge of edges) counts.set(pairOf(edge), (counts.get(pairOf(edge)) ?? 0) + 1);
+    for (const edge of edges) {
+      const { source, target } = edge;
+      if (
+        source === target ||
+        isWithin(source, target) ||
+        isWithin(target, source) ||
+        counts.get(pairOf(edge))! > 2
+      )
+        continue;
+      const [from, to] = facingPoints(source.box, target.box);
+      const length = distance(from, to) || 1;
+      const [nx, ny] = [(to.y - from.y) / length, (from.x - to.x) / length];
+      for (const offset of counts.get(pairOf(edge)) === 1 ? [0, 12, -12] : [9, -9]) {
+        const points = lineThrough(
+          [from, to].map(({ x, y }) => ({ x: x + nx * offset, y: y + ny * offset })),
+          edge,
+        );
+        if (!points || !this.scene.admits(points, edge)) continue;
+        this.commit(edge, points);
+        break;
+      }
+    }
+  }
+
+  private loop(edge: GraphEdge): void {
+    const all = loopsOf(edge.source);
+    const free = all.filter((points) => this.scene.admits(points, edge));
+    const clear = free.filter((points) => !this.scene.hasLine(hull(points.map(pointBox))));
+    const points = [...clear, ...free].find((each) => !edge.label || clearLabel(edge, each, this.scene));
+    if (free.length === 0) this.crowded++;
+    this.commit(edge, points ?? free[0] ?? all[0]);
+  }
+
+  private grid(): Raster {
+    if (!this.raster) {
+      const boxes = [...this.nodes.map(({ box }) => box), ...this.texts, ...this.lines.flat().map(pointBox)];
+      this.raster = new Raster(grow(hull(boxes), 60), this.nodes, rulesOf);
+      for (const line of this.lines) this.raster.addLine(line);
+      for (const box of this.texts) this.raster.addText(box, 1);
+    }
+    return this.raster;
+  }
+
+  /** The shortest clear line if its label fits, and otherwise one that passes the room kept for the label. */
+  private routeAround(edge: GraphEdge): void {
+    const raster = this.grid();
+    const { source, target, label, reserved } = edge;
+    const kept = edge.labelled && reserved ? label : undefined;
+    if (kept) this.removeText(kept.box);
+    const starts = portsOf(raster, source, target, centre(target.box));
+    const direct = route(raster, edge, starts, portsOf(raster, target, source, centre(source.box)));
+    const beside = kept && clearLabel(edge, direct, this.scene);
+    if (!kept || beside) {
+      if (beside) this.setLabel(edge, beside);
+      this.commit(edge, direct);
+    } else {
+      this.setLabel(edge, { ...kept, box: { ...kept.box } });
+      this.commit(edge, this.pastLabel(edge, reserved!, kept.box));
+    }
+  }
+
+  private pastLabel(edge: GraphEdge, reserved: NonNullable<GraphEdge['reserved']>, label: Box): Point[] {
+    const raster = this.grid();
+    const { source, target } = edge;
+    const segments = segmentsOf(reserved.points);
+    const gaps = segments
+      .map((segment) => nearestOn(segment, centre(label)))
+      .map((near) => distance(near, nearestIn(label, near)));
+    const index = gaps.indexOf(Math.min(...gaps));
+    const [first, last] = segments[index];
+    const heading = directionOf(first, last);
+    const passed = [label, { x: right(label), y: bottom(label) }].map((corner) =>
+      nearestOn([first, last], corner),
+    );
+    const [from, to] = heading < 2 ? passed : passed.reverse();
+    raster.addLine([from, to]);
+    const head = reserved.sourceExact
+      ? reserved.points.slice(0, index + 1)
+      : route(raster, edge, portsOf(raster, source, target, from), [
+          portAt(raster, from, (heading + 2) % 4, 10),
+        ]);
+    raster.addLine(head);
+    const tail = reserved.targetExact
+      ? reserved.points.slice(index + 1)
+      : route(raster, edge, [portAt(raster, to, heading, 10)], portsOf(raster, target, source, to));
+    return simplified([...head, ...tail]);
+  }
+}
+
+/** The middles of two boxes, or two points straight across from each other where the boxes face each other. */
+function facingPoints(a: Box, b: Box): Segment {
+  const [from, to] = [centre(a), centre(b)];
+  for (const [axis, length] of [
+    ['x', 'width'],
+    ['y', 'height'],
+  ] as const) {
+    const [low, high] = [Math.max(a[axis], b[axis]), Math.min(a[axis] + a[length], b[axis] + b[length])];
+    if (high - low >= Math.min(24, a[length], b[length])) from[axis] = to[axis] = (low + high) / 2;
+  }
+  return [from, to];
+}
+
+/** Gives every edge its line and label, and every small shape its name. Returns how many found no clear place. */
+export function connect(graph: Graph): number {
+  const connector = new Connector(graph);
+  connector.run();
+  return connector.crowded;
+}

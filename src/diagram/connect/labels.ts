@@ -1,0 +1,102 @@
+import type { Box, Point } from '../../model/element';
+import type { TextBlock } from '../diagram';
+import {
+  along,
+  bottom,
+  boxAround,
+  centre,
+  crosses,
+  distance,
+  grow,
+  lengthOf,
+  right,
+  segmentsOf,
+  type Size,
+} from '../geometry';
+import { LABEL_LIMITS, type GraphEdge, type GraphNode } from '../graph/graph';
+import { textAt, textBlock } from '../text';
+import type { Scene } from './scene';
+
+const GAP = 5;
+const MOST_STOPS = 60;
+
+/** Places beside a line, nearest to the wished place first. */
+function spotsBeside(points: Point[], size: Size, wish: Point | undefined): Box[] {
+  const length = lengthOf(points);
+  const count = Math.min(MOST_STOPS, 2 * Math.ceil(length / 20) || 2);
+  const spots = Array.from({ length: count - 1 }, (_, index) => {
+    const { point, segment } = along(points, (length * (index + 1)) / count);
+    const span = distance(...segment) || 1;
+    const [nx, ny] = [(segment[1].y - segment[0].y) / span, (segment[0].x - segment[1].x) / span];
+    const reach = (Math.abs(nx) * size.width + Math.abs(ny) * size.height) / 2 + GAP;
+    return [reach, -reach].map((offset) => {
+      const middle = { x: point.x + nx * offset, y: point.y + ny * offset };
+      // Beside a slanting line a wide label drifts away from it, so level and upright stretches come first.
+      const slant = 40 * Math.abs(nx * ny);
+      const cost = wish
+        ? distance(middle, wish)
+        : Math.abs((index + 1) / count - 0.5) * length + (offset < 0 ? 6 : 0);
+      return { box: boxAround(middle, size), cost: cost + slant };
+    });
+  });
+  return spots
+    .flat()
+    .sort((a, b) => a.cost - b.cost)
+    .map(({ box }) => box);
+}
+
+/** A place beside the line that touches nothing, with the text wrapped more narrowly if it must be. */
+export function clearLabel(edge: GraphEdge, points: Point[], scene: Scene): TextBlock | undefined {
+  const own = segmentsOf(points);
+  for (const limits of [LABEL_LIMITS, { width: 130, lines: 4 }, { width: 90, lines: 4 }]) {
+    const block = textBlock(edge.text, 'label', limits);
+    const splitsWord = block.lines.join(' ').length > edge.text.length + (limits.width < 100 ? 0 : 1);
+    if (limits !== LABEL_LIMITS && (splitsWord || (block.full && !edge.label?.full))) continue;
+    const spot = spotsBeside(points, block.box, edge.sketch?.label).find(
+      (box) =>
+        scene.hasRoom(box) &&
+        !scene.hasLine(grow(box, 2)) &&
+        !own.some((segment) => crosses(segment, grow(box, 2))),
+    );
+    if (spot) return textAt(block, spot.x, spot.y);
+  }
+  return undefined;
+}
+
+/** The last resort: shortened, then over other lines, then as near as there is room. It never covers text or a shape. */
+export function crowdedLabel(edge: GraphEdge, points: Point[], scene: Scene): TextBlock {
+  const blocks = [110, 70, 40].map((width) => textBlock(edge.text, 'label', { width, lines: 1 }));
+  for (const mayCoverLines of [false, true]) {
+    for (const block of blocks) {
+      const spot = spotsBeside(points, block.box, undefined).find(
+        (box) => scene.hasRoom(box) && (mayCoverLines || !scene.hasLine(box)),
+      );
+      if (spot) return textAt(block, spot.x, spot.y);
+    }
+  }
+  const { x, y } = along(points, lengthOf(points) / 2).point;
+  for (let turn = 0; ; turn++) {
+    const radius = 10 + turn * 1.5;
+    const spot = boxAround({ x: x + radius * Math.cos(turn), y: y + radius * Math.sin(turn) }, blocks[2].box);
+    if (scene.hasRoom(spot)) return textAt(blocks[2], spot.x, spot.y);
+  }
+}
+
+/** A clear place for the name of a small shape. Without one, the name shows only as a tooltip. */
+export function placeCaption({ box, caption }: GraphNode, scene: Scene): TextBlock | undefined {
+  if (!caption) return undefined;
+  const middle = boxAround(centre(box), caption.box);
+  const [before, after] = [box.x - GAP - middle.width, right(box) + GAP];
+  const [above, below] = [box.y - GAP + 1 - middle.height, bottom(box) + GAP - 1];
+  const spots = [
+    [middle.x, below],
+    [after, middle.y],
+    [middle.x, above],
+    [before, middle.y],
+    ...[after, after - 8, before, before + 8].flatMap((x) => [above, below].map((y) => [x, y])),
+    ...[after, before].flatMap((x) =>
+      [centre(box).y - 4 - middle.height, centre(box).y + 4].map((y) => [x, y]),
+    ),
+  ].map(([x, y]) => textAt(caption, x, y));
+  return spots.find((spot) => scene.hasRoom(spot.box) && !scene.hasLine(grow(spot.box, 1)));
+}

@@ -1,0 +1,208 @@
+import type { Point } from '../../model/element';
+import { bottom, centre, clamp, distance, right, simplified } from '../geometry';
+import { isSymbol } from '../graph/compartments';
+import { isPoint, isWithin, lineage, type GraphEdge, type GraphNode } from '../graph/graph';
+import { Heap } from './heap';
+import { LEVEL_LINE, NEAR_LEVEL_BORDER, NEAR_UPRIGHT_BORDER, UPRIGHT_LINE, type Raster } from './raster';
+
+/** Right, down, left, up. */
+const STEPS = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
+const COSTS = { bend: 5, crossing: 3, alongLine: 14, alongBorder: 6, otherRegion: 1.5, shape: 70, text: 90 };
+/** How much to trust the distance left, and how many cells to try: first for a good line, then for any. */
+const EFFORTS = [
+  { greed: 1.15, cells: 30_000 },
+  { greed: 6, cells: 30_000 },
+];
+const STUB = 15;
+
+/** A place where a line may begin or end, with the direction away from it. */
+export interface Port {
+  point: Point;
+  direction: number;
+  cell: number;
+  cost: number;
+  /** The line may meet the shape a little to either side. */
+  sliding: boolean;
+}
+
+export function portAt(raster: Raster, point: Point, direction: number, stub = STUB): Port {
+  const [dx, dy] = STEPS[direction];
+  return {
+    point,
+    direction,
+    cell: raster.cellAt({ x: point.x + dx * stub, y: point.y + dy * stub }),
+    cost: 0,
+    sliding: false,
+  };
+}
+
+export function directionOf(from: Point, to: Point): number {
+  if (Math.abs(to.x - from.x) >= Math.abs(to.y - from.y)) return to.x >= from.x ? 0 : 2;
+  return to.y > from.y ? 1 : 3;
+}
+
+/** The ports of a shape that suit a line to `other`, which lies at `towards`. */
+export function portsOf(raster: Raster, node: GraphNode, other: GraphNode, towards: Point): Port[] {
+  const { box, kind } = node;
+  const middle = centre(box);
+  const inwards = isWithin(other, node) && !isPoint(other);
+  return [0, 1, 2, 3].flatMap((side) => {
+    const level = side % 2 === 0;
+    const edge = [right(box), bottom(box), box.x, box.y][side];
+    const at = (offset: number): Point => (level ? { x: edge, y: offset } : { x: offset, y: edge });
+    const [from, to, mid] = level ? [box.y, bottom(box), middle.y] : [box.x, right(box), middle.x];
+    if (kind === 'bar' && to - from < 20) return [];
+    if (isSymbol(kind)) return [portAt(raster, at(mid), side)];
+    const aim = clamp(level ? towards.y : towards.x, from, to);
+    const origin = level ? raster.area.y : raster.area.x;
+    const ports: Port[] = [];
+    const first = Math.ceil((Math.max(from + 9, aim - 300) - origin) / raster.pitch) * raster.pitch + origin;
+    for (let offset = first; offset <= Math.min(to - 9, aim + 300); offset += raster.pitch) {
+      const cost =
+        node.children.length > 0
+          ? inwards && side === 3
+            ? 20
+            : 0
+          : (1.1 * Math.abs(offset - mid)) / raster.pitch;
+      ports.push({ ...portAt(raster, at(offset), inwards ? (side + 2) % 4 : side), cost, sliding: true });
+    }
+    return ports.length > 0 ? ports : [portAt(raster, at(mid), side)];
+  });
+}
+
+function cellCosts(
+  raster: Raster,
+  { source, target }: GraphEdge,
+): (cell: number, direction: number) => number {
+  const open = new Set([...lineage(source), ...lineage(target)]);
+  for (const [end, other] of [
+    [source, target],
+    [target, source],
+  ])
+    if (!isWithin(other, end)) open.delete(end);
+  return (cell, direction) => {
+    const owner = raster.nodes[raster.owners[cell] - 1];
+    const flags = raster.flags[cell];
+    const level = direction % 2 === 0;
+    let cost = 1;
+    if (owner && !(open.has(owner) && owner.children.length > 0)) {
+      cost += owner.kind === 'region' && open.has(owner.parent!) ? COSTS.otherRegion : COSTS.shape;
+    }
+    if (raster.texts[cell]) cost += COSTS.text;
+    if (flags & (level ? LEVEL_LINE : UPRIGHT_LINE)) cost += COSTS.alongLine;
+    if (flags & (level ? UPRIGHT_LINE : LEVEL_LINE)) cost += COSTS.crossing;
+    if (flags & (level ? NEAR_LEVEL_BORDER : NEAR_UPRIGHT_BORDER)) cost += COSTS.alongBorder;
+    return cost;
+  };
+}
+
+interface Path {
+  start: Port;
+  end: Port;
+  cells: number[];
+}
+
+/** A* over pairs of a cell and a heading, numbered `cell * 4 + direction`. */
+function search(
+  raster: Raster,
+  edge: GraphEdge,
+  starts: Port[],
+  ends: Port[],
+  effort: (typeof EFFORTS)[number],
+): Path | undefined {
+  const { columns, rows } = raster;
+  const costOf = cellCosts(raster, edge);
+  const [xs, ys] = [
+    ends.map(({ cell }) => cell % columns),
+    ends.map(({ cell }) => Math.floor(cell / columns)),
+  ];
+  const [left, far, top, low] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const goals = new Map(ends.map((port, index) => [port.cell, index]));
+  const best = new Map<number, number>();
+  const before = new Map<number, number>();
+  const done = new Set<number>();
+  const frontier = new Heap();
+  // Arrival at the end with index i is the state -1 - i.
+  const reach = (state: number, from: number | undefined, cost: number): void => {
+    if (cost >= (best.get(state) ?? Infinity) || done.has(state)) return;
+    best.set(state, cost);
+    if (from !== undefined) before.set(state, from);
+    const [x, y] = [(state >> 2) % columns, Math.floor((state >> 2) / columns)];
+    const [dx, dy] = [Math.max(left - x, x - far, 0), Math.max(top - y, y - low, 0)];
+    frontier.push(state, cost + (state < 0 ? 0 : effort.greed * (dx + dy) + (dx && dy ? COSTS.bend : 0)));
+  };
+  for (const { cell, direction, cost } of starts)
+    reach(cell * 4 + direction, undefined, cost + 2 * costOf(cell, direction));
+
+  for (let state = frontier.pop(); state !== undefined && done.size < effort.cells; state = frontier.pop()) {
+    if (state < 0) {
+      const states: number[] = [];
+      for (let at = before.get(state); at !== undefined; at = before.get(at)) states.push(at);
+      const start = starts.find(({ cell, direction }) => cell * 4 + direction === states[states.length - 1])!;
+      return { start, end: ends[-1 - state], cells: states.reverse().map((each) => each >> 2) };
+    }
+    if (done.has(state)) continue;
+    done.add(state);
+    const [cell, heading, cost] = [state >> 2, state & 3, best.get(state)!];
+    const goal = goals.get(cell);
+    if (goal !== undefined && heading !== ends[goal].direction) {
+      const { direction, cost: extra } = ends[goal];
+      reach(
+        -1 - goal,
+        state,
+        cost + extra + 2 * costOf(cell, direction) + (heading === (direction + 2) % 4 ? 0 : COSTS.bend),
+      );
+    }
+    for (let direction = 0; direction < 4; direction++) {
+      const [x, y] = [
+        (cell % columns) + STEPS[direction][0],
+        Math.floor(cell / columns) + STEPS[direction][1],
+      ];
+      if (direction === (heading + 2) % 4 || x < 0 || y < 0 || x >= columns || y >= rows) continue;
+      const next = y * columns + x;
+      reach(
+        next * 4 + direction,
+        state,
+        cost + costOf(next, direction) + (direction === heading ? 0 : COSTS.bend),
+      );
+    }
+  }
+  return undefined;
+}
+
+/** Turns cells into corners, and moves the first and last stretches off the grid to meet their ports. */
+function corners(raster: Raster, { start, end, cells }: Path): Point[] {
+  const sideways = (port: Port): 'x' | 'y' => (port.direction % 2 === 0 ? 'y' : 'x');
+  const onGrid = (port: Port): Point => ({
+    ...port.point,
+    [sideways(port)]: raster.pointOf(port.cell)[sideways(port)],
+  });
+  const points = simplified([onGrid(start), ...cells.map((cell) => raster.pointOf(cell)), onGrid(end)]);
+  const [from, to] = [start.point, end.point];
+  if (points.length === 2) {
+    const axis = sideways(start);
+    if (start.sliding || Math.abs(from[axis] - to[axis]) < 0.5) return [{ ...from, [axis]: to[axis] }, to];
+    if (end.sliding) return [from, { ...to, [axis]: from[axis] }];
+    return [from, to];
+  }
+  points[1][sideways(start)] = from[sideways(start)];
+  points[points.length - 2][sideways(end)] = to[sideways(end)];
+  return simplified([from, ...points.slice(1, -1), to]);
+}
+
+/** A line of level and upright stretches that keeps clear of shapes, text and other lines as far as it can. */
+export function route(raster: Raster, edge: GraphEdge, starts: Port[], ends: Port[]): Point[] {
+  for (const effort of EFFORTS) {
+    const path = search(raster, edge, starts, ends, effort);
+    if (path) return corners(raster, path);
+  }
+  const nearest = (ports: Port[], to: Point): Point =>
+    ports.reduce((a, b) => (distance(a.point, to) <= distance(b.point, to) ? a : b)).point;
+  const from = nearest(starts, ends[0].point);
+  return [from, nearest(ends, from)];
+}

@@ -1,0 +1,64 @@
+import type { Activity } from '../model/activity';
+import type { ElementId } from '../model/element';
+import type { Model } from '../model/model';
+import type { StateMachine } from '../model/state-machine';
+import { arrange, type ArrangeOptions } from './arrange/arrange';
+import { connect } from './connect/connect';
+import type { Arrangement, Diagram, LayoutOptions } from './diagram';
+import { activityGraph } from './graph/activity-graph';
+import { graphDiagram } from './graph/graph-diagram';
+import { stateGraph } from './graph/state-graph';
+import { interactionDiagram } from './sequence/interaction-diagram';
+
+/** How far shapes are moved apart, in turn, until every label has a clear place. */
+const SPREADS = [1, 1.2, 1.45, 1.8];
+/** A chart with more edges than this gets only the first and the last spread. */
+const MANY_EDGES = 300;
+
+interface Attempt {
+  diagram: Diagram;
+  crowded: number;
+}
+
+async function layoutGraph(
+  model: Model,
+  behaviour: StateMachine | Activity,
+  options: LayoutOptions,
+): Promise<Diagram> {
+  const cache: ArrangeOptions['cache'] = new Map();
+  const attempt = async (arrangement: Arrangement, spread: number): Promise<Attempt> => {
+    const isActivity = behaviour.kind === 'activity';
+    const graph = isActivity
+      ? activityGraph(model, behaviour)
+      : stateGraph(model, behaviour, options.folded ?? []);
+    await arrange(graph, { arrangement, spread, cache, direction: isActivity ? 'DOWN' : undefined });
+    const crowded = connect(graph);
+    return { diagram: graphDiagram(behaviour, graph), crowded };
+  };
+  const leastCrowded = async (arrangement: Arrangement): Promise<Attempt> => {
+    let best = await attempt(arrangement, SPREADS[0]);
+    for (const spread of SPREADS.slice(best.diagram.links.length > MANY_EDGES ? -1 : 1)) {
+      if (best.crowded === 0) break;
+      const next = await attempt(arrangement, spread);
+      if (next.crowded < best.crowded) best = next;
+    }
+    return best;
+  };
+
+  const first = await leastCrowded(options.arrangement ?? 'author');
+  if (first.crowded === 0 || first.diagram.arrangement === 'automatic') return first.diagram;
+  const second = await leastCrowded('automatic');
+  return (second.crowded < first.crowded ? second : first).diagram;
+}
+
+/** The picture of one of the model's behaviours. */
+export async function layoutBehaviour(
+  model: Model,
+  behaviourId: ElementId,
+  options: LayoutOptions = {},
+): Promise<Diagram> {
+  const behaviour = model.behaviours.find(({ id }) => id === behaviourId);
+  if (!behaviour) throw new Error(`The model has no behaviour ${behaviourId}.`);
+  if (behaviour.kind === 'interaction') return interactionDiagram(model, behaviour);
+  return layoutGraph(model, behaviour, options);
+}

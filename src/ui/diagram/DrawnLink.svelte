@@ -1,0 +1,35 @@
+<svelte:options namespace="svg" />
+
+<script lang="ts">
+  import type { Link } from '../../diagram/diagram';
+  import { along, lengthOf } from '../../diagram/geometry';
+  import { linkStrokes } from '../../diagram/outline';
+  import type { Highlights } from './highlights';
+  import Lettering from './Lettering.svelte';
+
+  let {
+    link,
+    highlights,
+    tokens = false,
+  }: { link: Link; highlights: Highlights; tokens?: boolean } = $props();
+  const strokes = $derived(linkStrokes(link));
+  const active = $derived(highlights.isActive(link.id));
+  const mark = $derived(highlights.markOf(link.id));
+</script>
+
+<g
+  class="element link"
+  data-element={link.id}
+  data-active={active || undefined}
+  data-fired={highlights.isFired(link.id) || undefined}
+  data-mark={mark}
+>
+  <title>{link.description}{mark === 'never-fires' ? ' (never happens)' : ''}</title>
+  {#each strokes as { role, path }, index (index)}<path class={role} d={path} />{/each}
+  <path class={highlights.isSelected(link.id) ? 'halo' : 'reach'} d={strokes[0].path} />
+  {#if link.label}<Lettering block={link.label} {highlights} />{/if}
+  {#if tokens && active}
+    {@const { x, y } = along(link.points, Math.max(0, lengthOf(link.points) - 18)).point}
+    <circle class="token" cx={x} cy={y} r="6.5" />
+  {/if}
+</g>
