@@ -1,0 +1,128 @@
+import { type FileTree, runClang } from './clang';
+import { Interruption, runProgram } from './program';
+import type { Toolchain } from './toolchain';
+
+export const MODEL_FILE = 'model.pml';
+
+/** Each question is reported once, so that one search can answer them all. SPIN refuses a plain `f(x)` here. */
+const CHECK_ONCE = 'check(question, condition)=assert((condition) || c_expr { (reported_before)(question) })';
+
+const SYSTEM_HEADERS: FileTree = {
+  'signal.h': '#define SIGINT 2\n#define signal(number, handler)\n',
+  sys: {
+    'times.h': `#include <time.h>
+struct tms { clock_t unused; };
+static clock_t times(struct tms *unused) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 100 + now.tv_nsec / 10000000;
+}
+`,
+  },
+};
+
+/** The verifier: pan.c, and the moves that were taken out of it. */
+function mainFile(moves: string[], questions: number): string {
+  return `struct Trans;
+typedef unsigned char Move(struct Trans *t, short II, int tt);
+static Move *const moves[];
+static unsigned moves_tried;
+static int reported_before(int question);
+#include "pan.c"
+
+static int reported_before(int question) {
+  static char reported[${questions + 1}];
+  if (reported[question]) return 1;
+  printf("question %d\\n", question);
+  return reported[question]++;
+}
+
+#define continue return 0
+${moves.join('\n')}
+`;
+}
+
+/** In a d_step's code, a jump to a label that stands in another one leaves the d_step. */
+function withExitLabels(code: string): string {
+  const defined = new Set(code.match(/\bS_\d+_\d+(?=:)/g));
+  return code.replace(/goto (S_\d+_\d+);/g, (jump, label: string) =>
+    defined.has(label) ? jump : 'goto done;',
+  );
+}
+
+/**
+ * SPIN writes every move as a case of one `switch`. Compiling that takes time and memory far beyond its size,
+ * in clang and again in the browser, so each case becomes a function here. The hook that is left in its place
+ * also reports progress, which a breadth-first pan does not do reliably.
+ */
+function separateMoves(switchText: string): { switchText: string; moves: string[] } {
+  const functions: string[] = [];
+  const table: string[] = [];
+  const rest = switchText.replace(
+    /^\tcase (\d+): \/\/ STATE.*\n([^]*?)(?=^\tcase )/gm,
+    (_, number: string, code: string) => {
+      functions.push(`static uchar move_${number}(Trans *t, short II, int tt) {
+uchar _m;
+${withExitLabels(code)}
+done: _m = 3;
+P999: return _m;
+}`);
+      table.push(`[${number}] = move_${number}`);
+      return '';
+    },
+  );
+  const hook = `default:
+    if (!(++moves_tried & 0x3ffff)) printf("progress %.0f\\n", nstates);
+    if (!(_m = moves[t->forw](t, II, tt))) continue;
+    goto P999;`;
+  return {
+    switchText: rest.replace('default: Uerror("bad forward move");', hook),
+    moves: [...functions, `static Move *const moves[] = { ${table.join(', ')} };`],
+  };
+}
+
+/** Undefined when the deadline passes while SPIN translates a formula. Throws what SPIN complains of. */
+export function runSpin(
+  spin: WebAssembly.Module,
+  args: string[],
+  given: Record<string, Uint8Array>,
+  deadline = Infinity,
+): { lines: string[]; files: Map<string, Uint8Array> } | undefined {
+  const lines: string[] = [];
+  const { ending, files } = runProgram(spin, {
+    args: ['spin', ...args],
+    files: given,
+    onLine: (line) => lines.push(line),
+    onYield() {
+      if (Date.now() > deadline) throw new Interruption();
+    },
+  });
+  if (ending instanceof Interruption) return undefined;
+  if (ending instanceof Error) throw ending;
+  const complaint = lines.find((line) => /error|^tl_spin:/i.test(line));
+  if (ending !== 0 || complaint) throw new Error(complaint ?? lines.at(-1));
+  return { lines, files };
+}
+
+/** Runs `spin -a`, and returns the verifier's C files. `questions` is the greatest number in a `check`. */
+export async function generatePan(
+  { spin, clang }: Toolchain,
+  promela: string,
+  questions: number,
+): Promise<FileTree> {
+  const model = await runClang(clang, ['-E', '-P', '-w', '-x', 'c', `-D${CHECK_ONCE}`, MODEL_FILE], {
+    [MODEL_FILE]: promela,
+  });
+  // The optimisations are off: two of them recurse once for each command, and one hides variables.
+  const { files } = runSpin(spin, ['-o1', '-o2', '-o3', '-a', MODEL_FILE], { [MODEL_FILE]: model })!;
+  const text = (name: string): string => new TextDecoder().decode(files.get(name));
+  const { switchText, moves } = separateMoves(text('pan.m'));
+  return {
+    ...Object.fromEntries(files),
+    'pan.m': switchText,
+    // The transition table is filled once, by one long function.
+    'pan.t': `#pragma clang optimize off\n${text('pan.t')}\n#pragma clang optimize on\n`,
+    'verifier.c': mainFile(moves, questions),
+    system: SYSTEM_HEADERS,
+  };
+}
