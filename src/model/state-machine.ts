@@ -52,6 +52,8 @@ export interface State extends Element {
   insideMissing?: boolean;
   /** The inside was drawn as a diagram of its own, so its geometry has another origin. */
   drawnApart?: boolean;
+  /** Nobody drew this state: it holds the branches of a fork that was drawn among plain states. */
+  implicit?: boolean;
   bounds?: Box;
 }
 

@@ -1,0 +1,232 @@
+// Both generations of XMI as one graph of typed nodes. XMI spells a feature in many ways (an attribute, a
+// child, a wrapper, an idref, an href); past this file nobody needs to know which one a tool chose.
+import type { SourcePosition } from '../../model/diagnostic';
+import type { ElementId } from '../../model/element';
+import { childrenNamed, type XmlElement } from '../xml';
+
+export interface XmiFile {
+  name: string;
+  xml: XmlElement;
+  generation: 1 | 2;
+  /** In document order, followed by those that an adapter adds. */
+  nodes: XmiNode[];
+  byId: Map<string, XmiNode>;
+  graph: XmiGraph;
+}
+
+export interface XmiGraph {
+  files: XmiFile[];
+  uniqueId(wanted: string): ElementId;
+}
+
+export interface Reference {
+  id: string;
+  /** What an `href` has before the `#`. */
+  address: string;
+  xml: XmlElement;
+}
+
+export class XmiNode {
+  readonly children: XmiNode[] = [];
+  private readonly written = new Map<string, (XmiNode | Reference)[]>();
+  private readonly rewritten = new Map<string, string | XmiNode[]>();
+  private modelId?: ElementId;
+
+  constructor(
+    public type: string,
+    /** The parent's feature that holds this node. */
+    readonly role: string,
+    readonly xml: XmlElement,
+    readonly file: XmiFile,
+    readonly parent?: XmiNode,
+    private readonly synthetic = false,
+  ) {
+    parent?.children.push(this);
+    file.nodes.push(this);
+  }
+
+  /** Tools repeat ids and leave them out, so the Model's ids are handed out on first use. */
+  get id(): ElementId {
+    const own = this.synthetic ? undefined : idOf(this.xml);
+    return (this.modelId ??= this.file.graph.uniqueId(own ?? `${this.parent?.id ?? ''}/${this.role}`));
+  }
+
+  get name(): string {
+    return this.value('name')?.trim() ?? '';
+  }
+
+  get position(): SourcePosition {
+    return this.xml.position;
+  }
+
+  values(feature: string): string[] {
+    const rewritten = this.rewritten.get(feature);
+    if (rewritten !== undefined) return typeof rewritten === 'string' ? [rewritten] : [];
+    const attribute = this.attribute(feature);
+    if (attribute !== undefined) return [attribute];
+    return (this.written.get(feature) ?? []).flatMap((entry) =>
+      entry instanceof XmiNode ? [entry.xml.attributes['xmi.value'] ?? entry.xml.text] : [],
+    );
+  }
+
+  value(feature: string): string | undefined {
+    return this.values(feature)[0];
+  }
+
+  is(feature: string): boolean {
+    return this.value(feature) === 'true';
+  }
+
+  /** The nodes that these features hold or refer to. */
+  all(...features: string[]): XmiNode[] {
+    const entries = features.flatMap((feature) => this.entries(feature));
+    return [...new Set(entries.flatMap((entry) => this.resolve(entry) ?? []))];
+  }
+
+  one(...features: string[]): XmiNode | undefined {
+    return this.all(...features)[0];
+  }
+
+  unresolved(feature: string): Reference[] {
+    return this.entries(feature).filter((entry): entry is Reference => !this.resolve(entry));
+  }
+
+  set(feature: string, value: string | XmiNode[]): this {
+    this.rewritten.set(feature, value);
+    return this;
+  }
+
+  /** Lets `feature` stand for `original`, with its unresolved references too. */
+  alias(feature: string, original: string): void {
+    this.written.set(feature, this.entries(original));
+  }
+
+  add(feature: string, entry: XmiNode | Reference): void {
+    const entries = this.written.get(feature);
+    if (entries) entries.push(entry);
+    else this.written.set(feature, [entry]);
+  }
+
+  /** A child that the file implies but does not spell out. */
+  create(type: string, role: string): XmiNode {
+    const child = new XmiNode(type, role, this.xml, this.file, this, true);
+    this.add(role, child);
+    return child;
+  }
+
+  ancestors(): XmiNode[] {
+    return this.parent ? [this.parent, ...this.parent.ancestors()] : [];
+  }
+
+  private attribute(feature: string): string | undefined {
+    return this.synthetic ? undefined : this.xml.attributes[feature];
+  }
+
+  private entries(feature: string): (XmiNode | Reference)[] {
+    const rewritten = this.rewritten.get(feature);
+    if (rewritten !== undefined) return typeof rewritten === 'string' ? [] : rewritten;
+    const list = this.attribute(feature)?.trim() ?? '';
+    const ids = this.file.byId.has(list)
+      ? [list]
+      : list.split(/\s+/).filter((id) => id && !/^uml:[A-Z]/.test(id));
+    return [...ids.map((id) => referenceTo(id, this.xml)), ...(this.written.get(feature) ?? [])];
+  }
+
+  private resolve(entry: XmiNode | Reference): XmiNode | undefined {
+    return entry instanceof XmiNode ? entry : resolve(entry, this.file);
+  }
+}
+
+export function referenceTo(target: string, xml: XmlElement): Reference {
+  const hash = target.indexOf('#');
+  return {
+    address: target.slice(0, Math.max(hash, 0)),
+    id: target.slice(hash + 1).replace(/\?.*\?$/, ''),
+    xml,
+  };
+}
+
+export function fileNameOf(address: string): string {
+  return address
+    .replace(/\?.*/, '')
+    .replace(/.*[/\\]/, '')
+    .replaceAll('%20', ' ');
+}
+
+export function resolve({ address, id }: Reference, from: XmiFile): XmiNode | undefined {
+  if (!address) return from.byId.get(id);
+  const named = from.graph.files.filter((file) => fileNameOf(file.name) === fileNameOf(address));
+  // A browser renames a second download, so a sibling may come under another name.
+  const candidates = named.length > 0 ? named : from.graph.files.filter((file) => file !== from);
+  return candidates.find((file) => file.byId.has(id))?.byId.get(id);
+}
+
+function idOf(xml: XmlElement): string | undefined {
+  return xml.attributes['xmi:id'] || xml.attributes['xmi.id'] || undefined;
+}
+
+function afterLast(separator: string, text: string): string {
+  return text.slice(text.lastIndexOf(separator) + 1);
+}
+
+function addEntry(parent: XmiNode, role: string, type: string, xml: XmlElement): void {
+  const target = xml.attributes['xmi:idref'] ?? xml.attributes['xmi.idref'] ?? xml.attributes.href;
+  if (target !== undefined) return parent.add(role, referenceTo(target, xml));
+  const node = new XmiNode(type, role, xml, parent.file, parent);
+  parent.add(role, node);
+  addContents(node, xml);
+}
+
+function addContents(node: XmiNode, xml: XmlElement): void {
+  const id = idOf(xml);
+  if (id && !node.file.byId.has(id)) node.file.byId.set(id, node);
+  for (const child of xml.children) {
+    if (node.file.generation === 1) addFirstGeneration(node, child);
+    else addSecondGeneration(node, child);
+  }
+}
+
+function addFirstGeneration(node: XmiNode, child: XmlElement): void {
+  const name = afterLast('.', child.name);
+  if (/^XMI\.(?!content)/.test(child.name) || name === 'Diagram') return;
+  if (/^[A-Z]/.test(name)) addEntry(node, 'ownedElement', name, child);
+  else if (child.children.length === 0) addEntry(node, name, '', child);
+  else for (const held of child.children) addEntry(node, name, afterLast('.', held.name), held);
+}
+
+function addSecondGeneration(node: XmiNode, child: XmlElement): void {
+  if (child.name === 'Extension') {
+    // MagicDraw keeps parts of the model here, such as multiplicities.
+    for (const extension of childrenNamed(child, 'modelExtension')) addContents(node, extension);
+  } else if (child.name !== 'Diagram' && child.name !== 'contents') {
+    addEntry(node, child.name, secondGenerationType(child), child);
+  }
+}
+
+function secondGenerationType(xml: XmlElement): string {
+  const declared = xml.attributes['xmi:type'] ?? xml.attributes['xsi:type'];
+  return afterLast(':', declared ?? xml.name[0].toUpperCase() + xml.name.slice(1));
+}
+
+export function buildGraph(roots: XmlElement[]): XmiGraph {
+  const uses = new Map<string, number>();
+  const graph: XmiGraph = {
+    files: [],
+    uniqueId(wanted) {
+      const earlier = uses.get(wanted) ?? 0;
+      uses.set(wanted, earlier + 1);
+      return earlier === 0 ? wanted : graph.uniqueId(`${wanted}~${earlier}`);
+    },
+  };
+  for (const xml of roots) {
+    const generation = xml.children.some((child) => child.name === 'XMI.content') ? 1 : 2;
+    const file: XmiFile = { name: xml.position.file, xml, generation, nodes: [], byId: new Map(), graph };
+    graph.files.push(file);
+    addContents(new XmiNode(xml.name, 'root', xml, file), xml);
+  }
+  return graph;
+}
+
+export function nodesOfType(file: XmiFile, ...types: string[]): XmiNode[] {
+  return file.nodes.filter((node) => types.includes(node.type));
+}

@@ -1,0 +1,33 @@
+import { childNamed, descendantsOf, type XmlElement } from '../../xml';
+import { Drawing, isDrawn } from '../drawings/drawing';
+import type { XmiFile } from '../graph';
+import type { Adapter } from './adapter';
+
+/** A diagram's views are in the file's extension, or in an archive member of their own. */
+function viewListsIn(element: XmlElement): XmlElement[] {
+  return element.name === 'mdOwnedViews' ? [element] : element.children.flatMap(viewListsIn);
+}
+
+function drawingOf(views: XmlElement, file: XmiFile): Drawing {
+  const drawing = new Drawing('');
+  for (const view of descendantsOf(views).filter(({ name }) => name === 'mdElement')) {
+    const link = childNamed(view, 'elementID')?.attributes;
+    const subject = file.byId.get(
+      (link?.['xmi:idref'] ?? link?.['xmi.idref'] ?? link?.href ?? '').replace(/.*#/, ''),
+    );
+    // A message's ends are exact in the model, and only approximate in the view.
+    if (isDrawn(subject) && subject.type !== 'Message')
+      drawing.addGeometry(subject, childNamed(view, 'geometry')?.text ?? '');
+  }
+  return drawing;
+}
+
+export const magicDraw: Adapter = {
+  tool: 'MagicDraw',
+  wrote: (exporter) => /MagicDraw|Cameo/i.test(exporter),
+  drawings: (file) =>
+    file.graph.files
+      .filter((other) => other === file || other.xml.name === 'mdOwnedViews')
+      .flatMap(({ xml }) => viewListsIn(xml))
+      .map((views) => drawingOf(views, file)),
+};

@@ -1,0 +1,191 @@
+import type {
+  CombinedFragment,
+  Fragment,
+  Interaction,
+  InteractionOperator,
+  InteractionUse,
+  Lifeline,
+  Message,
+  Occurrence,
+} from '../../../model/interaction';
+import { notesOf } from '../annotations';
+import type { XmiNode } from '../graph';
+import { lifelineNames, loopBounds, messageLabel } from '../interaction-labels';
+import { describe, elementOf, type Reading } from '../reading';
+import { conditionOf, valueOf } from './code';
+import { typeNameOf } from './structure';
+
+const operators: InteractionOperator[] = [
+  'alt',
+  'opt',
+  'loop',
+  'break',
+  'seq',
+  'strict',
+  'par',
+  'critical',
+  'neg',
+  'assert',
+  'consider',
+  'ignore',
+];
+
+const sorts = new Map<string, Message['sort']>([
+  ['asynchCall', 'asynchronous'],
+  ['asynchSignal', 'asynchronous'],
+  ['reply', 'reply'],
+  ['createMessage', 'create'],
+  ['deleteMessage', 'delete'],
+]);
+
+export function readInteraction(reading: Reading, node: XmiNode): Interaction {
+  return new InteractionReader(reading, node).read();
+}
+
+class InteractionReader {
+  private readonly lifelines: Set<XmiNode>;
+  /** The message ends that are still to be met among the fragments. */
+  private readonly ends = new Map<XmiNode, Occurrence[]>();
+  private readonly frames = new Set<XmiNode>();
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly node: XmiNode,
+  ) {
+    this.lifelines = new Set(node.all('lifeline'));
+  }
+
+  read(): Interaction {
+    const messages = this.node.all('message').flatMap((message) => this.message(message) ?? []);
+    const fragments = this.fragments(this.node);
+    // Where the file gives the ends no place, the messages' own order is all there is.
+    fragments.push(...[...this.ends.values()].flat());
+    return {
+      ...elementOf(this.node),
+      kind: 'interaction',
+      lifelines: [...this.lifelines].map(lifelineOf),
+      messages,
+      fragments,
+      notes: notesOf(this.node),
+    };
+  }
+
+  private covered(node: XmiNode): XmiNode[] {
+    return node.all('covered').filter((lifeline) => this.lifelines.has(lifeline));
+  }
+
+  private message(node: XmiNode): Message | undefined {
+    const [from, to] = (['send', 'receive'] as const).map((kind) => {
+      const [end] = this.reading.follow(node, `${kind}Event`, 'that end is on no lifeline');
+      if (!end) return undefined;
+      this.reading.follow(end, 'covered', 'that end is on no lifeline');
+      const lifeline =
+        this.covered(end)[0] ?? [...this.lifelines].find((one) => one.all('coveredBy').includes(end));
+      if (lifeline) this.ends.set(end, [...(this.ends.get(end) ?? []), { kind, message: node.id }]);
+      return lifeline?.id;
+    });
+    if (!from && !to) {
+      this.reading.warn(
+        'loose-message',
+        `Neither end of ${describe(node)} is on a lifeline, so it is left out.`,
+        node,
+      );
+      return undefined;
+    }
+    const event = node.one('receiveEvent')?.one('event');
+    const signature = node.one('signature') ?? event?.one('operation', 'signal');
+    const label = messageLabel(node.name || (signature?.name ?? ''));
+    const given = node.all('argument').flatMap((argument) => valueOf(argument)?.text || argument.name || []);
+    return {
+      ...elementOf(node),
+      name: label.name,
+      sort: sorts.get(node.value('messageSort') ?? '') ?? 'synchronous',
+      from,
+      to,
+      arguments: label.arguments.length > 0 ? label.arguments : given,
+    };
+  }
+
+  private fragments(owner: XmiNode): Fragment[] {
+    return owner.all('fragment').flatMap((fragment): Fragment[] => {
+      const occurrences = this.ends.get(fragment);
+      if (occurrences) {
+        this.ends.delete(fragment);
+        return occurrences;
+      }
+      if (this.frames.has(fragment)) return [];
+      this.frames.add(fragment);
+      if (/^(Combined|ConsiderIgnore)Fragment$/.test(fragment.type)) return [this.combined(fragment)];
+      if (/^(InteractionUse|InteractionOccurrence|PartDecomposition)$/.test(fragment.type))
+        return [this.use(fragment)];
+      if (/^(StateInvariant|Continuation)$/.test(fragment.type)) {
+        this.reading.inform(
+          'not-read',
+          `Note that ${describe(fragment)} is not read, and restricts nothing.`,
+          fragment,
+        );
+      }
+      return [];
+    });
+  }
+
+  private combined(node: XmiNode): CombinedFragment {
+    const written =
+      node.value('interactionOperator')?.toLowerCase() ??
+      (node.type === 'ConsiderIgnoreFragment' ? 'consider' : 'seq');
+    const operator = operators.find((known) => known === written);
+    if (!operator)
+      this.reading.warn('not-read', `UML has no fragment "${written}", so it is read as seq.`, node, node.id);
+    const operands = node.all('operand', 'ownedMember').filter((operand) => /Operand$/.test(operand.type));
+    const fragment: CombinedFragment = {
+      ...elementOf(node),
+      kind: 'combined',
+      operator: operator ?? 'seq',
+      operands: operands.map((operand) => ({
+        ...elementOf(operand),
+        guard: conditionOf(operand.one('guard')),
+        fragments: this.fragments(operand),
+      })),
+      covered: this.covered(node).map(({ id }) => id),
+    };
+    // Papyrus gives every operand the guard `true`.
+    for (const operand of fragment.operands) if (operand.guard?.text === 'true') operand.guard = undefined;
+    if (operator === 'loop') readIterations(fragment, operands[0]?.one('guard'));
+    if (operator === 'consider' || operator === 'ignore') {
+      const listed = /\{(.*)\}/.exec(node.name)?.[1] ?? '';
+      fragment.messageNames = [...node.all('message').map(({ name }) => name), ...listed.split(',')]
+        .map((name) => messageLabel(name).name)
+        .filter(Boolean);
+    }
+    return fragment;
+  }
+
+  private use(node: XmiNode): InteractionUse {
+    const [target] = this.reading.follow(node, 'refersTo', 'it stands for no messages');
+    const isRead = target?.type === 'Interaction' && this.reading.behaviours.has(target);
+    return {
+      ...elementOf(node),
+      name: target?.name || node.name,
+      kind: 'ref',
+      interaction: isRead ? target.id : undefined,
+      covered: this.covered(node).map(({ id }) => id),
+    };
+  }
+}
+
+function lifelineOf(node: XmiNode): Lifeline {
+  const role = node.one('represents');
+  const type = role?.one('type') ?? role;
+  const names = lifelineNames(node.name || (role?.name ?? ''), role && typeNameOf(role));
+  return { ...elementOf(node), ...names, actor: type?.type === 'Actor' || undefined };
+}
+
+function readIterations(loop: CombinedFragment, guard: XmiNode | undefined): void {
+  const [min, max] = ['minint', 'maxint'].map((feature) => valueOf(guard?.one(feature))?.text);
+  const [operand] = loop.operands;
+  const inGuard = loopBounds(operand?.guard?.text ?? '');
+  if (inGuard) operand.guard = undefined;
+  // UML 2.5.1, 17.6.4.3: with only a lower bound, the upper one is the same.
+  loop.iterations =
+    inGuard ?? (min || max ? loopBounds(`${min ?? 0},${max ?? (min === '0' ? '*' : min)}`) : undefined);
+}
