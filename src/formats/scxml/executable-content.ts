@@ -1,0 +1,138 @@
+import type { Action, NamedValue } from '../../model/action';
+import type { Diagnostic } from '../../model/diagnostic';
+import type { Code } from '../../model/element';
+import type { XmlElement } from '../xml';
+import { childrenTagged, codeIn, tagOf, warningAt, words } from './vocabulary';
+
+/** The value of `<data>`, `<assign>` or `<content>`. XML and other files become text that no one can read. */
+export function valueOf(element: XmlElement): Code | undefined {
+  const { attributes, position } = element;
+  const expression = codeIn(element, 'expr');
+  if (expression) return expression;
+  const opaque = attributes.src ?? element.children.find(({ name }) => name !== 'editorinfo')?.name;
+  if (opaque !== undefined) return { text: `<${opaque}>`, position };
+  const text = element.text.trim();
+  if (!text) return undefined;
+  const isLiteral = /^([[{"']|-?[\d.]+$|(true|false|null)$)/.test(text);
+  return { text: isLiteral ? text : JSON.stringify(words(text).join(' ')), position };
+}
+
+/** `namelist`, `<param>` and, unless it is a chart, `<content>`. */
+export function payloadOf(element: XmlElement): NamedValue[] {
+  const { position } = element;
+  const listed = words(element.attributes.namelist).map((name) => ({
+    name,
+    value: { text: name, position },
+  }));
+  const parameters = childrenTagged(element, 'param').map((parameter) => {
+    const name = parameter.attributes.name ?? '';
+    return {
+      name,
+      value: codeIn(parameter, 'expr') ?? codeIn(parameter, 'location') ?? { text: name, position },
+    };
+  });
+  const contents = element.name === 'invoke' ? [] : childrenTagged(element, 'content');
+  return [
+    ...listed,
+    ...parameters,
+    ...contents.flatMap((content) => valueOf(content) ?? []).map((value) => ({ name: '', value })),
+  ];
+}
+
+function literalOrCode(element: XmlElement, attribute: string): string | Code | undefined {
+  return element.attributes[attribute]?.trim() || codeIn(element, `${attribute}expr`);
+}
+
+function foreign(element: XmlElement): Action {
+  const details = Object.entries(element.attributes).map(([name, value]) => `${name}=${value}`);
+  return { kind: 'foreign', text: details.length ? `${element.name}(${details.join(', ')})` : element.name };
+}
+
+export function actionsIn(block: XmlElement, diagnostics: Diagnostic[]): Action[] {
+  const prose = block.text.trim();
+  const actions = actionsOf(block.children, diagnostics);
+  return prose ? [{ kind: 'foreign', text: prose, position: block.position }, ...actions] : actions;
+}
+
+export function actionsOf(elements: XmlElement[], diagnostics: Diagnostic[]): Action[] {
+  return elements
+    .filter(({ name }) => name !== 'editorinfo' && name !== 'metadata')
+    .map((element) => ({ ...actionOf(element, diagnostics), position: element.position }));
+}
+
+function actionOf(element: XmlElement, diagnostics: Diagnostic[]): Action {
+  const { attributes, position } = element;
+  const lacking = (attribute: string): Action => {
+    const message = `<${element.name}> needs "${attribute}". Without it, it does nothing.`;
+    diagnostics.push(warningAt(element, 'missing-attribute', message));
+    return foreign(element);
+  };
+  switch (tagOf(element)) {
+    case 'raise':
+      return attributes.event?.trim() ? { kind: 'raise', event: attributes.event.trim() } : lacking('event');
+    case 'assign': {
+      const location = codeIn(element, 'location');
+      const value = valueOf(element) ?? { text: 'undefined', position };
+      return location ? { kind: 'assign', location, value } : lacking('location');
+    }
+    case 'script':
+      return {
+        kind: 'code',
+        code: { text: attributes.src ? `<script src="${attributes.src}">` : element.text.trim(), position },
+      };
+    case 'log':
+      return { kind: 'log', text: [attributes.label, attributes.expr].filter(Boolean).join(': ') };
+    case 'cancel': {
+      const sendId = literalOrCode(element, 'sendid');
+      return sendId ? { kind: 'cancel', sendId } : lacking('sendid');
+    }
+    case 'foreach': {
+      const array = codeIn(element, 'array');
+      if (!array || !attributes.item) return lacking(array ? 'item' : 'array');
+      const { item, index } = attributes;
+      return { kind: 'foreach', array, item, index, actions: actionsIn(element, diagnostics) };
+    }
+    case 'if':
+      return conditional(element, diagnostics);
+    case 'send': {
+      const event = literalOrCode(element, 'event');
+      // Other processors, such as HTTP, take a message with no event name.
+      if (!event)
+        return literalOrCode(element, 'type') || literalOrCode(element, 'target')
+          ? foreign(element)
+          : lacking('event');
+      return {
+        kind: 'send',
+        event,
+        target: literalOrCode(element, 'target'),
+        type: literalOrCode(element, 'type'),
+        delay: literalOrCode(element, 'delay'),
+        id: attributes.id,
+        idLocation: attributes.idlocation,
+        payload: payloadOf(element),
+      };
+    }
+    default:
+      return foreign(element);
+  }
+}
+
+function conditional(element: XmlElement, diagnostics: Diagnostic[]): Action {
+  const parts = [{ head: element, body: [] as XmlElement[] }];
+  for (const child of element.children) {
+    // Some authors put a branch's actions inside its <else>.
+    if (['elseif', 'else'].includes(tagOf(child))) parts.push({ head: child, body: [...child.children] });
+    else parts[parts.length - 1].body.push(child);
+  }
+  const branches = parts.map(({ head, body }) => {
+    let condition = codeIn(head, 'cond');
+    if (!condition && head.name !== 'else') {
+      diagnostics.push(
+        warningAt(head, 'missing-attribute', `<${head.name}> needs "cond". It is read as false.`),
+      );
+      condition = { text: 'false', position: head.position };
+    }
+    return { condition, actions: actionsOf(body, diagnostics) };
+  });
+  return { kind: 'if', branches };
+}
