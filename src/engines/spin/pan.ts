@@ -96,7 +96,9 @@ class Transcript {
     const [, file] = /^pan: wrote (.*)$/.exec(line) ?? [];
     if (question) this.question = Number(question);
     else if (error === 'acceptance cycle') this.cycle = true;
-    else if (error && this.question === undefined) this.fault ??= error;
+    // Before "aborting" comes a line with the cause.
+    else if (error && this.question === undefined)
+      this.fault ??= (error === 'aborting' && this.lines.at(-1)) || error;
     else if (file && (this.cycle || this.question !== undefined)) {
       this.trails.push({ question: this.question, file });
       [this.question, this.cycle] = [undefined, false];
