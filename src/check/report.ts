@@ -3,7 +3,7 @@ import type { Diagnostic, SourcePosition } from '../model/diagnostic';
 import type { ElementId } from '../model/element';
 import type { Settings } from '../model/settings';
 import type { Assumption } from '../semantics/lowered';
-import type { Trace } from '../trace/trace';
+import type { Trace, TruthRow } from '../trace/trace';
 
 export type ResultKind =
   | 'reachable'
@@ -32,6 +32,9 @@ export interface Result {
   /** A few plain sentences in the author's names. */
   explanation?: string[];
   decidingStep?: number;
+  truth?: TruthRow[];
+  /** The verdict says that something can happen, so assumptions make it "possible" rather than conditional. */
+  existential?: boolean;
   /** The id of the result that this one is a consequence of. */
   causedBy?: string;
   /** Where a default of ours is the cause: the settings that would lift it. */

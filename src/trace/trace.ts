@@ -1,5 +1,5 @@
 import type { ElementId } from '../model/element';
-import type { CommandMeaning, Happening } from '../semantics/lowered';
+import type { CommandMeaning, Happening, LoweringOptions } from '../semantics/lowered';
 import type { Run } from '../system/system';
 
 /** A replayed run in the author's terms: plain data for every view. */
@@ -10,6 +10,8 @@ export interface Trace {
   loopStart?: number;
   /** Absent for an `.smv` file. */
   run?: Run;
+  /** How the model was lowered for this run, whose indices mean nothing in another lowering. */
+  basis?: LoweringOptions;
 }
 
 export interface TraceStep {
@@ -18,6 +20,8 @@ export interface TraceStep {
   cause: CommandMeaning['cause'] | 'start' | 'idle';
   /** The object that moved. */
   object?: string;
+  /** The name of the command that ran. */
+  command?: string;
   /** In order. `values` are arguments, as text. */
   happenings: (Happening & { mark: number; values: string[] })[];
   /** The state after the step. An `.smv` file has one object, with all its variables as attributes. */
@@ -31,4 +35,12 @@ export interface ObjectSnapshot {
   active: { element: ElementId; name: string; atomic: boolean }[];
   attributes: { name: string; value: string; changed: boolean }[];
   queue: string[];
+}
+
+/** A part of a property along a trace. `null` stands where this one run does not decide it. */
+export interface TruthRow {
+  text: string;
+  /** 0 for the whole property, 1 for its operands, and so on. */
+  depth: number;
+  values: (boolean | null)[];
 }

@@ -1,0 +1,136 @@
+import { valueText } from '../properties/atom';
+import type { Assumption, Lowered, LoweredObject, LoweringOptions, ValueType } from '../semantics/lowered';
+import { evaluate, type PassedMark, type Step, type Valuation } from '../system/interpreter';
+import { IDLE, type System } from '../system/system';
+import type { Replay } from './replay';
+import type { ObjectSnapshot, Trace, TraceStep } from './trace';
+
+type Happened = TraceStep['happenings'][number];
+
+function happened({ happenings }: Lowered, { mark, values }: PassedMark): Happened {
+  const happening = happenings[mark];
+  const typeOf = (index: number): ValueType | undefined => {
+    if (happening.kind === 'assumed') return { kind: 'boolean' };
+    return 'argumentTypes' in happening ? happening.argumentTypes?.[index] : undefined;
+  };
+  return { ...happening, mark, values: values.map((value, index) => valueText(value, typeOf(index))) };
+}
+
+/** The assumptions that these steps rest on, other than readings. */
+export function assumptionsOn(lowered: Lowered, steps: Step[]): Assumption[] {
+  const ids = new Set<string>();
+  for (const { mark } of steps.flatMap(({ marks }) => marks)) {
+    const happening = lowered.happenings[mark];
+    if (happening.kind === 'assumed') ids.add(happening.assumption);
+  }
+  return ids.size === 0
+    ? []
+    : lowered.assumptions.filter(({ id, effect }) => effect !== 'reading' && ids.has(id));
+}
+
+function queuedEvents(system: System, queue: number, state: Valuation): string[] {
+  const { length, slots } = system.queues[queue];
+  return slots
+    .slice(0, state[length])
+    .map(([event]) => system.variables[event].labels?.[state[event]] ?? String(state[event]));
+}
+
+function areSame<T>(a: T[], b: T[], same: (a: T, b: T) => boolean): boolean {
+  return a.length === b.length && a.every((item, index) => same(item, b[index]));
+}
+
+/** An object that has not changed keeps its snapshot, so that a long trace of many objects stays small. */
+function snapshot(
+  system: System,
+  object: LoweredObject,
+  state: Valuation,
+  before?: ObjectSnapshot,
+): ObjectSnapshot {
+  const active = object.places
+    .filter((place) => evaluate(system, place.active, state))
+    .map(({ element, name, atomic }) => ({ element, name, atomic }));
+  const attributes = object.attributes.map(({ name, value: term, type }, index) => {
+    const value = valueText(evaluate(system, term, state), type);
+    return { name, value, changed: before !== undefined && before.attributes[index].value !== value };
+  });
+  const queue = object.queues.flatMap((index) => queuedEvents(system, index, state));
+  const isUnchanged =
+    before &&
+    areSame(active, before.active, (a, b) => a.element === b.element) &&
+    areSame(attributes, before.attributes, (a, b) => a.value === b.value && a.changed === b.changed) &&
+    areSame(queue, before.queue, (a, b) => a === b);
+  return isUnchanged ? before : { name: object.name, active, attributes, queue };
+}
+
+const MAX_NAMES = 3;
+
+function brief(names: string[]): string {
+  const distinct = [...new Set(names.filter(Boolean))];
+  const more = distinct.length - MAX_NAMES;
+  return distinct.slice(0, MAX_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function withArguments({ event, values }: { event: string; values: string[] }): string {
+  return values.length > 0 ? `${event}(${values.join(', ')})` : event;
+}
+
+function actionsOf(lowered: Lowered, command: number, happenings: Happened[]): string[] {
+  const { object, event, cause } = lowered.commands[command];
+  const own = happenings.filter((happening) => happening.object === object);
+  const places = lowered.objects.find(({ name }) => name === object)?.places ?? [];
+  const entered = own.flatMap((happening) => (happening.kind === 'entered' ? [happening] : []));
+  const innermost = entered.filter(({ element }) =>
+    places.some((place) => place.atomic && place.element === element),
+  );
+  const timer = own.find((happening) => happening.kind === 'timedOut');
+  const received = own.find((happening) => happening.kind === 'received');
+  const [fired] = own.flatMap((happening) => (happening.kind === 'fired' ? [happening] : []));
+  const sent = brief(
+    own.flatMap((happening) => (happening.kind === 'sent' ? [withArguments(happening)] : [])),
+  );
+  const trigger = received ? withArguments(received) : cause === 'environment' && event;
+  const target = brief((innermost.length > 0 ? innermost : entered).map(({ name }) => name));
+  return [
+    timer ? `times out (${timer.label})` : trigger && `receives ${trigger}`,
+    sent && `sends ${sent}`,
+    target
+      ? `enters ${target}`
+      : fired && !trigger && !timer && !sent && `takes ${fired.name || 'a transition'}`,
+  ].flatMap((action) => (action ? [action] : []));
+}
+
+/** `a, b and c`. */
+export function listed(items: string[], conjunction = 'and'): string {
+  return items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+/** All of a step but the state after it. */
+export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Omit<TraceStep, 'objects'> {
+  const happenings = step.marks.map((mark) => happened(lowered, mark));
+  const assumptions = assumptionsOn(lowered, [step]).map(({ text }) => text);
+  const cut = happenings.find((happening) => happening.kind === 'cut');
+  const bound = cut && lowered.bounds.find(({ key }) => key === cut.bound);
+  const ending = bound ? `, which breaks the bound "${bound.description}"` : '';
+  const { command } = step.move;
+  if (isStart) return { summary: `Start${ending}`, cause: 'start', happenings, assumptions };
+  if (command === IDLE) return { summary: 'Nothing happens', cause: 'idle', happenings, assumptions };
+  const { object, cause } = lowered.commands[command];
+  const summary = `${object} ${listed(actionsOf(lowered, command, happenings)) || 'takes a step'}${ending}`;
+  return { summary, cause, object, command: lowered.system.commands[command].name, happenings, assumptions };
+}
+
+export function narrate(lowered: Lowered, basis: LoweringOptions, { run, steps }: Replay): Trace {
+  const { system, objects, cut } = lowered;
+  let shown: Valuation | undefined;
+  let snapshots: ObjectSnapshot[] = [];
+  const told = steps.map((step, index): TraceStep => {
+    // The state after a cut means nothing, so the one before it stays on show.
+    const state = shown && evaluate(system, cut, step.state) ? shown : step.state;
+    shown = state;
+    snapshots = objects.map((object, place) => snapshot(system, object, state, snapshots.at(place)));
+    return { ...describeStep(lowered, step, index === 0), objects: snapshots };
+  });
+  return { steps: told, loopStart: run.loopStart, run, basis };
+}

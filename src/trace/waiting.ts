@@ -1,0 +1,36 @@
+import type { Edge, Lowered, LoweredObject, Place } from '../semantics/lowered';
+import { evaluate, type Valuation } from '../system/interpreter';
+import { listed } from './narrate';
+
+/** Where an object stands that may not rest, and what could take it further. */
+export interface Wait {
+  object: LoweredObject;
+  places: Place[];
+  edges: Edge[];
+}
+
+export function waitOf({ system }: Lowered, object: LoweredObject, state: Valuation): Wait {
+  const isActive = object.places.map(({ active }) => evaluate(system, active, state) !== 0);
+  return {
+    object,
+    places: object.places.filter(({ atomic }, index) => atomic && isActive[index]),
+    edges: object.edges.filter(({ sources }) => sources.some((source) => isActive[source])),
+  };
+}
+
+export function waitsIn(lowered: Lowered, state: Valuation): Wait[] {
+  return lowered.objects
+    .filter(({ mayRest }) => !evaluate(lowered.system, mayRest, state))
+    .map((object) => waitOf(lowered, object, state));
+}
+
+export function waitSentence({ object, places, edges }: Wait): string {
+  const names = listed(places.map(({ name }) => name));
+  const where = names && ` in ${names}`;
+  const events = [...new Set(edges.flatMap((edge) => edge.events))];
+  if (events.length > 0) return `${object.name} waits${where} for ${listed(events, 'or')}.`;
+  if (edges.length === 0)
+    return names ? `${object.name} is${where}, with no way out.` : `${object.name} cannot go on.`;
+  const blocked = listed(edges.map(({ description }) => description).slice(0, 3), 'or');
+  return `${object.name} is${where}, and cannot take ${blocked}.`;
+}
