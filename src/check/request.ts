@@ -1,4 +1,5 @@
-import type { Engine, EngineName, Progress } from '../engines/engine';
+import type { Engine, EngineLimits, EngineName, Progress } from '../engines/engine';
+import type { SmvOutcome } from '../engines/smv/checker/result';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
 import type { Report } from './report';
@@ -19,6 +20,7 @@ export interface CheckRequest {
   engine: EngineChoice;
   /** For the whole request. */
   timeoutSeconds?: number;
+  memoryMegabytes?: number;
   /** Leaves out the automatic checks, for when they are known already. */
   propertiesOnly?: boolean;
 }
@@ -27,6 +29,8 @@ export interface CheckRequest {
 export interface CheckHost {
   /** Called only when the engine is needed. It rejects with a sentence for the user when there is none. */
   loadEngine(name: EngineName): Promise<Engine>;
+  /** For `.smv` files, where the host has a NuSMV. */
+  checkSmvWithNusmv?: (text: string, limits: EngineLimits) => Promise<SmvOutcome>;
   onProgress?: (progress: Progress) => void;
   /** Everything known so far: first the automatic results, then with each further batch of properties. */
   onPartial?: (report: Report) => void;

@@ -1,0 +1,70 @@
+import type { Settings } from '../model/settings';
+import type { Bound, Edge, Lowered } from '../semantics/lowered';
+import { evaluate, type Valuation } from '../system/interpreter';
+import { listed } from '../trace/narrate';
+import type { Wait } from '../trace/waiting';
+import type { Result } from './report';
+
+type Remedy = Result['remedy'];
+
+/** The events that these edges wait for and the environment could offer, but does not. */
+export function withheldEvents(lowered: Lowered, edges: Edge[]): string[] {
+  const awaited = new Set(edges.flatMap(({ events }) => events));
+  return lowered.events
+    .filter(({ name, offered }) => awaited.has(name) && !offered && !/^(done|error)(\.|$)/.test(name))
+    .map(({ name }) => name);
+}
+
+export function offerRemedy(settings: Settings, events: string[]): Remedy {
+  if (events.length === 0) return undefined;
+  const { offer, withhold } = settings.environment;
+  const environment = {
+    ...settings.environment,
+    offer: [...new Set([...offer, ...events])],
+    withhold: withhold.filter((event) => !events.includes(event)),
+  };
+  return { label: `Let the environment send ${listed(events)}`, settings: { ...settings, environment } };
+}
+
+/** For objects that stand in states with no way out, which the author may have meant as ends. */
+export function validEndRemedy(settings: Settings, waits: Wait[]): Remedy {
+  const ends = waits
+    .filter(({ object, edges }) => object.kind === 'stateMachine' && edges.length === 0)
+    .flatMap(({ object, places }) => places.map(({ name }) => ({ name, path: `${object.name}.${name}` })));
+  if (ends.length === 0) return undefined;
+  return {
+    label: `Mark ${listed([...new Set(ends.map(({ name }) => name))])} as a valid end`,
+    settings: { ...settings, validEnds: [...settings.validEnds, ...ends.map(({ path }) => path)] },
+  };
+}
+
+/** `before` is the state from which the step was cut. A bound that the author declared is not ours to lift. */
+export function boundRemedy(lowered: Lowered, settings: Settings, bound: Bound, before?: Valuation): Remedy {
+  const { limit, object } = bound;
+  if (limit.kind === 'queue' && !limit.grows) {
+    const capacity = Math.max(1, 2 * limit.capacity);
+    return {
+      label: `Let the queue of ${object} hold ${capacity}`,
+      settings: { ...settings, queues: { ...settings.queues, [object]: capacity } },
+    };
+  }
+  if (limit.kind !== 'range' || limit.declared) return undefined;
+  const name = limit.variable.startsWith(`${object}.`) ? limit.variable : `${object}.${limit.variable}`;
+  const owner = lowered.objects.find((candidate) => candidate.name === object);
+  const attribute = owner?.attributes.find((candidate) => `${object}.${candidate.name}` === name);
+  const value = attribute && before ? evaluate(lowered.system, attribute.value, before) : limit.max;
+  const width = limit.max - limit.min + 1;
+  const isFalling = value - limit.min < limit.max - value;
+  const [min, max] = isFalling ? [limit.min - width, limit.max] : [limit.min, limit.max + width];
+  const variables = [
+    ...settings.variables.filter((variable) => variable.name !== name),
+    {
+      ...settings.variables.find((variable) => variable.name === name),
+      name,
+      type: 'integer' as const,
+      min,
+      max,
+    },
+  ];
+  return { label: `Widen ${limit.variable} to ${min}..${max}`, settings: { ...settings, variables } };
+}

@@ -1,0 +1,104 @@
+import type { Translation } from '../engines/engine';
+import type { Diagnostic, Outcome } from '../model/diagnostic';
+import type { ElementId } from '../model/element';
+import type { Model } from '../model/model';
+import type { Settings } from '../model/settings';
+import { PropertyCompiler } from '../properties/compile';
+import { mentionsOf } from '../properties/resolve';
+import { lower } from '../semantics/lower';
+import type { Lowered } from '../semantics/lowered';
+import type { Question } from '../system/question';
+import type { System } from '../system/system';
+import { Asker } from './asker';
+import { Exploration, fitted, unmarked } from './exploration';
+import { haltingQuestions } from './halting';
+import { noticesOf } from './notices';
+import { propertySource, readFairness, readNamedProperty } from './properties';
+import type { CheckHost } from './request';
+import type { TranslatedModel } from './translated-model';
+
+export type Language = 'smv' | 'promela';
+
+const QUEUE_FITTING_MILLISECONDS = 10_000;
+
+interface Labelled {
+  label: string;
+  question: Question;
+}
+
+/** The automatic checks that a sound model passes, as opposed to those that show something reachable. */
+function safetyQuestions(lowered: Lowered): Labelled[] {
+  return [
+    { label: 'no deadlock', question: haltingQuestions(lowered).deadlock },
+    ...lowered.bounds.map(({ description, mark }) => ({ label: description, question: unmarked([mark]) })),
+    ...noticesOf(lowered).flatMap(({ happening: { kind, subject }, question }) =>
+      kind === 'assertion' ? [{ label: subject, question }] : [],
+    ),
+  ];
+}
+
+async function printerFor(
+  language: Language,
+): Promise<(system: System, questions: Question[]) => Translation> {
+  return language === 'smv'
+    ? (await import('../engines/smv/translate/to-smv')).toSmv
+    : (await import('../engines/spin/promela/print')).toPromela;
+}
+
+function annotated({ system, happenings }: Lowered, translation: Translation): TranslatedModel {
+  const elementsByLine: Record<number, ElementId[]> = {};
+  happenings.forEach((happening, mark) => {
+    const element = 'element' in happening ? happening.element : undefined;
+    for (const line of element === undefined ? [] : (translation.markLines[mark] ?? [])) {
+      (elementsByLine[line] ??= []).push(element!);
+    }
+  });
+  return { ...translation, commandNames: system.commands.map(({ name }) => name), elementsByLine };
+}
+
+/** The text asks the given properties, or with none, about deadlock, bounds and assertions. */
+export async function translate(
+  model: Model,
+  settings: Settings,
+  texts: string[],
+  language: Language,
+  host: CheckHost,
+): Promise<Outcome<TranslatedModel>> {
+  const basis = { mentions: mentionsOf([...texts, ...settings.fairness.extra]) };
+  const first = new Exploration(lower(model, settings, basis), basis);
+  const deadline = Date.now() + QUEUE_FITTING_MILLISECONDS;
+  const { lowered } = await fitted({ model, settings }, first, new Asker(host, 'auto'), deadline);
+
+  const fairness = readFairness(lowered, settings.fairness.extra);
+  const readings = texts.map((text) => readNamedProperty(lowered, text));
+  const diagnostics: Diagnostic[] = [lowered, fairness, ...readings].flatMap((part) => part.diagnostics);
+  if (!fairness.ok || readings.some(({ ok }) => !ok)) return { ok: false, diagnostics };
+  const properties = readings.flatMap((reading) => (reading.ok ? [reading.value] : []));
+  const compiler = new PropertyCompiler(
+    lowered,
+    properties.map(({ property }) => property),
+    fairness.value.map(({ property }) => property),
+  );
+  const asked = properties.flatMap(({ text, property }): Labelled[] => {
+    const literal = compiler.question(property);
+    const question =
+      language === 'promela' && literal.kind === 'ctl' ? compiler.simplestQuestion(property) : literal;
+    if (language === 'smv' || question.kind !== 'ctl') return [{ label: text, question }];
+    const message = `Promela has no CTL, so the ${propertySource(text)} is left out.`;
+    diagnostics.push({ severity: 'warning', code: 'property-left-out', message });
+    return [];
+  });
+  const labelled = texts.length > 0 ? asked : safetyQuestions(lowered);
+
+  const print = await printerFor(language);
+  const translation = print(
+    compiler.system,
+    labelled.map(({ question }) => question),
+  );
+  const comment = language === 'smv' ? '--' : '//';
+  const legend = labelled.map(
+    ({ label }, index) => `${comment} Question ${index + 1}: ${JSON.stringify(label)}\n`,
+  );
+  const text = `${translation.text.trimEnd()}\n\n${legend.join('')}`;
+  return { ok: true, value: annotated(lowered, { ...translation, text }), diagnostics };
+}

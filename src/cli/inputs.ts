@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { sentenceOf } from '../check/asker';
+import { openFiles } from '../check/open';
+import type { Source } from '../check/request';
+import { parseSettings } from '../check/settings-file';
+import type { InputFile } from '../formats/input-file';
+import { limits, megabytes } from '../formats/limits';
+import { decodeText } from '../formats/text';
+import { refuse, type Outcome } from '../model/diagnostic';
+import { defaultSettings, type Settings } from '../model/settings';
+
+export interface Inputs {
+  source: Source;
+  settings: Settings;
+}
+
+function readInput(path: string): Outcome<InputFile> {
+  try {
+    if (statSync(path).size > limits.fileBytes) {
+      return refuse('file-too-large', `${path} is larger than the limit of ${megabytes(limits.fileBytes)}.`);
+    }
+    return { ok: true, value: { name: basename(path), bytes: readFileSync(path) }, diagnostics: [] };
+  } catch (error) {
+    return refuse('unreadable-file', `${path} cannot be read: ${sentenceOf(error)}`);
+  }
+}
+
+function readSettings(path: string | undefined): Outcome<Settings> {
+  if (path === undefined) return { ok: true, value: defaultSettings(), diagnostics: [] };
+  const file = readInput(path);
+  const text = file.ok ? decodeText(file.value) : file;
+  return text.ok ? parseSettings(text.value, path) : text;
+}
+
+export function readInputs(paths: string[], settingsPath?: string): Outcome<Inputs> {
+  const files: InputFile[] = [];
+  for (const path of paths) {
+    const file = readInput(path);
+    if (!file.ok) return file;
+    files.push(file.value);
+  }
+  const settings = readSettings(settingsPath);
+  if (!settings.ok) return settings;
+  const source = openFiles(files);
+  return source.ok ? { ...source, value: { source: source.value, settings: settings.value } } : source;
+}

@@ -1,0 +1,188 @@
+import { styleText } from 'node:util';
+import type { DiagramDescription } from '../check/describe';
+import type { Report, Result } from '../check/report';
+import { headline, qualifiedVerdict } from '../check/wording';
+import type { Diagnostic, SourcePosition } from '../model/diagnostic';
+import type { Trace, TraceStep } from '../trace/trace';
+
+const VERDICT_WIDTH = 10;
+const INDENT = ' '.repeat(VERDICT_WIDTH);
+const COLOURS = { holds: 'green', fails: 'red', unknown: 'yellow' } as const;
+const KIND_NAMES = { stateMachine: 'State machine', activity: 'Activity', interaction: 'Interaction' };
+
+/** How much of each list is shown without `--verbose`. */
+const BRIEF = { steps: 30, assumptions: 3, consequences: 8, warnings: 10 };
+
+/** Names come from files, and must not drive the terminal. */
+function plain(text: string): string {
+  return text.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ');
+}
+
+function placeOf(position: SourcePosition): string {
+  return `${position.file}:${position.line}:${position.column}`;
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function shortened(lines: string[], limit: number): string[] {
+  return lines.length <= limit + 1
+    ? lines
+    : [...lines.slice(0, limit), `... and ${lines.length - limit} more`];
+}
+
+export function diagnosticsText(diagnostics: Diagnostic[]): string {
+  return diagnostics
+    .map(({ severity, code, message, position }) => {
+      return `${plain(`${position ? placeOf(position) : 'counterplay'}: ${severity}: ${message} [${code}]`)}\n`;
+    })
+    .join('');
+}
+
+export function descriptionText(diagrams: DiagramDescription[]): string {
+  return diagrams
+    .map(
+      ({ kind, name, states }) =>
+        `${KIND_NAMES[kind]} ${plain(name) || '(no name)'}\n  ${plain(states.join(', '))}\n`,
+    )
+    .join('');
+}
+
+export function configurationsText(configurations: string[][], events: string[]): string {
+  const labels = ['(start)', ...events].map(plain);
+  const width = Math.max(...labels.map(({ length }) => length));
+  return configurations
+    .map((states, index) => `${labels[index].padEnd(width)}  ${plain(states.join(', '))}\n`)
+    .join('');
+}
+
+function stepDetails({ cause, objects, command }: TraceStep): string[] {
+  return objects.flatMap(({ active, attributes }) => {
+    if (cause !== 'start' && command === undefined) return [];
+    const shown = attributes.filter(({ changed }) => changed || cause === 'start');
+    const states = cause === 'start' ? active.filter(({ atomic }) => atomic).map(({ name }) => name) : [];
+    return [...states, ...shown.map(({ name, value }) => `${name} = ${value}`)];
+  });
+}
+
+function traceLines({ steps, loopStart }: Trace, limit: number): string[] {
+  const width = String(steps.length - 1).length;
+  const lines = steps.map((step, index) => {
+    const details = shortened(stepDetails(step), Math.min(limit, 8)).join(', ');
+    const isInLoop = loopStart !== undefined && index > loopStart;
+    const note = step.assumptions.length > 0 ? ' (assumed)' : '';
+    return `${isInLoop ? '|' : ' '} ${String(index).padStart(width)}  ${step.summary}${details && `  [${details}]`}${note}`;
+  });
+  if (lines.length <= limit) return lines;
+  return [
+    ...lines.slice(0, limit / 2),
+    `  ... ${counted(lines.length - limit, 'step')} ...`,
+    ...lines.slice(-limit / 2),
+  ];
+}
+
+/** What stands under a result's headline. */
+export function detailLines(result: Result, consequences: Result[], verbose: boolean): string[] {
+  const limit = (part: keyof typeof BRIEF): number => (verbose ? Infinity : BRIEF[part]);
+  const { reason, explanation = [], trace, assumptions, remedy } = result;
+  const followers = shortened(consequences.map(headline), limit('consequences'));
+  return [
+    ...(reason ? [reason] : []),
+    ...explanation,
+    ...(trace ? traceLines(trace, limit('steps')) : []),
+    ...shortened(assumptions, limit('assumptions')).map((text) => `Rests on: ${text}`),
+    ...(followers.length > 0 ? [`Because of this: ${followers.join('; ')}`] : []),
+    ...(remedy ? [`If that is intended: ${remedy.label} (in the settings).`] : []),
+  ].map(plain);
+}
+
+class ReportWriter {
+  private readonly consequences = new Map<string | undefined, Result[]>();
+  private readonly hasSeveralObjects: boolean;
+
+  constructor(
+    private readonly report: Report,
+    private readonly verbose: boolean,
+    private readonly hasColours: boolean,
+  ) {
+    for (const result of report.results) {
+      const siblings = this.consequences.get(result.causedBy) ?? [];
+      siblings.push(result);
+      this.consequences.set(result.causedBy, siblings);
+    }
+    this.hasSeveralObjects = new Set(report.results.flatMap(({ object }) => object ?? [])).size > 1;
+  }
+
+  private row(label: string, colour: (typeof COLOURS)[Result['verdict']], text: string): string {
+    const padded = `${label.padEnd(VERDICT_WIDTH - 1)} `;
+    return (this.hasColours ? styleText(colour, padded) : padded) + plain(text);
+  }
+
+  private resultLines(result: Result): string[] {
+    const { verdict, kind, object, position, instance, engine } = result;
+    const owner = this.hasSeveralObjects && (kind === 'reachable' || kind === 'fires') ? object : instance;
+    const where = [
+      owner && `in ${owner}`,
+      position && placeOf(position),
+      kind === 'property' && engine,
+    ].filter(Boolean);
+    const title = headline(result) + (where.length > 0 ? `  (${where.join(', ')})` : '');
+    const details = detailLines(result, this.consequences.get(result.id) ?? [], this.verbose);
+    const colour = result.vacuous ? COLOURS.unknown : COLOURS[verdict];
+    return [this.row(qualifiedVerdict(result), colour, title), ...details.map((line) => INDENT + line)];
+  }
+
+  /** The automatic checks that hold, or that all stopped for one reason, take one line for each kind. */
+  private tallyLines(results: Result[]): string[] {
+    const tallies = new Map<string, Result[]>();
+    for (const result of results) {
+      const key = JSON.stringify([result.kind, qualifiedVerdict(result), result.reason]);
+      if (!tallies.get(key)?.push(result)) tallies.set(key, [result]);
+    }
+    return [...tallies.values()].flatMap((group) => {
+      const [first] = group;
+      const noun = {
+        reachable: 'state',
+        fires: 'transition',
+        'within-bounds': 'bound',
+        assertion: 'assertion',
+      };
+      const subject = counted(
+        group.length,
+        noun[first.kind as keyof typeof noun] ?? (first.kind === 'deadlock-free' ? 'group' : 'object'),
+      );
+      const assumptions = [...new Set(group.flatMap((result) => result.assumptions))];
+      const summary = { ...first, assumptions, position: undefined, object: undefined };
+      return this.resultLines(
+        group.length === 1 ? summary : { ...summary, id: '', subject: `each of ${subject}` },
+      );
+    });
+  }
+
+  lines(): string[] {
+    const { results, warnings, reachableStates } = this.report;
+    const roots = this.consequences.get(undefined) ?? [];
+    const isListed = ({ kind, verdict }: Result): boolean =>
+      this.verbose || kind === 'property' || verdict === 'fails';
+    const notes = shortened(
+      warnings.map(({ message }) => message),
+      this.verbose ? Infinity : BRIEF.warnings,
+    );
+    const count = (verdict: Result['verdict']): number =>
+      results.filter((result) => result.verdict === verdict).length;
+    const states =
+      reachableStates === null ? '' : ` Reachable states: ${BigInt(reachableStates).toLocaleString('en')}.`;
+    return [
+      ...this.tallyLines(roots.filter((result) => !isListed(result))),
+      ...notes.map((message) => this.row('warning', COLOURS.unknown, message)),
+      ...roots.filter(isListed).flatMap((result) => this.resultLines(result)),
+      '',
+      `${counted(results.length, 'check')}: ${count('holds')} hold, ${count('fails')} fail, ${count('unknown')} unknown.${states}`,
+    ];
+  }
+}
+
+export function reportText(report: Report, verbose: boolean, hasColours: boolean): string {
+  return `${new ReportWriter(report, verbose, hasColours).lines().join('\n')}\n`;
+}
