@@ -51,6 +51,7 @@ function pointsOf(arrow: Arrow, top: number, barsOf: (column: Column) => Box[], 
   const self = from === to;
   const y = self && low === top ? top + SELF_DROP : low;
   const end = creates ? { x: to.x - (side * to.width) / 2, y } : meeting(to, y, self ? 1 : -side, barsOf(to));
+  if (arrow.message.waiting) end.x += (self ? 1 : -side) * 12;
   if (y === top) return [start, end];
   const wait = 13 + 4 * Math.min(behind, 2);
   const x = self ? Math.max(start.x, end.x) + (y === top + SELF_DROP ? 30 : wait) : end.x - side * wait;
@@ -73,6 +74,6 @@ export function linkOf(arrow: Arrow, barsOf: (column: Column) => Box[], creates:
       label.lines.length > 0 ? textAt(label, spanOf(arrow).labelX, top - label.box.height - 3) : undefined,
     dashed: message.sort === 'reply' || message.sort === 'create',
     head: message.sort === 'synchronous' ? 'filled' : 'open',
-    dot: message.timer ? undefined : !from ? 'start' : !to ? 'end' : undefined,
+    dot: message.timer ? undefined : !from ? 'start' : !to || message.waiting ? 'end' : undefined,
   };
 }

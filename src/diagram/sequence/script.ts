@@ -11,8 +11,8 @@ import type {
 /** An interaction, with what only the picture of a run needs. Every Interaction is one. */
 export interface Script {
   lifelines: Lifeline[];
-  /** A `timer` message has no sender. */
-  messages: (Message & { timer?: boolean })[];
+  /** A `timer` message has no sender. A `waiting` one is still in its receiver's queue when the run ends. */
+  messages: (Message & { timer?: boolean; waiting?: boolean })[];
   fragments: ScriptItem[];
 }
 

@@ -176,7 +176,7 @@
     ondblclick={(event) => nearest(event, 'data-fold') ?? open(nearest(event, 'data-element'))}
     {onkeydown}
   >
-    <svg class="picture" class:pickable={onpick} aria-hidden="true">
+    <svg class="uml" class:pickable={onpick} aria-hidden="true">
       <g transform={camera.transform.toString()}>
         <Picture {diagram} {highlights} {camera} foldable={onfold !== undefined} />
         {#if !prefersReducedMotion.current && duration > 0}
@@ -231,7 +231,7 @@
   }
 
   .surface.picking,
-  .surface.picking :global(.picture .element) {
+  .surface.picking :global(.uml .element) {
     cursor: crosshair;
   }
 

@@ -1,0 +1,185 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Shape } from '../../diagram/diagram';
+  import { bottom, centre, hull, right } from '../../diagram/geometry';
+  import { layoutSequence } from '../../diagram/sequence/sequence';
+  import type { Box } from '../../model/element';
+  import type { Trace } from '../../trace/trace';
+  import '../diagram/diagram.css';
+  import { linkExtent } from '../diagram/diagram-index';
+  import DrawnLink from '../diagram/DrawnLink.svelte';
+  import DrawnShape from '../diagram/DrawnShape.svelte';
+  import { NO_HIGHLIGHTS, type Highlights } from '../diagram/highlights';
+  import { runScript } from './run-script';
+  import { Scroller, stepKeys, stretchesIn } from './scroller.svelte';
+  import { remarksOf } from './step-table';
+
+  let { trace, step, onstep }: { trace: Trace; step: number; onstep: (step: number) => void } = $props();
+
+  const GUTTER = 52;
+  const HEAD_MARGIN = 6;
+  const isLifeline = ({ kind }: Shape): boolean => kind === 'lifeline';
+
+  const scroller = new Scroller();
+  // A plain head for the environment saves height in a low panel.
+  const script = $derived(runScript(trace));
+  const picture = $derived(
+    layoutSequence({ ...script, lifelines: script.lifelines.map((each) => ({ ...each, actor: false })) }),
+  );
+  const heads = $derived(
+    picture.shapes
+      .filter(isLifeline)
+      .map((shape) => ({ ...shape, box: { ...shape.box, height: shape.header ?? 0 } })),
+  );
+  const marks = $derived(picture.shapes.filter((shape) => !isLifeline(shape)));
+  const links = $derived(picture.links.map((link) => ({ link, box: linkExtent(link) })));
+  const extent = $derived(hull([...picture.shapes, ...links].map(({ box }) => box)));
+  const headHeight = $derived(bottom(heads[0].box) + 2 * HEAD_MARGIN);
+  const width = $derived(Math.max(scroller.width, GUTTER + extent.width + 24));
+  const left = $derived(extent.x - GUTTER - (width - GUTTER - extent.width) / 2);
+  /** The picture's height at the top of the scrolled part. */
+  const origin = $derived(picture.stops[0] - 4);
+  const height = $derived(Math.max(bottom(extent) - origin, scroller.height - headHeight));
+  const from = $derived(origin + Math.max(0, scroller.down[0]));
+  const to = $derived(Math.max(from, origin + Math.min(height, scroller.down[1])));
+  const isInView = ({ box }: { box: Box }): boolean => box.y < to && bottom(box) > from;
+
+  const current = $derived(script.messagesByStep[step] ?? []);
+  const highlights: Highlights = { ...NO_HIGHLIGHTS, isFired: (id) => current.includes(id) };
+
+  $effect(() => {
+    const [top, end] = [picture.stops[step] - origin, picture.stops[step + 1] - origin];
+    if (scroller.height === 0 || !(end > top)) return;
+    untrack(() => {
+      scroller.reveal('top', top, end, headHeight);
+      const own = [
+        ...links.filter(({ link }) => current.includes(link.id)),
+        ...marks.filter(({ box }) => box.y >= top + origin && bottom(box) <= end + origin),
+      ];
+      const span = hull(own.map(({ box }) => box));
+      if (own.length > 0)
+        scroller.reveal('left', span.x - left - GUTTER, right(span) - left - GUTTER, GUTTER);
+    });
+  });
+</script>
+
+<div
+  class="run"
+  role="listbox"
+  aria-label="Sequence diagram of the run"
+  tabindex="0"
+  {@attach scroller.attach}
+  onkeydown={stepKeys(step, trace.steps.length, onstep)}
+>
+  <svg
+    class="uml heads"
+    {width}
+    height={headHeight}
+    viewBox="{left} {-HEAD_MARGIN} {width} {headHeight}"
+    aria-hidden="true"
+  >
+    {#each heads as shape (shape)}<DrawnShape {shape} highlights={NO_HIGHLIGHTS} />{/each}
+  </svg>
+  <div class="sheet" style:width="{width}px" style:height="{height}px">
+    {#each stretchesIn(picture.stops, from, to) as index (index)}
+      {@const { summary, assumptions } = trace.steps[index]}
+      {@const description = [`${index}. ${summary}`, ...remarksOf(trace, index)].join('\n')}
+      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+      <div
+        class="step"
+        role="option"
+        aria-selected={index === step}
+        aria-label={description}
+        aria-setsize={trace.steps.length}
+        aria-posinset={index + 1}
+        title={description}
+        data-step={index}
+        style:top="{picture.stops[index] - origin}px"
+        style:height="{picture.stops[index + 1] - picture.stops[index]}px"
+        onclick={() => onstep(index)}
+      >
+        <span>
+          {index}{#if assumptions.length > 0}<b>?</b>{/if}
+        </span>
+      </div>
+    {/each}
+    <svg
+      class="uml rows"
+      {width}
+      height={to - from}
+      viewBox="{left} {from} {width} {to - from}"
+      style:top="{from - origin}px"
+      aria-hidden="true"
+    >
+      {#each heads as { id, box } (id)}<path
+          class="dashed-rule"
+          d="M{centre(box).x} {from - (from % 10)}V{to}"
+        />{/each}
+      {#each marks.filter(isInView) as shape (shape)}<DrawnShape {shape} {highlights} />{/each}
+      {#each links.filter(isInView) as { link } (link)}<DrawnLink {link} {highlights} />{/each}
+    </svg>
+  </div>
+</div>
+
+<style>
+  .run {
+    --canvas: var(--surface);
+    height: 100%;
+    overflow: auto;
+    overflow-anchor: none;
+    background: var(--surface);
+  }
+
+  .heads {
+    position: sticky;
+    z-index: 2;
+    top: 0;
+    display: block;
+    background: var(--surface);
+    box-shadow: 0 1px var(--border);
+  }
+
+  .sheet {
+    position: relative;
+  }
+
+  .rows {
+    position: absolute;
+    pointer-events: none;
+  }
+
+  .step {
+    position: absolute;
+    display: flex;
+    width: 100%;
+    background: var(--surface);
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+    font-variant-numeric: tabular-nums;
+    cursor: pointer;
+  }
+
+  .step:hover {
+    background: var(--surface-muted);
+  }
+
+  .step[aria-selected='true'] {
+    background: var(--accent-soft);
+    color: var(--accent);
+    font-weight: 600;
+  }
+
+  span {
+    position: sticky;
+    z-index: 1;
+    left: 0;
+    width: 52px;
+    padding: 3px 0 0 var(--space-3);
+    background: inherit;
+  }
+
+  b {
+    margin-left: 3px;
+    color: var(--caution);
+  }
+</style>

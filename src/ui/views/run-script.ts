@@ -1,0 +1,115 @@
+import type { Script, ScriptItem } from '../../diagram/sequence/script';
+import type { ElementId } from '../../model/element';
+import type { Lifeline } from '../../model/interaction';
+import { ENVIRONMENT } from '../../semantics/lowered';
+import type { ObjectSnapshot, Trace, TraceStep } from '../../trace/trace';
+
+export interface RunScript extends Script {
+  /** For each step, the messages that it sends or receives. */
+  messagesByStep: ElementId[][];
+}
+
+type RunMessage = Script['messages'][number];
+
+export function statesText({ active }: ObjectSnapshot): string {
+  return active.flatMap(({ name, atomic }) => (atomic ? name : [])).join(', ');
+}
+
+class RunReader {
+  readonly lifelines = new Map<string, Lifeline>();
+  readonly messages: RunMessage[] = [];
+  private readonly queued: RunMessage[] = [];
+  private readonly shown = new Map<string, string>();
+  private marks = 0;
+
+  lifeline(name: string): ElementId {
+    if (!this.lifelines.has(name))
+      this.lifelines.set(name, { id: `lifeline${this.lifelines.size}`, name, actor: name === ENVIRONMENT });
+    return this.lifelines.get(name)!.id;
+  }
+
+  itemsOf(step: TraceStep): ScriptItem[] {
+    const items = step.happenings.flatMap((happening) => this.occurrences(happening));
+    const entered = new Set(
+      step.happenings.flatMap(({ kind, object }) => (kind === 'entered' ? object : [])),
+    );
+    const states = step.objects.flatMap((object) => {
+      const text = statesText(object);
+      const isNews = text !== this.shown.get(object.name) || entered.has(object.name);
+      this.shown.set(object.name, text);
+      return text && isNews ? { id: `state${this.marks++}`, lifeline: this.lifeline(object.name), text } : [];
+    });
+    return [{ kind: 'step' }, ...items, ...(states.length > 0 ? [{ kind: 'states' as const, states }] : [])];
+  }
+
+  private message(name: string, values: string[], more: Partial<RunMessage>): RunMessage {
+    const message: RunMessage = {
+      id: `message${this.messages.length}`,
+      name,
+      sort: 'asynchronous',
+      arguments: values,
+      ...more,
+    };
+    this.messages.push(message);
+    return message;
+  }
+
+  private occurrences(happening: TraceStep['happenings'][number]): ScriptItem[] {
+    const ends = ({ id }: RunMessage, ...kinds: ('send' | 'receive')[]): ScriptItem[] =>
+      kinds.map((kind) => ({ kind, message: id }));
+    if (happening.kind === 'timedOut') {
+      return ends(
+        this.message(happening.label, [], { to: this.lifeline(happening.object), timer: true }),
+        'receive',
+      );
+    }
+    if (happening.kind === 'sent') {
+      const [from, to] = [this.lifeline(happening.object), this.lifeline(happening.to)];
+      const message = this.message(happening.event, happening.values, { from, to });
+      if (happening.to === ENVIRONMENT) return ends(message, 'send', 'receive');
+      message.waiting = true;
+      this.queued.push(message);
+      return ends(message, 'send');
+    }
+    if (happening.kind !== 'received') return [];
+    const to = this.lifeline(happening.object);
+    const from = happening.from === undefined ? undefined : this.lifeline(happening.from);
+    const index = this.queued.findIndex(
+      (sent) => sent.to === to && sent.name === happening.event && (!from || sent.from === from),
+    );
+    if (index < 0) {
+      const message = this.message(happening.event, happening.values, { from, to });
+      return from ? ends(message, 'send', 'receive') : ends(message, 'receive');
+    }
+    const [message] = this.queued.splice(index, 1);
+    message.waiting = false;
+    return ends(message, 'receive');
+  }
+}
+
+/** A run as a sequence diagram's script, with a lifeline for the environment and for each object that takes part. */
+export function runScript({ steps, loopStart }: Trace): RunScript {
+  const reader = new RunReader();
+  reader.lifeline(ENVIRONMENT);
+  for (const object of steps[0]?.objects ?? []) if (object.active.length > 0) reader.lifeline(object.name);
+  const byStep = steps.map((step) => reader.itemsOf(step));
+  const lifelines = [...reader.lifelines.values()];
+  const fragments = byStep.slice(0, (loopStart ?? steps.length) + 1).flat();
+  if (loopStart !== undefined) {
+    const idle = steps.slice(loopStart + 1).every(({ cause }) => cause === 'idle');
+    const guard = { text: idle ? 'nothing more happens' : 'for ever' };
+    const operands = [{ id: 'repeated', name: '', guard, fragments: byStep.slice(loopStart + 1).flat() }];
+    fragments.push({
+      kind: 'combined',
+      id: 'loop',
+      name: '',
+      operator: 'loop',
+      covered: lifelines.map(({ id }) => id),
+      operands,
+    });
+  }
+  const messagesByStep = byStep.map((items) =>
+    items.flatMap((item) => ('message' in item ? item.message : [])),
+  );
+  return { lifelines, messages: reader.messages, fragments, messagesByStep };
+}
