@@ -3,6 +3,7 @@ import type { Model } from '../model/model';
 import { isArchive, unpack } from './archive';
 import type { InputFile } from './input-file';
 import { limits, megabytes } from './limits';
+import { readScxml } from './scxml/read-scxml';
 import { decodeText } from './text';
 import { isLayout, isXmi, readXmi } from './xmi/read-xmi';
 import { parseXml, type XmlElement } from './xml';
@@ -28,7 +29,10 @@ export function readModel(files: InputFile[]): Outcome<Model> {
 export function readDocuments(documents: Document[]): Outcome<Model> {
   const roots = (format: string): XmlElement[] =>
     documents.flatMap((one) => (one.format === format && 'root' in one ? [one.root] : []));
-  const outcomes = [...(roots('xmi').length > 0 ? [readXmi(roots('xmi'))] : [])];
+  const outcomes = [
+    ...(roots('xmi').length > 0 ? [readXmi(roots('xmi'))] : []),
+    ...(roots('scxml').length > 0 ? [readScxml(roots('scxml'))] : []),
+  ];
   const diagnostics = outcomes.flatMap((outcome) => outcome.diagnostics);
   const models = outcomes.flatMap((outcome) => (outcome.ok ? [outcome.value] : []));
   if (models.length < outcomes.length) return { ok: false, diagnostics };

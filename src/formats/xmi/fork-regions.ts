@@ -4,6 +4,7 @@ import type { ElementId } from '../../model/element';
 import {
   isState,
   verticesOf,
+  type Pseudostate,
   type Region,
   type State,
   type StateMachine,
@@ -25,8 +26,33 @@ export function emptyState(element: Pick<State, 'id' | 'name' | 'position'>): St
   };
 }
 
+/** Fork and join are the same bar on paper, and tools and authors mix them up. The arrows tell which it is. */
+function settleBars(machine: StateMachine, region: Region): void {
+  for (const bar of region.vertices.filter(
+    (vertex): vertex is Pseudostate => vertex.kind === 'fork' || vertex.kind === 'join',
+  )) {
+    const incoming = machine.transitions.filter(({ targets }) => targets.includes(bar.id));
+    const outgoing = machine.transitions.filter(({ source }) => source === bar.id);
+    if (incoming.length > 1 || outgoing.length > 1) bar.kind = outgoing.length > 1 ? 'fork' : 'join';
+    if (incoming.length <= 1 || outgoing.length <= 1) continue;
+    const join: Pseudostate = { ...bar, id: `${bar.id}/join`, kind: 'join' };
+    for (const transition of incoming) transition.targets = [join.id];
+    region.vertices.push(join);
+    const onward = { id: `${bar.id}/onward`, name: '', position: bar.position };
+    machine.transitions.push({
+      ...onward,
+      source: join.id,
+      targets: [bar.id],
+      kind: 'external',
+      triggers: [],
+      effect: [],
+    });
+  }
+}
+
 export function supplyForkRegions(machine: StateMachine): void {
   const visit = (region: Region): void => {
+    settleBars(machine, region);
     // Outer forks come first, so that an inner one is found again inside its branch.
     const forks = region.vertices.filter((vertex) => vertex.kind === 'fork');
     if (forks.length > 0) {

@@ -80,7 +80,8 @@ export class XmiNode {
   /** The nodes that these features hold or refer to. */
   all(...features: string[]): XmiNode[] {
     const entries = features.flatMap((feature) => this.entries(feature));
-    return [...new Set(entries.flatMap((entry) => this.resolve(entry) ?? []))];
+    // An XMI 1 wrapper with nothing in it is a value, and has no type.
+    return [...new Set(entries.flatMap((entry) => this.resolve(entry) ?? []))].filter(({ type }) => type);
   }
 
   one(...features: string[]): XmiNode | undefined {

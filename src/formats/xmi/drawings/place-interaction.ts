@@ -6,6 +6,7 @@ import type {
   Fragment,
   Interaction,
   InteractionUse,
+  Lifeline,
   Message,
 } from '../../../model/interaction';
 import type { Drawing } from './drawing';
@@ -34,9 +35,8 @@ export function framesIn(fragments: Fragment[]): DrawnFrame['fragment'][] {
 }
 
 export function placeInteraction(interaction: Interaction, { shapes, lines }: Drawing): void {
-  if (interaction.lifelines.every(({ id }) => shapes.has(id))) {
-    interaction.lifelines.sort((first, second) => shapes.get(first.id)!.x - shapes.get(second.id)!.x);
-  }
+  const left = ({ id }: Lifeline): number => shapes.get(id)?.x ?? Number.MAX_SAFE_INTEGER;
+  interaction.lifelines.sort((first, second) => left(first) - left(second));
   const messages = interaction.messages.flatMap((message): DrawnMessage[] => {
     const ends = lines.get(message.id)?.toSorted((first, second) => first.y - second.y);
     return ends ? [{ message, start: ends[0], end: ends.at(-1)! }] : [];

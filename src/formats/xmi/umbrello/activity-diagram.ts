@@ -3,7 +3,7 @@ import type { Activity, ActivityNode } from '../../../model/activity';
 import type { XmlElement } from '../../xml';
 import { tagsInText } from '../annotations';
 import { codeActions, looksLikeCode, parseTrigger } from '../label';
-import { readNamesAsGuards } from '../uml2/activity';
+import { readNamesAsGuards, settleBars } from '../uml2/activity';
 import { boxOf, type UmbrelloDiagram } from './diagram';
 
 /** By `activitytype`. */
@@ -38,8 +38,7 @@ export function readActivityDiagram(diagram: UmbrelloDiagram): Activity {
       node.kind = 'fork';
 
     if (node.kind === 'decision' && exits(node) <= 1) node.kind = 'merge';
-    if (node.kind === 'fork' && arrows.filter(({ target }) => target === node).length > 1) node.kind = 'join';
-    if (node.kind !== 'join' && node.kind !== 'fork') node.implicitMerge = true;
+    if (node.kind !== 'fork') node.implicitMerge = true;
   }
   diagram.adoptLooseLabels(arrows, ({ source }) => source.kind === 'decision');
 
@@ -58,6 +57,7 @@ export function readActivityDiagram(diagram: UmbrelloDiagram): Activity {
     tags: tagsInText(diagram.xml.attributes.documentation ?? ''),
     notes: diagram.notes(),
   };
+  settleBars(activity);
   readNamesAsGuards(activity);
   return activity;
 }

@@ -1,7 +1,6 @@
 import type { ElementId } from '../../../model/element';
 import {
   isState,
-  type Pseudostate,
   type Region,
   type State,
   type StateMachine,
@@ -50,12 +49,7 @@ export function readStateDiagram(diagram: UmbrelloDiagram): StateDiagram {
   const arrows = diagram.arrows(widgets);
   diagram.adoptLooseLabels(arrows, ({ source }) => isState(source) || isBranch(source));
   const vertices = [...widgets.values()];
-  for (const bar of vertices.filter(
-    (vertex): vertex is Pseudostate => vertex.kind === 'fork' || vertex.kind === 'join',
-  )) {
-    settleBar(bar, arrows, vertices);
-  }
-  const transitions = [...arrows.map(transitionOf), ...internal];
+  const transitions = [...arrows.map((arrow) => transitionOf(arrow, arrows)), ...internal];
   const machine: StateMachine = {
     ...diagram.element,
     kind: 'stateMachine',
@@ -111,22 +105,11 @@ function readLine(diagram: UmbrelloDiagram, state: State, line: XmlElement): Tra
   return [];
 }
 
-/** Fork and join are the same bar, told apart by their arrows. One that is both becomes a join before a fork. */
-function settleBar(bar: Pseudostate, arrows: Arrow<Vertex>[], vertices: Vertex[]): void {
-  const incoming = arrows.filter(({ target }) => target === bar);
-  const outgoing = arrows.filter(({ source }) => source === bar);
-  if (incoming.length > 1 || outgoing.length > 1) bar.kind = outgoing.length > 1 ? 'fork' : 'join';
-  if (incoming.length <= 1 || outgoing.length <= 1) return;
-  const join: Pseudostate = { ...bar, id: `${bar.id}/join`, kind: 'join' };
-  for (const arrow of incoming) arrow.target = join;
-  vertices.push(join);
-  arrows.push({ id: `${bar.id}/onward`, name: '', position: bar.position, source: join, target: bar });
-}
-
-function transitionOf({ source, target, ...arrow }: Arrow<Vertex>): Transition {
+function transitionOf({ source, target, ...arrow }: Arrow<Vertex>, all: Arrow<Vertex>[]): Transition {
   const label = (isBranch(source) ? parseBranchLabel : parseLabel)(arrow.name, arrow.position);
   // Nothing waits on the way out of an initial state, a fork or a history, so a word there is only a name.
-  const mayWait = isState(source) || source.kind === 'join';
+  const isJoin = /fork|join/.test(source.kind) && all.filter((other) => other.source === source).length === 1;
+  const mayWait = isState(source) || isJoin;
   const name = !mayWait && label.triggers.length > 0 ? arrow.name : '';
   return {
     ...arrow,

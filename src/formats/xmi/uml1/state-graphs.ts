@@ -20,6 +20,8 @@ export function upgradeGraphs(reading: Reading, file: XmiFile): void {
       graph.type === 'StateMachine' ||
       (graph.type === 'ActivityModel' && holds(/^(Simple|Composite)?State$/) && !holds(/^ActionState$/));
     if (graph.name === 'ActivityModel') graph.set('name', '');
+    // It also wraps a stray action, or a few arrows between use cases, in an activity model.
+    if (graph.type === 'ActivityModel' && (!holds(/State$/) || !graph.one('transitions'))) continue;
     if (isMachine) upgradeMachine(reading, graph, vertices);
     else upgradeActivity(graph, vertices);
   }
@@ -122,7 +124,7 @@ function activityNodeType(node: XmiNode, incoming: number, outgoing: number): st
   // A node that an earlier activity has claimed keeps its type.
   if (node.type !== 'Pseudostate') return /Node$/.test(node.type) ? node.type : 'OpaqueAction';
   const kind = node.value('kind');
-  if (kind === 'fork' || kind === 'join') return incoming > 1 ? 'JoinNode' : 'ForkNode';
+  if (kind === 'fork' || kind === 'join') return kind === 'fork' ? 'ForkNode' : 'JoinNode';
   if (kind && kind !== 'initial') return outgoing > 1 ? 'DecisionNode' : 'MergeNode';
   return incoming > 0 && outgoing === 0 ? 'FlowFinalNode' : 'InitialNode';
 }

@@ -80,6 +80,7 @@ export function readActivity(reading: Reading, root: XmiNode): Activity[] {
       tags: tagsOf(scope),
       notes: notesOf(scope),
     };
+    settleBars(activity);
     readNamesAsGuards(activity);
     return activity;
   });
@@ -168,6 +169,14 @@ function edgeOf(reading: Reading, edge: XmiNode, source: ActivityNode, target: A
     kind: edge.type === 'ObjectFlow' ? 'object' : 'control',
     guard: guard?.text === 'true' && !edge.one('guard')?.name.match(/^true$/i) ? undefined : guard,
   };
+}
+
+/** Several tools have one bar for fork and join, and export it as either. */
+export function settleBars({ nodes, edges }: Activity): void {
+  for (const bar of nodes.filter(({ kind }) => kind === 'fork' || kind === 'join')) {
+    if (edges.filter(({ target }) => target === bar.id).length > 1) bar.kind = 'join';
+    else if (edges.filter(({ source }) => source === bar.id).length > 1) bar.kind = 'fork';
+  }
 }
 
 /** A name in brackets is a guard anywhere, and any name is one where the flow branches. */

@@ -46,6 +46,7 @@ class InteractionReader {
   private readonly lifelines: Set<XmiNode>;
   /** The message ends that are still to be met among the fragments. */
   private readonly ends = new Map<XmiNode, Occurrence[]>();
+  private readonly lifelineAt = new Map<Occurrence, string>();
   private readonly frames = new Set<XmiNode>();
 
   constructor(
@@ -81,8 +82,11 @@ class InteractionReader {
       this.reading.follow(end, 'covered', 'that end is on no lifeline');
       const lifeline =
         this.covered(end)[0] ?? [...this.lifelines].find((one) => one.all('coveredBy').includes(end));
-      if (lifeline) this.ends.set(end, [...(this.ends.get(end) ?? []), { kind, message: node.id }]);
-      return lifeline?.id;
+      if (!lifeline) return undefined;
+      const occurrence = { kind, message: node.id };
+      this.ends.set(end, [...(this.ends.get(end) ?? []), occurrence]);
+      this.lifelineAt.set(occurrence, lifeline.id);
+      return lifeline.id;
     });
     if (!from && !to) {
       this.reading.warn(
@@ -107,7 +111,7 @@ class InteractionReader {
   }
 
   private fragments(owner: XmiNode): Fragment[] {
-    return owner.all('fragment').flatMap((fragment): Fragment[] => {
+    const listed = owner.all('fragment').flatMap((fragment): Fragment[] => {
       const occurrences = this.ends.get(fragment);
       if (occurrences) {
         this.ends.delete(fragment);
@@ -127,6 +131,27 @@ class InteractionReader {
       }
       return [];
     });
+    return this.withSendsFirst(listed);
+  }
+
+  /** Papyrus lists some receives before their sends. Each lifeline's own order stays as it is. */
+  private withSendsFirst(fragments: Fragment[]): Fragment[] {
+    const unsent = new Set(fragments.flatMap((one) => (one.kind === 'send' ? [one.message] : [])));
+    const waiting = [...fragments];
+    const ordered: Fragment[] = [];
+    while (waiting.length > 0) {
+      const blocked = new Set<string | undefined>();
+      const stop = waiting.findIndex((one) => {
+        if (one.kind === 'combined' || one.kind === 'ref') return true;
+        const lifeline = this.lifelineAt.get(one);
+        if (one.kind === 'receive' && unsent.has(one.message)) blocked.add(lifeline);
+        return !blocked.has(lifeline);
+      });
+      const [next] = waiting.splice(stop > 0 && 'message' in waiting[stop] ? stop : 0, 1);
+      if (next.kind === 'send') unsent.delete(next.message);
+      ordered.push(next);
+    }
+    return ordered;
   }
 
   private combined(node: XmiNode): CombinedFragment {
