@@ -1,0 +1,196 @@
+import { cofactor, pick, singleton, type Assignment } from '../diagrams/assignments';
+import { FALSE, not, TRUE, type Diagrams, type EventTable, type LocalRelation } from '../diagrams/diagrams';
+import type { Bdd } from '../diagrams/kernel';
+import type { Layout } from '../encoding/layout';
+import { schedule, type Stage } from './clusters';
+
+/** An event as diagrams: a conjunction over the state, the inputs and the next values of the written bits. */
+export interface Move {
+  parts: Bdd[];
+  /** Current-state levels, and their cube. */
+  levels: number[];
+  written: Bdd;
+}
+
+export interface Space {
+  diagrams: Diagrams;
+  layout: Layout;
+  /** From the top down. */
+  stateLevels: number[];
+  inputLevels: number[];
+}
+
+export type Direction = 'forward' | 'backward';
+
+/** Moves of one part go to the kernel together; the others are products, computed part by part. */
+interface Plan {
+  all: EventTable;
+  /** Without the moves that change nothing. */
+  changing: EventTable;
+  locals: LocalRelation[];
+  products: ({ written: Bdd } & Record<Direction, Stage[]>)[];
+}
+
+/** A transition relation. Whatever it makes for its own use goes into `held`. */
+export class Machine {
+  private readonly diagrams: Diagrams;
+  private madePlan?: Plan;
+
+  constructor(
+    readonly space: Space,
+    readonly moves: Move[],
+    private readonly held: Bdd[],
+  ) {
+    this.diagrams = space.diagrams;
+    for (const { parts, written } of moves) held.push(written, ...parts);
+  }
+
+  private get plan(): Plan {
+    return (this.madePlan ??= this.diagrams.discarding(() => this.makePlan()));
+  }
+
+  private makePlan(): Plan {
+    const { diagrams, held } = this;
+    const { inputLevels, layout } = this.space;
+    const inputs = diagrams.cube(inputLevels);
+    const locals: LocalRelation[] = [];
+    const latestAlike = new Map<string, LocalRelation>();
+    const products: Plan['products'] = [];
+    for (const { parts, levels, written } of this.moves) {
+      if (parts.length > 1) {
+        const stages = (own: number[]): Stage[] =>
+          schedule(diagrams, parts, [...own, ...inputLevels], layout.levelCount);
+        const [forward, backward] = [stages(levels), stages(levels.map((level) => level + 1))];
+        for (const { finished } of [...forward, ...backward]) held.push(finished);
+        products.push({ written, forward, backward });
+        continue;
+      }
+      const relation = diagrams.exists(parts[0], inputs);
+      const key = `${written} ${Math.min(diagrams.level(relation) & ~1, diagrams.level(written))}`;
+      const alike = latestAlike.get(key);
+      const union = alike ? diagrams.or(alike.relation, relation) : relation;
+      if (alike && diagrams.size(union) <= 2 * (diagrams.size(alike.relation) + diagrams.size(relation))) {
+        alike.relation = union;
+      } else {
+        locals.push({ relation, written });
+        latestAlike.set(key, locals.at(-1)!);
+      }
+    }
+    for (const { relation } of locals) held.push(relation);
+    const changing = locals.filter(({ written }) => written !== TRUE);
+    return {
+      all: diagrams.eventTable(locals),
+      changing: diagrams.eventTable(changing),
+      locals: changing,
+      products,
+    };
+  }
+
+  private multiply(states: Bdd, product: Plan['products'][number], direction: Direction): Bdd {
+    const { diagrams } = this;
+    return diagrams.scope(() => {
+      const start = direction === 'forward' ? states : diagrams.prime(states, product.written);
+      const result = product[direction].reduce(
+        (f, { part, finished }) => diagrams.andExists(f, part, finished),
+        start,
+      );
+      return direction === 'forward' ? diagrams.unprime(result) : result;
+    });
+  }
+
+  /** The states inside `within` that lie one step after, or before, those given. */
+  step(states: Bdd, direction: Direction, within: Bdd): Bdd {
+    const { diagrams, plan } = this;
+    return diagrams.scope(() =>
+      plan.products.reduce(
+        (found, product) =>
+          diagrams.or(found, diagrams.and(within, this.multiply(states, product, direction))),
+        diagrams.and(within, diagrams.step(states, plan.all, direction === 'backward')),
+      ),
+    );
+  }
+
+  /** The states any number of steps after, or before, those given, by paths that stay inside `within`. */
+  closure(states: Bdd, direction: Direction, within: Bdd): Bdd {
+    const { diagrams, plan } = this;
+    const saturate = (set: Bdd): Bdd =>
+      diagrams.saturate(set, within, plan.changing, direction === 'backward');
+    if (plan.products.length === 0) return diagrams.scope(() => saturate(states));
+    return diagrams.scope(() =>
+      diagrams.withHeld((seen) =>
+        diagrams.fixedPoint(saturate(states), (start) =>
+          plan.products.reduce((reached, product, index) => {
+            const before = seen[index] ?? FALSE;
+            if (reached === before || reached === within) return reached;
+            const frontier = diagrams.simplify(reached, not(before));
+            seen[index] = reached;
+            return saturate(diagrams.or(reached, this.multiply(frontier, product, direction)));
+          }, start),
+        ),
+      ),
+    );
+  }
+
+  /** For each event that changes something, a function from states to their successors by it. */
+  eventImages(): ((states: Bdd) => Bdd)[] {
+    const { diagrams, plan } = this;
+    return [
+      ...plan.locals.map((local) => {
+        const table = diagrams.eventTable([local]);
+        return (states: Bdd) => diagrams.step(states, table, false);
+      }),
+      ...plan.products.map((product) => (states: Bdd) => this.multiply(states, product, 'forward')),
+    ];
+  }
+
+  /** The machine of those steps that meet a condition on the state, the inputs and the next state. */
+  restrictedTo(condition: Bdd, held: Bdd[]): Machine {
+    const { diagrams, space } = this;
+    const readsNext = diagrams.support(condition, space.layout.levelCount).some((level) => level & 1);
+    return diagrams.discarding(() => {
+      const moves = this.moves.flatMap((move) => {
+        const own = readsNext ? diagrams.holdUnwritten(condition, move.written) : condition;
+        if (!move.parts.every((part) => diagrams.intersects(part, own))) return [];
+        return [
+          {
+            ...move,
+            parts: move.parts.length > 1 ? [own, ...move.parts] : [diagrams.and(move.parts[0], own)],
+          },
+        ];
+      });
+      return new Machine(space, moves, held);
+    });
+  }
+
+  /** Whether some step starts from these states with these inputs. */
+  canLeave(statesAndInputs: Bdd): boolean {
+    const { diagrams, plan } = this;
+    return (
+      this.moves.some(({ parts }) => parts.length === 1 && diagrams.intersects(statesAndInputs, parts[0])) ||
+      plan.products.some((product) => this.multiply(statesAndInputs, product, 'forward') !== FALSE)
+    );
+  }
+
+  singleton(state: Assignment): Bdd {
+    return singleton(this.diagrams, this.space.stateLevels, state);
+  }
+
+  /** `from`, with inputs under which it steps to `to`. */
+  withInputs(from: Assignment, to: Assignment): Assignment {
+    const { diagrams, space } = this;
+    const { owners } = space.layout;
+    const changed = space.stateLevels.filter((level) => from[level >> 1] !== to[level >> 1]);
+    const valueAt = (level: number): number | undefined =>
+      owners[level >> 1].role === 'input' ? undefined : (level & 1 ? to : from)[level >> 1];
+    const blank = from.slice();
+    for (const level of space.inputLevels) blank[level >> 1] = 0;
+    return diagrams.discarding(() => {
+      for (const { parts, levels } of this.moves) {
+        if (!changed.every((level) => levels.includes(level))) continue;
+        const inputs = diagrams.all(parts.map((part) => cofactor(diagrams, part, valueAt)));
+        if (inputs !== FALSE) return pick(diagrams, inputs, blank);
+      }
+      throw new Error('No move joins two states of a path');
+    });
+  }
+}

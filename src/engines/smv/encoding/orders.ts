@@ -1,0 +1,117 @@
+import { termsOf, type FlatModel } from '../language/flat-model';
+import { fold, type Term, type Variable } from '../language/term';
+import { force, grow, totalSpan, type Edges } from './arrangement';
+import type { Event } from './events';
+import { bitWidth, type Order } from './layout';
+import { indicesOf, type Supports, type VariableSet } from './supports';
+
+/** Relating two variables of fewer bits than this is cheap wherever they stand. */
+const WIDE = 6;
+/** Interleaved variables that turn out to be independent cost a factor of two or more each. */
+const LARGEST_BLOCK = 16;
+/** With fewer events than this, a variable that most of them touch is nothing special. */
+const MANY_EVENTS = 16;
+/** The author's order is given up only for one that is clearly tighter. */
+const PREFERENCE_FOR_DECLARED = 0.7;
+
+/** Orders that are worth trying, the most promising first. All come from the model's structure alone. */
+export function candidateOrders(model: FlatModel, events: Event[], supports: Supports): (() => Order)[] {
+  const plan = (wide: number): Planner => new Planner(model, events, supports, wide);
+  const usual = plan(WIDE);
+  const isAsynchronous = events.length >= MANY_EVENTS;
+  return [
+    () => usual.order(0, isAsynchronous),
+    () => usual.order(1, !isAsynchronous),
+    () => usual.order(0, !isAsynchronous).reverse(),
+    () => plan(usual.interleaves ? Infinity : 2).order(0, false),
+  ];
+}
+
+/** Joins the wide variables that are compared with, copied to or added to each other. */
+function relatedBlocks(model: FlatModel, events: Event[], wide: number): Variable[][] {
+  const blockOf = model.variables.map((variable) => [variable]);
+  function join(a: Variable | undefined, b: Variable | undefined): Variable | undefined {
+    if (!a || !b) return a ?? b;
+    const [first, second] = [blockOf[a.index], blockOf[b.index]];
+    if (first !== second && first.length + second.length <= LARGEST_BLOCK) {
+      const block = [...first, ...second].sort((x, y) => x.index - y.index);
+      for (const { index } of block) blockOf[index] = block;
+    }
+    return a;
+  }
+  if (model.variables.filter((variable) => bitWidth(variable) >= wide).length < 2) return blockOf;
+  // Each term maps to one of the wide variables that its value comes from.
+  const known = new Map<Term, Variable | undefined>();
+  const roots = [
+    events.flatMap(({ conjuncts }) => conjuncts),
+    model.initial,
+    model.properties.flatMap(termsOf),
+  ];
+  for (const root of roots.flat()) {
+    fold(root, known, (term, operands) => {
+      if ('variable' in term) return bitWidth(term.variable) >= wide ? term.variable : undefined;
+      const source = operands.reduce(join, undefined);
+      return term.type.kind === 'boolean' ? undefined : source;
+    });
+  }
+  return [...new Set(blockOf)];
+}
+
+class Planner {
+  private readonly blocks: Variable[][];
+  /** Blocks that most of the model touches. They would pull everything together, so they go to one end. */
+  private readonly hubs: number[];
+  private readonly lines: number[][];
+
+  constructor(model: FlatModel, events: Event[], supports: Supports, wide: number) {
+    this.blocks = relatedBlocks(model, events, wide);
+    const blockNumbers: number[] = [];
+    this.blocks.forEach((block, number) => block.forEach(({ index }) => (blockNumbers[index] = number)));
+    const edgeOf = (set: VariableSet): number[] => [
+      ...new Set(indicesOf(set).map((index) => blockNumbers[index])),
+    ];
+    const ofConjuncts = [...new Set(events.flatMap(({ conjuncts }) => conjuncts))].map((term) =>
+      edgeOf(supports.of(term)),
+    );
+    const ofEvents = events.map(({ conjuncts, written }) =>
+      edgeOf(conjuncts.reduce((set, term) => set | supports.of(term), written)),
+    );
+    const hubs = this.findHubs(events.length >= MANY_EVENTS ? ofEvents : ofConjuncts, events.length > 1);
+    const edges = [...ofConjuncts, ...(events.length > 1 ? ofEvents : [])]
+      .map((edge) => edge.filter((block) => !hubs.has(block)))
+      .filter((edge) => edge.length > 1);
+    const declared = [...this.blocks.keys()].filter((block) => !hubs.has(block));
+    const score = (line: number[]): number =>
+      totalSpan(line, edges) * (line === declared ? PREFERENCE_FOR_DECLARED : 1);
+    const lines = new Set([declared, force(declared, edges), force(grow(declared, edges), edges)]);
+    this.lines = [...lines].sort((a, b) => score(a) - score(b));
+    this.hubs = [...hubs];
+  }
+
+  private isInput(block: number): boolean {
+    return this.blocks[block].every(({ role }) => role === 'input');
+  }
+
+  private findHubs(edges: Edges, inputsAreHubs: boolean): Set<number> {
+    const degrees = this.blocks.map(() => 0);
+    for (const block of edges.flat()) degrees[block]++;
+    const isHub = (block: number): boolean =>
+      (inputsAreHubs && this.isInput(block)) ||
+      (degrees[block] > edges.length / 2 && edges.length >= MANY_EVENTS);
+    return new Set([...this.blocks.keys()].filter(isHub));
+  }
+
+  get interleaves(): boolean {
+    return this.blocks.some((block) => block.length > 1);
+  }
+
+  /** Saturation gains from hubs at the bottom, where they leave every event its own top level. */
+  order(rank: number, hubsAtBottom: boolean): Order {
+    const line = this.lines[Math.min(rank, this.lines.length - 1)];
+    const inputs = this.hubs.filter((block) => this.isInput(block));
+    const shared = this.hubs.filter((block) => !this.isInput(block));
+    return [inputs, ...(hubsAtBottom ? [line, shared] : [shared, line])]
+      .flat()
+      .map((block) => this.blocks[block]);
+  }
+}
