@@ -30,10 +30,7 @@ export function explore(
   const spareBytes = (): number => budget.memoryBytes - store.usedBytes - (builder?.neededBytes ?? 0);
 
   store.onBatch = (size) => {
-    for (let step = 0; builder && step < size; step++) {
-      const source = store.sourceOf(step);
-      if (source !== NO_STATE) builder.addEdge(source, store.commandOf(step) + 1, store.targetOf(step));
-    }
+    if (builder) store.copySteps(size, builder);
     if (builder && spareBytes() < 0) [builder, limit] = [undefined, new LimitReached('memory')];
     budget.states = store.size;
     budget.spend(size);

@@ -42,7 +42,8 @@ export class GraphAnswers {
   ) {
     const { system, questions, store, budget } = search;
     const inCycles = questions.flatMap((question) => (question.kind === 'acyclic' ? question.commands : []));
-    this.recovery = new Recovery(graph, (state, word) => store.labelsOf(state, word), budget);
+    const goals = questions.filter(({ kind }) => kind === 'recoverable').length;
+    this.recovery = new Recovery(graph, goals, (state, word) => store.labelsOf(state, word), budget);
     this.cycles = new Cycles(graph, system.commands.length, inCycles, budget);
   }
 

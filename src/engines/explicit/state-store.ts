@@ -8,7 +8,9 @@ import {
   type SearchImports,
 } from './compile/compile-search';
 import { BATCH_CAPACITY, NO_STATE, REGISTER, STATE, STEP, type Layout, type Watches } from './compile/layout';
+import type { GraphBuilder } from './graph/graph';
 
+const [SOURCE_WORD, COMMAND_WORD, TARGET_WORD] = [STEP.source >> 2, STEP.command >> 2, STEP.target >> 2];
 const PAGE_BYTES = 65536;
 const FIRST_SLOTS = 2048;
 const FULLEST_TABLE = 0.75;
@@ -25,7 +27,7 @@ export interface StepPlace {
 
 /** The compiled search of one System, and the memory in which it keeps its states. */
 export class StateStore {
-  /** Told of each batch of steps, which `sourceOf`, `commandOf` and `targetOf` can then read. */
+  /** Told of each batch of steps, which `copySteps`, `commandOf` and `targetOf` can then read. */
   onBatch: (size: number) => void = () => {};
   readonly chooses: CompiledSearch['chooses'];
   private readonly layout: Layout;
@@ -103,8 +105,14 @@ export class StateStore {
     this.write(REGISTER.lookUpOnly, 1);
   }
 
-  sourceOf(step: number): number {
-    return this.read(this.layout.batch + step * this.layout.stepBytes + STEP.source);
+  /** Adds the batch's steps, but for those of `start`, to a graph. */
+  copySteps(size: number, builder: GraphBuilder): void {
+    const { words, layout } = this;
+    const stride = layout.stepBytes >>> 2;
+    for (let at = layout.batch >>> 2, end = at + size * stride; at < end; at += stride) {
+      const source = words[at + SOURCE_WORD];
+      if (source !== NO_STATE) builder.addEdge(source, words[at + COMMAND_WORD] + 1, words[at + TARGET_WORD]);
+    }
   }
 
   commandOf(step: number): number {

@@ -8,6 +8,7 @@ import type { Watches } from './compile/layout';
 export class WatchList implements Watches {
   readonly invariants: Term[] = [];
   readonly marks: number[];
+  /** The goals of `recoverable` questions come first. */
   readonly labels: Watches['labels'] = [];
   private readonly places = new Map<Question | Term, number>();
 

@@ -46,12 +46,14 @@ export class IntList {
   items = new Int32Array(256);
 
   push(value: number): void {
-    if (this.length === this.items.length) {
-      const larger = allocate(() => new Int32Array(2 * this.length));
-      larger.set(this.items);
-      this.items = larger;
-    }
+    if (this.length === this.items.length) this.grow();
     this.items[this.length++] = value;
+  }
+
+  private grow(): void {
+    const larger = allocate(() => new Int32Array(2 * this.length));
+    larger.set(this.items);
+    this.items = larger;
   }
 
   view(): Int32Array {
