@@ -17,6 +17,7 @@ export interface SendAction {
   idLocation?: string;
   /** `<param>` and `namelist`; a `<content>` is one value with an empty name. */
   payload: NamedValue[];
+  position?: SourcePosition;
 }
 
 export type Action = { position?: SourcePosition } & (

@@ -127,6 +127,8 @@ export interface CommandMeaning {
    */
   cause: 'internal' | 'message' | 'timer' | 'free' | 'environment';
   event?: string;
+  /** An event that fires nothing, offered only because it is named. It does not lift a deadlock. */
+  inert?: boolean;
   /** For a timer: its delay in milliseconds, where that is known. */
   delay?: number;
 }

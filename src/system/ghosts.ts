@@ -1,6 +1,6 @@
 import { rewriteStatements, when } from './statement';
 import type { Statement, System } from './system';
-import { variablesIn } from './term';
+import { FALSE, variablesIn } from './term';
 
 /**
  * The System that engines search. Indices stay as they are: each ghost becomes a constant 0 that nothing reads
@@ -16,6 +16,15 @@ export function withoutGhosts(system: System): System {
     });
   const plain = rewriteStatements(system, (statement) => {
     if (statement.kind === 'mark') return [{ kind: 'mark', mark: statement.mark }];
+    if (statement.kind === 'send') {
+      const [fields] = system.queues[statement.queue].slots;
+      return [
+        {
+          ...statement,
+          values: statement.values.map((value, field) => (isGhost(fields[field]) ? FALSE : value)),
+        },
+      ];
+    }
     return statement.kind === 'assign' && isGhost(statement.variable) ? [] : [statement];
   });
   return {

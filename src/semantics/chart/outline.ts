@@ -1,0 +1,76 @@
+import { triggerLabel } from '../../model/labels';
+import { anyOf, or, type Term } from '../../system/term';
+import type { Edge, Place } from '../lowered';
+import type { Outline } from '../objects/conduct';
+import { describeLink, type Configuration } from './configuration';
+import { isActive, isHistory, type Chart, type ChartNode, type Link, type StateNode } from './tree';
+
+function description(link: Link): string {
+  const { triggers, guard } = link.element;
+  const on = triggers.map((trigger) =>
+    trigger.kind === 'event' ? `on ${trigger.name}` : triggerLabel(trigger),
+  );
+  return [describeLink(link), on.join(', '), guard && `[${guard.text.replace(/\s+/g, ' ').trim()}]`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** A chart's states and transitions, for results and traces. `shown` tells when properties see a state as active. */
+export function outlineOf(
+  chart: Chart,
+  configuration: Configuration,
+  finished: Term,
+  shown: (state: StateNode) => Term = isActive,
+): Outline {
+  const drawn = chart.states.filter(({ element }) => !element.implicit);
+  const indices = new Map<ChartNode | undefined, number>(drawn.map((state, index) => [state, index]));
+  // A submachine that is used twice is one drawing, and gets one result.
+  const seen = new Set<string>();
+  const isFirst = (id: string): boolean => !seen.has(id) && seen.add(id).has(id);
+  const drawnParent = (state: StateNode): StateNode | undefined => {
+    const parent = state.region?.parent;
+    return parent?.element.implicit ? drawnParent(parent) : parent;
+  };
+  const places = drawn.map((state): Place => ({
+    element: state.element.id,
+    name: state.name,
+    parent: indices.get(drawnParent(state)),
+    atomic: state.regions.length === 0,
+    active: shown(state),
+    marks: [configuration.enteredMark(state)],
+    checked: isFirst(state.element.id),
+    position: state.element.position,
+  }));
+
+  // A pseudostate stands for the states that lead to it, or that it leads to.
+  const statesBeyond = (nodes: ChartNode[], next: (node: ChartNode) => ChartNode[]): number[] => {
+    const found = new Set(nodes);
+    for (const node of found)
+      if (node.kind === 'pseudo') for (const further of next(node)) found.add(further);
+    return [...found].flatMap((node) => indices.get(node) ?? []);
+  };
+  const edges = chart.links.map((link): Edge => {
+    const events = link.element.triggers.flatMap((trigger) =>
+      trigger.kind === 'event' ? [trigger.name] : [],
+    );
+    const byDefault = link.source.element.kind === 'initial' || isHistory(link.source);
+    return {
+      element: link.element.id,
+      description: description(link),
+      names: [link.element.name, ...events].filter(Boolean),
+      sources: statesBeyond([link.source], ({ incoming }) => incoming.map(({ source }) => source)),
+      targets: statesBeyond(link.targets, ({ outgoing }) => outgoing.flatMap(({ targets }) => targets)),
+      events,
+      marks: [configuration.firedMark(link)],
+      checked: !byDefault && isFirst(link.element.id),
+      position: link.element.position,
+    };
+  });
+
+  const { name, world } = chart.actor;
+  const { validEnds } = world.settings;
+  const ends = drawn.filter(
+    (state) => validEnds.includes(state.name) || validEnds.includes(`${name}.${state.name}`),
+  );
+  return { behaviours: [...chart.machines], places, edges, mayRest: or(finished, anyOf(ends.map(shown))) };
+}

@@ -1,0 +1,6 @@
+/** Appends to the key's list, unless the item is its last already. */
+export function addTo<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): void {
+  const items = map.get(key);
+  if (!items) map.set(key, [item]);
+  else if (items.at(-1) !== item) items.push(item);
+}

@@ -1,0 +1,111 @@
+import { parseExpression } from '../../expressions/parse-expression';
+import type { Action } from '../../model/action';
+import { when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { compare, constant, isFalse, isTrue } from '../../system/term';
+import { runActivity } from '../activity/embedded';
+import { compileEffect, Effect } from './effects';
+import { Evaluation, type Scope } from './evaluation';
+import { COMPOUND } from './symbols';
+import { fieldOf, hasTag, isUnknown, itemsOf, numberValue, UNKNOWN_VALUE } from './value';
+
+type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
+export type EventAction = ActionOf<'raise' | 'send' | 'cancel'>;
+
+export function compileActions(actions: Action[], scope: Scope): Statement[] {
+  return actions.flatMap((action) => compileAction(action, scope));
+}
+
+function compileAction(action: Action, scope: Scope): Statement[] {
+  const { actor } = scope;
+  switch (action.kind) {
+    case 'code':
+      return compileEffect(action.code, scope);
+    case 'activity':
+      return runActivity(scope, action.activity);
+    case 'assign':
+      return assignment(action, scope);
+    case 'raise':
+    case 'send':
+    case 'cancel':
+      return actor.conduct.eventAction?.(action, scope) ?? [];
+    case 'if':
+      return action.branches.reduceRight<Statement[]>((otherwise, branch) => {
+        const test = actor.guards.compile(branch.condition, scope);
+        return [...test.prepare, ...when(test.value, compileActions(branch.actions, scope), otherwise)];
+      }, []);
+    case 'foreach':
+      return loop(action, scope);
+    case 'log':
+      return [];
+    case 'foreign': {
+      const code = { text: action.text, position: action.position };
+      if (Object.hasOwn(actor.world.settings.effects, action.text.trim())) return compileEffect(code, scope);
+      const named = actor.store.names().filter((name) => words(action.text).includes(name));
+      return [
+        ...new Effect(scope, code).unreadable(
+          action.text,
+          /\b(name|location|id)=/.test(action.text) ? named : [],
+        ),
+        actor.guards.forget(),
+      ];
+    }
+  }
+}
+
+function assignment({ location, value }: ActionOf<'assign'>, scope: Scope): Statement[] {
+  const effect = new Effect(scope, location, `${location.text} = ${value.text}`);
+  const [target, source] = [parseExpression(location.text), parseExpression(value.text)];
+  if (!target.ok) return effect.unreadable(`${location.text} = ${value.text}`, words(location.text));
+  const evaluation = new Evaluation(scope, value);
+  const statements = effect.assign(
+    target.expression,
+    source.ok ? effect.storable(evaluation, source.expression) : UNKNOWN_VALUE,
+    value,
+  );
+  return [
+    ...evaluation.takeFaults(),
+    ...effect.evaluation.takeFaults(),
+    ...statements,
+    scope.actor.guards.forget(),
+  ];
+}
+
+/** Unrolled over the cells that the array may have. */
+function loop(action: ActionOf<'foreach'>, scope: Scope): Statement[] {
+  const array = new Evaluation(scope, action.array).whole();
+  const { store } = scope.actor;
+  const rounds = itemsOf(array).flatMap((item, index) => {
+    const bound = new Map([
+      [action.item, item],
+      ...(action.index ? [[action.index, numberValue(constant(index))] as const] : []),
+    ]);
+    const locals = new Map([...(scope.locals ?? []), ...bound]);
+    const kept = [...bound].flatMap(([name, value]) =>
+      store.declared.has(name) ? store.findOrCreate(name).write(value) : [],
+    );
+    return when(compare('>', fieldOf(array, 'length').number, constant(index)), [
+      ...kept,
+      ...compileActions(action.actions, { ...scope, locals }),
+    ]);
+  });
+  if (isFalse(isUnknown(array))) return rounds;
+  const skipped = new Effect(scope, action.array).unreadable(
+    `the loop over ${action.array.text}`,
+    assignedIn(action.actions),
+  );
+  return isTrue(isUnknown(array)) ? skipped : when(hasTag(array, COMPOUND), rounds, skipped);
+}
+
+function assignedIn(actions: Action[]): string[] {
+  return actions.flatMap((action) => {
+    if (action.kind === 'assign') return words(action.location.text);
+    if (action.kind === 'code') return words(action.code.text);
+    if (action.kind === 'if') return action.branches.flatMap((branch) => assignedIn(branch.actions));
+    return action.kind === 'foreach' ? assignedIn(action.actions) : [];
+  });
+}
+
+function words(text: string): string[] {
+  return text.split(/[^\p{L}\p{N}_$]+/u);
+}

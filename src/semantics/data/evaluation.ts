@@ -1,0 +1,365 @@
+import { parseExpression } from '../../expressions/parse-expression';
+import type { Expression } from '../../expressions/syntax';
+import type { Code } from '../../model/element';
+import { didYouMean } from '../../model/suggestion';
+import { when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { and, compare, constant, FALSE, isFalse, not, TRUE, type Term } from '../../system/term';
+import type { World } from '../core/world';
+import type { Actor } from '../objects/actor';
+import { applyOperator } from './operators';
+import { COMPOUND, NUMBER } from './symbols';
+import {
+  arrayValue,
+  booleanValue,
+  compoundValue,
+  fieldOf,
+  hasTag,
+  isUnknown,
+  itemsOf,
+  MAX_MAGNITUDE,
+  NO_VALUE,
+  numberValue,
+  select,
+  selectAmong,
+  symbolValue,
+  textCases,
+  textValue,
+  truthy,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  type Value,
+} from './value';
+
+/** Where a piece of code stands. */
+export interface Scope {
+  actor: Actor;
+  /** Names that hide the object's variables: parameters, and the items of a loop. */
+  locals?: Map<string, Value>;
+  /** The events that can be under way, where that is known. */
+  events?: string[];
+  /** Undeclared names get no warning. */
+  quiet?: boolean;
+  /** The operations and derived attributes that are being expanded, against recursion. */
+  within?: string[];
+}
+
+const SELF = new Set(['this', 'self', 'me', '_data']);
+const STATE_TESTS = new Set(['In', 'in', 'inState', 'isInState', 'oclInState', 'oclIsInState', 'IS_IN']);
+
+export function isSelf(expression: Expression): boolean {
+  return expression.kind === 'name' && SELF.has(expression.name);
+}
+
+/** Turns the expressions of one piece of code into Values. */
+export class Evaluation {
+  private readonly world: World;
+  private readonly actor: Actor;
+  private readonly faults: Statement[] = [];
+  private reached: Term = TRUE;
+
+  constructor(
+    readonly scope: Scope,
+    readonly code: Code,
+  ) {
+    this.actor = scope.actor;
+    this.world = scope.actor.world;
+  }
+
+  /** The value of the whole text. */
+  whole(): Value {
+    const parsed = parseExpression(this.code.text);
+    return parsed.ok ? this.value(parsed.expression) : UNKNOWN_VALUE;
+  }
+
+  source(expression: Pick<Expression, 'from' | 'to'>): string {
+    return this.code.text.slice(expression.from, expression.to).replace(/\s+/g, ' ').trim();
+  }
+
+  /** The assertions, such as that a divisor is not zero, of all that was evaluated since the last call. */
+  takeFaults(): Statement[] {
+    return this.faults.splice(0);
+  }
+
+  /** Evaluates what is reached only while `condition` is true. */
+  provided<T>(condition: Term, evaluate: () => T): T {
+    const before = this.reached;
+    this.reached = and(before, condition);
+    const result = evaluate();
+    this.reached = before;
+    return result;
+  }
+
+  fault(condition: Term, code: string, subject: string): void {
+    if (this.actor.dynamic || isFalse(condition)) return;
+    const happening = {
+      kind: 'assertion',
+      object: this.actor.name,
+      code,
+      subject,
+      position: this.code.position,
+    } as const;
+    this.faults.push(...when(and(this.reached, condition), [this.world.builder.mark(happening)]));
+  }
+
+  value(expression: Expression): Value {
+    switch (expression.kind) {
+      case 'number':
+        return Number.isInteger(expression.value) && expression.value <= MAX_MAGNITUDE
+          ? numberValue(constant(expression.value))
+          : UNKNOWN_VALUE;
+      case 'boolean':
+        return booleanValue(expression.value ? TRUE : FALSE);
+      case 'string':
+        return textValue(this.world.symbols, expression.value);
+      case 'nothing':
+        return UNDEFINED_VALUE;
+      case 'name':
+        return this.lookUp(expression.name) ?? this.undeclared(expression.name, this.actor);
+      case 'member':
+        return this.member(expression.object, expression.name);
+      case 'index':
+        return this.index(expression);
+      case 'call':
+        return this.call(expression);
+      case 'unary':
+        return this.unary(expression);
+      case 'binary':
+        return this.binary(expression);
+      case 'conditional':
+        return this.branch(
+          this.value(expression.test),
+          () => this.value(expression.whenTrue),
+          () => this.value(expression.whenFalse),
+        );
+      case 'array':
+        return arrayValue(expression.items.map((item) => this.value(item)));
+      case 'record':
+        return compoundValue(expression.fields.map(({ name, value }) => [name, this.value(value)]));
+    }
+  }
+
+  /** Undefined for a name that means nothing here. */
+  lookUp(name: string): Value | undefined {
+    const { actor, world } = this;
+    if (SELF.has(name)) return symbolValue(world.symbols.reference(actor.name), actor.name);
+    const known =
+      this.scope.locals?.get(name) ??
+      this.attribute(actor, name) ??
+      actor.conduct.eventValue?.(name, this.scope);
+    if (known) return known;
+    if (actor.dynamic) return undefined;
+    if (this.isLiteral(name)) return textValue(world.symbols, name);
+    if (!world.actors.has(name)) return undefined;
+    world.knowledge.learn(`names objects ${actor.name}`, name);
+    return symbolValue(world.symbols.reference(name), name);
+  }
+
+  private isLiteral(name: string): boolean {
+    const { model, settings } = this.world;
+    const declared = [...model.enumerations, ...settings.variables].some(({ literals }) =>
+      literals?.includes(name),
+    );
+    return (
+      declared ||
+      [...this.actor.store.declared.values()].some(
+        ({ type }) => type?.startsWith('{') && type.split(/[{},\s]+/).includes(name),
+      )
+    );
+  }
+
+  attribute(owner: Actor, name: string): Value | undefined {
+    const derivation = owner.store.derivation(name);
+    if (!derivation) return owner.store.find(name)?.read() ?? owner.referenced(name);
+    const key = `${owner.name}.${name}`;
+    const within = this.scope.within ?? [];
+    return within.includes(key)
+      ? UNKNOWN_VALUE
+      : new Evaluation({ actor: owner, within: [...within, key] }, derivation).whole();
+  }
+
+  private undeclared(name: string, owner: Pick<Actor, 'store'>): Value {
+    if (!this.scope.quiet && owner.store.declaresData && !name.startsWith('_')) {
+      this.warnOfName(
+        'undeclared-name',
+        `"${name}" is not declared, so its value is taken as unknown.${didYouMean(name, owner.store.names())}`,
+      );
+    }
+    return UNKNOWN_VALUE;
+  }
+
+  warnOfName(code: string, message: string): void {
+    this.world.builder.report({ severity: 'warning', code, message, position: this.code.position });
+  }
+
+  private member(object: Expression, name: string): Value {
+    if (
+      object.kind === 'name' &&
+      this.world.model.enumerations.some((type) => type.name === object.name && type.literals.includes(name))
+    ) {
+      return textValue(this.world.symbols, name);
+    }
+    const owner = this.value(object);
+    const { symbols, actors } = this.world;
+    const plain = owner.tags.filter((tag) => !symbols.isReference(tag));
+    if (plain.length === owner.tags.length) return this.field(owner, name);
+    const objects = owner.tags
+      .filter((tag) => symbols.isReference(tag))
+      .map((tag): [Term, Value] => {
+        const actor = actors.get(symbols.label(tag));
+        return [
+          hasTag(owner, tag),
+          actor ? (this.attribute(actor, name) ?? this.undeclared(name, actor)) : UNKNOWN_VALUE,
+        ];
+      });
+    return selectAmong([...objects, [TRUE, plain.length > 0 ? UNKNOWN_VALUE : NO_VALUE]]);
+  }
+
+  private field(owner: Value, name: string): Value {
+    if (owner.tags.length === 0) return fieldOf(owner, name);
+    // Texts, numbers and arrays have properties that only the host knows, and only ECMAScript defines a missing one.
+    const missing = !owner.fields.has(name) && (!this.actor.dynamic || owner.fields.has('length'));
+    if (
+      missing &&
+      !this.actor.dynamic &&
+      owner.fields.size > 0 &&
+      !owner.fields.has('length') &&
+      !this.scope.quiet
+    ) {
+      this.warnOfName(
+        'unknown-attribute',
+        `There is no attribute "${name}", so its value is taken as unknown.${didYouMean(name, owner.fields.keys())}`,
+      );
+    }
+    return missing ? UNKNOWN_VALUE : select(hasTag(owner, COMPOUND), fieldOf(owner, name), UNKNOWN_VALUE);
+  }
+
+  private index(expression: Extract<Expression, { kind: 'index' }>): Value {
+    const [owner, key] = [this.value(expression.object), this.value(expression.index)];
+    if (key.tags.length === 0 || owner.tags.length === 0) return NO_VALUE;
+    const cases = this.keyCases(key, itemsOf(owner).length, expression);
+    return selectAmong(
+      cases.map(({ when, text }) => [when, text === undefined ? UNKNOWN_VALUE : this.field(owner, text)]),
+    );
+  }
+
+  /** The fields that an index can select, in an array with this many items or in a record. */
+  keyCases(key: Value, length: number, expression: Expression): { when: Term; text?: string }[] {
+    if (length === 0 || !key.tags.includes(NUMBER)) return textCases(this.world.symbols, key);
+    const isNumber = hasTag(key, NUMBER);
+    const inside = and(compare('>=', key.number, FALSE), compare('<', key.number, constant(length)));
+    this.fault(and(isNumber, not(inside)), 'index', `${this.source(expression)} stays within its array`);
+    const cells = Array.from({ length }, (_, index) => ({
+      when: and(isNumber, compare('==', key.number, constant(index))),
+      text: String(index),
+    }));
+    return [...cells, { when: not(and(isNumber, inside)) }].filter(({ when }) => !isFalse(when));
+  }
+
+  private call({ callee, arguments: given }: Extract<Expression, { kind: 'call' }>): Value {
+    const name = callee.kind === 'name' || callee.kind === 'member' ? callee.name : '';
+    const last = given.at(-1);
+    if (STATE_TESTS.has(name) && last) {
+      const subject = given.length > 1 ? given[0] : callee.kind === 'member' ? callee.object : undefined;
+      return this.stateTest(subject, last.kind === 'string' ? last.value : this.source(last));
+    }
+    if (
+      !['min', 'max', 'abs'].includes(name) ||
+      (callee.kind === 'member' && this.source(callee.object) !== 'Math')
+    )
+      return UNKNOWN_VALUE;
+    const values = given.map((argument) => this.value(argument));
+    if (name === 'abs' && values.length === 1) values.push(this.operate('-', numberValue(FALSE), values[0]));
+    if (values.length !== 2) return UNKNOWN_VALUE;
+    return this.branch(
+      this.operate(name === 'min' ? '<' : '>', values[0], values[1]),
+      () => values[0],
+      () => values[1],
+    );
+  }
+
+  private stateTest(subject: Expression | undefined, state: string): Value {
+    const { symbols, actors } = this.world;
+    const inState = (actor: Actor | undefined): Value => {
+      const active = actor?.conduct.inState(state);
+      if (active) return booleanValue(active);
+      this.warnOfName(
+        'unknown-state',
+        `There is no state "${state}", so the test for it is taken as unknown.${didYouMean(state, actor?.conduct.stateNames() ?? [])}`,
+      );
+      return UNKNOWN_VALUE;
+    };
+    const quiet = new Evaluation({ ...this.scope, quiet: true }, this.code);
+    const owner = subject && quiet.value(subject);
+    if (!owner?.tags.some((tag) => symbols.isReference(tag))) {
+      // A tool's own prefix, such as `ALH.`, names no object.
+      return owner?.tags.includes(COMPOUND) ? UNKNOWN_VALUE : inState(this.actor);
+    }
+    return selectAmong(
+      owner.tags.map((tag) => [
+        hasTag(owner, tag),
+        symbols.isReference(tag) ? inState(actors.get(symbols.label(tag))) : UNKNOWN_VALUE,
+      ]),
+    );
+  }
+
+  private unary({ operator, operand }: Extract<Expression, { kind: 'unary' }>): Value {
+    if (operator === 'typeof') return UNKNOWN_VALUE;
+    const value = this.value(operand);
+    if (operator === '-') return this.operate('-', numberValue(FALSE), value);
+    return this.branch(
+      value,
+      () => booleanValue(FALSE),
+      () => booleanValue(TRUE),
+    );
+  }
+
+  private operate(operator: Parameters<typeof applyOperator>[1], left: Value, right: Value): Value {
+    return applyOperator(this.world, operator, left, right, this.actor.dynamic);
+  }
+
+  private binary(expression: Extract<Expression, { kind: 'binary' }>): Value {
+    const { operator } = expression;
+    const left = this.value(expression.left);
+    if (operator === '&&' || operator === '||') {
+      const asResult = (value: Value): Value =>
+        this.actor.dynamic
+          ? value
+          : this.branch(
+              value,
+              () => booleanValue(TRUE),
+              () => booleanValue(FALSE),
+            );
+      const [first, second] = [
+        (): Value => asResult(left),
+        (): Value => asResult(this.value(expression.right)),
+      ];
+      return operator === '&&' ? this.branch(left, second, first) : this.branch(left, first, second);
+    }
+    const right = this.value(expression.right);
+    if (operator === '/' || operator === '%') {
+      this.fault(
+        and(hasTag(right, NUMBER), compare('==', right.number, FALSE)),
+        'division',
+        `${this.source(expression)} does not divide by zero`,
+      );
+    }
+    // An event that a chart asks for by name must be one that the environment can send.
+    for (const [side, other] of [
+      [expression.left, expression.right],
+      [expression.right, expression.left],
+    ]) {
+      if (other.kind === 'string' && /^_event\W+name$/.test(this.source(side))) {
+        this.world.knowledge.learn(`events named by ${this.actor.name}`, other.value);
+      }
+    }
+    return this.operate(operator, left, right);
+  }
+
+  private branch(test: Value, then: () => Value, otherwise: () => Value): Value {
+    if (test.tags.length === 0) return NO_VALUE;
+    const [unknown, holds] = [isUnknown(test), truthy(this.world.symbols, test)];
+    const known = select(holds, this.provided(holds, then), this.provided(not(holds), otherwise));
+    return select(unknown, UNKNOWN_VALUE, known);
+  }
+}

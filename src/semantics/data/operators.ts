@@ -1,0 +1,139 @@
+import type { BinaryOperator } from '../../expressions/syntax';
+import {
+  and,
+  anyOf,
+  arithmetic,
+  compare,
+  conditional,
+  constant,
+  FALSE,
+  not,
+  or,
+  type Arithmetic,
+  type Comparison,
+  type Term,
+} from '../../system/term';
+import type { World } from '../core/world';
+import { COMPOUND, NUMBER, UNDEFINED } from './symbols';
+import {
+  anyUnknown,
+  booleanValue,
+  hasTag,
+  MAX_MAGNITUDE,
+  NO_VALUE,
+  numberValue,
+  select,
+  selectAmong,
+  textCases,
+  textValue,
+  UNKNOWN_VALUE,
+  type Value,
+} from './value';
+
+const MAX_JOINED_TEXTS = 200;
+/** After this many passes no new text is made, so that a text that feeds on itself cannot grow for ever. */
+const PASSES_WITH_NEW_TEXT = 8;
+
+function bothNumbers(left: Value, right: Value): Term {
+  return and(hasTag(left, NUMBER), hasTag(right, NUMBER));
+}
+
+function isText(world: World, value: Value, accept: (text: string) => boolean = () => true): Term {
+  const { symbols } = world;
+  const tags = value.tags.filter((tag) => symbols.isText(tag) && accept(symbols.label(tag)));
+  return anyOf(tags.map((tag) => hasTag(value, tag)));
+}
+
+function equality(world: World, left: Value, right: Value): Value {
+  // Whether '1' equals 1 depends on the language and the operator, and records compare by identity.
+  const numeric = (text: string): boolean => !Number.isNaN(Number(text));
+  const open = or(
+    anyUnknown([left, right]),
+    and(hasTag(left, COMPOUND), hasTag(right, COMPOUND)),
+    and(hasTag(left, NUMBER), isText(world, right, numeric)),
+    and(hasTag(right, NUMBER), isText(world, left, numeric)),
+  );
+  const shared = left.tags.filter((tag) => right.tags.includes(tag));
+  const label = world.symbols.label(shared[0]);
+  const sameTag =
+    shared.length > 1
+      ? compare('==', left.tag, right.tag)
+      : and(hasTag(left, shared[0], label), hasTag(right, shared[0], label));
+  const sameNumber = shared.includes(NUMBER) ? [compare('==', left.number, right.number)] : [];
+  return select(open, UNKNOWN_VALUE, booleanValue(and(sameTag, ...sameNumber)));
+}
+
+function ordering(operator: Comparison, left: Value, right: Value): Value {
+  // `null` and `undefined` are one value here, and they order differently.
+  return select(
+    bothNumbers(left, right),
+    booleanValue(compare(operator, left.number, right.number)),
+    UNKNOWN_VALUE,
+  );
+}
+
+function joined(world: World, left: Value, right: Value): Value {
+  const { symbols, knowledge } = world;
+  const [heads, tails] = [textCases(symbols, left), textCases(symbols, right)];
+  if (heads.length * tails.length > MAX_JOINED_TEXTS) return UNKNOWN_VALUE;
+  return selectAmong(
+    heads.flatMap((head) =>
+      tails.map((tail): [Term, Value] => {
+        const known =
+          head.text !== undefined &&
+          tail.text !== undefined &&
+          head.tag !== UNDEFINED &&
+          tail.tag !== UNDEFINED;
+        const text = `${head.text}${tail.text}`;
+        const allowed = known && (symbols.hasText(text) || knowledge.passes <= PASSES_WITH_NEW_TEXT);
+        return [and(head.when, tail.when), allowed ? textValue(symbols, text) : UNKNOWN_VALUE];
+      }),
+    ),
+  );
+}
+
+function calculation(operator: Arithmetic, left: Value, right: Value, exactDivision: boolean): Value {
+  let defined = bothNumbers(left, right);
+  let divisor = right.number;
+  if (operator === '/' || operator === '%') {
+    const nonZero = compare('!=', right.number, FALSE);
+    divisor = conditional(nonZero, right.number, constant(1));
+    defined = and(defined, nonZero);
+    if (operator === '/' && exactDivision)
+      defined = and(defined, compare('==', arithmetic('%', left.number, divisor), FALSE));
+  }
+  const result = arithmetic(operator, left.number, divisor);
+  if (result.kind === 'constant' && Math.abs(result.value) > MAX_MAGNITUDE) return UNKNOWN_VALUE;
+  return select(defined, numberValue(result), UNKNOWN_VALUE);
+}
+
+/** With `exactDivision`, as in ECMAScript, a quotient that is no integer is unknown. */
+export function applyOperator(
+  world: World,
+  operator: Exclude<BinaryOperator, '&&' | '||'>,
+  left: Value,
+  right: Value,
+  exactDivision: boolean,
+): Value {
+  if (left.tags.length === 0 || right.tags.length === 0) return NO_VALUE;
+  switch (operator) {
+    case '==':
+      return equality(world, left, right);
+    case '!=': {
+      const equal = equality(world, left, right);
+      return select(anyUnknown([equal]), UNKNOWN_VALUE, booleanValue(not(equal.number)));
+    }
+    case '<':
+    case '<=':
+    case '>':
+    case '>=':
+      return ordering(operator, left, right);
+    case '+': {
+      const textual = or(isText(world, left), isText(world, right));
+      const sum = calculation(operator, left, right, exactDivision);
+      return textual === FALSE ? sum : select(textual, joined(world, left, right), sum);
+    }
+    default:
+      return calculation(operator, left, right, exactDivision);
+  }
+}

@@ -1,0 +1,204 @@
+import {
+  and,
+  anyOf,
+  arithmetic,
+  compare,
+  conditional,
+  constant,
+  FALSE,
+  isFalse,
+  isTrue,
+  not,
+  or,
+  TRUE,
+  type Term,
+} from '../../system/term';
+import type { ValueType } from '../lowered';
+import { COMPOUND, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from './symbols';
+
+/**
+ * A dynamically typed value, as terms, with what is known of it before the model runs. Where only one tag or
+ * one number is possible that term is a constant, so a well-typed model pays nothing for the generality.
+ */
+export interface Value {
+  tag: Term;
+  /** 0 unless the tag is NUMBER. */
+  number: Term;
+  /** Empty while the lowering has not yet seen where the value comes from. */
+  tags: number[];
+  numbers: number[] | 'many';
+  /** Every number that it can be is a truth value. */
+  boolean: boolean;
+  fields: Map<string, Value>;
+}
+
+export const MAX_TRACKED_NUMBERS = 12;
+/** Keeps the sum of two values within 32 bits. */
+export const MAX_MAGNITUDE = 1_000_000_000;
+
+export const NO_VALUE: Value = {
+  tag: FALSE,
+  number: FALSE,
+  tags: [],
+  numbers: [],
+  boolean: true,
+  fields: new Map(),
+};
+
+export function symbolValue(tag: number, label?: string): Value {
+  return { ...NO_VALUE, tag: constant(tag, label), tags: [tag] };
+}
+
+export const UNDEFINED_VALUE = symbolValue(UNDEFINED, 'undefined');
+export const UNKNOWN_VALUE = symbolValue(UNKNOWN, 'unknown');
+
+export function textValue(symbols: Symbols, text: string): Value {
+  return symbolValue(symbols.text(text), text);
+}
+
+export function numberValue(number: Term): Value {
+  const numbers = number.kind === 'constant' ? [number.value] : 'many';
+  return { ...NO_VALUE, number, tags: [NUMBER], numbers, boolean: false };
+}
+
+export function booleanValue(number: Term): Value {
+  return {
+    ...NO_VALUE,
+    number,
+    tags: [NUMBER],
+    numbers: number.kind === 'constant' ? [number.value] : [0, 1],
+  };
+}
+
+export function compoundValue(fields: [string, Value][]): Value {
+  return { ...symbolValue(COMPOUND, 'a record'), fields: new Map(fields) };
+}
+
+export function arrayValue(items: Value[]): Value {
+  const cells = items.map((item, index): [string, Value] => [String(index), item]);
+  return compoundValue([...cells, ['length', numberValue(constant(items.length))]]);
+}
+
+/** The cells that an array may have, in order. */
+export function itemsOf(value: Value): Value[] {
+  const items: Value[] = [];
+  while (value.fields.has(String(items.length))) items.push(value.fields.get(String(items.length))!);
+  return items;
+}
+
+function termIs(term: Term, value: number, label?: string): Term {
+  if (term.kind !== 'conditional') return compare('==', term, constant(value, label));
+  return chooseTerm(term.test, termIs(term.then, value, label), termIs(term.otherwise, value, label));
+}
+
+function chooseTerm(test: Term, then: Term, otherwise: Term): Term {
+  if (then.kind === 'constant' && otherwise.kind === 'constant') {
+    if (then.value === otherwise.value) return then;
+    if (
+      then.value + otherwise.value === 1 &&
+      then.value * otherwise.value === 0 &&
+      !then.label &&
+      !otherwise.label
+    ) {
+      return then.value ? test : not(test);
+    }
+  }
+  return conditional(test, then, otherwise);
+}
+
+export function hasTag(value: Value, tag: number, label?: string): Term {
+  if (!value.tags.includes(tag)) return FALSE;
+  return value.tags.length === 1 ? TRUE : termIs(value.tag, tag, label);
+}
+
+export function isUnknown(value: Value): Term {
+  return hasTag(value, UNKNOWN, 'unknown');
+}
+
+/** Meaningful only where the value is not unknown. */
+export function truthy(symbols: Symbols, value: Value): Term {
+  const nonZero = value.boolean ? value.number : compare('!=', value.number, FALSE);
+  const others = value.tags.filter((tag) => tag >= COMPOUND && symbols.label(tag) !== '');
+  return or(nonZero, ...others.map((tag) => hasTag(value, tag, symbols.label(tag))));
+}
+
+export function fieldOf(value: Value, name: string): Value {
+  const field = value.fields.get(name);
+  if (field) return field;
+  return value.tags.length === 0 ? NO_VALUE : select(isUnknown(value), UNKNOWN_VALUE, UNDEFINED_VALUE);
+}
+
+export function select(test: Term, then: Value, otherwise: Value): Value {
+  if (isTrue(test) || (otherwise.tags.length === 0 && otherwise.fields.size === 0)) return then;
+  if (isFalse(test) || (then.tags.length === 0 && then.fields.size === 0)) return otherwise;
+  const numbers =
+    then.numbers === 'many' || otherwise.numbers === 'many'
+      ? undefined
+      : new Set([...then.numbers, ...otherwise.numbers]);
+  const names = new Set([...then.fields.keys(), ...otherwise.fields.keys()]);
+  return {
+    tag: chooseTerm(test, then.tag, otherwise.tag),
+    number: chooseTerm(test, then.number, otherwise.number),
+    tags: [...new Set([...then.tags, ...otherwise.tags])],
+    numbers: numbers && numbers.size <= MAX_TRACKED_NUMBERS ? [...numbers] : 'many',
+    boolean: then.boolean && otherwise.boolean,
+    fields: new Map(
+      [...names].map((name) => [name, select(test, fieldOf(then, name), fieldOf(otherwise, name))]),
+    ),
+  };
+}
+
+/** The value of the first case that applies. The cases cover every possibility. */
+export function selectAmong(cases: [Term, Value][]): Value {
+  return cases.reduceRight((otherwise, [test, value]) => select(test, value, otherwise), NO_VALUE);
+}
+
+export interface TextCase {
+  when: Term;
+  /** Absent where the text cannot be known. */
+  text?: string;
+  tag: number;
+}
+
+/** Each thing that the value can be, as text: for event names, targets, delays and keys. */
+export function textCases(symbols: Symbols, value: Value): TextCase[] {
+  return value.tags.flatMap((tag): TextCase[] => {
+    const when = hasTag(value, tag, symbols.label(tag));
+    if (tag !== NUMBER)
+      return [{ when, tag, text: tag === UNKNOWN || tag === COMPOUND ? undefined : symbols.label(tag) }];
+    if (value.numbers === 'many') return [{ when, tag }];
+    const single = value.numbers.length === 1;
+    return value.numbers.map((number) => ({
+      when: single ? when : and(when, compare('==', value.number, constant(number))),
+      text: String(value.boolean ? number !== 0 : number),
+      tag,
+    }));
+  });
+}
+
+export function anyUnknown(values: Value[]): Term {
+  return anyOf(values.map(isUnknown));
+}
+
+/** One term for properties and traces. In a mixed value, what is no number lies above every number. */
+export function flatten(
+  symbols: Symbols,
+  value: Value,
+  literals: number[] = [],
+): { value: Term; type: ValueType } {
+  const others = value.tags.filter((tag) => tag !== NUMBER);
+  if (others.length === 0)
+    return { value: value.number, type: { kind: value.boolean ? 'boolean' : 'integer' } };
+  if (!value.tags.includes(NUMBER)) {
+    return {
+      value: value.tag,
+      type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]) },
+    };
+  }
+  const labels = Object.fromEntries(others.map((tag) => [MAX_MAGNITUDE + tag, symbols.label(tag)]));
+  const shifted = arithmetic('+', value.tag, constant(MAX_MAGNITUDE));
+  return {
+    value: conditional(hasTag(value, NUMBER), value.number, shifted),
+    type: { kind: 'integer', labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels },
+  };
+}

@@ -1,0 +1,178 @@
+import { forEachStatement } from '../../system/statement';
+import type { Statement, System, Variable } from '../../system/system';
+import { and, anyOf, not, read, substitute, variablesIn, type Term } from '../../system/term';
+import { addTo } from '../core/multimap';
+import type { World } from '../core/world';
+import type { Lowered, LoweredObject } from '../lowered';
+import { describeEvents } from '../objects/environment';
+import { stopAtCuts } from './cuts';
+import { allBodies } from './draft';
+import { describeHappening } from './mark-texts';
+import { independentGroups } from './groups';
+import { inlineProcedures } from './inlining';
+import { RangeInference } from './ranges';
+import { markGhosts } from './relevance';
+import { applyWatches } from './watches';
+
+function mapTerms(object: LoweredObject, map: (term: Term) => Term): LoweredObject {
+  return {
+    ...object,
+    places: object.places.map((place) => ({ ...place, active: map(place.active) })),
+    attributes: object.attributes.map((attribute) => ({ ...attribute, value: map(attribute.value) })),
+    finished: map(object.finished),
+    mayRest: map(object.mayRest),
+  };
+}
+
+/** The variables in use, object by object, and the new index of each. */
+function orderVariables(
+  world: World,
+  objects: LoweredObject[],
+  cut: Term,
+): { variables: Variable[]; index: Map<number, number> } {
+  const { builder, actors } = world;
+  const used = variablesIn(
+    cut,
+    new Set(builder.queues.flatMap(({ length, slots }) => [length, ...slots.flat()])),
+  );
+  const note = (term: Term): Term => (variablesIn(term, used), term);
+  for (const object of objects) mapTerms(object, note);
+  for (const { guard } of builder.commands) note(guard);
+  for (const body of allBodies(builder)) {
+    forEachStatement(body, (statement) => {
+      if ('variable' in statement) used.add(statement.variable);
+      if ('values' in statement) statement.values?.forEach(note);
+      if (statement.kind === 'assign' || statement.kind === 'if')
+        note(statement.kind === 'if' ? statement.test : statement.value);
+    });
+  }
+  const rank = new Map([...actors.keys()].map((name, position) => [name, position]));
+  const rankOf = (variable: number): number => rank.get(builder.variables[variable].owner) ?? rank.size;
+  const order = [...used].sort((a, b) => rankOf(a) - rankOf(b) || a - b);
+  const variables = order.map((variable): Variable => {
+    const { owner, name, type, min, max, initial, lifetime, labels } = builder.variables[variable];
+    return {
+      name: actors.size > 1 && owner ? `${owner}.${name}` : name,
+      type,
+      min,
+      max,
+      initial,
+      lifetime,
+      ...(labels && { labels }),
+    };
+  });
+  return { variables, index: new Map(order.map((variable, position) => [variable, position])) };
+}
+
+function applyEnvironmentSettings({ builder, settings }: World): void {
+  const { pace, mayStaySilent } = settings.environment;
+  const outside = builder.commands.filter(({ meaning }) => meaning.cause === 'environment');
+  if (pace === 'quiet') {
+    // Timers are left out: a system that only waits for one is quiet.
+    const own = builder.commands.filter(
+      ({ meaning }) => meaning.cause !== 'environment' && meaning.cause !== 'timer',
+    );
+    const quiet = not(anyOf(own.map(({ guard }) => guard)));
+    for (const command of outside) command.guard = and(command.guard, quiet);
+  }
+  if (mayStaySilent) return;
+  for (const command of outside.filter(({ meaning }) => !meaning.inert))
+    Object.assign(command, { optional: false, fairness: 'the environment' });
+}
+
+/** Turns what the last pass has built into a System: slices it, finds its ranges and writes in its bounds. */
+export function assemble(world: World, drafts: LoweredObject[]): Lowered {
+  const { builder, mentions, settings } = world;
+  applyWatches(builder);
+  inlineProcedures(builder);
+  const groups = independentGroups(world);
+  applyEnvironmentSettings(world);
+  const observed = drafts.flatMap(({ attributes, places, mayRest, finished }) => [
+    ...attributes
+      .filter(({ name }) => mentions.has(name) || mentions.has(name.split(/[.[]/)[0]))
+      .map(({ value }) => value),
+    ...places.map(({ active }) => active),
+    mayRest,
+    finished,
+  ]);
+  markGhosts(builder, observed);
+  new RangeInference(builder, observed).apply();
+  const cut = stopAtCuts(builder);
+
+  const { variables, index } = orderVariables(world, drafts, cut);
+  const at = (variable: number): number => index.get(variable)!;
+  const term = (original: Term): Term => substitute(original, (variable) => read(at(variable)));
+  const passed = new Set<number>();
+  const body = (statements: Statement[]): Statement[] =>
+    statements.map((statement): Statement => {
+      switch (statement.kind) {
+        case 'assign':
+          return { kind: 'assign', variable: at(statement.variable), value: term(statement.value) };
+        case 'choose':
+          return { ...statement, variable: at(statement.variable) };
+        case 'if':
+          return {
+            kind: 'if',
+            test: term(statement.test),
+            then: body(statement.then),
+            otherwise: body(statement.otherwise),
+          };
+        case 'send':
+          return { ...statement, values: statement.values.map(term) };
+        case 'take':
+          return { ...statement, position: term(statement.position) };
+        case 'mark':
+          passed.add(statement.mark);
+          return statement.values ? { ...statement, values: statement.values.map(term) } : statement;
+        case 'call':
+          return statement;
+      }
+    });
+  const fairness = new Map<string, number[]>();
+  builder.commands.forEach(
+    (command, position) => command.fairness && addTo(fairness, command.fairness, position),
+  );
+  const system: System = {
+    name: drafts.length === 1 ? drafts[0].name : world.model.behaviours.at(0)?.name || 'model',
+    variables,
+    queues: builder.queues.map(({ name, length, slots }) => ({
+      name,
+      length: at(length),
+      slots: slots.map((slot) => slot.map(at)),
+    })),
+    procedures: builder.procedures.map((procedure) => ({ name: procedure.name, body: body(procedure.body) })),
+    start: body(builder.start),
+    commands: builder.commands.map((command) => ({
+      name: command.name,
+      guard: term(command.guard),
+      body: body(command.body),
+      optional: command.optional,
+    })),
+    marks: builder.happenings.map((happening) => describeHappening(happening, builder)),
+    fairness: [...fairness]
+      .filter(([name]) => !settings.fairness.off.includes(name))
+      .map(([name, commands]) => ({ name, commands })),
+    justice: [],
+  };
+  const relied = new Set(
+    [...passed].flatMap((mark) => {
+      const happening = builder.happenings[mark];
+      return happening.kind === 'assumed' ? [happening.assumption] : [];
+    }),
+  );
+  return {
+    system,
+    objects: drafts.map((object) => mapTerms(object, term)),
+    happenings: builder.happenings,
+    commands: builder.commands.map(({ meaning }) => meaning),
+    cut: term(cut),
+    bounds: builder.bounds.filter(({ mark }) => passed.has(mark)),
+    assumptions: [...builder.assumptions.values()].filter(
+      ({ id, effect }) => effect === 'reading' || relied.has(id),
+    ),
+    events: describeEvents(world),
+    fairnessNames: [...fairness.keys()],
+    independentGroups: groups,
+    diagnostics: [...builder.diagnostics.values()],
+  };
+}

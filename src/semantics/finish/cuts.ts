@@ -1,0 +1,40 @@
+import { when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { and, FALSE, not, read, type Term } from '../../system/term';
+import type { SystemBuilder } from '../core/builder';
+import { mapBodies } from './draft';
+
+/** Makes a step stop where it passes a bound, and no command run after it. Returns the term for a cut run. */
+export function stopAtCuts(builder: SystemBuilder): Term {
+  const cutting = new Map<number, boolean>();
+  const mayCut = (statement: Statement): boolean => {
+    if (statement.kind === 'assign') return statement.variable === builder.cut;
+    if (statement.kind === 'if') return statement.then.some(mayCut) || statement.otherwise.some(mayCut);
+    if (statement.kind !== 'call') return false;
+    const cuts =
+      cutting.get(statement.procedure) ?? builder.procedures[statement.procedure].body.some(mayCut);
+    cutting.set(statement.procedure, cuts);
+    return cuts;
+  };
+  if (![builder.start, ...builder.commands.map(({ body }) => body)].some((body) => body.some(mayCut)))
+    return FALSE;
+
+  const running = not(read(builder.cut));
+  const stop = (body: Statement[]): Statement[] => {
+    const stretches: Statement[][] = [[]];
+    for (const statement of body) {
+      stretches
+        .at(-1)!
+        .push(
+          statement.kind === 'if'
+            ? { ...statement, then: stop(statement.then), otherwise: stop(statement.otherwise) }
+            : statement,
+        );
+      if (mayCut(statement)) stretches.push([]);
+    }
+    return stretches.flatMap((stretch, index) => (index === 0 ? stretch : when(running, stretch)));
+  };
+  mapBodies(builder, stop);
+  for (const command of builder.commands) command.guard = and(command.guard, running);
+  return read(builder.cut);
+}

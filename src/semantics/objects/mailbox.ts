@@ -1,0 +1,167 @@
+import { assign, when } from '../../system/statement';
+import type { Queue, Statement } from '../../system/system';
+import {
+  allOf,
+  and,
+  anyOf,
+  compare,
+  constant,
+  equals,
+  FALSE,
+  isFalse,
+  not,
+  read,
+  TRUE,
+  type Term,
+} from '../../system/term';
+import { NO_VALUE, type Value } from '../data/value';
+import { MAX_OWN_QUEUE } from '../lowered';
+import type { Actor } from './actor';
+
+export interface Message {
+  event: string;
+  /** `own` events come from the object itself or its family, and go before timers and the environment. */
+  origin: 'own' | 'other' | 'environment' | 'change';
+  /** The sender, where the receiver must know it: an invoked chart, or a caller that waits. */
+  sender?: string;
+  /** The sender waits until the message has been dispatched. */
+  call?: boolean;
+}
+
+const DEFAULT_CAPACITY = 4;
+
+function keyOf({ event, origin, sender, call }: Message): string {
+  return JSON.stringify({ event, origin, sender, call });
+}
+
+/** A FIFO queue of an object's events. It exists only if something is sent to it. */
+export class Mailbox {
+  private readonly topic: string;
+  private readonly codes: Map<string, number>;
+  private queueIndex?: number;
+  readonly messages: Message[];
+
+  constructor(
+    private readonly actor: Actor,
+    private readonly name: string,
+  ) {
+    this.topic = `${actor.name} ${name}`;
+    const keys = actor.world.knowledge.facts(`messages of ${this.topic}`);
+    this.codes = new Map(keys.map((key, index) => [key, index + 1]));
+    this.messages = keys.map((key) => JSON.parse(key) as Message);
+  }
+
+  private get capacity(): number {
+    const { settings, options } = this.actor.world;
+    const set =
+      this.name === 'queue' && Object.hasOwn(settings.queues, this.actor.name)
+        ? settings.queues[this.actor.name]
+        : DEFAULT_CAPACITY;
+    return Math.min(MAX_OWN_QUEUE, Math.max(1, set, options.capacities?.[`own ${this.topic}`] ?? 0));
+  }
+
+  private get index(): number {
+    const { builder } = this.actor.world;
+    const labels = Object.fromEntries([
+      [0, 'empty'],
+      ...this.messages.map(({ event }, index) => [index + 1, event]),
+    ]);
+    this.queueIndex ??= builder.queue(this.actor.name, this.name, this.capacity, [
+      { name: '', max: this.messages.length, labels },
+      ...this.actor.eventData
+        .variables()
+        .map((variable) => ({ ...builder.variables[variable], lifetime: 'state' as const })),
+    ]);
+    return this.queueIndex;
+  }
+
+  private get queue(): Queue {
+    return this.actor.world.builder.queues[this.queueIndex ?? this.index];
+  }
+
+  private holds(position: number, message: Message): Term {
+    return equals(this.queue.slots[position][0], this.codes.get(keyOf(message)) ?? 0, message.event);
+  }
+
+  isEmpty(): Term {
+    return this.messages.length === 0 ? TRUE : equals(this.queue.length, 0);
+  }
+
+  contains(message: Message): Term {
+    if (!this.codes.has(keyOf(message))) return FALSE;
+    return anyOf(this.queue.slots.map((_, position) => this.holds(position, message)));
+  }
+
+  private deferred(message: Message): Term {
+    return this.actor.conduct.defers?.(message.event) ?? FALSE;
+  }
+
+  hasOwnEvent(): Term {
+    const own = this.messages.filter(({ origin }) => origin !== 'other');
+    if (own.length === this.messages.length && own.every((message) => isFalse(this.deferred(message))))
+      return not(this.isEmpty());
+    return anyOf(own.map((message) => and(this.contains(message), not(this.deferred(message)))));
+  }
+
+  /** Appends a message, or cuts the run when the queue is full. */
+  post(message: Message, data: Value = NO_VALUE): Statement[] {
+    const { actor, capacity } = this;
+    const { builder, knowledge } = actor.world;
+    knowledge.learn(`messages of ${this.topic}`, keyOf(message));
+    const payload = actor.eventData.encode(data);
+    const code = this.codes.get(keyOf(message));
+    // The next pass knows the message.
+    if (code === undefined) return [];
+    const grows = message.origin !== 'other';
+    const overflow = builder.passBound({
+      key: grows ? `own ${this.topic}` : this.topic,
+      description: `the ${this.name} of ${actor.name} holds at most ${capacity}${grows ? ' when it sends to itself' : ''}`,
+      object: actor.name,
+      limit: { kind: 'queue', capacity, grows },
+    });
+    const send: Statement = {
+      kind: 'send',
+      queue: this.index,
+      values: [constant(code, message.event), ...payload],
+    };
+    return when(compare('<', read(this.queue.length), constant(capacity)), [send], overflow);
+  }
+
+  /** When the message is the first that is not deferred, and how to take it out and make it the current event. */
+  next(message: Message): { guard: Term; take: Statement[] } {
+    const { slots } = this.queue;
+    const waiting = slots.map((_, position) =>
+      anyOf(
+        this.messages.map((other) => {
+          const deferred = this.deferred(other);
+          return isFalse(deferred) ? FALSE : and(this.holds(position, other), deferred);
+        }),
+      ),
+    );
+    const positions = isFalse(waiting[0]) ? [0] : slots.map((_, position) => position);
+    const first = positions.map((position) =>
+      and(this.holds(position, message), allOf(waiting.slice(0, position))),
+    );
+    const data = this.actor.eventData.variables();
+    const takeAt = (position: number): Statement[] => [
+      ...data.map((variable, field) =>
+        assign(variable, slots[position][field + 1] === undefined ? FALSE : read(slots[position][field + 1])),
+      ),
+      { kind: 'take', queue: this.index, position: constant(position) },
+    ];
+    return {
+      guard: and(anyOf(first), not(this.deferred(message))),
+      take: positions
+        .slice(0, -1)
+        .reduceRight(
+          (otherwise, position) => when(first[position], takeAt(position), otherwise),
+          takeAt(positions.length - 1),
+        ),
+    };
+  }
+
+  clear(): Statement[] {
+    if (this.messages.length === 0) return [];
+    return [this.queue.length, ...this.queue.slots.flat()].map((variable) => assign(variable, FALSE));
+  }
+}

@@ -1,0 +1,141 @@
+import { parseExpression } from '../../expressions/parse-expression';
+import type { Invoke } from '../../model/state-machine';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { and, anyOf, constant, FALSE, not, read, TRUE, type Term } from '../../system/term';
+import { isActive, type Chart, type StateNode } from '../chart/tree';
+import { compileActions } from '../data/actions';
+import { Effect } from '../data/effects';
+import { Evaluation } from '../data/evaluation';
+import { textValue, type Value } from '../data/value';
+import type { Actor } from '../objects/actor';
+import type { Message } from '../objects/mailbox';
+import { deliver, sentMark } from '../objects/signals';
+
+export interface Invocation {
+  state: StateNode;
+  invoke: Invoke;
+  id: string;
+  /** Absent when a host supplies the service. */
+  child?: Actor;
+}
+
+/** A chart's `<invoke>` elements. A child starts at the end of the macrostep that entered its state. */
+export class Invocations {
+  readonly all: Invocation[];
+  private readonly actor: Actor;
+  private readonly due = new Map<StateNode, number>();
+
+  constructor(chart: Chart) {
+    const actor = (this.actor = chart.actor);
+    this.all = chart.states.flatMap((state) =>
+      (state.element.invokes ?? []).map((invoke, index) => ({
+        state,
+        invoke,
+        id: invoke.name || `${state.name}.${index + 1}`,
+        child: actor.family.find(
+          (member) => member.parent === actor && member.plan.invoker?.invoke === invoke,
+        ),
+      })),
+    );
+    for (const { state, child, invoke } of this.all) {
+      if (child && !this.due.has(state))
+        this.due.set(state, actor.world.builder.flag(actor.name, `${state.name} must invoke`));
+      if (child) continue;
+      actor.world.builder.assume(actor.name, {
+        id: `invoke ${invoke.id}`,
+        effect: 'reading',
+        text: `The service that ${state.name} invokes (${invoke.description}) is the host's. It may finish or fail at any time, and its events come from the environment.`,
+        element: state.element.id,
+        position: invoke.position,
+      });
+    }
+  }
+
+  children(): Map<string, Actor> {
+    return new Map(this.all.flatMap(({ id, child }) => (child ? [[id, child]] : [])));
+  }
+
+  forwardees(): Actor[] {
+    return this.all.flatMap(({ invoke, child }) => (child && invoke.autoforward ? [child] : []));
+  }
+
+  anyDue(): Term {
+    return anyOf([...this.due.values()].map(read));
+  }
+
+  onEntry(state: StateNode): Statement[] {
+    return this.due.has(state) ? [assign(this.due.get(state)!, TRUE)] : [];
+  }
+
+  onExit(state: StateNode): Statement[] {
+    if (!this.due.has(state)) return [];
+    const children = this.all.flatMap((invocation) =>
+      invocation.state === state && invocation.child ? [invocation.child] : [],
+    );
+    return [assign(this.due.get(state)!, FALSE), ...children.map((child) => this.cancel(child))];
+  }
+
+  /** Puts the child, and its own children, back as they were before they started. */
+  private cancel(child: Actor): Statement {
+    const { builder } = this.actor.world;
+    return builder.callLater(`cancel invocation ${child.name}`, `cancel ${child.name}`, () => [
+      ...child.family.filter(({ parent }) => parent === child).map((grandchild) => this.cancel(grandchild)),
+      child.clock.stopAll(child.name),
+      ...builder.variables.flatMap(({ owner, lifetime, initial }, variable) =>
+        owner === child.name && lifetime === 'state' ? [assign(variable, constant(initial))] : [],
+      ),
+    ]);
+  }
+
+  /** `begin` starts a child with the given values of its data. */
+  start(begin: (child: Actor, given: Map<string, Value>) => Statement[]): Statement[] {
+    const { actor } = this;
+    const scope = { actor };
+    const startOne = ({ invoke, id, child }: Invocation): Statement[] => {
+      if (!child) return [];
+      const location = parseExpression(invoke.idLocation ?? '');
+      const code = { text: invoke.idLocation ?? '', position: invoke.position };
+      const storeId = location.ok
+        ? new Effect(scope, code).assign(location.expression, textValue(actor.world.symbols, id), code)
+        : [];
+      const given = new Map(
+        invoke.parameters.map(({ name, value }) => [name, new Evaluation(scope, value).whole()]),
+      );
+      return [...storeId, ...begin(child, given)];
+    };
+    return [...this.due].flatMap(([state, due]) =>
+      when(read(due), [
+        assign(due, FALSE),
+        ...this.all.filter((invocation) => invocation.state === state).flatMap(startOne),
+      ]),
+    );
+  }
+
+  /** `<finalize>` and `autoforward`, for an event that is no internal one. */
+  beforeEvent({ event, sender }: Message): Statement[] {
+    const { actor } = this;
+    return this.all.flatMap(({ state, invoke, child }) => {
+      if (!child) return [];
+      const finalize =
+        sender === child.name ? compileActions(invoke.finalize, { actor, events: [event] }) : [];
+      const forwarded = invoke.autoforward && child.conduct.handles(event);
+      const forward = forwarded
+        ? [
+            sentMark(actor, event, child.name, []),
+            ...deliver(actor, child, { event, sender: actor.name }, actor.eventData.read()),
+          ]
+        : [];
+      return when(isActive(state), [...finalize, ...forward]);
+    });
+  }
+
+  /** True when forwarding the event would move a child. */
+  childWouldReact(event: string): Term {
+    return anyOf(
+      this.forwardees().map(({ conduct }) =>
+        and(not(conduct.finished()), conduct.wouldReact?.(event) ?? FALSE),
+      ),
+    );
+  }
+}

@@ -1,0 +1,443 @@
+import type { Trigger } from '../../model/action';
+import { triggerLabel } from '../../model/labels';
+import type { StateMachine } from '../../model/state-machine';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { allOf, and, anyOf, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
+import { Configuration, describeLink } from '../chart/configuration';
+import { outlineOf } from '../chart/outline';
+import { StateTimers } from '../chart/state-timers';
+import {
+  Chart,
+  contains,
+  isActive,
+  parentOf,
+  type Link,
+  type PseudoNode,
+  type RegionNode,
+  type StateNode,
+} from '../chart/tree';
+import type { SystemBuilder } from '../core/builder';
+import { addTo } from '../core/multimap';
+import { compileActions, type EventAction } from '../data/actions';
+import type { Scope } from '../data/evaluation';
+import { Slot } from '../data/slot';
+import {
+  compoundValue,
+  symbolValue,
+  textValue,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  type Value,
+} from '../data/value';
+import type { Actor } from '../objects/actor';
+import { OTHER_EVENT, type Conduct, type Outline, type Reaction } from '../objects/conduct';
+import { dequeueCommands, withAnyData } from '../objects/dispatch';
+import { Mailbox, type Message } from '../objects/mailbox';
+import { deliver, sentMark } from '../objects/signals';
+import { Invocations } from './invocations';
+import { microsteps } from './microstep';
+import { payloadOf, Sending } from './sending';
+
+/** A descriptor matches an event's whole dot-separated prefix. */
+function matches(trigger: Trigger, event: string): boolean {
+  return (
+    trigger.kind === 'any' ||
+    (trigger.kind === 'event' && (event === trigger.name || event.startsWith(`${trigger.name}.`)))
+  );
+}
+
+/** An object that follows the SCXML Recommendation, one microstep to a command. */
+export class ScxmlConduct implements Conduct {
+  private readonly builder: SystemBuilder;
+  private readonly chart: Chart;
+  private readonly configuration: Configuration;
+  private readonly internalQueue: Mailbox;
+  private readonly sending: Sending;
+  private readonly invocations: Invocations;
+  private readonly timers: StateTimers;
+  private readonly eventName: Slot;
+  private readonly transitions: Link[];
+  private readonly byDescriptor = new Map<string, Link[]>();
+  /** Some eventless transition may be enabled. It only repeats what the state says, to keep guards short. */
+  private readonly restless: Term;
+
+  constructor(
+    private readonly actor: Actor,
+    private readonly machine: StateMachine,
+  ) {
+    const { name, world } = actor;
+    this.builder = world.builder;
+    this.chart = new Chart(actor, machine);
+    this.configuration = new Configuration(this.chart, {
+      onEntry: (state) => this.onEntry(state),
+      onExit: (state) => this.onExit(state),
+      enterByDefault: (region) => this.enterByDefault(region),
+      arriveAt: (history) => this.enterHistory(history),
+      remembers: () => true,
+      entryMayLeave: false,
+    });
+    this.internalQueue = new Mailbox(actor, 'internal queue');
+    this.invocations = new Invocations(this.chart);
+    this.sending = new Sending(actor, this.internalQueue, () => this.invocations.children());
+    this.timers = new StateTimers(actor);
+    this.eventName = new Slot(
+      world,
+      name,
+      'event name',
+      world.knowledge.knows('events outlast their step', name) ? 'state' : 'scratch',
+    );
+    this.transitions = this.chart.links.filter(({ source }) => source.kind === 'state');
+    for (const link of this.transitions) {
+      this.timers.add(link.source as StateNode, link.element.triggers);
+      for (const trigger of link.element.triggers) {
+        const descriptor = trigger.kind === 'event' ? trigger.name : trigger.kind === 'any' ? '*' : undefined;
+        if (descriptor !== undefined) addTo(this.byDescriptor, descriptor, link);
+      }
+    }
+    this.restless =
+      this.eventless().length > 0 ? read(this.builder.flag(name, 'eventless transition due')) : FALSE;
+  }
+
+  private eventless(): Link[] {
+    return this.transitions.filter(({ element }) => element.triggers.length === 0);
+  }
+
+  private matching(event: string): Link[] {
+    const prefixes = event.split('.').map((_, index, tokens) => tokens.slice(0, index + 1).join('.'));
+    const links = new Set(
+      [...prefixes, '*'].flatMap((descriptor) => this.byDescriptor.get(descriptor) ?? []),
+    );
+    return [...links].sort((a, b) => a.order - b.order);
+  }
+
+  ready(): Term {
+    return and(not(this.restless), this.internalQueue.isEmpty(), not(this.invocations.anyDue()));
+  }
+
+  finished(): Term {
+    const [top] = this.chart.root.regions;
+    if (!top) return TRUE;
+    const idle = this.actor.parent ? equals(top.variable, 0, 'inactive') : FALSE;
+    return or(idle, this.isInFinalState(this.chart.root));
+  }
+
+  start(): Statement[] {
+    return this.actor.parent ? [] : this.begin(new Map());
+  }
+
+  private begin(given: Map<string, Value>): Statement[] {
+    const { actor, machine } = this;
+    return [
+      ...this.eventName.write(UNDEFINED_VALUE),
+      ...actor.eventData.write(UNDEFINED_VALUE),
+      ...actor.store.initialise(
+        ({ id, name }) => given.get(name) ?? (machine.lateBinding?.[id] ? UNDEFINED_VALUE : undefined),
+      ),
+      ...compileActions(machine.setup ?? [], { actor, quiet: true }),
+      ...this.configuration.enterInside(this.chart.root, []),
+      ...this.afterStep(),
+    ];
+  }
+
+  build(): void {
+    const { actor, configuration } = this;
+    // Even what never runs is compiled, so that every timer and every event sent is known.
+    configuration.compileAll();
+    for (const link of this.chart.links) this.content(link);
+
+    for (const { name, guard, body } of this.microsteps('no event', this.eventless(), undefined)) {
+      actor.command(name ?? 'eventless transition', guard, body([]), { cause: 'internal' }, 'own steps');
+    }
+    dequeueCommands(actor, this.internalQueue, not(this.restless), 'own steps');
+    const starts = this.invocations.start((child, given) => (child.conduct as ScxmlConduct).begin(given));
+    const settled = and(not(this.restless), this.internalQueue.isEmpty());
+    actor.command(
+      'starts its invocations',
+      and(this.invocations.anyDue(), settled),
+      starts,
+      { cause: 'internal' },
+      'own steps',
+    );
+    this.sending.addCommands();
+    this.timers.addCommands((state, label) => {
+      const links = state.outgoing.filter(({ element }) =>
+        element.triggers.some((trigger) => triggerLabel(trigger) === label),
+      );
+      return this.microsteps(`${label} in ${state.name}`, links, []);
+    });
+  }
+
+  handles(event: string): boolean {
+    return (
+      this.matching(event).length > 0 ||
+      this.invocations.forwardees().some(({ conduct }) => conduct.handles(event))
+    );
+  }
+
+  awaited(): string[] {
+    const { world, name, parent } = this.actor;
+    const descriptors = [...this.byDescriptor.keys()].flatMap((descriptor) =>
+      descriptor !== '*' ? [descriptor] : parent ? [] : [OTHER_EVENT],
+    );
+    const named = world.knowledge.facts(`events named by ${name}`).filter((event) => this.handles(event));
+    const forwarded = this.invocations.forwardees().flatMap(({ name: child, conduct }) => {
+      const own = world.knowledge.facts(`raised by ${child}`);
+      return conduct.awaited().filter((event) => !own.includes(event) && !/^(done|error)\b/.test(event));
+    });
+    return [...new Set([...descriptors, ...named, ...forwarded])];
+  }
+
+  /** A host may complete a state that has no inside here, and end or fail a service that it supplies. */
+  hostEvent(event: string): Term | undefined {
+    if (!/^(done(\.(state|invoke)(\..*)?)?|error(\..*)?)$/.test(event)) return undefined;
+    const covers = (name: string): boolean => name === event || name.startsWith(`${event}.`);
+    const hollow = this.chart.states.filter(
+      ({ regions, element, name }) =>
+        regions.length === 0 && element.kind === 'state' && `done.state.${name}` === event,
+    );
+    const sources = this.matching(event).map(({ source }) => source as StateNode);
+    const services = this.invocations.all.filter(({ child, id, invoke, state }) => {
+      const unnamed = !invoke.name && /^done\.invoke\./.test(event) && sources.includes(state);
+      const fails =
+        event.startsWith('error') &&
+        sources.some((source) => contains(source, state) || contains(state, source));
+      return !child && (covers(`done.invoke.${id}`) || unnamed || fails);
+    });
+    // An event that is merely called `done` is the environment's, as any other.
+    if (event === 'done' && services.length === 0) return undefined;
+    return anyOf([...hollow, ...services.map(({ state }) => state)].map(isActive));
+  }
+
+  reactions(event: string): Reaction[] {
+    return this.builder.once(`reactions ${this.actor.name}\n${event}`, () => {
+      this.actor.world.knowledge.learn(`events of ${this.actor.name}`, event);
+      const own = this.microsteps(event, this.matching(event), [event]);
+      const onlyChild = and(
+        this.invocations.childWouldReact(event),
+        not(withAnyData(this.actor, anyOf(own.map(({ guard }) => guard)))),
+      );
+      return [...own, { name: 'forwarded', guard: onlyChild, body: () => [] }];
+    });
+  }
+
+  wouldReact(event: string): Term {
+    return withAnyData(this.actor, anyOf(this.reactions(event).map(({ guard }) => guard)));
+  }
+
+  private microsteps(name: string, links: Link[], events: string[] | undefined): Reaction[] {
+    const { actor } = this;
+    const candidates = links.map((link) => ({
+      link,
+      source: link.source as StateNode,
+      guard: actor.guards.compile(
+        link.element.guard,
+        { actor, events },
+        { remembered: events === undefined },
+      ),
+      content: this.content(link),
+    }));
+    return microsteps(actor, this.configuration, name, candidates);
+  }
+
+  private content(link: Link): Statement {
+    const { actor } = this;
+    return this.builder.call(`content ${actor.name} ${link.order}`, describeLink(link), () => {
+      const { triggers, effect } = link.element;
+      const known = (): string[] =>
+        actor.world.knowledge
+          .facts(`events of ${actor.name}`)
+          .filter((event) => triggers.some((trigger) => matches(trigger, event)));
+      const events = triggers.length > 0 && JSON.stringify(effect).includes('_event') ? known() : undefined;
+      return [
+        { kind: 'mark', mark: this.configuration.firedMark(link) },
+        ...compileActions(effect, { actor, events }),
+      ];
+    });
+  }
+
+  beforeEvent(message: Message, mailbox?: Mailbox): Statement[] {
+    const name = textValue(this.actor.world.symbols, message.event);
+    const read = this.actor.world.knowledge.knows('reads its event', this.actor.name);
+    return [
+      ...(read ? this.eventName.write(name) : []),
+      ...(mailbox === this.internalQueue ? [] : this.invocations.beforeEvent(message)),
+    ];
+  }
+
+  afterStep(): Statement[] {
+    const { actor, restless } = this;
+    if (restless.kind !== 'variable') return [];
+    const settle = this.builder.call(
+      `settle ${actor.name}`,
+      `${actor.name} looks for eventless transitions`,
+      () => {
+        const guards = this.eventless().map(({ source, element }) =>
+          and(
+            isActive(source as StateNode),
+            actor.guards.compile(element.guard, { actor }, { remembered: true }).may,
+          ),
+        );
+        const lasting = actor.world.knowledge.knows('events outlast their step', actor.name);
+        const forgetEvent = lasting ? [...this.eventName.clear(), ...actor.eventData.clear()] : [];
+        return [assign(restless.variable, anyOf(guards)), ...when(not(restless), forgetEvent)];
+      },
+    );
+    return [settle];
+  }
+
+  eventVariables(): number[] {
+    return this.eventName.variables();
+  }
+
+  eventValue(name: string, { events }: Scope): Value | undefined {
+    const { world, eventData } = this.actor;
+    if (name === '_name')
+      return this.machine.name ? textValue(world.symbols, this.machine.name) : UNKNOWN_VALUE;
+    if (name !== '_event') return undefined;
+    world.knowledge.learn('reads its event', this.actor.name);
+    if (!events && this.restless !== FALSE)
+      world.knowledge.learn('events outlast their step', this.actor.name);
+    const tags = events?.map((event) => world.symbols.text(event));
+    const current = this.eventName.read();
+    const eventName =
+      tags?.length === 1 ? symbolValue(tags[0], events![0]) : { ...current, tags: tags ?? current.tags };
+    const hidden = ['type', 'sendid', 'origin', 'origintype', 'invokeid', 'raw'].map(
+      (field): [string, Value] => [field, UNKNOWN_VALUE],
+    );
+    return compoundValue([['name', eventName], ['data', eventData.read()], ...hidden]);
+  }
+
+  eventAction(action: EventAction, scope: Scope): Statement[] {
+    if (action.kind === 'cancel') return this.sending.cancel(action.sendId, scope);
+    if (
+      typeof action.event === 'string' &&
+      (action.kind === 'raise' || !action.target || action.target === '#_internal')
+    ) {
+      this.actor.world.knowledge.learn(`raised by ${this.actor.name}`, action.event);
+    }
+    return action.kind === 'raise' ? this.sending.raise(action.event) : this.sending.send(action, scope);
+  }
+
+  inState(name: string): Term | undefined {
+    const states = this.chart.states.filter(({ element }) => element.name === name);
+    return states.length > 0 ? anyOf(states.map(isActive)) : undefined;
+  }
+
+  stateNames(): string[] {
+    return this.chart.states.map(({ name }) => name);
+  }
+
+  outline(): Outline {
+    return outlineOf(this.chart, this.configuration, this.finished());
+  }
+
+  private enterByDefault(region: RegionNode): Statement[] {
+    const link = region.pseudostates.find(({ element }) => element.kind === 'initial')?.outgoing[0];
+    const targets =
+      link?.targets.filter((target) => target !== region.parent && contains(region.parent, target)) ?? [];
+    if (link && targets.length > 0)
+      return [this.content(link), ...this.configuration.enterRegion(region, targets)];
+    if (link)
+      this.builder.readAs(
+        'initial-outside',
+        link.element,
+        `The initial state of ${region.parent.name} is not inside it, so its first child is entered.`,
+      );
+    return region.states.length > 0 ? this.configuration.enterRegion(region, [region.states[0]]) : [];
+  }
+
+  private enterHistory(history: PseudoNode): Statement[] {
+    const parent = parentOf(history)!;
+    const [link] = history.outgoing;
+    const targets =
+      link?.targets.filter(
+        (target) => target.kind === 'state' && target !== parent && contains(parent, target),
+      ) ?? [];
+    if (targets.length > 0)
+      return this.configuration.restore(history, [
+        this.content(link),
+        ...this.configuration.enterInside(parent, targets),
+      ]);
+    this.builder.readAs(
+      'history-without-default',
+      history.element,
+      `The history ${history.name} has no default transition into ${parent.name}, so at first the initial state is entered.`,
+    );
+    const startsHere = history.incoming.some(({ source }) => source.element.kind === 'initial');
+    return this.configuration.restore(
+      history,
+      this.configuration.enterInside(parent, startsHere ? parent.regions[0].states.slice(0, 1) : []),
+    );
+  }
+
+  private onEntry(state: StateNode): Statement[] {
+    const { actor } = this;
+    return [
+      ...this.bindLateData(state),
+      ...this.invocations.onEntry(state),
+      ...compileActions(state.element.entry, { actor }),
+      ...this.timers.start(state),
+      ...(state.element.kind === 'final' ? this.onFinal(state) : []),
+    ];
+  }
+
+  private onExit(state: StateNode): Statement[] {
+    return [
+      ...compileActions(state.element.exit, { actor: this.actor }),
+      ...this.invocations.onExit(state),
+      ...this.timers.stop(state),
+    ];
+  }
+
+  private bindLateData(state: StateNode): Statement[] {
+    const { actor, machine } = this;
+    const late = machine.attributes.filter(({ id }) => machine.lateBinding?.[id] === state.element.id);
+    if (late.length === 0) return [];
+    const bound = this.builder.flag(actor.name, `data of ${state.name} bound`);
+    return when(not(read(bound)), [
+      assign(bound, TRUE),
+      ...late.flatMap((attribute) => actor.store.initialValue(attribute)),
+    ]);
+  }
+
+  private isInFinalState(state: StateNode): Term {
+    if (state.element.parallel)
+      return allOf(state.regions.map(({ states }) => this.isInFinalState(states[0])));
+    return anyOf(
+      (state.regions[0]?.states ?? []).filter(({ element }) => element.kind === 'final').map(isActive),
+    );
+  }
+
+  private onFinal(state: StateNode): Statement[] {
+    const { actor } = this;
+    const parent = parentOf(state)!;
+    const data = payloadOf(state.element.doneData ?? [], { actor });
+    const done = (finished: StateNode, payload?: Value): Statement[] =>
+      this.handles(`done.state.${finished.name}`)
+        ? this.sending.raise(`done.state.${finished.name}`, payload)
+        : [];
+    const grandparent = parentOf(parent);
+    if (grandparent)
+      return [
+        ...done(parent, data),
+        ...(grandparent.element.parallel ? when(this.isInFinalState(grandparent), done(grandparent)) : []),
+      ];
+
+    const invoker = actor.parent?.conduct as ScxmlConduct | undefined;
+    const event = `done.invoke.${invoker?.invocations.all.find(({ child }) => child === actor)?.id}`;
+    const tellParent = invoker?.handles(event)
+      ? [
+          sentMark(actor, event, actor.parent!.name, []),
+          ...deliver(actor, actor.parent!, { event, sender: actor.name }, data),
+        ]
+      : [];
+    return [
+      ...this.onExit(state),
+      ...tellParent,
+      this.sending.stop(),
+      ...this.internalQueue.clear(),
+      ...actor.mailbox.clear(),
+    ];
+  }
+}

@@ -1,0 +1,146 @@
+import type { Trigger } from '../../model/action';
+import { describeLink } from '../chart/configuration';
+import {
+  ancestorsOf,
+  areOrthogonal,
+  contains,
+  regionTowards,
+  type Chart,
+  type ChartNode,
+  type Link,
+  type PseudoNode,
+  type StateNode,
+} from '../chart/tree';
+
+/** The start of a compound transition: one transition from a state, or all that meet at a join. */
+export interface Compound {
+  name: string;
+  links: Link[];
+  sources: StateNode[];
+  triggers: Trigger[];
+  /** Absent for an internal transition. */
+  target?: ChartNode;
+  /** A segment into a join has a trigger of its own, and this step only notes that its event has come. */
+  arrival?: Link;
+}
+
+const MAX_JOIN_VARIANTS = 64;
+
+function inOtherRegions(first: ChartNode, second: ChartNode): boolean {
+  const common = ancestorsOf(first).find((ancestor) => contains(ancestor, second));
+  const [one, other] = common ? [regionTowards(common, first), regionTowards(common, second)] : [];
+  return one !== undefined && other !== undefined && one !== other;
+}
+
+/** A fork, or an entry point or initial state that is drawn as one, whose targets can all be active together. */
+export function isFork({ element, outgoing }: PseudoNode): boolean {
+  const targets = outgoing.flatMap((link) => link.targets).filter((target) => target.element.kind !== 'join');
+  if (targets.length === 0 || (element.kind !== 'fork' && targets.length === 1)) return false;
+  if (element.kind !== 'fork' && outgoing.some((link) => link.element.guard)) return false;
+  const forks = element.kind === 'fork' || element.kind === 'entryPoint' || element.kind === 'join';
+  return (
+    forks &&
+    targets.every((target, index) => targets.slice(0, index).every((other) => inOtherRegions(target, other)))
+  );
+}
+
+/** The segments that must meet at a join or exit point, with alternatives from one region grouped. */
+function joinGroups(node: PseudoNode): Link[][] | undefined {
+  const links = node.incoming.filter(({ source }) => source.element.kind !== 'fork');
+  const isJoin =
+    node.element.kind === 'join' ||
+    (node.element.kind === 'exitPoint' && links.every(({ element }) => element.triggers.length === 0));
+  if (!isJoin || links.some(({ source }) => source.kind !== 'state')) return undefined;
+  const groups: Link[][] = [];
+  for (const link of links) {
+    const group = groups.find((members) =>
+      members.some(({ source }) => !areOrthogonal(source as StateNode, link.source as StateNode)),
+    );
+    if (group) group.push(link);
+    else groups.push([link]);
+  }
+  return groups.length > 1 && groups.reduce((count, { length }) => count * length, 1) <= MAX_JOIN_VARIANTS
+    ? groups
+    : undefined;
+}
+
+function single(link: Link, source: StateNode): Compound {
+  const target = link.element.kind === 'internal' ? undefined : link.targets.at(0);
+  return {
+    name: describeLink(link),
+    links: [link],
+    sources: [source],
+    triggers: link.element.triggers,
+    target,
+  };
+}
+
+export function compoundsOf(chart: Chart): Compound[] {
+  const { builder } = chart.actor.world;
+  const joins = new Map(chart.pseudostates.map((node) => [node as ChartNode, joinGroups(node)]));
+  for (const node of chart.pseudostates) {
+    const { element, incoming, outgoing, name } = node;
+    if (
+      element.kind === 'join' &&
+      incoming.filter(({ source }) => source.element.kind !== 'fork').length > 1 &&
+      !joins.get(node)
+    ) {
+      builder.readAs(
+        'join-without-regions',
+        element,
+        `The transitions into ${name} do not come from states that are active together, so any one of them passes it.`,
+      );
+    }
+    if (element.kind === 'fork' && outgoing.length > 1 && !isFork(node)) {
+      builder.readAs(
+        'fork-without-regions',
+        element,
+        `The targets of ${name} cannot be active together, so just one of them is entered.`,
+      );
+    }
+  }
+
+  const singles = chart.links.flatMap((link): Compound[] => {
+    const { source, targets, element } = link;
+    if (source.kind !== 'state') return [];
+    const [target] = targets;
+    if (!joins.get(target)) {
+      const afterJoin = target?.element.kind === 'join' && element.triggers.length === 0;
+      return [
+        {
+          ...single(link, source),
+          triggers: afterJoin
+            ? target.outgoing.flatMap((onward) => onward.element.triggers)
+            : element.triggers,
+        },
+      ];
+    }
+    if (element.triggers.length === 0) return [];
+    builder.readAs(
+      'trigger-before-join',
+      element,
+      `A transition into ${target.name} cannot have a trigger. Its event is remembered until the other branches have come too.`,
+    );
+    return [{ ...single(link, source), target: undefined, arrival: link }];
+  });
+  const joined = [...joins].flatMap(([node, groups]) => {
+    const variants =
+      groups?.reduce<Link[][]>(
+        (heads, group) => heads.flatMap((head) => group.map((link) => [...head, link])),
+        [[]],
+      ) ?? [];
+    return variants.map((links): Compound => {
+      const sources = links.map(({ source }) => source as StateNode);
+      const triggers =
+        node.element.kind === 'join' ? node.outgoing.flatMap(({ element }) => element.triggers) : [];
+      return {
+        name: `${sources.map(({ name }) => name).join(', ')} → ${node.name}`,
+        links,
+        sources,
+        triggers,
+        target: node,
+      };
+    });
+  });
+  return [...singles, ...joined];
+}

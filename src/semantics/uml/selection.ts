@@ -1,0 +1,174 @@
+// Transition selection (UML 2.5.1, 14.2.3.9): inner transitions win, and other conflicts are a free choice.
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { allOf, and, anyOf, FALSE, isFalse, not, read, type Term } from '../../system/term';
+import {
+  ancestorsOf,
+  anyOrthogonal,
+  canCoincide,
+  isActive,
+  type ChartNode,
+  type StateNode,
+} from '../chart/tree';
+import { eitherOr } from '../core/choice';
+import type { Condition } from '../data/guards';
+import type { Actor } from '../objects/actor';
+import type { Reaction } from '../objects/conduct';
+import { readsEventData } from '../objects/dispatch';
+import type { Compound } from './compounds';
+import { commonRegion, withWayOut } from './paths';
+
+export interface Option {
+  compound: Compound;
+  /** Its sources are active, and its guards let it through. */
+  enabled: Condition;
+  fire: Statement[];
+}
+
+export interface Occasion {
+  /** Such as `on start`, for messages. */
+  name: string;
+  /** Unreadable guards always leave a way out. */
+  branchPoint?: boolean;
+  /** Several ways on are what the author means. */
+  choiceIntended?: boolean;
+}
+
+/** The outermost state that it is sure to leave. */
+function scopeOf({ sources, target, links }: Compound): StateNode {
+  const [source] = sources;
+  if (!target || (links[0].element.kind === 'local' && ancestorsOf(target).includes(source))) return source;
+  const path = new Set<ChartNode>([...sources, target]);
+  for (const node of path) {
+    const onward =
+      node.kind === 'pseudo' && (node.outgoing.length === 1 || node.element.kind === 'fork')
+        ? node.outgoing
+        : [];
+    for (const further of onward.flatMap(({ targets }) => targets)) path.add(further);
+  }
+  const region = target.element.kind === 'terminate' ? undefined : commonRegion([...path]);
+  return [source, ...ancestorsOf(source)].find((state) => state.region === region)!;
+}
+
+/** For each of the states, the options that start in it or inside it. */
+function startingWithin(states: StateNode[], options: Option[]): Map<StateNode, Option[]> {
+  const within = new Map<StateNode, Option[]>(states.map((state) => [state, []]));
+  for (const option of options) {
+    const enclosing = new Set(option.compound.sources.flatMap((source) => [source, ...ancestorsOf(source)]));
+    for (const state of enclosing) within.get(state)?.push(option);
+  }
+  return within;
+}
+
+function conflictMark(actor: Actor, occasion: Occasion, first: Compound, second: Compound): Statement[] {
+  if (occasion.choiceIntended) return [];
+  const { id, position } = first.links[0].element;
+  const subject = `In ${actor.name}, ${first.name} and ${second.name} are both enabled ${occasion.name}, and either may fire.`;
+  return [
+    actor.world.builder.mark({
+      kind: 'warning',
+      object: actor.name,
+      code: 'conflict',
+      subject,
+      element: id,
+      position,
+    }),
+  ];
+}
+
+export function reactionsOf(actor: Actor, occasion: Occasion, given: Option[]): Reaction[] {
+  const options = given.filter(({ enabled }) => !isFalse(enabled.may));
+  const sources = options.flatMap(({ compound }) => compound.sources);
+  const within = startingWithin(sources, options);
+  const inner = ({ compound }: Option): Option[] =>
+    compound.sources.flatMap((source) =>
+      within.get(source)!.filter((other) => !other.compound.sources.includes(source)),
+    );
+  const plain = options.every(
+    ({ enabled }) => enabled.prepare.length === 0 && !readsEventData(actor, enabled.value),
+  );
+  if (options.length === 0) return [];
+  if (!plain || (options.length > 1 && anyOrthogonal(sources)))
+    return [together(actor, occasion, options, inner)];
+
+  return options.map((option) => {
+    const { compound, enabled, fire } = option;
+    const rivals = within
+      .get(compound.sources[0])!
+      .filter((other) => other.compound.sources[0] === compound.sources[0]);
+    const conflicts = rivals
+      .slice(rivals.indexOf(option) + 1)
+      .flatMap((rival) => when(rival.enabled.value, conflictMark(actor, occasion, compound, rival.compound)));
+    const guard = and(enabled.value, ...inner(option).map((other) => not(other.enabled.value)));
+    return { name: compound.name, guard, body: () => [...conflicts, ...fire] };
+  });
+}
+
+/** One reaction that picks a maximal set of transitions with no conflict, and fires them in document order. */
+function together(
+  actor: Actor,
+  occasion: Occasion,
+  options: Option[],
+  inner: (option: Option) => Option[],
+): Reaction {
+  const { builder } = actor.world;
+  const flags = new Map(
+    options.map((option) => [option, builder.flag(actor.name, `takes ${option.compound.name}`, 'scratch')]),
+  );
+  const taken = (option: Option): Term => read(flags.get(option)!);
+  const drop = (option: Option): Statement => assign(flags.get(option)!, FALSE);
+  const conditions = options.map(({ enabled }) => enabled);
+  const open = occasion.branchPoint ? withWayOut(conditions) : conditions.map(({ value }) => value);
+  const enable = options.map((option, index) => assign(flags.get(option)!, open[index]));
+  const outermostFirst = options.toSorted(
+    (a, b) => a.compound.sources[0].order - b.compound.sources[0].order,
+  );
+  const prioritise = outermostFirst.flatMap((option) =>
+    when(anyOf(inner(option).map(taken)), [drop(option)]),
+  );
+
+  // Widest first: one that gives way then always does so to a transition that it conflicts with.
+  const scopes = new Map(options.map((option) => [option, scopeOf(option.compound)]));
+  const widestFirst = options.toSorted((a, b) => scopes.get(a)!.order - scopes.get(b)!.order);
+  const rank = new Map(widestFirst.map((option, index) => [option, index]));
+  const within = startingWithin([...scopes.values()], options);
+  const settle = widestFirst.flatMap((option) => {
+    const { compound } = option;
+    const rivals = within
+      .get(scopes.get(option)!)!
+      .filter(
+        (other) =>
+          rank.get(other)! > rank.get(option)! && canCoincide(other.compound.sources[0], compound.sources[0]),
+      );
+    if (rivals.length === 0) return [];
+    const isCertain = ({ enabled }: Option): boolean => enabled.prepare.length === 0;
+    const conflicts = rivals
+      .filter((rival) => isCertain(option) && isCertain(rival))
+      .flatMap((rival) => when(taken(rival), conflictMark(actor, occasion, compound, rival.compound)));
+    return when(and(taken(option), anyOf(rivals.map(taken))), [
+      ...conflicts,
+      ...eitherOr(actor, compound.name, rivals.map(drop), [drop(option)]),
+    ]);
+  });
+
+  // An earlier transition may, by way of a choice, have left this one's source.
+  const mayLeaveMore =
+    options.length > 1 && options.some(({ compound }) => compound.target?.kind === 'pseudo');
+  const fire = outermostFirst.flatMap((option) => {
+    const stillThere = mayLeaveMore ? allOf(option.compound.sources.map(isActive)) : allOf([]);
+    return when(and(taken(option), stillThere), option.fire);
+  });
+  const body = [
+    ...conditions.flatMap(({ prepare }) => prepare),
+    ...enable,
+    ...prioritise,
+    ...settle,
+    ...fire,
+  ];
+  const call = builder.call(`react ${flags.get(options[0])}`, `react ${occasion.name}`, () => body);
+  return {
+    name: options.length === 1 ? options[0].compound.name : undefined,
+    guard: anyOf(conditions.map(({ may }) => may)),
+    body: (unhandled) => [call, ...when(not(anyOf(options.map(taken))), unhandled)],
+  };
+}
