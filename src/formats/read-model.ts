@@ -5,6 +5,7 @@ import type { InputFile } from './input-file';
 import { limits, megabytes } from './limits';
 import { readScxml } from './scxml/read-scxml';
 import { decodeText } from './text';
+import { buildGraph } from './xmi/graph';
 import { isLayout, isXmi, readXmi } from './xmi/read-xmi';
 import { parseXml, type XmlElement } from './xml';
 
@@ -26,11 +27,11 @@ export function readModel(files: InputFile[]): Outcome<Model> {
   };
 }
 
-export function readDocuments(documents: Document[]): Outcome<Model> {
+function readDocuments(documents: Document[]): Outcome<Model> {
   const roots = (format: string): XmlElement[] =>
     documents.flatMap((one) => (one.format === format && 'root' in one ? [one.root] : []));
   const outcomes = [
-    ...(roots('xmi').length > 0 ? [readXmi(roots('xmi'))] : []),
+    ...(roots('xmi').length > 0 ? [readXmi(buildGraph(roots('xmi')))] : []),
     ...(roots('scxml').length > 0 ? [readScxml(roots('scxml'))] : []),
   ];
   const diagnostics = outcomes.flatMap((outcome) => outcome.diagnostics);
@@ -66,7 +67,7 @@ export function openDocuments(files: InputFile[]): Outcome<Document[]> {
     if (!members.ok) return members;
     for (const member of members.value) {
       const opened = openDocument(member);
-      if (opened.ok) documents.push(opened.value);
+      if (opened.ok) documents.push(...opened.value);
       else if (!canDoWithout(member, opened.diagnostics[0])) return opened;
       else if (member === file || opened.diagnostics[0].code === 'malformed-xml')
         skipped.push(...opened.diagnostics);
@@ -87,7 +88,7 @@ function canDoWithout({ name }: InputFile, { code }: Diagnostic): boolean {
   return code === 'unknown-format' || /\.(pgml|notation|di)$|\/BINARY-/.test(name);
 }
 
-function openDocument(file: InputFile): Outcome<Document> {
+function openDocument(file: InputFile): Outcome<Document[]> {
   const { name } = file;
   const start = { file: name, line: 1, column: 1 };
   const unknown = (cause: string, position = start): Outcome<never> =>
@@ -101,7 +102,7 @@ function openDocument(file: InputFile): Outcome<Document> {
   if (!text.ok) return unknown('is not text in a known encoding');
   const first = /\S/.exec(text.value)?.[0];
   if (first === '{')
-    return { ok: true, value: { format: 'xstate', name, text: text.value }, diagnostics: [] };
+    return { ok: true, value: [{ format: 'xstate', name, text: text.value }], diagnostics: [] };
   if (first !== '<') return unknown(first ? 'is neither XML nor JSON' : 'is empty');
   if (/^\s*<(!doctype )?html/i.test(text.value))
     return unknown('is a web page; download the raw file instead');
@@ -109,9 +110,14 @@ function openDocument(file: InputFile): Outcome<Document> {
   const xml = parseXml(text.value, name);
   if (!xml.ok) return xml;
   const root = xml.value;
-  const format = root.name === 'scxml' ? 'scxml' : isXmi(root) || isLayout(root) ? 'xmi' : undefined;
-  if (!format) return unknown(`is XML of another kind, which begins with <${root.name}>`, root.position);
-  return { ok: true, value: { format, root }, diagnostics: [] };
+  // ArgoUML's own .uml file is a wrapper around the model and its diagrams.
+  const parts = (root.name === 'uml' ? root.children : [root]).flatMap((part): Document[] => {
+    if (part.name === 'scxml') return [{ format: 'scxml', root: part }];
+    return isXmi(part) || isLayout(part) ? [{ format: 'xmi', root: part }] : [];
+  });
+  if (parts.length === 0)
+    return unknown(`is XML of another kind, which begins with <${root.name}>`, root.position);
+  return { ok: true, value: parts, diagnostics: [] };
 }
 
 function noBehaviour(files: InputFile[], documents: Document[], { classes }: Model): Outcome<never> {

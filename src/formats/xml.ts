@@ -30,8 +30,8 @@ interface Located {
   columnNumber?: number;
 }
 
-// Exporters of XMI 1.1 use these prefixes without declaring them.
-const undeclaredPrefixes = { UML: 'UML', uml: 'uml', xmi: 'xmi', xsi: 'xsi' };
+// XMI 1.1 exporters, and the layout files of ArgoUML and MagicDraw, use these prefixes without declaring them.
+const undeclaredPrefixes = { argouml: 'argouml', UML: 'UML', uml: 'uml', xmi: 'xmi', xsi: 'xsi' };
 
 export function readXml(file: InputFile): Outcome<XmlElement> {
   const text = decodeText(file);

@@ -17,6 +17,8 @@ export interface XmiFile {
 export interface XmiGraph {
   files: XmiFile[];
   uniqueId(wanted: string): ElementId;
+  /** Told of each element that a reader reaches through a feature. */
+  onUse?: (xml: XmlElement) => void;
 }
 
 export interface Reference {
@@ -130,7 +132,9 @@ export class XmiNode {
     const ids = this.file.byId.has(list)
       ? [list]
       : list.split(/\s+/).filter((id) => id && !/^uml:[A-Z]/.test(id));
-    return [...ids.map((id) => referenceTo(id, this.xml)), ...(this.written.get(feature) ?? [])];
+    const entries = [...ids.map((id) => referenceTo(id, this.xml)), ...(this.written.get(feature) ?? [])];
+    for (const { xml } of entries) this.file.graph.onUse?.(xml);
+    return entries;
   }
 
   private resolve(entry: XmiNode | Reference): XmiNode | undefined {
@@ -155,11 +159,14 @@ export function fileNameOf(address: string): string {
 }
 
 export function resolve({ address, id }: Reference, from: XmiFile): XmiNode | undefined {
-  if (!address) return from.byId.get(id);
-  const named = from.graph.files.filter((file) => fileNameOf(file.name) === fileNameOf(address));
+  const named = address
+    ? from.graph.files.filter((file) => fileNameOf(file.name) === fileNameOf(address))
+    : [from];
   // A browser renames a second download, so a sibling may come under another name.
   const candidates = named.length > 0 ? named : from.graph.files.filter((file) => file !== from);
-  return candidates.find((file) => file.byId.has(id))?.byId.get(id);
+  const node = candidates.find((file) => file.byId.has(id))?.byId.get(id);
+  if (node) from.graph.onUse?.(node.xml);
+  return node;
 }
 
 function idOf(xml: XmlElement): string | undefined {
@@ -172,7 +179,7 @@ function afterLast(separator: string, text: string): string {
 
 function addEntry(parent: XmiNode, role: string, type: string, xml: XmlElement): void {
   const target = xml.attributes['xmi:idref'] ?? xml.attributes['xmi.idref'] ?? xml.attributes.href;
-  if (target !== undefined) return parent.add(role, referenceTo(target, xml));
+  if (target !== undefined && !idOf(xml)) return parent.add(role, referenceTo(target, xml));
   const node = new XmiNode(type, role, xml, parent.file, parent);
   parent.add(role, node);
   addContents(node, xml);

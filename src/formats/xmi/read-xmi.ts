@@ -4,7 +4,7 @@ import type { XmlElement } from '../xml';
 import { commentText, scenarioIn } from './annotations';
 import type { Drawing } from './drawings/drawing';
 import { place } from './drawings/place';
-import { buildGraph, type XmiNode } from './graph';
+import type { XmiGraph, XmiNode } from './graph';
 import { Reading } from './reading';
 import { adapterFor, umbrello } from './tools/adapters';
 import { readUmbrello } from './umbrello/read-umbrello';
@@ -15,7 +15,7 @@ import { hasVertices, readStateMachine } from './uml2/state-machine';
 import { isClass, readStructure } from './uml2/structure';
 
 export function isXmi(root: XmlElement): boolean {
-  return root.name === 'XMI' || /uml/i.test(root.prefix) || /UML/.test(root.namespace);
+  return root.name === 'XMI' || /^uml/i.test(root.prefix) || /UML/.test(root.namespace);
 }
 
 /** A file that holds only the layout of another. */
@@ -28,9 +28,9 @@ export function isLayout({ name, namespace, children }: XmlElement): boolean {
 }
 
 /** Reads models and layout files that may refer to one another. */
-export function readXmi(roots: XmlElement[]): Outcome<Model> {
+export function readXmi(graph: XmiGraph): Outcome<Model> {
   const reading = new Reading();
-  const files = buildGraph(roots).files.map((file) => ({ file, adapter: adapterFor(file) }));
+  const files = graph.files.map((file) => ({ file, adapter: adapterFor(file) }));
   for (const { file, adapter } of files) {
     adapter.repair?.(file, reading);
     if (file.generation === 1) upgradeUml1(reading, file);
@@ -48,6 +48,7 @@ export function readXmi(roots: XmlElement[]): Outcome<Model> {
       return placedAndNamed(behaviour, node, drawings);
     }),
   );
+  warnOfStrayArrows(reading, nodes);
   const sketches = models
     .filter(({ adapter }) => adapter === umbrello)
     .map(({ file }) => readUmbrello(reading, file));
@@ -61,6 +62,18 @@ export function readXmi(roots: XmlElement[]): Outcome<Model> {
     scenario: scenarioIn([...comments, ...sketches.flatMap((sketch) => sketch.comments)]),
   };
   return { ok: true, value: model, diagnostics: reading.diagnostics };
+}
+
+function warnOfStrayArrows(reading: Reading, nodes: XmiNode[]): void {
+  const strays = nodes.filter(
+    (node) => /^(Transition|ControlFlow|ObjectFlow)$/.test(node.type) && !reading.arrows.has(node),
+  );
+  if (strays.length === 0) return;
+  reading.warn(
+    'not-read',
+    `Arrows that belong to no state machine or activity are left out (${strays.length} in all).`,
+    strays[0],
+  );
 }
 
 function hasContent(node: XmiNode): boolean {

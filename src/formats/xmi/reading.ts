@@ -11,6 +11,8 @@ export class Reading {
   readonly diagnostics: Diagnostic[] = [];
   /** The behaviours that have content. Only these are in the Model, so only these may be referred to. */
   readonly behaviours = new Set<XmiNode>();
+  /** The transitions and edges that some behaviour has dealt with. */
+  readonly arrows = new Set<XmiNode>();
   private readonly said = new Set<string>();
 
   warn(code: string, message: string, { position }: Place, element?: ElementId): void {

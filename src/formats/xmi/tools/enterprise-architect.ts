@@ -5,6 +5,7 @@ import { nodesOfType, type XmiFile, type XmiNode } from '../graph';
 import type { Reading } from '../reading';
 import { taggedValueOf } from '../annotations';
 import type { Adapter } from './adapter';
+import { gatherStrays } from './enterprise-architect-strays';
 
 /** The value of one key in `Left=10;Top=20;`. */
 function setting(text: string | undefined, key: string): string | undefined {
@@ -38,15 +39,20 @@ function viewsOf(file: XmiFile): { name: string; views: XmlElement[] }[] {
   });
 }
 
+/** Stands on transitions that have no trigger. */
+function isBlank(trigger: XmiNode): boolean {
+  return !trigger.name && !trigger.one('event')?.one('signal', 'operation', 'when', 'changeExpression');
+}
+
 function repair(file: XmiFile, reading: Reading): void {
   if (file.generation === 1) return;
   for (const node of file.nodes)
-    if (/^EA_(StateMachine|Activity|Interaction|Region)\d+$/.test(node.name)) node.set('name', '');
+    if (/^(EA_(StateMachine|Activity|Interaction|Region)\d+|<anonymous>)$/.test(node.name))
+      node.set('name', '');
   for (const transition of nodesOfType(file, 'Transition')) {
     // Every ordinary transition is marked as local.
     if (transition.value('kind') === 'local') transition.set('kind', 'external');
-    const isBlank = (trigger: XmiNode): boolean =>
-      !trigger.name && !/^(Time|Change|Signal|Call)Event$/.test(trigger.one('event')?.type ?? '');
+
     if (transition.all('trigger').some(isBlank))
       transition.set(
         'trigger',
@@ -69,6 +75,7 @@ function repair(file: XmiFile, reading: Reading): void {
           .set('value', attributes.value ?? '');
     }
   }
+  gatherStrays(file);
   dropDeletedFragments(file, reading);
 }
 

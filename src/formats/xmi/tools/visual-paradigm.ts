@@ -29,7 +29,7 @@ function gatherMachine(machine: XmiNode, members: XmiNode[]): void {
   const top: XmiNode[] = [];
   for (const vertex of vertices) {
     if (vertex.value('kind') === 'final') {
-      if (extensionValue(vertex, 'terminate')) vertex.set('kind', 'terminate');
+      if (extensionValue(vertex, 'terminate')?.text !== undefined) vertex.set('kind', 'terminate');
       else vertex.type = 'FinalState';
     }
     if (!vertex.ancestors().some((outer) => vertices.has(outer))) top.push(vertex);

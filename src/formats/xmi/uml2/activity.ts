@@ -136,10 +136,10 @@ function readAction(reading: Reading, node: XmiNode, read: ActivityNode): void {
     return;
   }
   const operation = node.one('operation');
-  const [behaviour = operation?.one('method')] = reading.follow(node, 'behavior', 'the call does nothing');
-  const called = node.type === 'Activity' ? node : behaviour;
+  const [called = operation?.one('method')] = reading.follow(node, 'behavior', 'the call does nothing');
+
   read.name ||= (operation ?? called)?.name ?? '';
-  if (called?.type === 'Activity' && reading.behaviours.has(called) && called !== node) {
+  if (called?.type === 'Activity' && reading.behaviours.has(called)) {
     Object.assign(read, { kind: 'call', callee: called.id });
     return;
   }

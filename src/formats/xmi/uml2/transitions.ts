@@ -38,6 +38,7 @@ export function endOf<T>(
   end: 'source' | 'target',
   own: Pick<Map<XmiNode, T>, 'get'>,
 ): T | undefined {
+  reading.arrows.add(arrow);
   const [node] = reading.follow(arrow, end, 'the arrow is left out');
   const found = node && own.get(node);
   if (!found && arrow.unresolved(end).length === 0) {
