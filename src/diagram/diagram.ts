@@ -75,6 +75,8 @@ export interface Shape {
   dividers: { from: Point; to: Point; dashed: boolean }[];
   /** It holds other shapes. */
   container?: boolean;
+  /** Set on every second level of nested states, which are shaded in turn. */
+  inset?: boolean;
   /** Present on a state that can be folded. */
   fold?: 'folded' | 'unfolded';
   /** The behaviour that a submachine state, a call or a reference stands for. */
@@ -104,7 +106,9 @@ export type TextStyle = 'name' | 'body' | 'detail' | 'label';
 export interface TextBlock {
   lines: string[];
   style: TextStyle;
-  align: 'start' | 'middle';
+  align: 'start' | 'middle' | 'end';
+  /** How far the lines after the first are indented. */
+  hanging?: number;
   box: Box;
   /** The whole text, where `lines` shortens it. */
   full?: string;

@@ -124,3 +124,15 @@ export function shift(points: Point[], dx: number, dy: number): void {
     point.y += dy;
   }
 }
+
+/** The least distance from a box to a line. */
+export function gapToLine(box: Box, points: Point[]): number {
+  const corners = sidesOf(box).map(([corner]) => corner);
+  const gaps = segmentsOf(points).flatMap((segment) => {
+    if (crosses(segment, box)) return 0;
+    return [...segment, ...corners.map((corner) => nearestOn(segment, corner))].map((near) =>
+      distance(near, nearestIn(box, near)),
+    );
+  });
+  return Math.min(...gaps);
+}

@@ -104,8 +104,18 @@ export function textAt(block: TextBlock, x: number, y: number): TextBlock {
 }
 
 /** Where each line's baseline begins, or has its middle. */
-export function baselines({ lines, style, align, box }: TextBlock): { text: string; x: number; y: number }[] {
+export function baselines({
+  lines,
+  style,
+  align,
+  box,
+  hanging = 0,
+}: TextBlock): { text: string; x: number; y: number }[] {
   const { size, lineHeight } = FONTS[style];
-  const x = align === 'middle' ? box.x + box.width / 2 : box.x;
-  return lines.map((text, index) => ({ text, x, y: box.y + (index + 0.5) * lineHeight + size * 0.36 }));
+  const x = box.x + box.width * { start: 0, middle: 0.5, end: 1 }[align];
+  return lines.map((text, index) => ({
+    text,
+    x: x + (index > 0 ? hanging : 0),
+    y: box.y + (index + 0.5) * lineHeight + size * 0.36,
+  }));
 }

@@ -32,6 +32,8 @@ class Arranger {
   private readonly neighbours = new Map<GraphNode, GraphNode[]>();
   private readonly edgesAt = new Map<GraphNode, GraphEdge[]>();
   private readonly nodes: GraphNode[];
+  /** Regions that a line must leave or enter. */
+  private readonly crossed = new Set<GraphNode | undefined>();
   private readonly placedNotes = new Set<GraphNode>();
 
   constructor(
@@ -47,6 +49,8 @@ class Arranger {
     for (const { edge, source, target } of [...this.hosted.values()].flat()) {
       if (source && target) this.neighbours.get(source)?.push(target);
       if (source && target) this.neighbours.get(target)?.push(source);
+      if (source && source !== edge.source) this.crossed.add(edge.source.parent);
+      if (target && target !== edge.target) this.crossed.add(edge.target.parent);
       for (const end of [edge.source, edge.target]) this.edgesAt.get(end)?.push(edge);
     }
   }
@@ -89,7 +93,7 @@ class Arranger {
     for (const vertex of region.children) await this.arrange(vertex);
     const content = await this.placeVertices(region);
     const header = headerSize(region);
-    const padding = PADDING + (region.parent?.points.length ? 16 : 0);
+    const padding = PADDING + (region.parent?.points.length ? 16 : this.crossed.has(region) ? 10 : 0);
     const width = Math.max(content.width + 2 * padding, header.width);
     const top = header.height > 0 ? header.height + 8 : padding;
     moveBy(region, (width - content.width) / 2, top);

@@ -17,8 +17,11 @@ import { SpatialIndex } from '../spatial-index';
 import { stretchAxis, type Span } from './stretch';
 
 const PADDING = 18;
-const LEAST_GAP = 10;
+const LEAST_GAP = 16;
 const LANE_HEADER = 40;
+/** A larger drawing has its empty stretches narrowed, so that it can be read whole. */
+const ROOMY = { width: 900, height: 640 };
+const SNAP = 12;
 /** A drawing wider or taller than this is taken for a fault in the file. */
 const LARGEST_EXTENT = 60_000;
 
@@ -95,9 +98,19 @@ function drawnSize(node: GraphNode, place: Box): Size {
   }
   if (isSymbol(node.kind) || node.kind === 'note' || node.fold) return least;
   return {
-    width: Math.max(least.width, Math.min(place.width + 8, least.width + 160)),
-    height: Math.max(least.height, Math.min(place.height + 8, least.height + 40)),
+    width: Math.max(least.width, Math.min(place.width + 8, least.width + 56)),
+    height: Math.max(least.height, Math.min(place.height + 8, least.height + 16)),
   };
+}
+
+/** Puts shapes that the author meant to line up exactly in line. None moves by more than half of SNAP. */
+function alignNearlyEqual(middles: Point[], axis: 'x' | 'y'): void {
+  const sorted = middles.toSorted((a, b) => a[axis] - b[axis]);
+  for (let first = 0, end = 0; first < sorted.length; first = end) {
+    while (end < sorted.length && sorted[end][axis] - sorted[first][axis] <= SNAP) end++;
+    const level = (sorted[first][axis] + sorted[end - 1][axis]) / 2;
+    for (const middle of sorted.slice(first, end)) middle[axis] = level;
+  }
 }
 
 /** Keeps the members where the author put them, moved apart as far as our text needs, and sizes the container. */
@@ -127,11 +140,13 @@ export function arrangeAsAuthored(
     );
     needs({ ...lane, height: first - lane.y }, { width: headerSize(node).width, height: LANE_HEADER });
   }
-  const [mapX, mapY] = [stretchAxis(across, scale), stretchAxis(down, scale)];
+  const [mapX, mapY] = [stretchAxis(across, scale, ROOMY.width), stretchAxis(down, scale, ROOMY.height)];
   const map = ({ x, y }: Point): Point => ({ x: mapX(x), y: mapY(y) });
   const mapBox = (box: Box): Box => hull([map(box), map({ x: right(box), y: bottom(box) })].map(pointBox));
 
-  for (const [node, place] of places) moveTo(node, boxAround(centre(mapBox(place)), node.box));
+  const middles = [...places].map(([node, place]) => ({ node, ...centre(mapBox(place)) }));
+  for (const axis of ['x', 'y'] as const) alignNearlyEqual(middles, axis);
+  for (const middle of middles) moveTo(middle.node, boxAround(middle, middle.node.box));
   for (const { node } of lanes) node.box = mapBox(node.authored!);
   const limits = grow(hull([...places.values()]), 300);
   for (const edge of edges) {
@@ -202,6 +217,6 @@ function divideRegions(state: GraphNode, top: number): void {
   }
   for (const region of regions) {
     region.outlined = true;
-    if (!region.place) region.box = grow(region.box, LEAST_GAP / 2 - 1);
+    if (!region.place) region.box = grow(region.box, 2);
   }
 }

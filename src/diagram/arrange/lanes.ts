@@ -1,4 +1,4 @@
-import { bottom, centre } from '../geometry';
+import { bottom, centre, grow, hull, pointBox } from '../geometry';
 import { headerSize } from '../graph/compartments';
 import { moveTo, type GraphEdge, type GraphNode, type Lane } from '../graph/graph';
 
@@ -21,7 +21,7 @@ function laneOfEach(nodes: GraphNode[], lanes: Lane[], edges: GraphEdge[]): Map<
   const laneOf = new Map(
     lanes.flatMap((lane) => lane.members.map((node): [GraphNode, Lane] => [node, lane])),
   );
-  const mayJoin = (node: GraphNode): boolean => !laneOf.has(node) && !node.place;
+  const mayJoin = (node: GraphNode): boolean => !laneOf.has(node) && (!node.place || node.kind === 'object');
   for (let before = -1; before < laneOf.size && laneOf.size < nodes.length;) {
     before = laneOf.size;
     for (const { source, target } of edges) {
@@ -34,8 +34,10 @@ function laneOfEach(nodes: GraphNode[], lanes: Lane[], edges: GraphEdge[]): Map<
 
 /** Keeps the heights of a downward layout, and moves each node sideways into its partition's column. */
 export function sortIntoLanes(nodes: GraphNode[], lanes: Lane[], edges: GraphEdge[], spread: number): void {
-  for (const edge of edges) Object.assign(edge, { route: undefined, labelled: false });
+  for (const edge of edges) Object.assign(edge, { route: undefined, labelled: false, downward: true });
   const laneOf = laneOfEach(nodes, lanes, edges);
+  const bars = nodes.filter(({ kind }) => kind === 'bar');
+  for (const { box } of bars) box.width = 72;
   const top = Math.min(...nodes.map(({ box }) => box.y)) - LANE_HEADER;
   const height = Math.max(...nodes.map(({ box }) => bottom(box))) + 28 - top;
   const slot = ({ box, caption }: GraphNode): number =>
@@ -51,6 +53,18 @@ export function sortIntoLanes(nodes: GraphNode[], lanes: Lane[], edges: GraphEdg
         moveTo(node, { x: left + (slot(node) - node.box.width) / 2, y: node.box.y });
         left += slot(node);
       }
+    }
+    for (const bar of bars.filter(
+      (each) => laneOf.get(each) === lane && groups.some((rank) => rank.length === 1 && rank[0] === each),
+    )) {
+      const ends = edges
+        .filter(({ source, target }) => source === bar || target === bar)
+        .flatMap(({ source, target }) => [source, target]);
+      const span = hull([
+        bar.box,
+        ...ends.filter((node) => laneOf.get(node) === lane).map(({ box }) => grow(pointBox(centre(box)), 24)),
+      ]);
+      Object.assign(bar.box, { x: span.x, width: span.width });
     }
     if (lane) lane.node.box = { x, y: top, width, height };
     x += width;

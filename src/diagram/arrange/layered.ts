@@ -1,6 +1,7 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api';
 import type { Point } from '../../model/element';
 import { simplified, type Size } from '../geometry';
+import { isSymbol } from '../graph/compartments';
 import { moveTo, type GraphNode } from '../graph/graph';
 import type { HostedEdge } from './hosting';
 
@@ -55,7 +56,7 @@ export function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode
   }
   const starts = [
     ...nodes.filter(({ kind }) => kind === 'initial'),
-    ...nodes.filter((node) => !entered.has(node)),
+    ...nodes.filter((node) => !entered.has(node)).reverse(),
     ...nodes,
   ];
   const seen = new Set<GraphNode>();
@@ -73,7 +74,8 @@ export function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode
       }
     }
   }
-  return finished.reverse();
+  const isStart = (node: GraphNode): number => Number(node.kind === 'initial' && !entered.has(node));
+  return finished.reverse().sort((a, b) => isStart(b) - isStart(a));
 }
 
 function elkNode(node: GraphNode, id: string, direction: Direction, degree: number): ElkNode {
@@ -94,6 +96,7 @@ function elkNode(node: GraphNode, id: string, direction: Direction, degree: numb
     layoutOptions: {
       'elk.nodeLabels.placement': down ? 'OUTSIDE H_RIGHT V_CENTER' : 'OUTSIDE H_CENTER V_BOTTOM',
       'elk.layered.edgeRouting.selfLoopDistribution': 'EQUALLY',
+      ...(node.kind === 'bar' && { 'elk.layered.nodePlacement.networkSimplex.nodeFlexibility': 'NODE_SIZE' }),
     },
   };
 }
@@ -109,8 +112,18 @@ function elkGraph(nodes: GraphNode[], edges: HostedEdge[], direction: Direction)
       edges.filter(({ target }) => target === node).length,
     );
   const children = nodes.map((node, index) => elkNode(node, `n${index}`, direction, degree(node)));
+  // Lines meet a small shape at one point on each side, unless that would join an arrival with a departure.
+  const rank = new Map(nodes.map((node, index) => [node, index]));
+  const isBackward = (hosted: HostedEdge): boolean =>
+    !hosted.source || !hosted.target || rank.get(hosted.source)! >= rank.get(hosted.target)!;
+  const mixed = new Set(edges.filter(isBackward).flatMap(({ source, target }) => [source, target]));
+  const pointed = new Set(nodes.filter((node) => isSymbol(node.kind) && !mixed.has(node)));
+  for (const node of pointed)
+    children[rank.get(node)!].ports = ['in', 'out'].map((side) => ({ id: `${ids.get(node)}${side}` }));
   const elkEdges = edges.map((hosted, index): ElkExtendedEdge => {
-    const ends = [hosted.source, hosted.target].map((end) => (end ? ids.get(end)! : `border${index}`));
+    const ends = [hosted.source, hosted.target].map((end, side) =>
+      end ? `${ids.get(end)}${pointed.has(end) ? ['out', 'in'][side] : ''}` : `border${index}`,
+    );
     if (isReversed(hosted, direction)) ends.reverse();
     if (!hosted.source || !hosted.target) {
       const first = ends[0] === `border${index}`;

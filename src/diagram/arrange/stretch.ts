@@ -1,3 +1,8 @@
+import { clamp } from '../geometry';
+
+const LEAST_NARROWED = 30;
+const WIDEST = 150;
+
 export interface Span {
   from: number;
   to: number;
@@ -6,13 +11,20 @@ export interface Span {
 }
 
 /**
- * Scales one axis, and stretches it further wherever a span is too short. The map keeps every coordinate's
+ * Scales one axis, narrowing it if it is longer than `roomy`, and stretches it wherever a span is too short.
+ * The map keeps every coordinate's
  * order, so what stood apart, in line or inside something else still does.
  */
-export function stretchAxis(spans: Span[], scale: number): (coordinate: number) => number {
+export function stretchAxis(spans: Span[], scale: number, roomy: number): (coordinate: number) => number {
   const stops = [...new Set(spans.flatMap(({ from, to }) => [from, to]))].sort((a, b) => a - b);
   const indexOf = new Map(stops.map((stop, index) => [stop, index]));
-  const gaps = stops.slice(1).map((stop, index) => (stop - stops[index]) * scale);
+  const shrink = clamp(roomy / (stops[stops.length - 1] - stops[0]), 0.55, 1);
+  const gaps = stops.slice(1).map((stop, index) => {
+    const gap = stop - stops[index];
+    return (
+      scale * (shrink < 1 ? Math.min(gap, Math.max(LEAST_NARROWED, Math.min(gap * shrink, WIDEST))) : gap)
+    );
+  });
   for (const { from, to, needs } of spans.toSorted((a, b) => a.to - a.from - (b.to - b.from))) {
     const [first, last] = [indexOf.get(from)!, indexOf.get(to)!];
     const length = gaps.slice(first, last).reduce((sum, gap) => sum + gap, 0);

@@ -6,7 +6,7 @@ import {
   distance,
   grow,
   hull,
-  nearestIn,
+  gapToLine,
   nearestOn,
   pointBox,
   right,
@@ -22,6 +22,7 @@ import { loopsOf } from './loops';
 import { Raster } from './raster';
 import { directionOf, portAt, portsOf, route } from './router';
 import { Scene } from './scene';
+import { straightened } from './straighten';
 
 export function drawnNodes({ root, framed, lanes, notes }: Graph): GraphNode[] {
   return [...lanes.map(({ node }) => node), ...subtree(root).slice(framed ? 0 : 1), ...notes];
@@ -49,11 +50,14 @@ export function compartmentRules(node: GraphNode): Segment[] {
 
 const rulesOf = (node: GraphNode): Segment[] => [...compartmentRules(node), ...node.dividers];
 
+/** Verdicts name final states, and a decision's name is its question. */
+const needsCaption = ({ place, kind }: GraphNode): boolean => place || kind === 'choice';
+
 class Connector {
   private readonly nodes: GraphNode[];
   private readonly scene: Scene;
   private raster?: Raster;
-  private readonly lines: Point[][] = [];
+
   private readonly texts = new Set<Box>();
   /** How many labels, names and lines found no clear place. */
   crowded = 0;
@@ -67,10 +71,13 @@ class Connector {
     const { edges } = this.graph;
     for (const edge of edges) if (edge.route) this.commit(edge, edge.route);
     for (const edge of edges) if (edge.label && edge.labelled) this.keepLabel(edge, edge.label);
+    for (const end of ['source', 'target', 'source'] as const)
+      for (const edge of edges) this.straighten(edge, end);
     const sketched = edges.filter((edge) => edge.sketch);
-    for (const edge of sketched) this.followAuthor(edge);
+    for (const edge of sketched) if (edge.sketch!.points.length > 2) this.followAuthor(edge);
     this.drawStraight(sketched.filter((edge) => !edge.route));
-    for (const node of this.nodes) if (node.place) this.caption(node);
+    for (const edge of sketched) if (!edge.route) this.followAuthor(edge);
+    for (const node of this.nodes) if (needsCaption(node)) this.caption(node);
     for (const edge of edges) if (edge.route && !edge.labelled) this.label(edge);
     const span = ({ source, target }: GraphEdge): number =>
       distance(centre(source.box), centre(target.box)) || Infinity;
@@ -79,12 +86,12 @@ class Connector {
       else this.routeAround(edge);
       if (!edge.labelled) this.label(edge);
     }
-    for (const node of this.nodes) if (!node.place) this.caption(node);
+    for (const node of this.nodes) if (!needsCaption(node)) this.caption(node);
   }
 
   private commit(edge: GraphEdge, points: Point[]): void {
     edge.route = touchOutlines(points, edge);
-    this.lines.push(edge.route);
+
     this.scene.addLine(edge.route);
     this.raster?.addLine(edge.route);
   }
@@ -97,8 +104,21 @@ class Connector {
 
   private removeText(box: Box): void {
     this.texts.delete(box);
-    this.scene.removeText(box);
+    this.scene.setAside(box);
     this.raster?.addText(box, -1);
+  }
+
+  private straighten(edge: GraphEdge, end: 'source' | 'target'): void {
+    const { route: line, label } = edge;
+    if (!line || line.length < 4 || edge.source === edge.target) return;
+    const own = label && edge.labelled ? [line, label.box] : [line];
+    for (const item of own) this.scene.setAside(item);
+    const better = straightened(edge, line, end, this.scene);
+    if (!better) return own.forEach((item) => this.scene.setAside(item, false));
+    this.commit(edge, better.points);
+    if (!label || !better.label) return;
+    this.removeText(label.box);
+    this.setLabel(edge, { ...label, box: { ...better.label } });
   }
 
   private keepLabel(edge: GraphEdge, label: TextBlock): void {
@@ -122,19 +142,13 @@ class Connector {
     const wanted = node.caption;
     node.caption = placeCaption(node, this.scene);
     if (node.caption) this.addText(node.caption.box);
-    else if (wanted && node.place) this.crowded++;
+    else if (wanted && needsCaption(node)) this.crowded++;
   }
 
   private followAuthor(edge: GraphEdge): void {
     const hints = edge.sketch?.points ?? [];
-    const points = hints.length > 2 || this.isHinted(edge) ? lineThrough(hints, edge) : undefined;
+    const points = hints.length > 1 ? lineThrough(hints, edge) : undefined;
     if (points && this.scene.admits(points, edge)) this.commit(edge, points);
-  }
-
-  /** A straight line from middle to middle says nothing that we cannot do better. */
-  private isHinted({ sketch, source, target }: GraphEdge): boolean {
-    const [from, to] = sketch?.points ?? [];
-    return Boolean(to) && distance(from, centre(source.box)) + distance(to, centre(target.box)) > 16;
   }
 
   /** Straight lines where nothing is in the way, side by side where two shapes have several. */
@@ -154,7 +168,7 @@ class Connector {
       const [from, to] = facingPoints(source.box, target.box);
       const length = distance(from, to) || 1;
       const [nx, ny] = [(to.y - from.y) / length, (from.x - to.x) / length];
-      for (const offset of counts.get(pairOf(edge)) === 1 ? [0, 12, -12] : [9, -9]) {
+      for (const offset of counts.get(pairOf(edge)) === 1 ? [0, 12, -12] : [11, -11]) {
         const points = lineThrough(
           [from, to].map(({ x, y }) => ({ x: x + nx * offset, y: y + ny * offset })),
           edge,
@@ -177,9 +191,10 @@ class Connector {
 
   private grid(): Raster {
     if (!this.raster) {
-      const boxes = [...this.nodes.map(({ box }) => box), ...this.texts, ...this.lines.flat().map(pointBox)];
+      const lines = this.graph.edges.flatMap(({ route }) => (route ? [route] : []));
+      const boxes = [...this.nodes.map(({ box }) => box), ...this.texts, ...lines.flat().map(pointBox)];
       this.raster = new Raster(grow(hull(boxes), 60), this.nodes, rulesOf);
-      for (const line of this.lines) this.raster.addLine(line);
+      for (const line of lines) this.raster.addLine(line);
       for (const box of this.texts) this.raster.addText(box, 1);
     }
     return this.raster;
@@ -191,8 +206,8 @@ class Connector {
     const { source, target, label, reserved } = edge;
     const kept = edge.labelled && reserved ? label : undefined;
     if (kept) this.removeText(kept.box);
-    const starts = portsOf(raster, source, target, centre(target.box));
-    const direct = route(raster, edge, starts, portsOf(raster, target, source, centre(source.box)));
+    const starts = portsOf(raster, edge, 'source', centre(target.box));
+    const direct = route(raster, edge, starts, portsOf(raster, edge, 'target', centre(source.box)));
     const beside = kept && clearLabel(edge, direct, this.scene);
     if (!kept || beside) {
       if (beside) this.setLabel(edge, beside);
@@ -205,11 +220,8 @@ class Connector {
 
   private pastLabel(edge: GraphEdge, reserved: NonNullable<GraphEdge['reserved']>, label: Box): Point[] {
     const raster = this.grid();
-    const { source, target } = edge;
     const segments = segmentsOf(reserved.points);
-    const gaps = segments
-      .map((segment) => nearestOn(segment, centre(label)))
-      .map((near) => distance(near, nearestIn(label, near)));
+    const gaps = segments.map((segment) => gapToLine(grow(label, -2), segment));
     const index = gaps.indexOf(Math.min(...gaps));
     const [first, last] = segments[index];
     const heading = directionOf(first, last);
@@ -220,13 +232,13 @@ class Connector {
     raster.addLine([from, to]);
     const head = reserved.sourceExact
       ? reserved.points.slice(0, index + 1)
-      : route(raster, edge, portsOf(raster, source, target, from), [
+      : route(raster, edge, portsOf(raster, edge, 'source', from), [
           portAt(raster, from, (heading + 2) % 4, 10),
         ]);
     raster.addLine(head);
     const tail = reserved.targetExact
       ? reserved.points.slice(index + 1)
-      : route(raster, edge, [portAt(raster, to, heading, 10)], portsOf(raster, target, source, to));
+      : route(raster, edge, [portAt(raster, to, heading, 10)], portsOf(raster, edge, 'target', to));
     return simplified([...head, ...tail]);
   }
 }
@@ -239,7 +251,7 @@ function facingPoints(a: Box, b: Box): Segment {
     ['y', 'height'],
   ] as const) {
     const [low, high] = [Math.max(a[axis], b[axis]), Math.min(a[axis] + a[length], b[axis] + b[length])];
-    if (high - low >= Math.min(24, a[length], b[length])) from[axis] = to[axis] = (low + high) / 2;
+    if (high - low >= Math.min(24, a[length], b[length]) - 0.5) from[axis] = to[axis] = (low + high) / 2;
   }
   return [from, to];
 }

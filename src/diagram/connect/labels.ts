@@ -7,8 +7,10 @@ import {
   centre,
   crosses,
   distance,
+  gapToLine,
   grow,
   lengthOf,
+  nearestOn,
   right,
   segmentsOf,
   type Size,
@@ -48,19 +50,37 @@ function spotsBeside(points: Point[], size: Size, wish: Point | undefined): Box[
 /** A place beside the line that touches nothing, with the text wrapped more narrowly if it must be. */
 export function clearLabel(edge: GraphEdge, points: Point[], scene: Scene): TextBlock | undefined {
   const own = segmentsOf(points);
-  for (const limits of [LABEL_LIMITS, { width: 130, lines: 4 }, { width: 90, lines: 4 }]) {
-    const block = textBlock(edge.text, 'label', limits);
-    const splitsWord = block.lines.join(' ').length > edge.text.length + (limits.width < 100 ? 0 : 1);
-    if (limits !== LABEL_LIMITS && (splitsWord || (block.full && !edge.label?.full))) continue;
-    const spot = spotsBeside(points, block.box, edge.sketch?.label).find(
-      (box) =>
-        scene.hasRoom(box) &&
-        !scene.hasLine(grow(box, 2)) &&
-        !own.some((segment) => crosses(segment, grow(box, 2))),
-    );
-    if (spot) return textAt(block, spot.x, spot.y);
+  const blocks = [LABEL_LIMITS, { width: 130, lines: 4 }, { width: 90, lines: 4 }]
+    .map((limits) => textBlock(edge.text, 'label', limits))
+    .filter((block, index, all) => {
+      const splitsWord = block.lines.join(' ').length > edge.text.length + (index === 1 ? 1 : 0);
+      return (
+        index === 0 ||
+        !(splitsWord || (block.full && !all[0].full) || block.box.width === all[index - 1].box.width)
+      );
+    });
+  // A label that is nearer to its own line than to any other cannot be misread.
+  for (const margin of [GAP + 5, 2]) {
+    for (const block of blocks) {
+      const spot = spotsBeside(points, block.box, edge.sketch?.label).find(
+        (box) =>
+          scene.hasRoom(grow(box, margin / 3)) &&
+          !scene.hasLine(grow(box, margin), points) &&
+          !own.some((segment) => crosses(segment, grow(box, 2))),
+      );
+      if (spot) return textAt(block, spot.x, spot.y);
+    }
   }
   return undefined;
+}
+
+/** Text beside an upright line leans against it. */
+export function leaning(label: TextBlock, points: Point[]): TextBlock {
+  const middle = centre(label.box);
+  const [nearest] = segmentsOf(points).sort((a, b) => gapToLine(label.box, a) - gapToLine(label.box, b));
+  const { x } = nearestOn(nearest, middle);
+  const upright = Math.abs(nearest[0].y - nearest[1].y) > Math.abs(nearest[0].x - nearest[1].x);
+  return upright ? { ...label, align: x < middle.x ? 'start' : 'end' } : label;
 }
 
 /** The last resort: shortened, then over other lines, then as near as there is room. It never covers text or a shape. */

@@ -12,7 +12,18 @@ const STEPS = [
   [-1, 0],
   [0, -1],
 ];
-const COSTS = { bend: 5, crossing: 3, alongLine: 14, alongBorder: 6, otherRegion: 1.5, shape: 70, text: 90 };
+const COSTS = {
+  bend: 6,
+  crossing: 3,
+  alongLine: 14,
+  alongBorder: 4,
+  otherRegion: 1.5,
+  shape: 70,
+  text: 90,
+  nextPort: 6,
+  flank: 5,
+  upstream: 40,
+};
 /** How much to trust the distance left, and how many cells to try: first for a good line, then for any. */
 const EFFORTS = [
   { greed: 1.15, cells: 30_000 },
@@ -47,7 +58,20 @@ export function directionOf(from: Point, to: Point): number {
 }
 
 /** The ports of a shape that suit a line to `other`, which lies at `towards`. */
-export function portsOf(raster: Raster, node: GraphNode, other: GraphNode, towards: Point): Port[] {
+export function portsOf(raster: Raster, edge: GraphEdge, end: 'source' | 'target', towards: Point): Port[] {
+  const [node, other] = end === 'source' ? [edge.source, edge.target] : [edge.target, edge.source];
+  const onward = end === 'source' ? 1 : 3;
+  return portsRound(raster, node, other, towards).map((port) => {
+    const { cell, direction } = port;
+    const [line, stride] = direction % 2 === 0 ? [LEVEL_LINE, raster.columns] : [UPRIGHT_LINE, 1];
+    const crowded = (raster.flags[cell - stride] | raster.flags[cell + stride]) & line ? COSTS.nextPort : 0;
+    const against =
+      !edge.downward || direction === onward ? 0 : direction % 2 === 0 ? COSTS.flank : COSTS.upstream;
+    return { ...port, cost: port.cost + crowded + against };
+  });
+}
+
+function portsRound(raster: Raster, node: GraphNode, other: GraphNode, towards: Point): Port[] {
   const { box, kind } = node;
   const middle = centre(box);
   const inwards = isWithin(other, node) && !isPoint(other);
@@ -64,7 +88,7 @@ export function portsOf(raster: Raster, node: GraphNode, other: GraphNode, towar
     const first = Math.ceil((Math.max(from + 9, aim - 300) - origin) / raster.pitch) * raster.pitch + origin;
     for (let offset = first; offset <= Math.min(to - 9, aim + 300); offset += raster.pitch) {
       const cost =
-        node.children.length > 0
+        node.children.length > 0 || kind === 'bar'
           ? inwards && side === 3
             ? 20
             : 0

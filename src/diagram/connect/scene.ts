@@ -33,9 +33,9 @@ export const isBackdrop = (node: GraphNode): boolean =>
 export class Scene {
   private readonly solids = new SpatialIndex<GraphNode>();
   private readonly texts = new SpatialIndex<Box>();
-  private readonly removed = new Set<Box>();
+  private readonly removed = new Set<Box | Point[]>();
   private readonly borders = new SpatialIndex<{ segment: Segment; node: GraphNode }>();
-  private readonly lines = new SpatialIndex<Segment>();
+  private readonly lines = new SpatialIndex<{ segment: Segment; line: Point[] }>();
 
   /** `rules` are the lines between a node's compartments and regions. */
   constructor(nodes: GraphNode[], rules: (node: GraphNode) => Segment[]) {
@@ -54,13 +54,31 @@ export class Scene {
     this.texts.add(box, box);
   }
 
-  removeText(box: Box): void {
-    this.removed.add(box);
+  /** Sets a text or a line aside, or with `false` brings it back. */
+  setAside(item: Box | Point[], aside = true): void {
+    if (aside) this.removed.add(item);
+    else this.removed.delete(item);
   }
 
-  addLine(points: Point[]): void {
-    for (const segment of segmentsOf(points))
-      for (const area of piecesOf(segment)) this.lines.add(grow(area, 5), segment);
+  addLine(line: Point[]): void {
+    for (const segment of segmentsOf(line))
+      for (const area of piecesOf(segment)) this.lines.add(grow(area, 10), { segment, line });
+  }
+
+  private someLine(area: Box, test: (segment: Segment, line: Point[]) => boolean): boolean {
+    return this.lines.some(area, ({ segment, line }) => !this.removed.has(line) && test(segment, line));
+  }
+
+  /** How many stretches of other lines this one crosses. */
+  crossings(points: Point[]): number {
+    const met = new Set<Segment>();
+    for (const area of segmentsOf(points).flatMap(piecesOf)) {
+      this.someLine(area, (other) => {
+        if (crosses(other, grow(area, 0.5))) met.add(other);
+        return false;
+      });
+    }
+    return met.size;
   }
 
   /** No shape, text or border is there. */
@@ -73,12 +91,12 @@ export class Scene {
     );
   }
 
-  hasLine(box: Box): boolean {
-    return this.lines.some(box, (segment) => crosses(segment, box));
+  hasLine(box: Box, except?: Point[]): boolean {
+    return this.someLine(box, (segment, line) => line !== except && crosses(segment, box));
   }
 
   /** Whether an edge may take this line: through no text or stranger's shape, and along no other line. */
-  admits(points: Point[], { source, target }: GraphEdge): boolean {
+  admits(points: Point[], { source, target }: GraphEdge, spacing = 4): boolean {
     const isOwn = (node: GraphNode): boolean =>
       [source, target].some((end) => isWithin(end, node) || (end === node && isBackdrop(node)));
     const mayCross = (node: GraphNode): boolean =>
@@ -102,10 +120,10 @@ export class Scene {
           !this.borders.some(
             area,
             (border) =>
-              runsAlong(segment, border.segment) ||
+              runsAlong(segment, border.segment, spacing) ||
               (!mayCross(border.node) && crosses(segment, border.node.box)),
           ) &&
-          !this.lines.some(area, (other) => runsAlong(segment, other)),
+          !this.someLine(area, (other) => runsAlong(segment, other, spacing)),
       ),
     );
   }
@@ -120,10 +138,10 @@ function piecesOf([a, b]: Segment): Box[] {
 }
 
 /** Two segments lie so close for so long that they read as one. */
-function runsAlong(one: Segment, other: Segment): boolean {
+function runsAlong(one: Segment, other: Segment, spacing: number): boolean {
   const shared = [
-    ...one.filter((end) => distance(nearestOn(other, end), end) < 4),
-    ...other.filter((end) => distance(nearestOn(one, end), end) < 4),
+    ...one.filter((end) => distance(nearestOn(other, end), end) < spacing),
+    ...other.filter((end) => distance(nearestOn(one, end), end) < spacing),
   ];
-  return shared.some((a) => shared.some((b) => distance(a, b) > 14));
+  return shared.some((a) => shared.some((b) => distance(a, b) > 8 + spacing));
 }

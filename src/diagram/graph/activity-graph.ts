@@ -22,8 +22,7 @@ const SHAPES: Record<ActivityNode['kind'], ShapeKind> = {
 };
 const ACTION_LIMITS = { width: 180, lines: 4 };
 /** Names that tools give to what the author left unnamed. */
-const DEFAULT_NAME =
-  /^(decision|merge|branch|(activity|flow)? ?final|decision[-/ ]?merge|end)? ?(node|state)?[ _]?\d*$/i;
+const DEFAULT_NAME = /^(decision|merge|branch|activity|flow|final|end|node|state|[-/&_ \d])*$/i;
 
 function activityNode(node: ActivityNode, nameOf: (id: string) => string): GraphNode {
   const { id, name, bounds: authored, triggers = [] } = node;

@@ -5,7 +5,7 @@ import type { GraphNode } from './graph';
 
 const INSET = 12;
 /** Room before the name for the button that folds. */
-const FOLD_ROOM = 18;
+export const FOLD_ROOM = 18;
 const ICON_ROOM = 24;
 const DETAIL_GAP = 2;
 

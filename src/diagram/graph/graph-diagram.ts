@@ -1,9 +1,10 @@
 import type { Behaviour } from '../../model/model';
 import { compartmentRules, drawnNodes } from '../connect/connect';
 import { kindName, type Diagram, type Link, type Shape } from '../diagram';
+import { leaning } from '../connect/labels';
 import { framePicture } from '../frame';
 import { textsOf, titleHeight } from './compartments';
-import type { Graph, GraphEdge, GraphNode } from './graph';
+import { lineage, type Graph, type GraphEdge, type GraphNode } from './graph';
 
 const isShown = (node: GraphNode): boolean =>
   node.kind !== 'region' || node.place || Boolean(node.outlined || node.title);
@@ -17,6 +18,9 @@ function shapeOf(node: GraphNode, drawn: Set<GraphNode>): Shape {
     ...{ id, kind, name, place, box, fold, opens, icon, outlined },
     parent: parent?.id,
     container: node.children.length > 0 || kind === 'partition',
+    inset:
+      kind === 'state' &&
+      lineage(node).filter((each) => each.kind === 'state' && drawn.has(each)).length % 2 === 0,
     header: rules.length > 0 && node.title ? titleHeight(node) : undefined,
     texts: [...textsOf(node), ...(caption ? [caption] : [])],
     dividers: [
@@ -35,7 +39,7 @@ function linkOf({ id, source, target, text, route = [], label, dashed }: GraphEd
     target: target.id,
     description,
     points: route,
-    label,
+    label: label && leaning(label, route),
     dashed,
     head: 'open',
   };

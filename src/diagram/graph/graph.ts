@@ -53,6 +53,8 @@ export interface GraphEdge {
   dashed?: boolean;
   authoredRoute?: Point[];
   authoredLabel?: Point;
+  /** It should leave from below and arrive from above. */
+  downward?: boolean;
   /** The final line, once it is known. */
   route?: Point[];
   /** The label is in its final place. */
@@ -106,7 +108,11 @@ export function noteNodes(owner: ElementId, notes: Note[] = []): GraphNode[] {
     .filter((note) => note.text.trim())
     .map(({ text, bounds }, index) => {
       const width = Math.max(170, Math.min(bounds?.width ?? 240, 420) - 24);
-      const details = [textBlock(text, 'detail', { width, lines: 8 }, 'start')];
+      const paragraphs = text.split('\n').filter((line) => line.trim());
+      const shown = [...paragraphs.slice(0, 9), paragraphs.slice(9).join(' ')].filter(Boolean);
+      const details = shown.map((line) =>
+        textBlock(line, 'detail', { width, lines: shown.length > 2 ? 3 : 8 }, 'start'),
+      );
       return graphNode(`${owner}#note${index}`, 'note', { name: text, details, authored: bounds });
     });
 }

@@ -10,10 +10,16 @@ import { CAPTION_LIMITS, DETAIL_LIMITS, graphEdge, graphNode, noteNodes, TITLE_L
 
 const MOST_DETAILS = 12;
 /** Names that tools give to what the author left unnamed. */
-const DEFAULT_NAME = /^(choice|junction|region|pseudo ?state|state|(deep|shallow)? ?history)[ _]?\d*$/i;
+const DEFAULT_NAME =
+  /^(choice|junction|terminate|region|pseudo ?state|state|(deep|shallow)? ?history|h\*?|connection ?point ?reference)[ _]?\d*$/i;
 
 const isInternal = ({ kind, targets }: Transition): boolean => kind === 'internal' || targets.length === 0;
-const detail = (text: string): TextBlock => textBlock(text, 'detail', DETAIL_LIMITS, 'start');
+
+function detail(text: string): TextBlock {
+  const block = textBlock(text, 'detail', DETAIL_LIMITS, 'start');
+  const hanging = block.lines.length > 1 ? 10 : 0;
+  return { ...block, hanging, box: { ...block.box, width: block.box.width + hanging } };
+}
 
 class StateGraphBuilder {
   private readonly nodes = new Map<ElementId, GraphNode>();

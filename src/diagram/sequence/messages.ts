@@ -71,7 +71,13 @@ export function linkOf(arrow: Arrow, barsOf: (column: Column) => Box[], creates:
     description: `${ends.join(' → ')}: ${messageText(message)}`,
     points: pointsOf(arrow, top, barsOf, creates),
     label:
-      label.lines.length > 0 ? textAt(label, spanOf(arrow).labelX, top - label.box.height - 3) : undefined,
+      label.lines.length > 0
+        ? textAt(
+            { ...label, align: from && (!to || to.x >= from.x) ? 'start' : 'end' },
+            spanOf(arrow).labelX,
+            top - label.box.height - 3,
+          )
+        : undefined,
     dashed: message.sort === 'reply' || message.sort === 'create',
     head: message.sort === 'synchronous' ? 'filled' : 'open',
     dot: message.timer ? undefined : !from ? 'start' : !to || message.waiting ? 'end' : undefined,

@@ -24,7 +24,11 @@
 </script>
 
 <g
-  class={['element shape', shape.kind, { container: shape.container, outlined: shape.outlined }]}
+  class={[
+    'element shape',
+    shape.kind,
+    { container: shape.container, inset: shape.inset, outlined: shape.outlined },
+  ]}
   data-element={shape.id}
   data-state={shape.place ? shape.name : undefined}
   data-active={active || undefined}

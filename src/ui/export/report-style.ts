@@ -17,6 +17,6 @@ td ul { margin: 0.25rem 0 0; padding-left: 1.1rem; }
 mark { padding: 0 0.25rem; border-radius: 4px; background: #fdf3dc; color: #8a5500; font-weight: 600; }
 .verdict { padding: 0.1rem 0.55rem; border-radius: 1rem; background: #fdf3dc; color: #8a5500; font-weight: 600; white-space: nowrap; }
 .verdict.holds { background: #e5f6ec; color: #14733f; }
-.verdict[class*='fails'] { background: #fdedee; color: #bf2a33; }
+.verdict[class*='fail'] { background: #fdedee; color: #bf2a33; }
 .verdict.unknown { background: #f1f3f7; color: #586277; }
 `;

@@ -1,17 +1,11 @@
 import type { Report, Result } from '../../check/report';
+import { headline, qualifiedVerdict } from '../../check/wording';
 import type { Diagram } from '../../diagram/diagram';
 import type { Diagnostic } from '../../model/diagnostic';
 import type { Model } from '../../model/model';
 import type { Trace } from '../../trace/trace';
 import { failuresOf, groupsOf } from '../results/findings';
-import {
-  counted,
-  ENGINE_TITLES,
-  headlineOf,
-  STANDING_LABELS,
-  standingOf,
-  type Standing,
-} from '../results/wording';
+import { counted, ENGINE_TITLES } from '../results/wording';
 import { columnName, isChanged, remarksOf, stepColumns } from '../views/step-table';
 import { Markup, tag, type Content } from './markup';
 import { REPORT_STYLE } from './report-style';
@@ -43,8 +37,8 @@ const list = (items: Content[]): Content =>
     items.map((item) => tag('li', {}, item)),
   );
 const section = (title: string, content: Content): Content => content && [tag('h2', {}, title), content];
-const badge = (standing: Standing): Markup =>
-  tag('span', { class: `verdict ${standing}` }, STANDING_LABELS[standing]);
+const badge = (standing: string): Markup =>
+  tag('span', { class: `verdict ${standing.replace(' ', '-')}` }, standing);
 
 function table(head: string[], rows: Content[][]): Markup {
   const body = rows.map((row) =>
@@ -74,11 +68,15 @@ function table(head: string[], rows: Content[][]): Markup {
   );
 }
 
-function verdicts({ results }: Report, anchors: Map<Trace | undefined, string>): Content {
-  const row = (standing: Standing, headline: Content, members: Result[], more: Content): Content[] => [
+function verdicts(
+  { results }: Report,
+  anchors: Map<Trace | undefined, string>,
+  statesOnly: boolean,
+): Content {
+  const row = (standing: string, question: Content, members: Result[], more: Content): Content[] => [
     badge(standing),
     [
-      headline,
+      question,
       more,
       list([
         ...new Set(
@@ -93,20 +91,20 @@ function verdicts({ results }: Report, anchors: Map<Trace | undefined, string>):
   ];
   const linked = (result: Result): Content => {
     const anchor = anchors.get(result.trace);
-    return anchor ? tag('a', { href: `#${anchor}` }, headlineOf(result)) : headlineOf(result);
+    return anchor ? tag('a', { href: `#${anchor}` }, headline(result)) : headline(result);
   };
   const folded = (summary: string, members: Result[]): Markup =>
     tag('details', {}, tag('summary', {}, summary), list(members.map(linked)));
   const rows = [
     ...failuresOf(results).map(({ result, consequences }) =>
       row(
-        standingOf(result),
+        qualifiedVerdict(result),
         linked(result),
         [result],
         consequences.length > 0 && folded(counted(consequences.length, 'consequence'), consequences),
       ),
     ),
-    ...groupsOf(results).map(({ standing, title, results: members }) =>
+    ...groupsOf(results, statesOnly).map(({ standing, title, results: members }) =>
       row(standing, members.length > 1 ? folded(title, members) : linked(members[0]), members, false),
     ),
   ];
@@ -160,7 +158,7 @@ export function reportFile({ name, model, diagrams, report }: ReportInput): stri
   );
   const findings = [
     ...told.flatMap((result) =>
-      result.trace ? { ...result, title: headlineOf(result), trace: result.trace } : [],
+      result.trace ? { ...result, title: headline(result), trace: result.trace } : [],
     ),
     ...warnings.flatMap(({ message, trace }) => (trace ? { title: message, trace } : [])),
   ];
@@ -186,7 +184,14 @@ export function reportFile({ name, model, diagrams, report }: ReportInput): stri
   const body = [
     tag('h1', {}, name),
     tag('p', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
-    section('Verdicts', verdicts(report, anchors)),
+    section(
+      'Verdicts',
+      verdicts(
+        report,
+        anchors,
+        diagrams.every(({ kind }) => kind === 'stateMachine'),
+      ),
+    ),
     section(
       'Warnings',
       list([...diagnostics.map(diagnosticText), ...warnings.map(({ message }) => message)]),

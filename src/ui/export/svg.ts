@@ -1,6 +1,7 @@
 import type { Diagram, Link, Shape, TextBlock } from '../../diagram/diagram';
 import { linkStrokes, shapeStrokes, type Stroke } from '../../diagram/outline';
-import { baselines, FONTS } from '../../diagram/text';
+import { FOLD_ROOM } from '../../diagram/graph/compartments';
+import { baselines, FONTS, textAt } from '../../diagram/text';
 import type { ElementId } from '../../model/element';
 import { block, tag, xmlDocument, type Markup } from './markup';
 
@@ -32,12 +33,14 @@ interface Paint {
   dashed?: boolean;
 }
 
-function plainPaint({ kind, container, outlined }: Shape): Paint {
+function plainPaint({ kind, container, inset, outlined }: Shape): Paint {
   if (kind === 'note') return { fill: '#fef8ea', stroke: '#d6c4a6' };
   if (kind === 'stateMark') return { fill: '#f1f3f7', stroke: INK.rule };
   if (kind === 'partition' || outlined) return { fill: 'none', stroke: '#a2a8b4', dashed: outlined };
   if (kind === 'region' || kind === 'operand') return { fill: 'none', stroke: 'none' };
-  return container ? { fill: '#f3f5f9', stroke: '#9198a6' } : { fill: INK.paper, stroke: INK.line };
+  return container
+    ? { fill: inset ? '#fbfcfd' : '#f1f4f8', stroke: '#9198a6' }
+    : { fill: INK.paper, stroke: INK.line };
 }
 
 function pathOf({ path, role }: Stroke, { fill, stroke, weight, dashed }: Paint): Markup {
@@ -56,13 +59,18 @@ function textOf(text: TextBlock, colour?: string): Markup {
   const attributes = {
     'font-size': size,
     'font-weight': bold ? 600 : undefined,
-    'text-anchor': text.align === 'middle' ? 'middle' : undefined,
+    'text-anchor': text.align === 'start' ? undefined : text.align,
     fill: colour ?? (text.style === 'detail' ? INK.muted : INK.text),
   };
   const lines = baselines(text).map(({ text: line, x, y }) =>
     tag('tspan', { x: x.toFixed(1), y: y.toFixed(1) }, line),
   );
   return tag('text', attributes, text.full && tag('title', {}, text.full), lines);
+}
+
+/** A file has no folding button before a state's name. */
+function titleOf({ texts: [title], fold }: Shape): TextBlock {
+  return fold ? textAt(title, title.box.x - FOLD_ROOM, title.box.y) : title;
 }
 
 /** The `svg` element, for a file of its own or a place in a page. */
@@ -89,7 +97,9 @@ export function svgElement(picture: Picture, emphasis: Emphasis = {}): Markup {
     return block('g', { 'data-state': shape.place ? shape.name : undefined }, [
       ...shapeStrokes(shape).map((stroke) => pathOf(stroke, paint)),
       ...backing,
-      ...shape.texts.map((text) => textOf(text, colourOf(text.element))),
+      ...shape.texts.map((text, index) =>
+        textOf(index === 0 ? titleOf(shape) : text, colourOf(text.element)),
+      ),
     ]);
   };
   const linkOf = (link: Link): Markup => {
