@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { examples, expect, test } from './testing/app';
+import { chart, door } from './testing/models';
+
+const noise = (seed) => createHash('sha512').update(String(seed)).digest('hex');
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
+
+test('every example fits in a link of 8,000 characters', async ({ app }) => {
+  for (const { id } of examples) {
+    await app.openExample(id);
+    expect((await app.share()).length, id).toBeLessThanOrEqual(8000);
+  }
+});
+
+test('a link leaves out what the readers ignore', async ({ app, stranger }) => {
+  const { name, text } = door();
+  const remarks = Array.from({ length: 200 }, (_, at) => `<!-- ${noise(at)} -->`).join('\n');
+  await app.open({ name, text: text.replace('</scxml>', `${remarks}</scxml>`) });
+  const link = await app.share();
+  expect(link.length).toBeLessThan(1000);
+  await stranger.page.goto(link);
+  await stranger.expectVerdict('Deadlock', 'fails');
+});
+
+test('a long link comes with a warning and the project file', async ({ app, page }) => {
+  await app.open(
+    chart('wordy', Array.from({ length: 120 }, (_, at) => `<state id="s${noise(at)}"/>`).join('')),
+  );
+  await app.share();
+  await expect(page.getByText('chat and mail programs may cut it')).toBeVisible();
+  expect((await app.download(() => app.button('Download the project').click())).name).toBe(
+    'wordy.counterplay.json',
+  );
+});
+
+test('?embed shows only the diagram and the player', async ({ app, stranger }) => {
+  await app.open(door());
+  await app.row('Deadlock').click();
+  await stranger.page.goto((await app.share()).replace('#', '?embed#'));
+  await stranger.button('Next step').click();
+  await stranger.expectActive('opening');
+  await expect(stranger.page.locator('header, aside, input[type=file]')).toHaveCount(0);
+});
+
+// The fixtures were written by earlier versions of the page. Add new ones beside them, and never change them.
+test('a version 1 link still opens', async ({ app, page }) => {
+  await page.goto(`./#${fixture('link-v1.txt').trim()}`);
+  await app.expectVerdict('Never jams', 'fails');
+  await app.expectActive('opening');
+});
+
+test('a version 1 project file still opens', async ({ app }) => {
+  await app.open({ name: 'door.counterplay.json', text: fixture('project-v1.json') });
+  await app.expectVerdict('Never jams', 'fails');
+});
+
+test('a version 1 stored project still opens', async ({ app, page }) => {
+  await app.open(chart('other', '<state id="a"/>'));
+  await app.saved();
+  await page.evaluate(
+    async (record) => {
+      for (const file of record.project.files) file.bytes = new TextEncoder().encode(file.bytes);
+      const database = await new Promise(
+        (resolve) => (indexedDB.open('counterplay').onsuccess = ({ target }) => resolve(target.result)),
+      );
+      const transaction = database.transaction('projects', 'readwrite');
+      transaction.objectStore('projects').put(record, record.id);
+      await new Promise((resolve) => (transaction.oncomplete = resolve));
+    },
+    JSON.parse(fixture('stored-v1.json')),
+  );
+  await page.getByRole('link', { name: 'Counterplay' }).click();
+  await page.getByRole('button', { name: /^door/ }).click();
+  await app.expectVerdict('Never jams', 'fails');
+});

@@ -1,0 +1,52 @@
+import * as v from 'valibot';
+import { limits } from '../../formats/limits';
+
+/** XState's state value: a state's name, or the value of each active child by name. */
+export type StateValue = string | { [name: string]: StateValue };
+
+/** What an inspected app tells of one of its running machines. */
+export interface MachineNews {
+  session: string;
+  /** As JSON. It comes once, when the machine starts. */
+  definition?: string;
+  value?: StateValue;
+}
+
+/** A receiver greets its app with these, for XState 4 and XState 5. */
+export const GREETINGS = [{ type: 'xstate.inspecting' }, { type: '@statelyai.connected' }];
+
+const json = v.pipe(v.string(), v.maxLength(limits.fileBytes));
+const stateValue: v.GenericSchema<StateValue> = v.lazy(() =>
+  v.union([v.string(), v.record(v.string(), stateValue)]),
+);
+const snapshot = v.object({ value: v.optional(stateValue) });
+const snapshotText = v.pipe(json, v.parseJson(), snapshot);
+const sessionId = v.string();
+
+const messageSchema = v.variant('type', [
+  v.object({ type: v.literal('service.register'), sessionId, machine: json, state: snapshotText }),
+  v.object({ type: v.literal('service.state'), sessionId, state: snapshotText }),
+  v.object({ type: v.literal('@xstate.actor'), sessionId, definition: json, snapshot: v.optional(snapshot) }),
+  v.object({ type: v.literal('@xstate.snapshot'), sessionId, snapshot }),
+]);
+
+/** Anything else that a window may be sent gives nothing. */
+export function readInspectorMessage(data: unknown): MachineNews | undefined {
+  const parsed = v.safeParse(messageSchema, data);
+  if (!parsed.success) return undefined;
+  const message = parsed.output;
+  const session = message.sessionId;
+  switch (message.type) {
+    case 'service.register':
+      return { session, definition: message.machine, value: message.state.value };
+    case 'service.state':
+      return { session, value: message.state.value };
+    case '@xstate.actor':
+      // Promises and callbacks are actors too, and have no states.
+      return message.definition.includes('"states"')
+        ? { session, definition: message.definition, value: message.snapshot?.value }
+        : undefined;
+    case '@xstate.snapshot':
+      return { session, value: message.snapshot.value };
+  }
+}

@@ -1,0 +1,8 @@
+import '@fontsource-variable/inter/wght.css';
+import './theme.css';
+import './base.css';
+import { mount } from 'svelte';
+import App from './shell/App.svelte';
+import { Session } from './shell/session.svelte';
+
+mount(App, { target: document.body, props: { session: new Session() } });

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { Option } from '../../check/simulator';
+  import type { Workspace } from '../workspace/workspace.svelte';
+
+  const { workspace }: { workspace: Workspace } = $props();
+  const { simulator, playback } = $derived(workspace);
+
+  let options = $state.raw<Option[]>();
+  let stale = $state(false);
+  $effect(() => {
+    let current = true;
+    stale = true;
+    void simulator.optionsAt(playback.step).then((next) => {
+      if (current) [options, stale] = [next, false];
+    });
+    return () => (current = false);
+  });
+
+  function point(option?: Option): void {
+    workspace.selectedElement = option?.elements.at(0);
+  }
+</script>
+
+<div role="group" aria-labelledby="next-moves" aria-busy={stale}>
+  <h3 id="next-moves" class="eyebrow">What happens next?</h3>
+  {#each simulator.problems as { message }, at (at)}<p role="alert">{message}</p>{/each}
+  {#if options?.length === 0}<p class="muted">
+      Nothing can happen here. Go back a step to choose differently.
+    </p>{/if}
+  <ul class="plain-list">
+    {#each options ?? [] as option, at (at)}
+      <li>
+        <button
+          class="button small"
+          aria-disabled={stale}
+          title={option.assumptions.join(' ') || undefined}
+          onclick={() => !stale && (point(), simulator.follow(option.run))}
+          onpointerenter={() => point(option)}
+          onpointerleave={() => point()}
+        >
+          {option.cause === 'start' ? 'Start otherwise: ' : ''}{option.summary}{option.assumptions.length > 0
+            ? ' (assumed)'
+            : ''}
+        </button>
+      </li>
+    {/each}
+  </ul>
+</div>
+
+<style>
+  ul {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-1);
+    margin-top: var(--space-1);
+  }
+
+  .button:hover {
+    border-color: var(--accent);
+  }
+</style>

@@ -1,0 +1,169 @@
+<script lang="ts">
+  import Crosshair from '@lucide/svelte/icons/crosshair';
+  import ExternalLink from '@lucide/svelte/icons/external-link';
+  import Footprints from '@lucide/svelte/icons/footprints';
+  import X from '@lucide/svelte/icons/x';
+  import { untrack } from 'svelte';
+  import VerdictSign from '../results/VerdictSign.svelte';
+  import { headline, qualifiedVerdict } from '../../check/wording';
+  import { isTextEntry } from '../shell/keyboard';
+  import type { Workspace } from '../workspace/workspace.svelte';
+  import NextMoves from './NextMoves.svelte';
+  import StepDetail from './StepDetail.svelte';
+  import Transport from './Transport.svelte';
+
+  const { workspace, embedded }: { workspace: Workspace; embedded: boolean } = $props();
+  const { playback, simulator, result, imported } = $derived(workspace);
+
+  const heading = $derived.by((): { kind: string; subject?: string; code?: boolean } => {
+    if (simulator.trace) return { kind: 'Simulation' };
+    if (imported) return { kind: 'NuSMV trace', subject: imported.name };
+    if (!result) return { kind: 'Warning', subject: workspace.warningMessage };
+    const name = workspace.project.properties.find(({ text }) => text === result.subject)?.name;
+    const kind = result.verdict === 'fails' ? 'Counterexample' : 'Witness';
+    return {
+      kind: result.assumptions.length > 0 ? `Possible ${kind.toLowerCase()}` : kind,
+      subject: name || headline(result),
+      code: result.kind === 'property' && !name,
+    };
+  });
+
+  // One chart at a time follows whichever object moves.
+  $effect(() => {
+    const { object, happenings = [] } = playback.current ?? {};
+    const fired = happenings.findLast((happening) => happening.kind === 'fired');
+    const element = fired && 'element' in fired ? fired.element : undefined;
+    if (object) untrack(() => workspace.charts.follow(object, element));
+  });
+
+  function stepByKey(event: KeyboardEvent): void {
+    const { step, last } = playback;
+    const wanted = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: last }[event.key];
+    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (wanted === undefined || modified || event.defaultPrevented || isTextEntry(event.target)) return;
+    event.preventDefault();
+    playback.goTo(Math.min(wanted, last));
+  }
+</script>
+
+<svelte:window onkeydown={stepByKey} />
+
+<section aria-label="Trace" {@attach (section) => section.scrollIntoView({ block: 'nearest' })}>
+  <div class="heading">
+    {#if result}<VerdictSign standing={qualifiedVerdict(result)} />{/if}
+    <h2>{heading.kind} <span class={{ code: heading.code }}>{heading.subject}</span></h2>
+    {#if result?.decidingStep !== undefined}
+      {const deciding = $derived(result.decidingStep)}
+      <button class="button quiet small" onclick={() => playback.goTo(deciding)}>
+        <Crosshair size={14} />Deciding step
+      </button>
+    {/if}
+    {#if embedded}
+      <a class="button quiet small" href={location.pathname + location.hash} target="_blank" rel="noopener">
+        <ExternalLink size={14} />Open in Counterplay
+      </a>
+    {:else}
+      {#if playback.trace?.run && !simulator.trace}
+        <button
+          class="button quiet small"
+          title="Choose what happens next yourself"
+          onclick={() => simulator.branchOff()}
+        >
+          <Footprints size={14} />Explore from here
+        </button>
+      {/if}
+      <button
+        class="button quiet icon small"
+        aria-label="Close the trace"
+        onclick={() => workspace.choose(undefined)}
+      >
+        <X size={15} />
+      </button>
+    {/if}
+  </div>
+  <Transport {playback} deciding={result?.decidingStep} />
+  <div class={['story', { embedded }]}>
+    <StepDetail {playback} />
+    {#if simulator.trace}
+      <NextMoves {workspace} />
+    {:else if result?.explanation?.length}
+      <!-- It scrolls, so the keyboard must reach it. -->
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <div class="why" role="group" aria-labelledby="why" tabindex="0">
+        <h3 id="why" class="eyebrow">{result.verdict === 'fails' ? 'Why it fails' : 'Why it holds'}</h3>
+        {#each result.explanation as sentence, at (at)}<p>{sentence}</p>{/each}
+      </div>
+    {/if}
+  </div>
+</section>
+
+<style>
+  section {
+    display: grid;
+    flex: none;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-2);
+    padding: 0.625rem var(--space-4) 0;
+    border-top: 1px solid var(--border);
+    background: var(--surface);
+  }
+
+  .heading {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: var(--space-1);
+  }
+
+  h2 {
+    flex: 1 1 12rem;
+    overflow: hidden;
+    font-size: var(--text-sm);
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
+  .heading > :global(.sign) {
+    margin-right: var(--space-1);
+  }
+
+  h2 span {
+    margin-left: var(--space-1);
+    color: var(--text-muted);
+    font-weight: 400;
+  }
+
+  .code {
+    font-family: var(--font-mono);
+    font-size: var(--text-xs);
+  }
+
+  /* A fixed height keeps the diagram still from step to step. */
+  .story {
+    display: grid;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    gap: var(--space-5);
+    height: clamp(5.5rem, 14dvh, 9rem);
+    font-size: var(--text-sm);
+  }
+
+  .story > :global(*) {
+    position: relative;
+    padding-bottom: var(--space-2);
+    overflow-y: auto;
+    overflow-wrap: anywhere;
+  }
+
+  .why p {
+    margin-top: 2px;
+  }
+
+  @media (width <= 560px) {
+    .story:not(.embedded) {
+      grid-auto-flow: row;
+      gap: var(--space-1);
+      height: auto;
+    }
+  }
+</style>

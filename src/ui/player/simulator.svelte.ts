@@ -1,0 +1,65 @@
+import type { Option, Simulation } from '../../check/simulator';
+import type { Diagnostic } from '../../model/diagnostic';
+import type { Run } from '../../system/system';
+import { runUpTo } from '../../trace/replay';
+import type { Trace } from '../../trace/trace';
+import { modelWorker } from '../workers/workers';
+import type { Workspace } from '../workspace/workspace.svelte';
+
+/** A run that the user steers. Going back is only a move of the player: the next choice replaces what followed. */
+export class Simulator {
+  trace = $state.raw<Trace>();
+  problems = $state.raw<Diagnostic[]>([]);
+  #basis: Trace['basis'];
+  #round = 0;
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** From the start of the model, or from the end of a run. */
+  start(run?: Run, basis?: Trace['basis']): Promise<void> {
+    this.#basis = basis;
+    return this.follow(run);
+  }
+
+  /** From the step that the player is on. */
+  branchOff(): Promise<void> {
+    const { trace, step } = this.#workspace.playback;
+    return this.start(trace?.run && runUpTo(trace.run, step), trace?.basis);
+  }
+
+  async follow(run?: Run): Promise<void> {
+    const round = ++this.#round;
+    const simulation = await this.#simulate(run);
+    if (round !== this.#round || !simulation) return;
+    this.trace = simulation.trace;
+    this.#workspace.chosen = undefined;
+    this.#workspace.playback.goTo(simulation.trace.steps.length - 1);
+  }
+
+  async optionsAt(step: number): Promise<Option[]> {
+    const run = this.trace?.run;
+    const simulation = await this.#simulate(run && runUpTo(run, step));
+    const otherStarts = step === 0 ? (simulation?.starts ?? []) : [];
+    return [
+      ...(simulation?.next ?? []),
+      ...otherStarts.filter((start) => `${start.run.startChoices}` !== `${run?.startChoices}`),
+    ];
+  }
+
+  stop(): void {
+    this.#round++;
+    this.trace = undefined;
+    this.problems = [];
+  }
+
+  async #simulate(run?: Run): Promise<Simulation | undefined> {
+    const { model, project } = this.#workspace;
+    if (!model) return undefined;
+    const outcome = await modelWorker.call((api) => api.simulate(model, project.settings, run, this.#basis));
+    this.problems = outcome.ok ? [] : outcome.diagnostics;
+    return outcome.ok ? outcome.value : undefined;
+  }
+}

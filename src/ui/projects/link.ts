@@ -1,0 +1,125 @@
+import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
+import * as v from 'valibot';
+import { limits, megabytes } from '../../formats/limits';
+import { refuse, type Outcome } from '../../model/diagnostic';
+import { MAX_OWN_QUEUE } from '../../semantics/lowered';
+import { projectEntries, type Project } from './project';
+
+// A fragment is `v1.LENGTH.DATA`. DATA is deflated: one line of JSON, then the bytes of each file in turn.
+const VERSION = 1;
+const NEWLINE = 10;
+
+/** Chat and mail programs cut longer links. */
+export const COMFORTABLE_LINK_LENGTH = 8000;
+/** Browsers refuse longer addresses. */
+export const MAX_LINK_LENGTH = 1_000_000;
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const moveSchema = v.object({
+  command: v.pipe(v.number(), v.safeInteger()),
+  choices: v.array(v.pipe(v.number(), v.safeInteger())),
+});
+const placeSchema = v.object({
+  chart: v.optional(v.string()),
+  result: v.optional(v.string()),
+  step: v.optional(count, 0),
+  /** A run in the simulator, which no check would find again. */
+  run: v.optional(v.object({ startChoices: moveSchema.entries.choices, moves: v.array(moveSchema) })),
+  basis: v.optional(
+    v.object({
+      mentions: v.optional(v.array(v.string())),
+      only: v.optional(v.array(v.string())),
+      capacities: v.optional(v.record(v.string(), v.pipe(count, v.maxValue(MAX_OWN_QUEUE)))),
+    }),
+  ),
+});
+const headerSchema = v.object({
+  ...projectEntries,
+  files: v.pipe(v.array(v.object({ name: v.string(), size: count })), v.nonEmpty()),
+  place: placeSchema,
+});
+
+/** What the sender was looking at. */
+export type Place = v.InferOutput<typeof placeSchema>;
+
+export interface Linked {
+  project: Project;
+  place: Place;
+}
+
+export function isLink(fragment: string): boolean {
+  return /^v\d+(\.|$)/.test(fragment);
+}
+
+export async function encodeLink({ project, place }: Linked): Promise<string> {
+  const files = project.files.map(({ name, bytes }) => ({ name, size: bytes.length }));
+  const header = JSON.stringify({ ...project, draft: undefined, files, place });
+  const plain = new Blob([header, '\n', ...project.files.map(({ bytes }) => bytes.slice())]);
+  const packed = await new Response(
+    plain.stream().pipeThrough(new CompressionStream('deflate')),
+  ).arrayBuffer();
+  const data = toBase64url(new Uint8Array(packed));
+  return `v${VERSION}.${data.length}.${data}`;
+}
+
+/** Gives nothing once the result passes the limit. */
+async function inflate(packed: Uint8Array): Promise<Uint8Array | undefined> {
+  const reader = new Blob([packed.slice()])
+    .stream()
+    .pipeThrough(new DecompressionStream('deflate'))
+    .getReader();
+  const chunks: BlobPart[] = [];
+  let size = 0;
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    size += chunk.value.length;
+    if (size > limits.fileBytes) return void reader.cancel();
+    chunks.push(chunk.value);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
+function unpack(plain: Uint8Array): Linked {
+  let end = plain.indexOf(NEWLINE) + 1;
+  const { files, place, ...rest } = v.parse(
+    headerSchema,
+    JSON.parse(new TextDecoder().decode(plain.subarray(0, end))),
+  );
+  const contents = files.map(({ name, size }) => ({ name, bytes: plain.slice(end, (end += size)) }));
+  return { project: { ...rest, files: contents }, place };
+}
+
+export async function decodeLink(fragment: string): Promise<Outcome<Linked>> {
+  const askAgain = 'Ask the sender for the whole link, or for the project file.';
+  const [tag, length, data = ''] = fragment.split('.');
+  if (tag !== `v${VERSION}`) {
+    return refuse(
+      'link-version',
+      `This link begins with “${tag}”, but this page reads “v${VERSION}” links. Open it with a newer Counterplay.`,
+    );
+  }
+  if (fragment.length > MAX_LINK_LENGTH) {
+    return refuse(
+      'link-too-long',
+      `This link passes the limit of ${MAX_LINK_LENGTH} characters. ${askAgain}`,
+    );
+  }
+  if (data === '' || data.length < Number(length)) {
+    const place = data ? `after ${data.length} of the ${length} characters of its data` : 'before its data';
+    return refuse('link-cut-off', `This link is cut off: it ends ${place}. ${askAgain}`);
+  }
+  try {
+    // Whatever follows the data, such as the full stop of a sentence, is no part of the link.
+    const plain = await inflate(fromBase64url(data.slice(0, Number(length))));
+    return plain
+      ? { ok: true, value: unpack(plain), diagnostics: [] }
+      : refuse(
+          'link-too-large',
+          `This link unpacks to more than the limit of ${megabytes(limits.fileBytes)}.`,
+        );
+  } catch {
+    return refuse(
+      'link-damaged',
+      `This link is damaged: the part after “#” was changed on its way. ${askAgain}`,
+    );
+  }
+}

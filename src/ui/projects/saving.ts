@@ -1,0 +1,11 @@
+import { download } from '../export/download';
+import type { Project } from './project';
+import { writeProjectFile } from './project-file';
+
+export function exportProject(project: Project): void {
+  download(`${project.name}.counterplay.json`, writeProjectFile(project), 'application/json');
+}
+
+export function exportSettings({ name, settings }: Project): void {
+  download(`${name}.settings.json`, `${JSON.stringify(settings, null, 2)}\n`, 'application/json');
+}

@@ -1,0 +1,101 @@
+<script lang="ts">
+  import type { PropertyProblem } from '../../properties/problem';
+  import { modelWorker } from '../workers/workers';
+  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { FormulaEditor } from './formula-editor';
+
+  interface Props {
+    workspace: Workspace;
+    label: string;
+    hint: string;
+    action: string;
+    initial?: string;
+    /** Gets only a text that can be read. */
+    onsubmit: (text: string) => void;
+  }
+  const { workspace, label, hint, action, initial = '', onsubmit }: Props = $props();
+  const PAUSE_MILLISECONDS = 500;
+
+  let text = $derived(initial);
+  let problems = $state.raw<PropertyProblem[]>([]);
+  let editor = $state.raw<FormulaEditor>();
+
+  /** Whether the text can be read and has not changed meanwhile. */
+  async function validate(): Promise<boolean> {
+    const { model, project } = workspace;
+    const asked = text;
+    if (!asked.trim()) return false;
+    // The SMV checker reads the properties of its files itself.
+    if (!model) return true;
+    const found = await modelWorker.call((api) => api.validateProperty(model, project.settings, asked));
+    if (asked !== text) return false;
+    problems = found;
+    return found.every(({ severity }) => severity !== 'error');
+  }
+
+  async function submit(): Promise<void> {
+    if (!(await validate())) return editor?.focus();
+    onsubmit(text.trim());
+    text = '';
+  }
+
+  function mountEditor(parent: HTMLElement): () => void {
+    const mounted = import('./formula-editor').then(({ FormulaEditor }) => {
+      editor = new FormulaEditor(parent, {
+        label,
+        hint,
+        words: () => workspace.reading.survey?.words ?? [],
+        onchange: (changed) => (text = changed),
+        onsubmit: submit,
+      });
+      if (initial) editor.focus();
+      return editor;
+    });
+    return () => void mounted.then((made) => made.destroy());
+  }
+
+  $effect(() => {
+    editor?.setText(text);
+    problems = [];
+    const timer = setTimeout(validate, PAUSE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
+  $effect(() => editor?.showProblems(problems));
+</script>
+
+<div class="line">
+  <div class="field" {@attach mountEditor}></div>
+  <button class="button" onclick={submit}>{action}</button>
+</div>
+{#each problems as { severity, message, from }, at (at)}
+  <p class={severity} role="alert">{message} <span class="muted">(column {from + 1})</span></p>
+{/each}
+
+<style>
+  .line {
+    display: flex;
+    align-items: start;
+    gap: var(--space-1);
+  }
+
+  .field {
+    flex: 1;
+    padding: 1px 2px;
+  }
+
+  .field:focus-within {
+    outline: 2px solid var(--accent);
+    outline-offset: -1px;
+  }
+
+  p {
+    margin-top: var(--space-1);
+    color: var(--caution);
+    font-size: var(--text-xs);
+    overflow-wrap: anywhere;
+  }
+
+  .error {
+    color: var(--fails);
+  }
+</style>

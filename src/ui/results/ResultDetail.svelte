@@ -1,0 +1,119 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Result } from '../../check/report';
+  import type { Workspace } from '../workspace/workspace.svelte';
+  import { engines } from './engines.svelte';
+  import { qualifiedVerdict } from '../../check/wording';
+  import { ENGINE_TITLES } from './wording';
+
+  const { workspace, result, actions }: { workspace: Workspace; result: Result; actions?: Snippet } =
+    $props();
+
+  const confirmation = $derived(workspace.checks.confirmations.get(result.id));
+  const second = $derived(engines.secondOpinion(result, workspace.reading.source, confirmation?.engine));
+</script>
+
+<div class="detail">
+  {#if !result.trace}
+    {#each result.explanation ?? [] as sentence, at (at)}<p>{sentence}</p>{/each}
+  {/if}
+  {#if result.assumptions.length > 0}
+    <div class="rests">
+      <strong>
+        {qualifiedVerdict(result).endsWith('if') ? 'This rests on:' : 'Only possible, since it rests on:'}
+      </strong>
+      <ul>
+        {#each result.assumptions as assumption, at (at)}<li>{assumption}</li>{/each}
+      </ul>
+    </div>
+  {/if}
+  {#if result.verdict !== 'unknown'}
+    <p class="muted">
+      Engine: {ENGINE_TITLES[result.engine]}.
+      {#if confirmation}
+        <span class={confirmation.state} role={confirmation.state === 'disagrees' ? 'alert' : 'status'}>
+          {#if 'reason' in confirmation}
+            {confirmation.reason}
+          {:else if confirmation.state === 'agrees'}
+            {ENGINE_TITLES[confirmation.engine]} agrees.
+          {:else}
+            Asking {ENGINE_TITLES[confirmation.engine]}…
+          {/if}
+        </span>
+      {/if}
+    </p>
+  {/if}
+  <div class="actions">
+    {#if result.verdict === 'unknown'}
+      <button class="button small" onclick={() => workspace.checks.restart()}>Check again</button>
+    {:else if second}
+      <button
+        class="button small"
+        title="Ask {ENGINE_TITLES[second]} the same question"
+        disabled={confirmation?.state === 'waiting'}
+        onclick={() => workspace.checks.confirm(result, second)}
+      >
+        Confirm with another engine
+      </button>
+    {/if}
+    {#if result.position || result.line !== undefined}
+      <button
+        class="button quiet small"
+        onclick={() =>
+          workspace.locate({
+            position: result.position ?? {
+              file: workspace.project.files[0].name,
+              line: result.line ?? 1,
+              column: 1,
+            },
+          })}
+      >
+        Go to line {result.position?.line ?? result.line}
+      </button>
+    {/if}
+    {@render actions?.()}
+  </div>
+</div>
+
+<style>
+  .detail {
+    display: grid;
+    gap: var(--space-2);
+    padding: 0 var(--space-2) 0.625rem 2.25rem;
+    font-size: var(--text-xs);
+    overflow-wrap: anywhere;
+  }
+
+  .rests {
+    padding: var(--space-2);
+    border-radius: var(--radius-sm);
+    background: var(--caution-soft);
+  }
+
+  strong {
+    color: var(--caution);
+    font-weight: 600;
+  }
+
+  ul {
+    max-height: 10rem;
+    padding-left: var(--space-4);
+    overflow: auto;
+  }
+
+  .agrees {
+    color: var(--holds);
+    font-weight: 600;
+  }
+
+  .disagrees {
+    color: var(--fails);
+    font-weight: 600;
+  }
+
+  .actions {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-1);
+  }
+</style>

@@ -1,0 +1,186 @@
+<script lang="ts">
+  import type { Survey } from '../../check/survey';
+  import type { Settings } from '../../model/settings';
+  import { MAX_OWN_QUEUE } from '../../semantics/lowered';
+  import FormulaField from '../properties/FormulaField.svelte';
+  import { counted } from '../results/wording';
+  import type { Workspace } from '../workspace/workspace.svelte';
+  import Assumptions from './Assumptions.svelte';
+  import { including, withEntry } from './editing';
+  import NumberEntry from './NumberEntry.svelte';
+  import Section from './Section.svelte';
+  import Tick from './Tick.svelte';
+  import Variables from './Variables.svelte';
+
+  const { workspace, survey }: { workspace: Workspace; survey: Survey } = $props();
+  const SCENARIO_HINT = 'create T1 from track\nlink R1 via route with T1 via tracks';
+
+  const settings = $derived(workspace.project.settings);
+  const { environment, fairness, validEnds } = $derived(settings);
+
+  const queues = $derived(
+    survey.bounds.flatMap(({ object, limit }) =>
+      limit.kind === 'queue' && !limit.grows ? { object, ...limit } : [],
+    ),
+  );
+  const stateNames = $derived(
+    survey.words.flatMap(({ kind, object, label }) =>
+      kind === 'state' ? (survey.objects.length > 1 ? `${object}.${label}` : label) : [],
+    ),
+  );
+  const diagramNames = $derived((workspace.model?.behaviours ?? []).flatMap(({ name }) => name || []));
+
+  function change(changes: Partial<Settings>): void {
+    workspace.change({ settings: { ...settings, ...changes } });
+  }
+
+  function offer(event: string, offered: boolean): void {
+    const withhold = including(environment.withhold, event, !offered);
+    change({
+      environment: { ...environment, offer: including(environment.offer, event, offered), withhold },
+    });
+  }
+
+  function includeDiagram(name: string, included: boolean): void {
+    const diagrams = including(
+      settings.diagrams.length > 0 ? settings.diagrams : diagramNames,
+      name,
+      included,
+    );
+    change({ diagrams: diagramNames.every((each) => diagrams.includes(each)) ? [] : diagrams });
+  }
+</script>
+
+<Assumptions {workspace} assumptions={survey.assumptions} onchange={change} />
+<Variables {settings} bounds={survey.bounds} onchange={change} />
+
+<Section
+  title="Environment"
+  state="offers {counted(survey.events.filter(({ offered }) => offered).length, 'event')}"
+  hint="The world outside the model. By default it may send, at any time, each event that nothing in the model sends."
+>
+  <Tick
+    label="It waits until the whole system is quiet"
+    checked={environment.pace === 'quiet'}
+    onchange={(quiet) => change({ environment: { ...environment, pace: quiet ? 'quiet' : 'any' } })}
+  />
+  <Tick
+    label="It may stay silent for ever"
+    checked={environment.mayStaySilent}
+    onchange={(mayStaySilent) => change({ environment: { ...environment, mayStaySilent } })}
+  />
+  {#if survey.events.length > 0}
+    <div role="group" aria-labelledby="offered-events">
+      <h3 id="offered-events" class="eyebrow">It sends</h3>
+      {#each survey.events as { name, offered, sentByModel } (name)}
+        <Tick
+          label={name}
+          note={sentByModel ? 'sent by the model' : undefined}
+          checked={offered}
+          onchange={(on) => offer(name, on)}
+        />
+      {/each}
+    </div>
+  {/if}
+</Section>
+
+{#if queues.length > 0}
+  <Section
+    title="Queues"
+    hint="How many messages from other objects may wait. A run that needs more is cut, and reported."
+  >
+    {#each queues as { object, capacity }, at (at)}
+      <NumberEntry
+        label={object}
+        value={capacity}
+        min={1}
+        max={MAX_OWN_QUEUE}
+        onchange={(size) => change({ queues: withEntry(settings.queues, object, size) })}
+      />
+    {/each}
+  </Section>
+{/if}
+
+<Section
+  title="Valid ends"
+  state={validEnds.length > 0 ? counted(validEnds.length, 'state') : undefined}
+  hint="States in which an object may rest for ever without that being a deadlock. Final states count already."
+>
+  <div>
+    {#each [...validEnds.filter((name) => !stateNames.includes(name)), ...stateNames] as name, at (at)}
+      <Tick
+        label={name}
+        checked={validEnds.includes(name)}
+        onchange={(valid) => change({ validEnds: including(validEnds, name, valid) })}
+      />
+    {/each}
+  </div>
+</Section>
+
+<Section
+  title="Fairness"
+  state="{survey.fairnessNames.filter((name) => !fairness.off.includes(name)).length +
+    fairness.extra.length} on"
+  hint="“Sooner or later” is judged only on fair runs, in which none of these is put off for ever."
+>
+  <div>
+    {#each survey.fairnessNames as name, at (at)}
+      <Tick
+        label={name}
+        checked={!fairness.off.includes(name)}
+        onchange={(on) => change({ fairness: { ...fairness, off: including(fairness.off, name, !on) } })}
+      />
+    {/each}
+    {#each fairness.extra as condition (condition)}
+      <Tick
+        label="Again and again: {condition}"
+        checked
+        onchange={() =>
+          change({ fairness: { ...fairness, extra: including(fairness.extra, condition, false) } })}
+      />
+    {/each}
+  </div>
+  <div>
+    <FormulaField
+      {workspace}
+      label="Fairness condition"
+      hint="True again and again"
+      action="Assume"
+      onsubmit={(condition) =>
+        change({ fairness: { ...fairness, extra: including(fairness.extra, condition, true) } })}
+    />
+  </div>
+</Section>
+
+<Section
+  title="Objects"
+  state={counted(survey.objects.length, 'object')}
+  hint="A scenario names the objects and links them. Without one, they come from the model."
+>
+  <textarea
+    class="field code"
+    aria-label="Scenario"
+    rows="5"
+    placeholder={SCENARIO_HINT}
+    value={settings.scenario}
+    onchange={(event) => change({ scenario: event.currentTarget.value })}></textarea>
+  {#if diagramNames.length > 1}
+    <div role="group" aria-labelledby="checked-diagrams">
+      <h3 id="checked-diagrams" class="eyebrow">Diagrams to check</h3>
+      {#each diagramNames as name, at (at)}
+        <Tick
+          label={name}
+          checked={settings.diagrams.length === 0 || settings.diagrams.includes(name)}
+          onchange={(included) => includeDiagram(name, included)}
+        />
+      {/each}
+    </div>
+  {/if}
+</Section>
+
+<style>
+  textarea {
+    font-size: var(--text-xs);
+    resize: vertical;
+  }
+</style>

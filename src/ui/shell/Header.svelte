@@ -1,0 +1,110 @@
+<script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import Link from '@lucide/svelte/icons/link';
+  import FilePicker from './FilePicker.svelte';
+  import type { Session } from './session.svelte';
+  import ThemeSwitch from './ThemeSwitch.svelte';
+
+  const { session }: { session: Session } = $props();
+  const SAVE_STATES = { saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
+
+  function goHome(event: MouseEvent): void {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (session.workspace) session.goHome();
+  }
+</script>
+
+<header class={{ bare: !session.workspace }}>
+  <a class="brand" href="./" onclick={goHome} title="Examples and your projects">
+    <img src="icon.svg" alt="" width="24" height="24" />
+    <span class="label">Counterplay</span>
+  </a>
+  {#if session.workspace}
+    {const { project, model } = $derived(session.workspace)}
+    <h1>{project.name}</h1>
+    <span class="about">
+      {model?.tool ?? 'SMV'}
+      {#if session.autosave}· {SAVE_STATES[session.autosave.status]}{/if}
+    </span>
+  {/if}
+  <div class="actions">
+    <ThemeSwitch />
+    {#if session.workspace}
+      <FilePicker look="quiet" onfiles={(files) => session.receiveFiles(files)}>
+        <FolderOpen size={16} /><span class="label">Open</span>
+      </FilePicker>
+      <button class="button primary" onclick={() => session.share()}><Link size={15} />Share</button>
+    {/if}
+  </div>
+</header>
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: var(--space-3);
+    height: 3.25rem;
+    padding: 0 var(--space-4);
+    border-bottom: 1px solid var(--border);
+    background: var(--surface);
+  }
+
+  .bare {
+    border-color: transparent;
+    background: none;
+  }
+
+  .brand {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+    color: var(--text);
+    font-size: var(--text-lg);
+    font-weight: 650;
+    letter-spacing: -0.01em;
+    text-decoration: none;
+  }
+
+  h1 {
+    overflow: hidden;
+    padding-left: var(--space-3);
+    border-left: 1px solid var(--border-strong);
+    font-size: var(--text-md);
+    font-weight: 550;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
+  .about {
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+    white-space: nowrap;
+  }
+
+  .actions {
+    display: flex;
+    gap: var(--space-1);
+    margin-left: auto;
+  }
+
+  .primary {
+    margin-left: var(--space-1);
+  }
+
+  @media (width <= 860px) {
+    .about {
+      display: none;
+    }
+  }
+
+  @media (width <= 560px) {
+    header:not(.bare) .label {
+      position: absolute;
+      width: 1px;
+      overflow: hidden;
+      clip-path: inset(50%);
+    }
+  }
+</style>

@@ -1,0 +1,117 @@
+<script lang="ts">
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import X from '@lucide/svelte/icons/x';
+  import type { Notice, Notices } from './notices.svelte';
+  import { placeText } from './place-text';
+  import Spinner from './Spinner.svelte';
+
+  const { notices, opening }: { notices: Notices; opening?: string } = $props();
+  const MAX_CAUSES = 4;
+
+  function causesOf({ diagnostics = [] }: Notice): NonNullable<Notice['diagnostics']> {
+    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    return (errors.length > 0 ? errors : diagnostics).slice(0, MAX_CAUSES);
+  }
+</script>
+
+<section class="notices" aria-label="Messages" aria-live="polite">
+  {#if opening}
+    <div class="notice opening"><Spinner /><span>Opening {opening}…</span></div>
+  {/if}
+  {#each notices.shown as notice (notice)}
+    <div class="notice {notice.tone}" role={notice.tone === 'error' ? 'alert' : 'status'}>
+      <span class="sign">
+        {#if notice.tone === 'done'}<CircleCheck size={18} />{:else}<TriangleAlert size={18} />{/if}
+      </span>
+      <div class="body">
+        <strong>{notice.title}</strong>
+        {#if notice.text}<p>{notice.text}</p>{/if}
+        {#each causesOf(notice) as { message, position }, at (at)}
+          <p>{message}</p>
+          {#if position}<code class="muted">{placeText(position)}</code>{/if}
+        {/each}
+        {#if notice.action}
+          {const { label, run } = $derived(notice.action)}
+          <button class="button small" onclick={() => (notices.dismiss(notice), run())}>{label}</button>
+        {/if}
+      </div>
+      <button class="button quiet icon small" aria-label="Dismiss" onclick={() => notices.dismiss(notice)}>
+        <X size={14} />
+      </button>
+    </div>
+  {/each}
+</section>
+
+<style>
+  .notices {
+    position: fixed;
+    z-index: 20;
+    top: 3.75rem;
+    left: 50%;
+    display: grid;
+    justify-items: center;
+    gap: var(--space-2);
+    width: min(30rem, 100vw - 1rem);
+    translate: -50%;
+    pointer-events: none;
+  }
+
+  .notice {
+    display: flex;
+    align-items: start;
+    gap: var(--space-3);
+    padding: var(--space-3) var(--space-2) var(--space-3) var(--space-4);
+    border: 1px solid var(--border-strong);
+    border-radius: var(--radius-md);
+    background: var(--surface);
+    box-shadow: var(--shadow);
+    font-size: var(--text-sm);
+    overflow-wrap: anywhere;
+    pointer-events: auto;
+    animation: arrive 0.15s both;
+  }
+
+  /* Most files open too quickly to be worth a message. */
+  .opening {
+    align-items: center;
+    padding-right: var(--space-4);
+    animation-delay: 0.3s;
+  }
+
+  .body {
+    display: grid;
+    justify-items: start;
+    gap: var(--space-1);
+  }
+
+  strong {
+    font-size: var(--text-md);
+    font-weight: 600;
+  }
+
+  .body .button {
+    margin-top: var(--space-1);
+  }
+
+  .sign {
+    display: flex;
+    padding-top: 1px;
+    color: var(--holds);
+  }
+
+  .error .sign {
+    color: var(--fails);
+  }
+
+  .caution .sign {
+    color: var(--caution);
+  }
+
+  @keyframes arrive {
+    from {
+      opacity: 0;
+      translate: 0 -0.5rem;
+    }
+  }
+</style>

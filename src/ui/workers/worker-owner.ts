@@ -1,0 +1,59 @@
+import { wrap, type Remote } from 'comlink';
+
+interface Running<Api> {
+  worker: Worker;
+  api: Remote<Api>;
+  /** Rejects the calls that have no answer yet. */
+  waiting: Set<(reason: Error) => void>;
+}
+
+export const WORKER_DIED = 'The worker stopped unexpectedly, perhaps for lack of memory.';
+
+/** Starts a worker when it is needed, and again after it has ended. No call waits for ever on one that is gone. */
+export class WorkerOwner<Api> {
+  #running?: Running<Api>;
+  readonly #start: () => Worker;
+  readonly #untilDeath?: (api: Remote<Api>) => Promise<unknown>;
+
+  /** `untilDeath` resolves when the worker is gone: browsers send no event for that. */
+  constructor(start: () => Worker, untilDeath?: (api: Remote<Api>) => Promise<unknown>) {
+    this.#start = start;
+    this.#untilDeath = untilDeath;
+  }
+
+  warm(): Running<Api> {
+    if (this.#running) return this.#running;
+    const worker = this.#start();
+    const running: Running<Api> = { worker, api: wrap<Api>(worker), waiting: new Set() };
+    const fail = (reason: string): void => {
+      if (this.#running === running) this.end(reason);
+    };
+    worker.addEventListener('error', (event) =>
+      fail(event.message ?? 'A part of the page could not be loaded. Check the connection and try again.'),
+    );
+    void this.#untilDeath?.(running.api).then(() => fail(WORKER_DIED));
+    return (this.#running = running);
+  }
+
+  call<Answer>(job: (api: Remote<Api>) => Answer): Promise<Awaited<Answer>> {
+    const { api, waiting } = this.warm();
+    return new Promise((resolve, reject) => {
+      waiting.add(reject);
+      Promise.resolve(job(api))
+        .then(resolve, reject)
+        .finally(() => waiting.delete(reject));
+    });
+  }
+
+  /** Every unanswered call rejects with the reason. */
+  end(reason: string): void {
+    const running = this.#running;
+    this.#running = undefined;
+    running?.worker.terminate();
+    running?.waiting.forEach((reject) => reject(new Error(reason)));
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,26 @@
+import type { Remote } from 'comlink';
+import type { CheckWorker } from '../../../workers/check';
+import type { LayoutWorker } from '../../../workers/layout';
+import type { ModelWorker } from '../../../workers/model';
+import { WorkerOwner } from './worker-owner';
+
+/** A worker holds its lock for as long as it lives. Pages served without HTTPS have no locks. */
+async function untilLockIsFree(api: Remote<CheckWorker>): Promise<void> {
+  if (!navigator.locks) return new Promise(() => {});
+  await navigator.locks.request(await api.holdLock(), () => {});
+}
+
+/** Reads, translates and simulates: work that is over quickly. */
+export const modelWorker = new WorkerOwner<ModelWorker>(
+  () => new Worker(new URL('../../../workers/model.ts', import.meta.url), { type: 'module', name: 'model' }),
+);
+
+export const layoutWorker = new WorkerOwner<LayoutWorker>(
+  () =>
+    new Worker(new URL('../../../workers/layout.ts', import.meta.url), { type: 'module', name: 'layout' }),
+);
+
+export const checkWorker = new WorkerOwner<CheckWorker>(
+  () => new Worker(new URL('../../../workers/check.ts', import.meta.url), { type: 'module', name: 'check' }),
+  untilLockIsFree,
+);

@@ -1,0 +1,143 @@
+<script lang="ts">
+  import DiagramView from '../diagram/DiagramView.svelte';
+  import type { LiveLink } from '../live/live-link.svelte';
+  import { marksOf } from '../results/findings';
+  import { messageOf } from '../workers/worker-owner';
+  import type { Chart } from './chart-list';
+  import type { Workspace } from './workspace.svelte';
+
+  interface Props {
+    workspace: Workspace;
+    chart: Chart;
+    live: LiveLink;
+    /** It is one of several on show. */
+    tiled: boolean;
+  }
+  const { workspace, chart, live, tiled }: Props = $props();
+  const { charts, playback } = $derived(workspace);
+  const behaviour = $derived(chart.behaviour);
+
+  let failure = $state<string>();
+  $effect(() => {
+    failure = undefined;
+    charts.draw(behaviour).catch((error: unknown) => (failure = messageOf(error)));
+  });
+
+  const diagram = $derived(charts.drawn.get(behaviour));
+  const snapshot = $derived(playback.current?.objects.find(({ name }) => name === chart.object));
+  const active = $derived(
+    playback.trace ? snapshot?.active.map(({ element }) => element) : live.activeIn(workspace, behaviour),
+  );
+  const fired = $derived(
+    playback.current?.happenings.flatMap((happening) =>
+      happening.kind === 'fired' && happening.object === chart.object ? happening.element : [],
+    ),
+  );
+  const marked = $derived(marksOf(workspace.checks.automatic?.report?.results ?? [], chart.object));
+
+  function pick(element: string | undefined): void {
+    if (element && workspace.picker) workspace.picker(element, chart.object);
+    else workspace.select(element, chart.object);
+  }
+</script>
+
+<section aria-label={chart.title} data-object={chart.object}>
+  {#if tiled || snapshot?.queue.length}
+    <div class={['caption', { moving: playback.current?.object === chart.object && playback.trace }]}>
+      {#if tiled}
+        <button title="Show this diagram alone" onclick={() => (charts.key = chart.key)}>
+          {chart.title}
+        </button>
+      {/if}
+      {#if snapshot?.queue.length}
+        <span class="muted">Queue</span>
+        <ol class="plain-list" aria-label="Queue of {chart.object}">
+          {#each snapshot.queue as entry, at (at)}<li>{entry}</li>{/each}
+        </ol>
+      {/if}
+    </div>
+  {/if}
+  <div class={['picture', { tiled }]}>
+    {#if failure}
+      <p role="alert">This diagram could not be drawn: {failure}</p>
+    {:else if diagram}
+      <DiagramView
+        {diagram}
+        {active}
+        {fired}
+        {marked}
+        step={playback.step}
+        duration={playback.stepMilliseconds * 0.6}
+        selected={workspace.selectedElement}
+        picking={workspace.picker !== undefined}
+        onpick={pick}
+        onfold={(state, folded) => charts.fold(behaviour, state, folded)}
+        onarrange={(arrangement) => charts.arrange(behaviour, { arrangement })}
+        onopen={(callee) => charts.reveal({ behaviour: callee, object: chart.object })}
+      />
+    {/if}
+  </div>
+</section>
+
+<style>
+  section {
+    position: relative;
+    height: 100%;
+  }
+
+  .picture {
+    position: absolute;
+    inset: 0;
+  }
+
+  .tiled {
+    top: 1.75rem;
+  }
+
+  .caption {
+    position: absolute;
+    z-index: 1;
+    top: var(--space-2);
+    left: var(--space-3);
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+    max-width: calc(100% - 1.5rem);
+    overflow: hidden;
+    font-size: var(--text-xs);
+    white-space: nowrap;
+  }
+
+  button {
+    min-height: 1.5rem;
+    padding: 0 var(--space-2);
+    border-radius: var(--radius-sm);
+    font-weight: 600;
+  }
+
+  button:hover {
+    background: var(--surface-muted);
+  }
+
+  .moving button {
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+
+  ol {
+    display: flex;
+    gap: 2px;
+  }
+
+  li {
+    padding: 1px var(--space-2);
+    border: 1px solid var(--border-strong);
+    border-radius: 4px;
+    background: var(--surface);
+  }
+
+  p {
+    padding: 3rem var(--space-5);
+    color: var(--fails);
+  }
+</style>

@@ -1,0 +1,97 @@
+import type { Survey } from '../../check/survey';
+import type { Box, Element, ElementId } from '../../model/element';
+import type { Fragment } from '../../model/interaction';
+import type { Behaviour, Model } from '../../model/model';
+import { verticesOf } from '../../model/state-machine';
+
+/** One diagram, as one object runs it. */
+export interface Chart {
+  key: string;
+  title: string;
+  kind: Behaviour['kind'];
+  behaviour: ElementId;
+  object?: string;
+  /** The object's own diagram, and not one that it calls. */
+  main: boolean;
+  elements: ReadonlyMap<ElementId, Element>;
+}
+
+export const OVERVIEW = 'overview';
+/** More charts side by side would be too small to read. */
+const MAX_IN_OVERVIEW = 9;
+
+export const KIND_TITLES: Record<Behaviour['kind'], string> = {
+  stateMachine: 'State machine',
+  activity: 'Activity',
+  interaction: 'Sequence diagram',
+};
+
+function framesOf(fragments: Fragment[]): Element[] {
+  return fragments.flatMap((fragment): Element[] => {
+    if (fragment.kind === 'ref') return [fragment];
+    if (fragment.kind !== 'combined') return [];
+    return [fragment, ...fragment.operands.flatMap((operand) => [operand, ...framesOf(operand.fragments)])];
+  });
+}
+
+export function elementsOf(behaviour: Behaviour): Element[] {
+  switch (behaviour.kind) {
+    case 'stateMachine':
+      return [...verticesOf(behaviour), ...behaviour.transitions];
+    case 'activity':
+      return [...behaviour.nodes, ...behaviour.edges];
+    case 'interaction':
+      return [...behaviour.lifelines, ...behaviour.messages, ...framesOf(behaviour.fragments)];
+  }
+}
+
+export function listCharts(model: Model, objects: Survey['objects']): Chart[] {
+  const kinds = Object.keys(KIND_TITLES);
+  const charts = model.behaviours.flatMap((behaviour): Chart[] => {
+    const { id, kind } = behaviour;
+    const name = behaviour.name || KIND_TITLES[kind];
+    const elements = new Map(elementsOf(behaviour).map((element) => [element.id, element]));
+    const runners = objects.filter(({ behaviours }) => behaviours.includes(id));
+    if (runners.length === 0) return [{ key: id, title: name, kind, behaviour: id, main: false, elements }];
+    return runners.map(({ name: object, className, behaviours }) => {
+      const main = behaviours[0] === id;
+      const ownTitle = className && className !== object ? `${object} : ${className}` : object;
+      const title = main ? ownTitle : `${name} (in ${object})`;
+      return { key: `${id} ${object}`, title, kind, behaviour: id, object, main, elements };
+    });
+  });
+  const rank = (chart: Chart): number => kinds.indexOf(chart.kind) * 2 + (chart.main ? 0 : 1);
+  return charts.sort((a, b) => rank(a) - rank(b));
+}
+
+/** The objects to show side by side: those of the leading kind, when there are a few of them. */
+export function overviewOf(charts: Chart[]): Chart[] {
+  const mains = charts.filter(({ main, kind }) => main && kind !== 'interaction' && kind === charts[0].kind);
+  return mains.length > 1 && mains.length <= MAX_IN_OVERVIEW ? mains : [];
+}
+
+/** Whether `next` looks like a later export of `previous`. File names say little: many tools write `model.uml`. */
+export function isNewVersion(previous: Model, next: Model): boolean {
+  const namesOf = (model: Model): Set<string> =>
+    new Set(model.behaviours.flatMap(elementsOf).flatMap(({ name }) => name || []));
+  const [before, after] = [namesOf(previous), namesOf(next)];
+  const common = [...after].filter((name) => before.has(name)).length;
+  return common * 2 > Math.max(before.size, after.size);
+}
+
+type Size = Pick<Box, 'width' | 'height'>;
+
+/** The number of columns in which the diagram that fits worst is drawn largest. */
+export function bestColumns(diagrams: Size[], frame: Size): number {
+  const smallestScale = (columns: number): number => {
+    const rows = Math.ceil(diagrams.length / columns);
+    const scales = diagrams.flatMap(({ width, height }) => [
+      frame.width / columns / width,
+      frame.height / rows / height,
+    ]);
+    return Math.min(...scales);
+  };
+  return diagrams
+    .map((_, at) => at + 1)
+    .reduce((best, next) => (smallestScale(next) > smallestScale(best) ? next : best), 1);
+}

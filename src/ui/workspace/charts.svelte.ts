@@ -1,0 +1,79 @@
+import { SvelteMap } from 'svelte/reactivity';
+import type { Survey } from '../../check/survey';
+import type { Diagram, LayoutOptions } from '../../diagram/diagram';
+import type { ElementId } from '../../model/element';
+import type { Model } from '../../model/model';
+import { layoutWorker } from '../workers/workers';
+import { listCharts, OVERVIEW, overviewOf, type Chart } from './chart-list';
+
+/** Which diagrams there are, which of them are on show, and how each is laid out. */
+export class Charts {
+  #chosen = $state<string>();
+  readonly options = new SvelteMap<ElementId, LayoutOptions>();
+  /** The latest picture of each behaviour. It stays on show until the next is ready. */
+  readonly drawn = new SvelteMap<ElementId, Diagram>();
+  readonly #modelOf: () => Model | undefined;
+  readonly #objectsOf: () => Survey['objects'];
+
+  readonly all: Chart[] = $derived.by(() => {
+    const model = this.#modelOf();
+    return model ? listCharts(model, this.#objectsOf()) : [];
+  });
+  readonly overview: Chart[] = $derived(overviewOf(this.all));
+  readonly shown: Chart[] = $derived(
+    this.key === OVERVIEW ? this.overview : this.all.filter(({ key }) => key === this.key),
+  );
+
+  constructor(modelOf: () => Model | undefined, objectsOf: () => Survey['objects']) {
+    this.#modelOf = modelOf;
+    this.#objectsOf = objectsOf;
+  }
+
+  get key(): string | undefined {
+    const chosen = this.all.find(({ key }) => key === this.#chosen);
+    return chosen?.key ?? (this.overview.length > 0 ? OVERVIEW : this.all[0]?.key);
+  }
+
+  set key(key: string | undefined) {
+    this.#chosen = key;
+  }
+
+  /** Turns to the chart that fits best, unless that is on show already. */
+  reveal(wanted: { object?: string; element?: ElementId; behaviour?: ElementId }): void {
+    const { object, element, behaviour } = wanted;
+    const holding = this.all.filter((chart) =>
+      behaviour ? chart.behaviour === behaviour : element !== undefined && chart.elements.has(element),
+    );
+    const owned = (charts: Chart[]): Chart[] => charts.filter((chart) => object && chart.object === object);
+    const fitting = [owned(holding), holding, owned(this.all)].find((charts) => charts.length > 0);
+    if (fitting && !fitting.some((chart) => this.shown.includes(chart))) this.#chosen = fitting[0].key;
+  }
+
+  /** Turns to a moving object's chart, unless the overview is on show. */
+  follow(object: string, element: ElementId | undefined): void {
+    if (this.key !== OVERVIEW) this.reveal({ object, element });
+  }
+
+  arrange(behaviour: ElementId, change: LayoutOptions): void {
+    this.options.set(behaviour, { ...this.options.get(behaviour), ...change });
+  }
+
+  fold(behaviour: ElementId, state: ElementId, folded: boolean): void {
+    const others = (this.options.get(behaviour)?.folded ?? []).filter((id) => id !== state);
+    this.arrange(behaviour, { folded: folded ? [...others, state] : others });
+  }
+
+  async draw(behaviour: ElementId): Promise<void> {
+    const [model, options] = [this.#modelOf(), this.options.get(behaviour)];
+    const diagram = await this.layOut(behaviour);
+    if (model === this.#modelOf() && options === this.options.get(behaviour))
+      this.drawn.set(behaviour, diagram);
+  }
+
+  layOut(behaviour: ElementId): Promise<Diagram> {
+    const model = this.#modelOf();
+    const options = this.options.get(behaviour) ?? {};
+    if (!model) throw new Error('Only a model has diagrams.');
+    return layoutWorker.call((api) => api.layoutBehaviour(model, behaviour, options));
+  }
+}

@@ -1,0 +1,167 @@
+import type { Result } from '../../check/report';
+import type { Diagnostic, SourcePosition } from '../../model/diagnostic';
+import type { ElementId } from '../../model/element';
+import type { Model } from '../../model/model';
+import type { Trace } from '../../trace/trace';
+import { Playback } from '../player/playback.svelte';
+import { Simulator } from '../player/simulator.svelte';
+import type { Place } from '../projects/link';
+import type { Project, Property } from '../projects/project';
+import type { Reading } from '../projects/reading';
+import { distinct } from '../results/distinct';
+import { Checks } from '../results/checks.svelte';
+import { modelWorker } from '../workers/workers';
+import { Charts } from './charts.svelte';
+
+export type PaneName = 'sequence' | 'table' | 'formula' | 'source' | 'promela' | 'smv' | 'text';
+
+/** One open project, with everything that its panels share. */
+export class Workspace {
+  project: Project;
+  reading: Reading;
+  /** The id of the result or warning that is open. */
+  chosen = $state<string>();
+  /** A trace from a dropped file. */
+  imported = $state.raw<{ name: string; trace: Trace }>();
+  selectedElement = $state<ElementId>();
+  /** Where the source pane should go. */
+  sourceTarget = $state.raw<SourcePosition>();
+  pane = $state<PaneName>();
+  /** While this is set, a click on the diagram goes to it. */
+  picker = $state.raw<(element: ElementId, object: string | undefined) => void>();
+  /** Expressions whose values the table shows. */
+  watches = $state.raw<string[]>([]);
+
+  readonly model: Model | undefined = $derived.by(() => {
+    const { source } = this.reading;
+    return source.kind === 'model' ? source.model : undefined;
+  });
+  readonly checks = new Checks();
+  readonly simulator = new Simulator(this);
+  readonly charts = new Charts(
+    () => this.model,
+    () => this.reading.survey?.objects ?? [],
+  );
+  readonly playback = new Playback(
+    () => this.simulator.trace ?? this.imported?.trace ?? this.result?.trace ?? this.#warning?.trace,
+  );
+  readonly result: Result | undefined = $derived(this.checks.results.find(({ id }) => id === this.chosen));
+  readonly #warning = $derived(this.checks.automatic?.report?.warnings.find(({ id }) => id === this.chosen));
+  readonly #onChange: (project: Project) => void;
+
+  constructor(project: Project, reading: Reading, onChange: (project: Project) => void) {
+    this.project = $state.raw(project);
+    this.reading = $state.raw(reading);
+    this.#onChange = onChange;
+    if (project.draft) this.pane = 'source';
+    this.#check();
+  }
+
+  /** What reading, lowering and the automatic checks have to say, each thing once. */
+  get diagnostics(): Diagnostic[] {
+    const { diagnostics, survey } = this.reading;
+    return distinct([
+      ...diagnostics,
+      ...(survey?.diagnostics ?? []),
+      ...(this.checks.automatic?.report?.diagnostics ?? []),
+    ]);
+  }
+
+  get warningMessage(): string | undefined {
+    return this.#warning?.message;
+  }
+
+  get place(): Place {
+    const { run, basis } = this.simulator.trace ?? {};
+    return { chart: this.charts.key, result: this.chosen, step: this.playback.step, run, basis };
+  }
+
+  async goTo({ chart, result, step, run, basis }: Place): Promise<void> {
+    this.charts.key = chart;
+    this.chosen = result;
+    if (run) await this.simulator.start(run, basis);
+    this.playback.goTo(step);
+  }
+
+  /** With new files comes their `reading`. */
+  change(changes: Partial<Project>, reading?: Reading): void {
+    this.project = { ...this.project, ...changes };
+    if (reading) this.reading = reading;
+    else if (changes.settings) void this.#surveyAgain();
+    if (reading || changes.settings) this.#dropOwnTraces();
+    this.#check();
+    this.#onChange(this.project);
+  }
+
+  /** Adds a property, or puts it in the place of the one with the text `replacing`. */
+  putProperty(property: Property, replacing?: string): void {
+    const { properties } = this.project;
+    const at = properties.findIndex(({ text }) => text === (replacing ?? property.text));
+    const kept = { ...property, name: property.name || (!replacing && properties[at]?.name) || '' };
+    const next = at < 0 ? [...properties, kept] : properties.with(at, kept);
+    this.change({ properties: next.filter((other) => other === kept || other.text !== kept.text) });
+  }
+
+  removeProperty(text: string): void {
+    this.change({ properties: this.project.properties.filter((property) => property.text !== text) });
+  }
+
+  choose(id: string | undefined): void {
+    this.#dropOwnTraces();
+    this.chosen = id;
+    this.playback.goTo(0);
+    const subject = this.result ?? this.#warning;
+    this.select(subject?.element, subject?.object);
+  }
+
+  select(element: ElementId | undefined, object?: string): void {
+    this.selectedElement = element;
+    this.sourceTarget = undefined;
+    this.charts.reveal({ element, object });
+  }
+
+  /** Shows the place that a message speaks of: on the diagram and in the source. */
+  locate({ element, position }: { element?: ElementId; position?: SourcePosition }): void {
+    const drawn = element !== undefined && this.charts.all.some(({ elements }) => elements.has(element));
+    if (drawn) this.select(element);
+    this.sourceTarget = position && { ...position };
+    if (position) this.pane = 'source';
+  }
+
+  /** Sends clicks on the diagram to `picker`, until the returned function is called. */
+  pickWith(picker: Workspace['picker']): () => void {
+    this.picker = picker;
+    return () => (this.picker = undefined);
+  }
+
+  showImported(name: string, trace: Trace): void {
+    this.choose(undefined);
+    this.imported = { name, trace };
+  }
+
+  close(): void {
+    this.playback.pause();
+    this.checks.stop();
+  }
+
+  #dropOwnTraces(): void {
+    this.simulator.stop();
+    this.imported = undefined;
+  }
+
+  #check(): void {
+    const { settings, properties, engine, timeoutSeconds, memoryMegabytes } = this.project;
+    const texts = properties.map(({ text }) => text);
+    const { source } = this.reading;
+    this.checks.update({ source, settings, properties: texts, engine, timeoutSeconds, memoryMegabytes });
+  }
+
+  async #surveyAgain(): Promise<void> {
+    const { model } = this;
+    const { settings } = this.project;
+    if (!model) return;
+    const survey = await modelWorker.call((api) => api.survey(model, settings));
+    if (model === this.model && settings === this.project.settings)
+      this.reading = { ...this.reading, survey };
+  }
+}

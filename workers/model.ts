@@ -1,0 +1,35 @@
+import { expose } from 'comlink';
+import { importTrace } from '../src/check/import-trace';
+import { simulate, watch } from '../src/check/simulator';
+import { survey, validateProperty } from '../src/check/survey';
+import { translate, type Language } from '../src/check/translate';
+import { isHosted } from '../src/engines/nusmv/hosted-runner';
+import type { Model } from '../src/model/model';
+import type { Settings } from '../src/model/settings';
+import { read, sourceText } from '../src/ui/projects/reading';
+import { shrinkFiles } from '../src/ui/projects/shrink-files';
+import { sortFiles } from '../src/ui/projects/sort-files';
+import { browserHost, nusmvAddress } from './browser-host';
+
+const api = {
+  sortFiles,
+  read,
+  sourceText,
+  shrinkFiles,
+  survey,
+  validateProperty,
+  simulate,
+  watch,
+  importTrace,
+  translate: (
+    model: Model,
+    settings: Settings,
+    properties: string[],
+    language: Language,
+  ): ReturnType<typeof translate> =>
+    translate(model, settings, properties, language, browserHost(location.href)),
+  hostsNusmv: (page: string): Promise<boolean> => isHosted(nusmvAddress(page)),
+};
+export type ModelWorker = typeof api;
+
+expose(api);
