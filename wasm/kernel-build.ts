@@ -2,7 +2,8 @@
 // Node, in a worker and in a bundle.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { clang } from './clang';
+import { commands } from '@yowasp/clang';
+import { runClang } from '../src/engines/spin/clang';
 
 const sourceFolder = new URL('kernel/', import.meta.url);
 const target = new URL('build/kernel.ts', import.meta.url);
@@ -13,7 +14,7 @@ const sources = Object.fromEntries(
 );
 const args = [
   ...['-O2', '-std=c11', '-Wall', '-Wextra', '-Werror', '-mbulk-memory', '-nostdlib'],
-  ...['-Wl,--no-entry', '-Wl,--strip-all', '-o', 'kernel.wasm'],
+  ...['-Wl,--no-entry', '-Wl,--strip-all'],
   ...names.filter((name) => name.endsWith('.c')),
 ];
 const digest = createHash('sha256')
@@ -22,7 +23,7 @@ const digest = createHash('sha256')
 const header = `// Built from wasm/kernel (${digest}).\n`;
 
 if (!existsSync(target) || !readFileSync(target, 'utf8').startsWith(header)) {
-  const binary = (await clang(args, sources))['kernel.wasm'] as Uint8Array;
+  const binary = await runClang(commands.clang, args, sources);
   mkdirSync(new URL('.', target), { recursive: true });
   writeFileSync(
     target,

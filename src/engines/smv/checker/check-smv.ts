@@ -98,7 +98,7 @@ class Check {
     return {
       properties: properties.map(({ kind, span, at, name, instance }, index) => ({
         ...{ kind, text: source.excerpt(span), line: source.position(at).line },
-        ...(name && { name }),
+        ...(name && { name: source.excerpt(name) }),
         ...(instance && { instance }),
         ...verdicts[index],
       })),

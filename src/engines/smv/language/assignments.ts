@@ -42,7 +42,7 @@ function refuseCycles(roots: Term[], source: (leaf: Term) => [Assignment, Term] 
   for (const root of roots) if (!finished.has(root)) run(visit(root));
 }
 
-function checkOrder({ terms, assignments }: FlatModel, groups: Map<Variable, Assignment[]>): void {
+function checkOrder(assignments: Assignment[], groups: Map<Variable, Assignment[]>): void {
   refuseCycles(
     assignments.filter(({ moment }) => moment !== 'next').map(({ value }) => value),
     (leaf) => {
@@ -53,13 +53,12 @@ function checkOrder({ terms, assignments }: FlatModel, groups: Map<Variable, Ass
   );
   const dependent = assignments.filter(({ value }) => value.flags & READS_NEXT);
   for (const moving of new Set(dependent.map(({ process }) => process))) {
-    const decides = ({ moment, process }: Assignment): boolean =>
-      moment === 'always' || (moment === 'next' && process === moving);
+    const decides = ({ moment, process }: Assignment): boolean => moment === 'next' && process === moving;
     refuseCycles(
       dependent.filter(decides).map(({ value }) => value),
       (leaf) => {
         const found = leaf.op === 'next' && groups.get(leaf.variable)?.find(decides);
-        return found ? [found, found.moment === 'next' ? found.value : terms.next(found.value)] : undefined;
+        return found ? [found, found.value] : undefined;
       },
     );
   }
@@ -69,7 +68,7 @@ function checkOrder({ terms, assignments }: FlatModel, groups: Map<Variable, Ass
 export function constrainByAssignments(model: FlatModel): void {
   const { terms, selector } = model;
   const groups = groupByVariable(model.assignments);
-  checkOrder(model, groups);
+  checkOrder(model.assignments, groups);
   for (const [variable, group] of groups) {
     const current = terms.variable(variable);
     for (const { moment, value } of group) {

@@ -13,7 +13,7 @@ export type Formula<Temporal = CtlOperator | LtlOperator> = Span &
     | { op: 'not' | 'and' | 'or' | 'iff' | Temporal; operands: Formula<Temporal>[] }
   );
 
-export type Property = { at: number; span: Span; name?: string; instance?: string } & (
+export type Property = { at: number; span: Span; name?: Span; instance?: string } & (
   | { kind: Extract<PropertyKind, 'CTLSPEC'>; formula: Formula<CtlOperator> }
   | { kind: Extract<PropertyKind, 'LTLSPEC'>; formula: Formula<LtlOperator> }
   | { kind: Extract<PropertyKind, 'INVARSPEC'>; condition: Term }

@@ -185,7 +185,7 @@ export class Hierarchy {
       );
     }
     if (type.kind === 'enumeration') {
-      const values = [...new Set(type.values)];
+      const { values } = type;
       const common = values.map((value) => terms.constant(value).type).reduce((a, b) => commonType(a, b)!);
       return terms.variable(this.add(name, role, common, at, values));
     }

@@ -53,6 +53,12 @@ export class OperatorUse {
     );
   }
 
+  private requireComparable(): void {
+    this.requireAlike(this.operands);
+    const kinds = this.operands.map(({ type }) => type.kind);
+    this.require(!kinds.includes('integer') || !kinds.includes('symbol'), 'values of one type');
+  }
+
   private requireNumbers(): void {
     const numbers = this.operands.every(({ type }) => type.kind === 'integer' || type.kind === 'word');
     this.require(numbers, 'integers or words');
@@ -86,7 +92,7 @@ export class OperatorUse {
         this.requireAlike(operands);
         return operands.length === 1 ? a : terms.union(operands);
       case 'in':
-        this.requireAlike(operands);
+        this.requireComparable();
         return terms.in(a, b);
       case '..': {
         const [low, high] = operands.map((bound) => constantInteger(bound, 'An end of a range', at));
@@ -118,10 +124,12 @@ export class OperatorUse {
         at,
         values[0].type,
       );
-    return conditions.reduceRight(
+    const chosen = conditions.reduceRight(
       (rest, condition, index) => terms.if(condition, values[index], rest),
       otherwise,
     );
+    const isMixed = values.some(({ type }) => type.kind !== chosen.type.kind);
+    return isMixed ? terms.mixed(chosen) : chosen;
   }
 
   private logical(): Term | undefined {
@@ -157,7 +165,7 @@ export class OperatorUse {
     const { terms, operator, operands } = this;
     const [a, b] = operands;
     if (operator === '=' || operator === '!=') {
-      this.requireAlike(operands);
+      this.requireComparable();
       return operator === '=' ? terms.equal(a, b) : terms.not(terms.equal(a, b));
     }
     if (!['<', '>', '<=', '>='].includes(operator)) return undefined;
@@ -168,8 +176,7 @@ export class OperatorUse {
 
   private arithmetic(): Term | undefined {
     const { terms, operator, operands, at } = this;
-    if (!['+', '-', '*', '/', 'mod', 'negate', 'abs', 'min', 'max', 'floor'].includes(operator))
-      return undefined;
+    if (!['+', '-', '*', '/', 'mod', 'negate', 'abs', 'min', 'max'].includes(operator)) return undefined;
     this.requireNumbers();
     const [a, b] = operands;
     const zero = this.number(0, a);
@@ -196,10 +203,8 @@ export class OperatorUse {
         return terms.if(terms.less(a, zero), terms.arithmetic('subtract', zero, a), a);
       case 'min':
         return terms.if(terms.less(a, b), a, b);
-      case 'max':
-        return terms.if(terms.less(a, b), b, a);
       default:
-        return a;
+        return terms.if(terms.less(a, b), b, a);
     }
   }
 
@@ -265,7 +270,12 @@ export class OperatorUse {
   private wordConstant(term: Term, type: WordType): Term {
     const value = constantInteger(term, `The first argument of ${this.operator}`, this.at);
     const word = this.terms.convert(term, type);
-    if (constantInteger(word, 'A word constant', this.at) === value) return word;
+    if (
+      value < 2 ** type.width &&
+      value >= -(2 ** (type.width - 1)) &&
+      !(type.signed && value >= 2 ** (type.width - 1))
+    )
+      return word;
     throw new Refusal(`${value} does not fit in ${describeType(type)}.`, this.at);
   }
 

@@ -37,7 +37,7 @@ const temporalLogics = new Map<string, Logic>([
 /** With their numbers of arguments; 0 stands for any. */
 const functions = new Map(
   Object.entries({
-    ...{ next: 1, abs: 1, bool: 1, toint: 1, word1: 1, signed: 1, unsigned: 1, sizeof: 1, floor: 1 },
+    ...{ next: 1, abs: 1, bool: 1, toint: 1, word1: 1, signed: 1, unsigned: 1, sizeof: 1 },
     ...{ min: 2, max: 2, extend: 2, resize: 2, uwconst: 2, swconst: 2, count: 0 },
   }),
 );
@@ -140,6 +140,7 @@ export class ExpressionParser {
     }
     if (tokens.accept('!')) return this.apply('!', [yield this.operand(PRIMARY)], at);
     if (tokens.accept('-')) return this.apply('negate', [yield this.operand(PRIMARY)], at);
+    if (tokens.accept('+')) return { kind: 'constant', value: this.integer(), at, end: tokens.previousEnd };
     if (tokens.accept('{')) return this.apply('{}', yield* this.list('}'), at);
     if (tokens.accept('[')) return this.apply('[]', yield* this.list(']'), at);
     if (tokens.accept('case')) return this.apply('case', yield* this.branches(), at);

@@ -118,7 +118,7 @@ class Parser {
   private type(): TypeSyntax | InstanceSyntax {
     const { tokens } = this;
     if (tokens.accept('boolean')) return { kind: 'boolean' };
-    if (tokens.accept('{')) return { kind: 'enumeration', values: this.list(() => this.enumerator(), '}') };
+    if (tokens.is('{')) return this.enumeration();
     if (tokens.accept('array')) return this.array();
     if (tokens.accept('process')) return this.instance(tokens.expectName(), true);
     if (['word', 'Word', 'signed', 'unsigned'].includes(tokens.text)) return this.word();
@@ -132,6 +132,14 @@ class Parser {
   private upperBound(): Expression {
     this.tokens.expect('..');
     return this.expressions.bound();
+  }
+
+  private enumeration(): TypeSyntax {
+    const { at } = this.tokens;
+    this.tokens.expect('{');
+    const values = this.list(() => this.enumerator(), '}');
+    if (new Set(values).size < values.length) throw new Refusal('This enumeration lists a value twice.', at);
+    return { kind: 'enumeration', values };
   }
 
   private enumerator(): string | number {
@@ -202,7 +210,7 @@ class Parser {
 
   private property(kind: PropertyKind, logic: Logic, at: number): Declaration {
     const { tokens } = this;
-    const name = tokens.accept('NAME') ? tokens.expectName() : undefined;
+    const name = tokens.accept('NAME') ? this.expressions.reference() : undefined;
     if (name) tokens.expect(':=');
     const formula = this.expressions.expression(logic);
     const context = tokens.accept('IN') ? this.expressions.reference() : undefined;

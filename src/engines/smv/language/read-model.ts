@@ -29,7 +29,7 @@ const assignmentPlaces = { init: 'init() :=', next: 'next() :=', always: 'a plai
 const constraintLists = {
   INIT: 'initial',
   INVAR: 'invariants',
-  TRANS: 'transitions',
+
   JUSTICE: 'justice',
 } as const;
 
@@ -46,6 +46,17 @@ function checkReads(term: Term, place: Place, at: number): void {
     const name = input.name === '_process_selector_' ? 'running' : input.name;
     throw new Refusal(`${name} is an input, and cannot be used in ${place}.`, at);
   }
+}
+
+function conjunctsOf(expression: Expression): Expression[] {
+  const conjuncts: Expression[] = [];
+  const parts = new Set([expression]);
+  for (const part of parts) {
+    if (part.kind === 'apply' && part.operator === '&')
+      part.operands.forEach((operand) => parts.add(operand));
+    else conjuncts.push(part);
+  }
+  return conjuncts;
 }
 
 class Reader {
@@ -70,11 +81,15 @@ class Reader {
     switch (declaration.kind) {
       case 'INIT':
       case 'INVAR':
-      case 'TRANS':
       case 'JUSTICE':
         model[constraintLists[declaration.kind]].push(
           this.condition(declaration.condition, scope, declaration.kind),
         );
+        return;
+      case 'TRANS':
+        // NuSMV takes these conjuncts one by one, so none of them excuses an error in another.
+        for (const conjunct of conjunctsOf(declaration.condition))
+          model.transitions.push(this.condition(conjunct, scope, 'TRANS'));
         return;
       case 'COMPASSION':
         model.compassion.push({

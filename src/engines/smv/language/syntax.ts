@@ -49,7 +49,7 @@ export type Declaration = { at: number } & (
   | { kind: 'include'; module: string }
   | { kind: 'INIT' | 'INVAR' | 'TRANS' | 'JUSTICE'; condition: Expression }
   | { kind: 'COMPASSION'; premise: Expression; response: Expression }
-  | { kind: 'property'; logic: PropertyKind; name?: string; formula: Expression; context?: Expression }
+  | { kind: 'property'; logic: PropertyKind; name?: Span; formula: Expression; context?: Expression }
 );
 
 export interface ModuleSyntax {

@@ -136,6 +136,13 @@ export class Terms {
     return this.node('if', type, [condition, a, b]);
   }
 
+  /** The same value, with the type of a choice between integers and symbols whose other branches were folded away. */
+  mixed(a: Term): Term {
+    return a.type.kind === 'mixed'
+      ? a
+      : this.node('if', { kind: 'mixed' }, [this.true, a, this.constant(a.type.kind === 'symbol' ? 0 : '')]);
+  }
+
   equal(a: Term, b: Term): Term {
     if (a.id > b.id) return this.equal(b, a);
     if (a === this.true) return b;

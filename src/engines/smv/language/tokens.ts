@@ -28,7 +28,7 @@ const name = /[A-Za-z_][\w$#-]*|"[^"\n]*"/y;
 const punctuation = /<->|->|:=|::|\.\.|<<|>>|<=|>=|!=|[()[\]{}.,;:?!&|=<>+*/-]/y;
 const word = /0[us]?[bodhBODH]\d*_[\da-fA-F_]+/y;
 const real = /\d+(\.\d+|[eE][+-]?\d)/y;
-const integer = /0[xX][\da-fA-F]+|\d+/y;
+const integer = /\d+/y;
 
 /** Reads one token at a time, so that a large file is never held as a list of tokens. */
 export class Tokens {
