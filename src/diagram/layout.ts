@@ -32,7 +32,10 @@ async function layoutGraph(
       ? activityGraph(model, behaviour)
       : stateGraph(model, behaviour, options.folded ?? []);
     await arrange(graph, { arrangement, spread, cache, direction: isActivity ? 'DOWN' : undefined });
-    const crowded = connect(graph);
+    const { shortened, colliding } = connect(graph);
+
+    // One shortened label in ten is not worth a larger picture.
+    const crowded = 4 * colliding + Math.max(0, shortened - Math.floor(graph.edges.length / 10));
     return { diagram: graphDiagram(behaviour, graph), crowded };
   };
   const leastCrowded = async (arrangement: Arrangement): Promise<Attempt> => {

@@ -110,7 +110,9 @@ class Arranger {
         this.nodes.length <= MOST_FOR_BOTH ? ['RIGHT', 'DOWN'] : [vertices.length > 5 ? 'DOWN' : 'RIGHT'];
       // When ELK throws, or cannot be fetched, the rows below still give a picture.
       const tries = await Promise.allSettled(
-        (direction ? [direction] : both).map((each) => layered(vertices, edges, each, cache)),
+        (direction ? [direction] : both).map((each) =>
+          layered(vertices, edges, { direction: each, airy: this.crossed.has(region) }, cache),
+        ),
       );
       const [best] = tries
         .flatMap((each) => (each.status === 'fulfilled' ? each.value : []))

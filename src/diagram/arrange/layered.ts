@@ -7,6 +7,12 @@ import type { HostedEdge } from './hosting';
 
 export type Direction = 'RIGHT' | 'DOWN';
 
+export interface Style {
+  direction: Direction;
+  /** Leaves room for lines that are routed afterwards. */
+  airy: boolean;
+}
+
 let engine: Promise<ELK> | undefined;
 
 function loadElk(): Promise<ELK> {
@@ -20,21 +26,21 @@ function loadElk(): Promise<ELK> {
   return engine;
 }
 
-function graphOptions(direction: Direction, labelled: boolean): Record<string, string> {
+function graphOptions({ direction, airy }: Style, labelled: boolean): Record<string, string> {
   return {
     'elk.algorithm': 'layered',
     'elk.direction': direction,
     'elk.edgeRouting': 'ORTHOGONAL',
     'elk.padding': '[top=0,left=0,bottom=0,right=0]',
     'elk.aspectRatio': '1.5',
-    'elk.spacing.nodeNode': '32',
+    'elk.spacing.nodeNode': airy ? '44' : '32',
     'elk.spacing.edgeNode': '18',
     'elk.spacing.edgeEdge': '14',
     'elk.spacing.edgeLabel': '4',
     'elk.spacing.labelNode': '6',
     'elk.spacing.labelLabel': '4',
     'elk.spacing.nodeSelfLoop': '20',
-    'elk.spacing.componentComponent': '32',
+    'elk.spacing.componentComponent': airy ? '48' : '32',
     'elk.layered.spacing.nodeNodeBetweenLayers': labelled ? '26' : '38',
     'elk.layered.spacing.edgeNodeBetweenLayers': '18',
     'elk.layered.spacing.edgeEdgeBetweenLayers': '12',
@@ -82,7 +88,7 @@ function elkNode(node: GraphNode, id: string, direction: Direction, degree: numb
   const down = direction === 'DOWN';
   let { width, height } = node.box;
   if (node.kind === 'bar')
-    [width, height] = down ? [Math.max(56, degree * 30), 6] : [6, Math.max(56, degree * 26)];
+    [width, height] = down ? [Math.max(40, degree * 22), 6] : [6, Math.max(40, degree * 22)];
   else if (node.title && node.children.length === 0) {
     if (down) width = Math.max(width, degree * 16);
     else height = Math.max(height, degree * 14);
@@ -104,7 +110,8 @@ function elkNode(node: GraphNode, id: string, direction: Direction, degree: numb
 /** An edge from the border is laid out backwards when the flow goes down, to keep clear of the state's name. */
 const isReversed = ({ source }: HostedEdge, direction: Direction): boolean => !source && direction === 'DOWN';
 
-function elkGraph(nodes: GraphNode[], edges: HostedEdge[], direction: Direction): ElkNode {
+function elkGraph(nodes: GraphNode[], edges: HostedEdge[], style: Style): ElkNode {
+  const { direction } = style;
   const ids = new Map(nodes.map((node, index) => [node, `n${index}`]));
   const degree = (node: GraphNode): number =>
     Math.max(
@@ -135,7 +142,7 @@ function elkGraph(nodes: GraphNode[], edges: HostedEdge[], direction: Direction)
     return { id: `e${index}`, sources: [ends[0]], targets: [ends[1]], labels };
   });
   const labelled = edges.some(({ edge }) => edge.label);
-  const layoutOptions = graphOptions(direction, labelled);
+  const layoutOptions = graphOptions(style, labelled);
   return { id: 'region', layoutOptions, children, edges: elkEdges };
 }
 
@@ -148,11 +155,12 @@ export interface LayeredResult extends Size {
 export async function layered(
   vertices: GraphNode[],
   edges: HostedEdge[],
-  direction: Direction,
+  style: Style,
   cache: Map<string, ElkNode>,
 ): Promise<LayeredResult> {
+  const { direction } = style;
   const nodes = readingOrder(vertices, edges);
-  const graph = elkGraph(nodes, edges, direction);
+  const graph = elkGraph(nodes, edges, style);
   const key = JSON.stringify(graph);
   const result = cache.get(key) ?? (await (await loadElk()).layout(graph));
   cache.set(key, result);
@@ -162,6 +170,12 @@ export async function layered(
       const node = nodes[Number(id.slice(1))];
       moveTo(node, { x, y });
       Object.assign(node.box, { width, height });
+      // ELK ends a bar at its outermost lines.
+      if (node.kind === 'bar')
+        Object.assign(
+          node.box,
+          direction === 'DOWN' ? { x: x - 12, width: width + 24 } : { y: y - 12, height: height + 24 },
+        );
     }
     return (result.edges ?? []).flatMap((laid) =>
       applyEdge(edges[Number(laid.id.slice(1))], laid, direction),

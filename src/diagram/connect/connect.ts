@@ -8,6 +8,7 @@ import {
   hull,
   gapToLine,
   nearestOn,
+  overlaps,
   pointBox,
   right,
   segmentsOf,
@@ -50,6 +51,12 @@ export function compartmentRules(node: GraphNode): Segment[] {
 
 const rulesOf = (node: GraphNode): Segment[] => [...compartmentRules(node), ...node.dividers];
 
+/** How many labels had to be shortened for lack of room, and how many labels and lines found no clear place at all. */
+export interface Crowding {
+  shortened: number;
+  colliding: number;
+}
+
 /** Verdicts name final states, and a decision's name is its question. */
 const needsCaption = ({ place, kind }: GraphNode): boolean => place || kind === 'choice';
 
@@ -59,8 +66,7 @@ class Connector {
   private raster?: Raster;
 
   private readonly texts = new Set<Box>();
-  /** How many labels, names and lines found no clear place. */
-  crowded = 0;
+  readonly crowding: Crowding = { shortened: 0, colliding: 0 };
 
   constructor(private readonly graph: Graph) {
     this.nodes = drawnNodes(graph);
@@ -134,15 +140,19 @@ class Connector {
   private label(edge: GraphEdge): void {
     if (!edge.label || !edge.route) return;
     const clear = clearLabel(edge, edge.route, this.scene);
-    if (!clear) this.crowded++;
-    this.setLabel(edge, clear ?? crowdedLabel(edge, edge.route, this.scene));
+    const label = clear ?? crowdedLabel(edge, edge.route, this.scene);
+    if (!clear)
+      this.crowding[
+        this.scene.hasLine(label.box) || gapToLine(label.box, edge.route) > 20 ? 'colliding' : 'shortened'
+      ]++;
+    this.setLabel(edge, label);
   }
 
   private caption(node: GraphNode): void {
     const wanted = node.caption;
     node.caption = placeCaption(node, this.scene);
     if (node.caption) this.addText(node.caption.box);
-    else if (wanted && needsCaption(node)) this.crowded++;
+    else if (wanted && needsCaption(node)) this.crowding[node.place ? 'colliding' : 'shortened']++;
   }
 
   private followAuthor(edge: GraphEdge): void {
@@ -185,7 +195,7 @@ class Connector {
     const free = all.filter((points) => this.scene.admits(points, edge));
     const clear = free.filter((points) => !this.scene.hasLine(hull(points.map(pointBox))));
     const points = [...clear, ...free].find((each) => !edge.label || clearLabel(edge, each, this.scene));
-    if (free.length === 0) this.crowded++;
+    if (free.length === 0) this.crowding.colliding++;
     this.commit(edge, points ?? free[0] ?? all[0]);
   }
 
@@ -200,14 +210,31 @@ class Connector {
     return this.raster;
   }
 
+  /** The level or upright line between two shapes that face each other, if it is clear. */
+  private across(edge: GraphEdge): Point[] | undefined {
+    const { source, target } = edge;
+    const [from, to] = facingPoints(source.box, target.box);
+    if ((from.x !== to.x && from.y !== to.y) || overlaps(source.box, target.box)) return undefined;
+    const points = lineThrough([from, to], edge);
+    const isSquare = points && (points[0].x === points[1].x || points[0].y === points[1].y);
+    return isSquare && this.scene.admits(points, edge, 14) && this.scene.crossings(points) === 0
+      ? points
+      : undefined;
+  }
+
   /** The shortest clear line if its label fits, and otherwise one that passes the room kept for the label. */
   private routeAround(edge: GraphEdge): void {
-    const raster = this.grid();
     const { source, target, label, reserved } = edge;
     const kept = edge.labelled && reserved ? label : undefined;
     if (kept) this.removeText(kept.box);
-    const starts = portsOf(raster, edge, 'source', centre(target.box));
-    const direct = route(raster, edge, starts, portsOf(raster, edge, 'target', centre(source.box)));
+    const direct =
+      this.across(edge) ??
+      route(
+        this.grid(),
+        edge,
+        portsOf(this.grid(), edge, 'source', centre(target.box)),
+        portsOf(this.grid(), edge, 'target', centre(source.box)),
+      );
     const beside = kept && clearLabel(edge, direct, this.scene);
     if (!kept || beside) {
       if (beside) this.setLabel(edge, beside);
@@ -256,9 +283,9 @@ function facingPoints(a: Box, b: Box): Segment {
   return [from, to];
 }
 
-/** Gives every edge its line and label, and every small shape its name. Returns how many found no clear place. */
-export function connect(graph: Graph): number {
+/** Gives every edge its line and label, and every small shape its name. */
+export function connect(graph: Graph): Crowding {
   const connector = new Connector(graph);
   connector.run();
-  return connector.crowded;
+  return connector.crowding;
 }

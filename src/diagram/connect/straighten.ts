@@ -44,7 +44,8 @@ export function straightened(
   const from = oriented(points);
   for (const shortcut of shortcuts(from, edge[end])) {
     const line = simplified(oriented(shortcut));
-    if (!scene.admits(line, edge, 9) || scene.crossings(line) > scene.crossings(points)) continue;
+    const fresh = [...shortcut.slice(0, 3 - from.length), from[2]];
+    if (!scene.admits(fresh, edge, 9) || scene.crossings(line) > scene.crossings(points)) continue;
     if (!edge.label || !edge.labelled) return { points: line };
     const { box } = edge.label;
     const moved = { ...box, x: box.x + from[2].x - from[1].x, y: box.y + from[2].y - from[1].y };

@@ -37,7 +37,7 @@
 {/snippet}
 
 <div class="toolbar">
-  <label class="group search" class:filled={query}>
+  <label class={['group search', { filled: query }]}>
     <svg viewBox="0 0 16 16" aria-hidden="true">
       <path d="M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0zM10.3 10.3l3.2 3.2" />
     </svg>

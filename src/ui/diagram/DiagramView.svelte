@@ -164,8 +164,7 @@
 <div class="diagram" bind:clientWidth={camera.width} bind:clientHeight={camera.height}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
   <div
-    class="surface"
-    class:picking
+    class={['surface', { picking }]}
     role="application"
     aria-roledescription="diagram"
     aria-label={diagram.name || 'Diagram'}
@@ -176,7 +175,7 @@
     ondblclick={(event) => nearest(event, 'data-fold') ?? open(nearest(event, 'data-element'))}
     {onkeydown}
   >
-    <svg class="uml" class:pickable={onpick} aria-hidden="true">
+    <svg class={['uml', { pickable: onpick }]} aria-hidden="true">
       <g transform={camera.transform.toString()}>
         <Picture {diagram} {highlights} {camera} foldable={onfold !== undefined} />
         {#if !prefersReducedMotion.current && duration > 0}

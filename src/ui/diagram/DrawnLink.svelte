@@ -11,7 +11,8 @@
     link,
     highlights,
     tokens = false,
-  }: { link: Link; highlights: Highlights; tokens?: boolean } = $props();
+    lettered = true,
+  }: { link: Link; highlights: Highlights; tokens?: boolean; lettered?: boolean } = $props();
   const strokes = $derived(linkStrokes(link));
   const active = $derived(highlights.isActive(link.id));
   const mark = $derived(highlights.markOf(link.id));
@@ -26,10 +27,11 @@
 >
   <title>{link.description}{mark === 'never-fires' ? ' (never happens)' : ''}</title>
   {#each strokes as { role, path }, index (index)}<path class={role} d={path} />{/each}
-  <path class={highlights.isSelected(link.id) ? 'halo' : 'reach'} d={strokes[0].path} />
-  {#if link.label}<Lettering block={link.label} {highlights} />{/if}
+  {#if highlights.isSelected(link.id)}<path class="halo" d={strokes[0].path} />{/if}
+  {#if lettered}<path class="reach" d={strokes[0].path} />
+    {#if link.label}<Lettering block={link.label} {highlights} />{/if}{/if}
   {#if tokens && active}
-    {@const { x, y } = along(link.points, Math.max(0, lengthOf(link.points) - 18)).point}
+    {const { x, y } = $derived(along(link.points, Math.max(0, lengthOf(link.points) - 18)).point)}
     <circle class="token" cx={x} cy={y} r="6.5" />
   {/if}
 </g>

@@ -12,9 +12,10 @@
     foldable?: boolean;
     /** An active shape holds a token, as in an activity. */
     tokens?: boolean;
+    lettered?: boolean;
   }
 
-  let { shape, highlights, foldable = false, tokens = false }: Props = $props();
+  let { shape, highlights, foldable = false, tokens = false, lettered = true }: Props = $props();
   const strokes = $derived(shapeStrokes(shape));
   const active = $derived(highlights.isActive(shape.id));
   const mark = $derived(highlights.markOf(shape.id));
@@ -40,10 +41,10 @@
     <path class="halo" d={(strokes.find(({ role }) => role === 'body') ?? strokes[0]).path} />
   {/if}
   {#each strokes as { role, path }, index (index)}<path class={role} d={path} />{/each}
-  {#each shape.texts as block, index (index)}<Lettering {block} {highlights} />{/each}
-  {#if shape.fold && foldable}
-    {@const middle = (shape.texts[0]?.box.y ?? y + 7) + 8.5}
-    {@const left = (shape.texts[0]?.box.x ?? x + 30) - 22}
+  {#each lettered ? shape.texts : [] as block, index (index)}<Lettering {block} {highlights} />{/each}
+  {#if shape.fold && foldable && lettered}
+    {const middle = $derived((shape.texts[0]?.box.y ?? y + 7) + 8.5)}
+    {const left = $derived((shape.texts[0]?.box.x ?? x + 30) - 22)}
     <g class="fold" data-fold={shape.id} transform="translate({left} {middle - 10})">
       <title>{shape.fold === 'folded' ? 'Unfold' : 'Fold'} {shape.name}</title>
       <rect width="20" height="20" rx="5" />

@@ -14,7 +14,9 @@
 
 {#each journeys as { points, from, to }, index (index)}
   {#if progress.current >= from && progress.current < to}
-    {@const { x, y } = along(points, (lengthOf(points) * (progress.current - from)) / (to - from)).point}
+    {const { x, y } = $derived(
+      along(points, (lengthOf(points) * (progress.current - from)) / (to - from)).point,
+    )}
     <circle class="token moving" data-marker cx={x} cy={y} r="6.5" />
   {/if}
 {/each}

@@ -16,7 +16,7 @@
   <ul>
     {#each entries.slice(0, count) as { id, depth, heading, lines }, index (index)}
       <li style:margin-left="{Math.min(depth, 8) * 1.25}rem">
-        <p class:sentence={!heading.includes('→')}>
+        <p class={{ sentence: !heading.includes('→') }}>
           {heading}{#if activeIds.has(id)}<strong>, active</strong>{/if}
         </p>
         {#if lines.length > 0}

@@ -82,8 +82,8 @@
   </svg>
   <div class="sheet" style:width="{width}px" style:height="{height}px">
     {#each stretchesIn(picture.stops, from, to) as index (index)}
-      {@const { summary, assumptions } = trace.steps[index]}
-      {@const description = [`${index}. ${summary}`, ...remarksOf(trace, index)].join('\n')}
+      {const { summary, assumptions } = $derived(trace.steps[index])}
+      {const description = $derived([`${index}. ${summary}`, ...remarksOf(trace, index)].join('\n'))}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div
         class="step"

@@ -90,8 +90,8 @@
           Step
         </div>
         {#each shown as index (index)}
-          {@const { object, title, kind } = columns[index]}
-          {@const opens = object !== columns[index - 1]?.object}
+          {const { object, title, kind } = $derived(columns[index])}
+          {const opens = $derived(object !== columns[index - 1]?.object)}
           <div
             class={['cell', kind, { opens }]}
             role="columnheader"
@@ -105,11 +105,10 @@
         {/each}
       </div>
       {#each rows as row (row)}
-        {@const remarks = remarksOf(trace, row).join('\n')}
+        {const remarks = $derived(remarksOf(trace, row).join('\n'))}
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
         <div
-          class="row body"
-          class:looping={trace.loopStart !== undefined && row > trace.loopStart}
+          class={['row body', { looping: trace.loopStart !== undefined && row > trace.loopStart }]}
           role="row"
           aria-rowindex={row + 2}
           aria-selected={row === step}
@@ -132,9 +131,9 @@
             {#if remarks}<span class="visually-hidden">{remarks}</span>{/if}
           </div>
           {#each shown as index (index)}
-            {@const column = columns[index]}
-            {@const changed = isChanged(column, row)}
-            {@const value = column.values[row] ?? ''}
+            {const column = $derived(columns[index])}
+            {const changed = $derived(isChanged(column, row))}
+            {const value = $derived(column.values[row] ?? '')}
             <div
               class={['cell', column.kind, { opens: column.object !== columns[index - 1]?.object }]}
               role="gridcell"

@@ -20,9 +20,9 @@
 
 <section aria-label="The trace in words">
   <ol start={first} bind:this={list}>
-    {#each { length: count }, offset (first + offset)}
-      {@const index = first + offset}
-      {@const [opening, ...rest] = narrateStep(trace, index)}
+    {#each Array(count).keys() as offset (first + offset)}
+      {const index = $derived(first + offset)}
+      {const [opening, ...rest] = $derived(narrateStep(trace, index))}
       <li>
         <button
           type="button"

@@ -9,7 +9,7 @@ export function narrateStep(trace: Trace, index: number): string[] {
   const { summary, happenings, objects } = trace.steps[index];
   const sends = happenings.flatMap((each) =>
     each.kind === 'sent'
-      ? `${each.object} sends ${each.event}${each.values.length > 0 ? `(${each.values.join(', ')})` : ''} to ${each.to}`
+      ? `${each.lifeline ?? each.object} sends ${each.event}${each.values.length > 0 ? `(${each.values.join(', ')})` : ''} to ${each.to}`
       : [],
   );
   const changes = objects.flatMap((object, position) => {

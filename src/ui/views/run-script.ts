@@ -22,6 +22,9 @@ class RunReader {
   private readonly shown = new Map<string, string>();
   private marks = 0;
 
+  /** `interactions` are the objects that stand for a whole sequence diagram, whose own lifelines act in their place. */
+  constructor(private readonly interactions: Set<string>) {}
+
   lifeline(name: string): ElementId {
     if (!this.lifelines.has(name))
       this.lifelines.set(name, { id: `lifeline${this.lifelines.size}`, name, actor: name === ENVIRONMENT });
@@ -34,6 +37,7 @@ class RunReader {
       step.happenings.flatMap(({ kind, object }) => (kind === 'entered' ? object : [])),
     );
     const states = step.objects.flatMap((object) => {
+      if (this.interactions.has(object.name)) return [];
       const text = statesText(object);
       const isNews = text !== this.shown.get(object.name) || entered.has(object.name);
       this.shown.set(object.name, text);
@@ -59,12 +63,15 @@ class RunReader {
       kinds.map((kind) => ({ kind, message: id }));
     if (happening.kind === 'timedOut') {
       return ends(
-        this.message(happening.label, [], { to: this.lifeline(happening.object), timer: true }),
+        this.message(happening.label, [], {
+          to: this.lifeline(happening.lifeline ?? happening.object),
+          timer: true,
+        }),
         'receive',
       );
     }
     if (happening.kind === 'sent') {
-      const [from, to] = [this.lifeline(happening.object), this.lifeline(happening.to)];
+      const [from, to] = [this.lifeline(happening.lifeline ?? happening.object), this.lifeline(happening.to)];
       const message = this.message(happening.event, happening.values, { from, to });
       if (happening.to === ENVIRONMENT) return ends(message, 'send', 'receive');
       message.waiting = true;
@@ -72,7 +79,7 @@ class RunReader {
       return ends(message, 'send');
     }
     if (happening.kind !== 'received') return [];
-    const to = this.lifeline(happening.object);
+    const to = this.lifeline(happening.lifeline ?? happening.object);
     const from = happening.from === undefined ? undefined : this.lifeline(happening.from);
     const index = this.queued.findIndex(
       (sent) => sent.to === to && sent.name === happening.event && (!from || sent.from === from),
@@ -89,9 +96,15 @@ class RunReader {
 
 /** A run as a sequence diagram's script, with a lifeline for the environment and for each object that takes part. */
 export function runScript({ steps, loopStart }: Trace): RunScript {
-  const reader = new RunReader();
-  reader.lifeline(ENVIRONMENT);
-  for (const object of steps[0]?.objects ?? []) if (object.active.length > 0) reader.lifeline(object.name);
+  const interactions = new Set(
+    steps.flatMap(({ happenings }) =>
+      happenings.flatMap(({ object, lifeline }) => (lifeline === undefined ? [] : object)),
+    ),
+  );
+  const reader = new RunReader(interactions);
+  if (interactions.size === 0) reader.lifeline(ENVIRONMENT);
+  for (const { name, active } of steps[0]?.objects ?? [])
+    if (active.length > 0 && !interactions.has(name)) reader.lifeline(name);
   const byStep = steps.map((step) => reader.itemsOf(step));
   const lifelines = [...reader.lifelines.values()];
   const fragments = byStep.slice(0, (loopStart ?? steps.length) + 1).flat();
