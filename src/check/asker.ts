@@ -34,6 +34,12 @@ const AUTO_TURNS: Turn[] = [
   { engine: 'explicit', share: 1 },
 ];
 
+/** For an engine that leaves some of the questions to another. */
+const SHARE_BESIDE_OTHERS = 0.75;
+
+const OUT_OF_TIME = 'The time limit was reached.';
+const NO_RUN = 'A limit was reached before the engine could give the run that decides this.';
+
 /** The time by which a share of what is left until `deadline` has passed. */
 export function shareOf(deadline: number, share: number): number {
   const now = Date.now();
@@ -43,6 +49,14 @@ export function shareOf(deadline: number, share: number): number {
 function holdsByItself(question: Question): boolean {
   if (question.kind === 'unmarked') return question.marks.length === 0;
   return question.kind === 'acyclic' && question.commands.length === 0;
+}
+
+/** An engine may put a run together only when it is read, so one that is not needed is left alone. */
+function asNeeded(question: Question, answer: Answer, needsRun: boolean): Answer {
+  if (answer.verdict === 'unknown') return answer;
+  if (!needsRun) return { verdict: answer.verdict };
+  const isUnconfirmed = answer.verdict === 'fails' && question.kind !== 'ctl' && !answer.run;
+  return isUnconfirmed ? { verdict: 'unknown', reason: NO_RUN } : answer;
 }
 
 export function sentenceOf(error: unknown): string {
@@ -80,74 +94,74 @@ export class Asker {
   }
 
   private async askNamed(name: EngineName, system: System, inquiry: Inquiry, reply: Reply): Promise<void> {
-    const open = (): Question[] => inquiry.questions.filter((question) => !reply.answers.has(question));
-    const deadline = (isAlone: boolean): number => shareOf(inquiry.deadline, isAlone ? 1 : 0.75);
-    await this.takeTurn(name, system, { ...inquiry, questions: open() }, deadline, reply);
-    if (open().length === 0) return;
-    await this.takeTurn('explicit', system, { ...inquiry, questions: open() }, () => inquiry.deadline, reply);
+    const open = (): Inquiry => ({
+      ...inquiry,
+      questions: inquiry.questions.filter((question) => !reply.answers.has(question)),
+    });
+    await this.takeTurn({ engine: name, share: 1 }, system, open(), reply);
+    if (open().questions.length > 0)
+      await this.takeTurn({ engine: 'explicit', share: 1 }, system, open(), reply);
   }
 
   private async askInTurns(system: System, inquiry: Inquiry, reply: Reply): Promise<void> {
     const givenUp = new Set<EngineName>();
     const isOpen = (question: Question): boolean =>
       (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
-    for (const [index, { engine, share, limit = Infinity }] of AUTO_TURNS.entries()) {
-      if (givenUp.has(engine)) continue;
+    for (const [index, turn] of AUTO_TURNS.entries()) {
+      if (givenUp.has(turn.engine)) continue;
       const questions = inquiry.questions.filter(isOpen);
       // A count alone is not worth the long turns.
-      if (questions.length === 0 && limit === Infinity) return;
-      const isLast = AUTO_TURNS.slice(index).every(
-        (turn) => turn.engine === engine || givenUp.has(turn.engine),
+      if (questions.length === 0 && turn.limit === undefined) return;
+      const isAlone = AUTO_TURNS.slice(index).every(
+        ({ engine }) => engine === turn.engine || givenUp.has(engine),
       );
-      const takesAll = isLast && questions.length > 0;
-      const deadline = takesAll
-        ? inquiry.deadline
-        : Math.min(shareOf(inquiry.deadline, share), Date.now() + limit);
-      const nearlyOver = shareOf(deadline, 0.8);
-      await this.takeTurn(engine, system, { ...inquiry, questions }, () => deadline, reply);
-      // An engine that stops before its time has met a limit that more time would not lift.
-      if (takesAll || Date.now() < nearlyOver) givenUp.add(engine);
+      const granted = isAlone && questions.length > 0 ? { engine: turn.engine, share: 1 } : turn;
+      const wantsMoreTime = await this.takeTurn(granted, system, { ...inquiry, questions }, reply);
+      if (granted !== turn || !wantsMoreTime) givenUp.add(turn.engine);
     }
   }
 
-  /** `deadlineFor` is told whether the engine takes all the questions. */
+  /** Says whether the engine used up its time. One that stops sooner has met a limit that more would not lift. */
   private async takeTurn(
-    name: EngineName,
+    { engine: name, share, limit = Infinity }: Turn,
     system: System,
-    { questions, withoutRun, wantsCount }: Inquiry,
-    deadlineFor: (isAlone: boolean) => number,
+    inquiry: Inquiry,
     reply: Reply,
-  ): Promise<void> {
-    const needsCount = wantsCount === true && reply.reachableStates === undefined;
-    if (questions.length === 0 && !needsCount) return;
+  ): Promise<boolean> {
+    const { questions, withoutRun } = inquiry;
+    const needsCount = inquiry.wantsCount === true && reply.reachableStates === undefined;
+    if (questions.length === 0 && !needsCount) return false;
     let taken = questions;
+    const leaveUnknown = (reason: string): false => {
+      for (const question of taken) {
+        if (!reply.answers.has(question))
+          reply.answers.set(question, { verdict: 'unknown', reason, engine: name });
+      }
+      return false;
+    };
     try {
       const engine = await this.host.loadEngine(name);
       taken = questions.filter((question) => engine.supports(question));
-      if (taken.length === 0 && questions.length > 0) return;
+      if (taken.length === 0 && questions.length > 0) return false;
+      if (Date.now() >= inquiry.deadline) return leaveUnknown(OUT_OF_TIME);
+      const ownShare = taken.length < questions.length ? share * SHARE_BESIDE_OTHERS : share;
+      const deadline = Math.min(shareOf(inquiry.deadline, ownShare), Date.now() + limit);
+      const nearlyOver = shareOf(deadline, 0.8);
       const report = await engine.answer(system, taken, {
-        deadline: deadlineFor(taken.length === questions.length),
+        deadline,
         memoryBytes: this.memoryBytes,
         onProgress: this.host.onProgress,
         runsNotNeeded: taken.flatMap((question, index) => (withoutRun?.has(question) ? [index] : [])),
         countNotNeeded: !needsCount,
       });
       taken.forEach((question, index) => {
-        // An engine may put a run together only when it is read.
-        const answer = report.answers[index];
-        const isBare = answer.verdict !== 'unknown' && withoutRun?.has(question);
-        reply.answers.set(
-          question,
-          isBare ? { verdict: answer.verdict, engine: name } : { ...answer, engine: name },
-        );
+        const answer = asNeeded(question, report.answers[index], !withoutRun?.has(question));
+        reply.answers.set(question, { ...answer, engine: name });
       });
       reply.reachableStates ??= report.reachableStates;
+      return Date.now() >= nearlyOver;
     } catch (error) {
-      const reason = `The ${name} engine could not run: ${sentenceOf(error)}`;
-      for (const question of taken) {
-        if (!reply.answers.has(question))
-          reply.answers.set(question, { verdict: 'unknown', reason, engine: name });
-      }
+      return leaveUnknown(`The ${name} engine could not run: ${sentenceOf(error)}`);
     }
   }
 }

@@ -3,6 +3,7 @@ import { readModel } from '../formats/read-model';
 import { decodeText } from '../formats/text';
 import { refuse, type Outcome } from '../model/diagnostic';
 import type { Source } from './request';
+import { readSmv } from './smv-source';
 
 export function openFiles(files: InputFile[]): Outcome<Source> {
   const smv = files.find(({ name }) => /\.smv$/i.test(name));
@@ -13,5 +14,8 @@ export function openFiles(files: InputFile[]): Outcome<Source> {
   if (files.length > 1)
     return refuse('smv-not-alone', `${smv.name} is a whole model by itself. Open it without other files.`);
   const text = decodeText(smv);
-  return text.ok ? { ...text, value: { kind: 'smv', name: smv.name, text: text.value } } : text;
+  if (!text.ok) return text;
+  const source = { kind: 'smv', name: smv.name, text: text.value } as const;
+  const read = readSmv(source);
+  return read.ok ? { ...text, value: source } : read;
 }

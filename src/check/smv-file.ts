@@ -4,10 +4,9 @@ import type { SmvMessage, SmvPropertyResult } from '../engines/smv/checker/resul
 import type { Diagnostic } from '../model/diagnostic';
 import { loopSentence } from '../trace/explain';
 import type { Report, Result } from './report';
-import type { CheckHost, CheckRequest, Source } from './request';
+import type { CheckHost, CheckRequest } from './request';
+import type { SmvSource } from './smv-source';
 import { tableTrace } from './smv-trace';
-
-type SmvSource = Source & { kind: 'smv' };
 
 const TYPED_PREFIX = 'typed_property_';
 const MAIN = /^[^\S\n]*MODULE\s+main\b/m;

@@ -10,7 +10,7 @@ import type { Lowered } from '../semantics/lowered';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { Asker } from './asker';
-import { Exploration, fitted, unmarked } from './exploration';
+import { Exploration, fitted, unmarked, type Subject } from './exploration';
 import { haltingQuestions } from './halting';
 import { noticesOf } from './notices';
 import { propertySource, readFairness, readNamedProperty } from './properties';
@@ -56,18 +56,25 @@ function annotated({ system, happenings }: Lowered, translation: Translation): T
   return { ...translation, commandNames: system.commands.map(({ name }) => name), elementsByLine };
 }
 
-/** The text asks the given properties, or with none, about deadlock, bounds and assertions. */
-export async function translate(
-  model: Model,
-  settings: Settings,
+/** What a translation is made of. */
+export interface Posing {
+  exploration: Exploration;
+  system: System;
+  labelled: Labelled[];
+}
+
+/** Asks the given properties, or with none, about deadlock, bounds and assertions. */
+export async function poseForTranslation(
+  subject: Subject,
   texts: string[],
   language: Language,
-  host: CheckHost,
-): Promise<Outcome<TranslatedModel>> {
+  asker: Asker,
+): Promise<Outcome<Posing>> {
+  const { model, settings } = subject;
   const basis = { mentions: mentionsOf([...texts, ...settings.fairness.extra]) };
   const first = new Exploration(lower(model, settings, basis), basis);
-  const deadline = Date.now() + QUEUE_FITTING_MILLISECONDS;
-  const { lowered } = await fitted({ model, settings }, first, new Asker(host, 'auto'), deadline);
+  const exploration = await fitted(subject, first, asker, Date.now() + QUEUE_FITTING_MILLISECONDS);
+  const { lowered } = exploration;
 
   const fairness = readFairness(lowered, settings.fairness.extra);
   const readings = texts.map((text) => readNamedProperty(lowered, text));
@@ -89,10 +96,22 @@ export async function translate(
     return [];
   });
   const labelled = texts.length > 0 ? asked : safetyQuestions(lowered);
+  return { ok: true, value: { exploration, system: compiler.system, labelled }, diagnostics };
+}
 
+export async function translate(
+  model: Model,
+  settings: Settings,
+  texts: string[],
+  language: Language,
+  host: CheckHost,
+): Promise<Outcome<TranslatedModel>> {
+  const posing = await poseForTranslation({ model, settings }, texts, language, new Asker(host, 'auto'));
+  if (!posing.ok) return posing;
+  const { exploration, system, labelled } = posing.value;
   const print = await printerFor(language);
   const translation = print(
-    compiler.system,
+    system,
     labelled.map(({ question }) => question),
   );
   const comment = language === 'smv' ? '--' : '//';
@@ -100,5 +119,5 @@ export async function translate(
     ({ label }, index) => `${comment} Question ${index + 1}: ${JSON.stringify(label)}\n`,
   );
   const text = `${translation.text.trimEnd()}\n\n${legend.join('')}`;
-  return { ok: true, value: annotated(lowered, { ...translation, text }), diagnostics };
+  return { ...posing, value: annotated(exploration.lowered, { ...translation, text }) };
 }

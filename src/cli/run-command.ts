@@ -81,8 +81,7 @@ async function translateCommand(
   settings: Settings,
   host: CheckHost,
 ): Promise<Outcome<Output>> {
-  const translated =
-    to === 'scxml' ? exportScxml(model, settings) : await translate(model, settings, properties, to, host);
+  const translated = to === 'scxml' ? exportScxml() : await translate(model, settings, properties, to, host);
   return translated.ok
     ? answer({ code: EXIT.holds, text: () => translated.value.text }, translated.diagnostics)
     : translated;

@@ -63,6 +63,7 @@ function snapshot(
 }
 
 const MAX_NAMES = 3;
+const PASSIVE: Happened['kind'][] = ['received', 'assumed', 'warning'];
 
 function brief(names: string[]): string {
   const distinct = [...new Set(names.filter(Boolean))];
@@ -77,7 +78,7 @@ function withArguments({ event, values }: { event: string; values: string[] }): 
 function actionsOf(lowered: Lowered, command: number, happenings: Happened[]): string[] {
   const { object, event, cause } = lowered.commands[command];
   const own = happenings.filter((happening) => happening.object === object);
-  const places = lowered.objects.find(({ name }) => name === object)?.places ?? [];
+  const { places = [], kind } = lowered.objects.find(({ name }) => name === object) ?? {};
   const entered = own.flatMap((happening) => (happening.kind === 'entered' ? [happening] : []));
   const innermost = entered.filter(({ element }) =>
     places.some((place) => place.atomic && place.element === element),
@@ -90,13 +91,27 @@ function actionsOf(lowered: Lowered, command: number, happenings: Happened[]): s
   );
   const trigger = received ? withArguments(received) : cause === 'environment' && event;
   const target = brief((innermost.length > 0 ? innermost : entered).map(({ name }) => name));
+  const isIgnored =
+    trigger && kind === 'stateMachine' && own.every((happening) => PASSIVE.includes(happening.kind));
   return [
     timer ? `times out (${timer.label})` : trigger && `receives ${trigger}`,
+    isIgnored && 'takes no transition',
     sent && `sends ${sent}`,
     target
       ? `enters ${target}`
       : fired && !trigger && !timer && !sent && `takes ${fired.name || 'a transition'}`,
   ].flatMap((action) => (action ? [action] : []));
+}
+
+/** What a step found its free guards to be, for a step that did nothing else. */
+function guardFindings({ assumptions }: Lowered, happenings: Happened[]): string {
+  const found = happenings.flatMap((happening) => {
+    const assumption =
+      happening.kind === 'assumed' && assumptions.find(({ id }) => id === happening.assumption);
+    const guard = assumption && assumption.replaceable?.kind === 'guard' && assumption.replaceable.text;
+    return guard && happening.values.length > 0 ? [`[${guard}] ${happening.values[0]}`] : [];
+  });
+  return found.length > 0 ? `finds ${brief(found)}` : '';
 }
 
 /** `a, b and c`. */
@@ -117,7 +132,7 @@ export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Om
   if (isStart) return { summary: `Start${ending}`, cause: 'start', happenings, assumptions };
   if (command === IDLE) return { summary: 'Nothing happens', cause: 'idle', happenings, assumptions };
   const { object, cause } = lowered.commands[command];
-  const summary = `${object} ${listed(actionsOf(lowered, command, happenings)) || 'takes a step'}${ending}`;
+  const summary = `${object} ${listed(actionsOf(lowered, command, happenings)) || guardFindings(lowered, happenings) || 'takes a step'}${ending}`;
   return { summary, cause, object, command: lowered.system.commands[command].name, happenings, assumptions };
 }
 

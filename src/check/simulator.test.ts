@@ -1,0 +1,74 @@
+import { describe, expect, test } from 'vitest';
+import { defaultSettings } from '../model/settings';
+import { runUpTo } from '../trace/replay';
+import { runScript } from './script';
+import { simulate, watch } from './simulator';
+import { chart, propertyResult } from './testing/pipeline';
+
+const settings = defaultSettings();
+const gate = chart(
+  `<state id="locked"><transition event="coin" target="open"><assign location="coins" expr="coins + 1"/></transition></state>
+  <state id="open"><onentry><send event="late" delay="5s" id="t"/></onentry><onexit><cancel sendid="t"/></onexit>
+    <transition event="push" target="turning"/><transition event="late" target="locked"/></state>
+  <state id="turning"><transition target="locked"/></state>`,
+  { coins: 0 },
+);
+const { model } = gate;
+const activeAtEnd = ({ steps }) => steps.at(-1).objects[0].active.map(({ name }) => name);
+
+describe('the simulator', () => {
+  test('offers what can happen next, takes a choice, and goes back', () => {
+    const start = simulate(model, settings).value;
+    expect(start.next.map(({ summary }) => summary)).toEqual(['chart receives coin and enters open']);
+    const paid = simulate(model, settings, start.next[0].run).value;
+    expect(activeAtEnd(paid.trace)).toEqual(['open']);
+    expect(paid.next.map(({ cause }) => cause).sort()).toEqual(['environment', 'timer']);
+    expect(simulate(model, settings, runUpTo(paid.trace.run, 0)).value).toEqual(start);
+  });
+
+  test('goes on from a step of a counterexample', async () => {
+    const { trace } = await propertyResult(gate, 'G !in(turning)');
+    const { value } = simulate(model, settings, trace.run, trace.basis);
+    expect(activeAtEnd(value.trace)).toEqual(['turning']);
+    expect(value.next.map(({ cause }) => cause)).toEqual(['internal']);
+  });
+
+  test('refuses a run of another model', () => {
+    const run = { startChoices: [], moves: [{ command: 99, choices: [] }] };
+    expect(simulate(model, settings, run).diagnostics).toMatchObject([{ code: 'run-does-not-fit' }]);
+  });
+});
+
+test('a watch shows values, variables that the search left out, and open formulas', async () => {
+  const { trace } = await propertyResult(gate, 'G !in(turning)');
+  const watched = (expression) => watch(model, settings, trace, expression);
+  expect(watched('coins * 10').value).toEqual(['0', '10', '10']);
+  expect(watched('received(coin)').value).toEqual(['false', 'true', 'false']);
+  expect(watched('X in(open)').value).toEqual(['true', 'false', '?']);
+  expect(watched('coin_s').diagnostics[0].message).toContain('Did you mean "coins"?');
+});
+
+describe('a script', () => {
+  test('settles after each event, fires no timer, and passes over an event that nothing takes', () => {
+    expect(runScript(model, settings, ['push', 'coin', 'coin', 'chart.push'])).toEqual({
+      configurations: [['locked'], ['locked'], ['open'], ['open'], ['locked']],
+      diagnostics: [],
+      isComplete: true,
+    });
+  });
+
+  test('warns of a misspelt event', () => {
+    expect(runScript(model, settings, ['cion']).diagnostics).toMatchObject([{ code: 'unknown-event' }]);
+  });
+
+  test('stops at a livelock', () => {
+    const spinning = chart(
+      '<state id="a"><transition event="go" target="b"/></state><state id="b"><transition target="b"/></state>',
+    );
+    expect(runScript(spinning.model, settings, ['go', 'go'])).toMatchObject({
+      configurations: [['a']],
+      diagnostics: [{ code: 'livelock' }],
+      isComplete: false,
+    });
+  });
+});

@@ -1,0 +1,17 @@
+import type { FlatModel } from '../engines/smv/language/flat-model';
+import { readModel } from '../engines/smv/language/read-model';
+import { Refusal, Source as SmvText } from '../engines/smv/language/source';
+import { refuse, type Outcome } from '../model/diagnostic';
+import type { Source } from './request';
+
+export type SmvSource = Source & { kind: 'smv' };
+
+export function readSmv({ name, text }: SmvSource): Outcome<FlatModel> {
+  try {
+    return { ok: true, value: readModel(text), diagnostics: [] };
+  } catch (error) {
+    if (error instanceof RangeError) return refuse('smv-refused', `${name} is nested too deeply.`);
+    if (!(error instanceof Refusal)) throw error;
+    return refuse('smv-refused', error.message, { file: name, ...new SmvText(text).position(error.at) });
+  }
+}
