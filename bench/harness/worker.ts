@@ -1,0 +1,6 @@
+import { browserHost } from '../../workers/browser-host';
+import { type Job, runJob } from '../jobs';
+
+addEventListener('message', ({ data: { job, page } }: MessageEvent<{ job: Job; page: string }>) => {
+  runJob(job, browserHost(page)).then(postMessage, (error) => postMessage({ error: String(error) }));
+});

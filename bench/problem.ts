@@ -1,0 +1,47 @@
+import { haltingQuestions } from '../src/check/halting';
+import { readNamedProperty } from '../src/check/properties';
+import { readModel } from '../src/formats/read-model';
+import type { Outcome } from '../src/model/diagnostic';
+import type { Model } from '../src/model/model';
+import { defaultSettings } from '../src/model/settings';
+import { PropertyCompiler } from '../src/properties/compile';
+import { mentionsOf } from '../src/properties/resolve';
+import { lower } from '../src/semantics/lower';
+import type { Question } from '../src/system/question';
+import type { System } from '../src/system/system';
+import type { Benchmark } from './models/families';
+
+/** What is asked: no deadlock, the benchmark's response property, or both. */
+export type Asked = 'deadlock' | 'ctl' | 'ltl';
+
+export interface Problem {
+  system: System;
+  questions: Question[];
+}
+
+function valueOf<Value>(outcome: Outcome<Value>): Value {
+  if (!outcome.ok) throw new Error(outcome.diagnostics.map(({ message }) => message).join('\n'));
+  return outcome.value;
+}
+
+export function readBenchmark({ name, text }: Benchmark): Model {
+  return valueOf(readModel([{ name, bytes: new TextEncoder().encode(text) }]));
+}
+
+/** Lowers the model and states the questions as `check` does. */
+export function problemOf(benchmark: Benchmark, asked: Asked[], model = readBenchmark(benchmark)): Problem {
+  const { request, answer } = benchmark;
+  const texts = { ctl: `AG (${request} -> AF ${answer})`, ltl: `G (${request} -> F ${answer})` };
+  const wanted = asked.flatMap((kind) => (kind === 'deadlock' ? [] : [texts[kind]]));
+  const settings = defaultSettings();
+  // A silent environment would refute each response property at once.
+  settings.environment.mayStaySilent = false;
+  const lowered = lower(model, settings, { mentions: mentionsOf(wanted) });
+  const properties = wanted.map((text) => valueOf(readNamedProperty(lowered, text)).property);
+  const compiler = new PropertyCompiler(lowered, properties, []);
+  const deadlock = asked.includes('deadlock') ? [haltingQuestions(lowered).deadlock] : [];
+  return {
+    system: compiler.system,
+    questions: [...deadlock, ...properties.map((property) => compiler.question(property))],
+  };
+}
