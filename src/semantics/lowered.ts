@@ -11,6 +11,8 @@ export interface LoweringOptions {
   only?: string[];
   /** Capacities for the queues that grow as needed, by `Bound.key`. */
   capacities?: Record<string, number>;
+  /** A fragment of an interaction whose lifelines each choose an operand without hearing from the others. */
+  choosingAlone?: ElementId;
 }
 
 /** A System, and what its parts mean in the author's terms. */
@@ -51,6 +53,20 @@ export interface LoweredObject {
   finished: Term;
   /** It may rest here: it is finished, in a state marked as a valid end, or a child chart that is not running. */
   mayRest: Term;
+  /** The joins and decisions of its activities, where one token may be stuck while others go on. */
+  waits?: WaitingPoint[];
+}
+
+export interface WaitingPoint {
+  element: ElementId;
+  /** Such as `the join before Ship`. */
+  name: string;
+  /** Why a token cannot go on. */
+  obstacle: string;
+  waiting: Term;
+  /** Passed when a token goes on. */
+  marks: number[];
+  position?: SourcePosition;
 }
 
 export type ValueType =
@@ -96,7 +112,11 @@ export interface Edge {
 export const ENVIRONMENT = 'environment';
 
 /** What passing a mark means. `object`, `from` and `to` are object names, or ENVIRONMENT. */
-export type Happening = { object: string } & (
+export type Happening = {
+  object: string;
+  /** In an interaction: the lifeline that acts. Then `from` and `to` are lifelines too. */
+  lifeline?: string;
+} & (
   | { kind: 'entered' | 'exited' | 'fired'; element: ElementId; name: string }
   /** The mark's values are the arguments. */
   | { kind: 'sent'; event: string; to: string; argumentTypes?: ValueType[] }

@@ -21,6 +21,7 @@ function mapTerms(object: LoweredObject, map: (term: Term) => Term): LoweredObje
     attributes: object.attributes.map((attribute) => ({ ...attribute, value: map(attribute.value) })),
     finished: map(object.finished),
     mayRest: map(object.mayRest),
+    waits: object.waits?.map((point) => ({ ...point, waiting: map(point.waiting) })),
   };
 }
 

@@ -24,7 +24,7 @@ export function independentGroups({ builder, actors, knowledge, settings }: Worl
       unite(meaning.object, builder.variables[variable].owner);
   }
   for (const happening of builder.happenings)
-    if (happening.kind === 'sent') unite(happening.object, happening.to);
+    if (happening.kind === 'sent' && happening.lifeline === undefined) unite(happening.object, happening.to);
   const addressee = new Map(
     [...actors.keys()].flatMap((name) =>
       knowledge.facts(`sent to ${name}`).map((event) => [event, name]),

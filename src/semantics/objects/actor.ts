@@ -8,9 +8,10 @@ import { Store } from '../data/store';
 import { arrayValue, symbolValue, type Value } from '../data/value';
 import type { CommandMeaning, LoweredObject } from '../lowered';
 import { Clock } from './clock';
-import { PASSIVE, type Conduct, type Outline } from './conduct';
+import { PASSIVE, type Conduct } from './conduct';
 import { Mailbox } from './mailbox';
 import type { ObjectPlan } from './scenario';
+import { activitiesOf } from '../activity/processes';
 
 /** One object of the system: its variables, its queue, its timers and what drives it. */
 export class Actor {
@@ -30,8 +31,6 @@ export class Actor {
   readonly parent?: Actor;
   /** It and the charts that share its clock, as invoker or invoked. */
   readonly family: Actor[];
-  /** The activities that run inside it, whose places are its own. */
-  readonly embedded: Omit<Outline, 'mayRest'>[] = [];
   conduct: Conduct = PASSIVE;
 
   constructor(
@@ -51,6 +50,7 @@ export class Actor {
     this.clock = this.parent?.clock ?? new Clock(world, this.name);
     const inherited = this.lineage.toReversed().flatMap(({ attributes }) => attributes);
     this.store = new Store(this, [
+      ...activitiesOf(world, plan).flatMap(({ attributes }) => attributes),
       ...inherited,
       ...(behaviour && 'attributes' in behaviour ? behaviour.attributes : []),
     ]);
@@ -125,33 +125,10 @@ export class Actor {
       name,
       className: this.lineage.at(0)?.name,
       kind: plan.behaviour?.kind ?? 'passive',
-      ...this.embedded.reduce(appendOutline, conduct.outline()),
+      ...conduct.outline(),
       attributes: this.store.describe(),
       queues,
       finished: plan.behaviour ? conduct.finished() : TRUE,
     };
   }
-}
-
-function appendOutline(outline: Outline, more: Omit<Outline, 'mayRest'>): Outline {
-  const shifted = (index: number): number => index + outline.places.length;
-  return {
-    mayRest: outline.mayRest,
-    behaviours: [...new Set([...outline.behaviours, ...more.behaviours])],
-    places: [
-      ...outline.places,
-      ...more.places.map((place) => ({
-        ...place,
-        parent: place.parent === undefined ? undefined : shifted(place.parent),
-      })),
-    ],
-    edges: [
-      ...outline.edges,
-      ...more.edges.map((edge) => ({
-        ...edge,
-        sources: edge.sources.map(shifted),
-        targets: edge.targets.map(shifted),
-      })),
-    ],
-  };
 }

@@ -18,7 +18,7 @@ export interface Reaction {
   body(unhandled: Statement[]): Statement[];
 }
 
-export type Outline = Pick<LoweredObject, 'behaviours' | 'places' | 'edges' | 'mayRest'>;
+export type Outline = Pick<LoweredObject, 'behaviours' | 'places' | 'edges' | 'mayRest' | 'waits'>;
 
 /**
  * What drives an object: a chart, an activity or an interaction. Its constructor only declares variables, since

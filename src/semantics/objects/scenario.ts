@@ -7,6 +7,8 @@ import { didYouMean } from '../../model/suggestion';
 import { addTo } from '../core/multimap';
 import type { World } from '../core/world';
 import { connectParts } from './parts';
+import { processNames } from '../activity/processes';
+import { referencesIn } from '../interaction/scene';
 
 /** An object before it is lowered. */
 export interface ObjectPlan {
@@ -29,7 +31,7 @@ function subordinates({ model }: World): Set<ElementId> {
   const usedBy = (behaviour: Behaviour): (ElementId | undefined)[] => {
     if (behaviour.kind === 'activity')
       return behaviour.nodes.flatMap(({ callee, body }) => [callee, ...called(body)]);
-    if (behaviour.kind === 'interaction') return [];
+    if (behaviour.kind === 'interaction') return referencesIn(behaviour.fragments);
     const ofStates = verticesOf(behaviour)
       .filter(isState)
       .flatMap((state) => [
@@ -73,8 +75,10 @@ export class Scenario {
     const explicit = this.plans.size > 0;
     if (!explicit) this.instantiate();
     const running = new Set([...this.plans.values()].map(({ behaviour }) => behaviour));
-    for (const behaviour of this.runnable.filter((candidate) => !running.has(candidate)))
-      this.addDefault(behaviour, explicit);
+    // State machines go first, so that a diagram of the same name does not take their object's.
+    const rank = ({ kind }: Behaviour): number => Number(kind !== 'stateMachine');
+    const waiting = this.runnable.filter((candidate) => !running.has(candidate));
+    for (const behaviour of waiting.sort((a, b) => rank(a) - rank(b))) this.addDefault(behaviour, explicit);
     this.bindByType();
     for (const plan of [...this.plans.values()]) this.addInvoked(plan, 0);
   }
@@ -216,19 +220,23 @@ export class Scenario {
     const concrete = types.filter((type) => !type.abstract);
     for (const type of concrete.length > 0 ? concrete : types.slice(0, 1))
       this.add(type.name || behaviour.name || 'object', type);
-    if (types.length === 0)
-      this.add(
-        behaviour.name || behaviour.kind.replace('stateMachine', 'machine'),
-        this.world.lineage(behaviour.owner).at(0),
-        behaviour,
-      );
+    if (types.length > 0) return;
+    const owner = behaviour.kind === 'interaction' ? undefined : this.world.lineage(behaviour.owner).at(0);
+    const names =
+      behaviour.kind === 'activity'
+        ? processNames(behaviour)
+        : [behaviour.name || behaviour.kind.replace('stateMachine', 'machine')];
+    for (const name of names) this.add(name, owner, behaviour);
   }
 
   /** A reference that nothing binds stands for the only object of its type, or else for the object of its name. */
   private bindByType(): void {
     const plans = [...this.plans.values()];
     const ofType = new Map<string, ObjectPlan[]>();
-    for (const plan of plans.filter(({ behaviour }) => behaviour?.kind !== 'interaction')) {
+    // An activity that a class merely owns sees its attributes, but is no object of it.
+    const isOfItsClass = (plan: ObjectPlan): boolean =>
+      plan.behaviour?.kind !== 'activity' || this.behaviourOf(plan.class) === plan.behaviour;
+    for (const plan of plans.filter(isOfItsClass)) {
       for (const { name } of this.world.lineage(plan.class)) addTo(ofType, name, plan);
     }
     for (const plan of plans) {

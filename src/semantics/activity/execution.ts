@@ -1,0 +1,421 @@
+import type { Activity } from '../../model/activity';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import {
+  allOf,
+  and,
+  anyOf,
+  constant,
+  equals,
+  FALSE,
+  isFalse,
+  isTrue,
+  not,
+  TRUE,
+  type Term,
+} from '../../system/term';
+import type { Scope } from '../data/evaluation';
+import type { Actor } from '../objects/actor';
+import type { Reaction } from '../objects/conduct';
+import { Acceptance } from './acceptors';
+import { branchConditions, branchesOf } from './branches';
+import { connect } from './channels';
+import { Coverage } from './coverage';
+import {
+  carriesObjects,
+  downstream,
+  flowOf,
+  isAction,
+  isListener,
+  regularExits,
+  type Flow,
+  type FlowEdge,
+  type FlowNode,
+} from './flow';
+import { calleeOf, mergeAgainstUml, ownVariables } from './readings';
+import { stagesOf, type Stage } from './stages';
+import { countedTokens, singleToken, type Spot, type Tokens } from './tokens';
+
+/** Enough for the tokens that the forks of a real diagram bring together. More than that is a pile. */
+const MAX_TOKENS = 8;
+/** Where a fork lies on a loop the pile may be endless, and each further token multiplies the states. */
+const MAX_TOKENS_IN_LOOPS = 2;
+
+interface Pause {
+  spot: Spot;
+  acceptance?: Acceptance;
+  call?: { callee: Execution; running: Spot };
+}
+
+/** A node, with the spots where its token can rest. */
+interface Station {
+  stages: Stage[];
+  pauses: (Pause | undefined)[];
+  /** Absent for a final node, which keeps no token. */
+  done?: Spot;
+  spots: Spot[];
+}
+
+/** One running copy of an activity, as a token game. Each move of a token is a command. */
+export class Execution {
+  private readonly flow: Flow;
+  private readonly tokens: Tokens;
+  private readonly coverage: Coverage;
+  private readonly scope: Scope;
+  private readonly stations = new Map<FlowNode, Station>();
+  /** Where tokens wait for the other edges into a join. */
+  private readonly inputs = new Map<FlowEdge, Spot>();
+  private readonly acceptances: Acceptance[] = [];
+  private readonly callees: Execution[] = [];
+  private readonly finals: FlowNode[];
+  private readonly sequential: boolean;
+  /** Which activity final ended it, for the activity that is the object's own. */
+  private readonly ending?: number;
+
+  /** `callers` are the activities that this copy runs inside. */
+  constructor(
+    private readonly actor: Actor,
+    activity: Activity,
+    private readonly afterMove: Statement[] = [],
+    private readonly callers: Activity[] = [],
+  ) {
+    const flow = (this.flow = flowOf(actor.world, activity));
+    this.scope = { actor };
+    this.coverage = Coverage.of(actor);
+    this.coverage.include(flow);
+    const most = flow.nodes.reduce(
+      (sum, node) => sum + (node.forks ? node.outgoing.length - 1 : 0),
+      flow.starts.length,
+    );
+    this.sequential = most <= 1 && !flow.nodes.some((node) => isListener(node) || node.joins);
+    const breeds = flow.nodes.some(
+      (node) => node.forks && downstream(node.outgoing.map(({ target }) => target)).has(node),
+    );
+    this.tokens = this.sequential
+      ? singleToken(actor, this.isOwn ? 'at' : `${activity.name} at`)
+      : countedTokens(
+          actor,
+          activity,
+          breeds ? MAX_TOKENS_IN_LOOPS : Math.max(2, Math.min(most, MAX_TOKENS)),
+        );
+    for (const node of flow.nodes) this.stations.set(node, this.station(node));
+    this.finals = flow.nodes.filter(({ node }) => node.kind === 'activityFinal');
+    if (this.isOwn && this.finals.length > 0) {
+      const ending = (this.ending = actor.world.builder.variable(actor.name, 'ended at', {
+        max: this.finals.length,
+      }));
+      this.finals.forEach((node, index) => this.coverage.occupiedWhen(node, equals(ending, index + 1)));
+    }
+  }
+
+  private get isOwn(): boolean {
+    return this.callers.length === 0 && this.flow.activity === this.actor.plan.behaviour;
+  }
+
+  private station(node: FlowNode): Station {
+    const { actor, flow, tokens, coverage } = this;
+    for (const edge of node.joins ? node.incoming : []) {
+      const spot = tokens.spot(`${node.name} from ${edge.source.name}`);
+      this.inputs.set(edge, spot);
+      coverage.occupiedWhen(edge, spot.held);
+    }
+    const callers = [...this.callers, flow.activity];
+    const stages = stagesOf(actor.world, flow.activity, node.node);
+    const pauses = stages.map((stage, index): Pause | undefined => {
+      if (stage.kind === 'work') return undefined;
+      coverage.waitsAt(node, stage);
+      if (stage.kind === 'call') {
+        const called = calleeOf(actor, node, stage.callee, callers);
+        if (called.kind === 'work') {
+          stages[index] = called;
+          return undefined;
+        }
+        const callee = new Execution(actor, called, [], callers);
+        this.callees.push(callee);
+        return {
+          spot: tokens.spot(`${node.name} calling`),
+          call: { callee, running: tokens.spot(`${node.name} running`) },
+        };
+      }
+      const spot = tokens.spot(`${node.name} waiting`);
+      if (stage.kind === 'channel') return { spot };
+      const acceptance = new Acceptance(
+        actor,
+        { ...this.waiter(node, index, spot), held: spot.held },
+        stage.triggers,
+      );
+      this.acceptances.push(acceptance);
+      return { spot, acceptance };
+    });
+    const keepsToken = node.node.kind !== 'activityFinal' && node.node.kind !== 'flowFinal';
+    const done = keepsToken ? tokens.spot(node.name) : undefined;
+    const spots = [...pauses.flatMap((pause) => [pause?.spot, pause?.call?.running]), done].filter(
+      (spot) => spot !== undefined,
+    );
+    for (const spot of spots) coverage.occupiedWhen(node, spot.held);
+    return { stages, pauses, done, spots };
+  }
+
+  private listens(node: FlowNode, index: number): boolean {
+    return index === 0 && isListener(node);
+  }
+
+  private waiter(
+    node: FlowNode,
+    index: number,
+    spot: Spot,
+  ): { name: string; waiting(): Term; proceed(): Statement[]; fairness: string } {
+    const listens = this.listens(node, index);
+    return {
+      name: node.name,
+      fairness: this.fairness(node),
+      waiting: () => and(spot.held, this.actor.conduct.ready(), listens ? this.handled(node) : TRUE),
+      proceed: () => [
+        ...(listens ? [this.coverage.entered(node)] : spot.take()),
+        ...this.runFrom(node, index + 1),
+        ...this.afterMove,
+      ],
+    };
+  }
+
+  /** A listener takes its next event when the last has left its own branch; else the outside could flood that. */
+  private handled(listener: FlowNode): Term {
+    const { actor, flow } = this;
+    const shared = downstream(flow.starts.filter((start) => start !== listener));
+    const own = [...downstream([listener])].filter((node) => !shared.has(node));
+    actor.world.builder.assume(actor.name, {
+      id: `listener ${listener.node.id}`,
+      effect: 'reading',
+      text: `"${listener.name}" listens all the time, and takes its next event when the last has left its branch.`,
+      element: listener.node.id,
+      position: listener.node.position,
+    });
+    const spots = own.flatMap((node) => [
+      ...this.stations.get(node)!.spots.slice(node === listener ? 1 : 0),
+      ...node.outgoing.flatMap((edge) => this.inputs.get(edge) ?? []),
+    ]);
+    return not(anyOf(spots.map(({ held }) => held)));
+  }
+
+  /** One token is one thread. With several, a token must not be starved wherever it rests. */
+  private fairness(node: FlowNode): string {
+    const path = [...this.callers, this.flow.activity].map(({ name }) => name).join(' in ');
+    return this.sequential
+      ? `goes on in ${path}`
+      : `goes on at ${node.name} (${this.flow.nodes.indexOf(node) + 1}) in ${path}`;
+  }
+
+  start(): Statement[] {
+    const fresh = this.isOwn ? [] : ownVariables(this.actor, this.flow.activity);
+    return [...fresh, ...this.flow.starts.flatMap((node) => this.arrive(node))];
+  }
+
+  stop(): Statement[] {
+    return [
+      ...this.tokens.clear(),
+      ...this.acceptances.flatMap((acceptance) => acceptance.stopTimers()),
+      ...this.callees.flatMap((callee) => callee.stop()),
+    ];
+  }
+
+  /** No token remains, but for objects that nothing came to use. */
+  finished(): Term {
+    return this.holdsOnly(() => false);
+  }
+
+  /** It is finished, only listens, or waits at nodes that are marked as valid ends. */
+  mayRest(): Term {
+    const { validEnds } = this.actor.world.settings;
+    return this.holdsOnly(
+      (node, spot) => {
+        const isEnd =
+          node.node.tags['spin.label']?.startsWith('end') ||
+          [node.name, `${this.actor.name}.${node.name}`].some((name) => validEnds.includes(name));
+        return isEnd || (isListener(node) && spot === this.stations.get(node)!.spots[0]);
+      },
+      (callee) => callee.mayRest(),
+    );
+  }
+
+  private holdsOnly(
+    isAllowed: (node: FlowNode, spot: Spot) => boolean,
+    calleeRests?: (callee: Execution) => Term,
+  ): Term {
+    const resting = [...this.stations].flatMap(([node, { spots, pauses }]) =>
+      spots.map((spot) => {
+        const callee = pauses.find((pause) => pause?.call?.running === spot)?.call?.callee;
+        return {
+          spot,
+          allowed: isAllowed(node, spot)
+            ? TRUE
+            : callee && calleeRests
+              ? and(calleeRests(callee), not(callee.finished()))
+              : FALSE,
+        };
+      }),
+    );
+    if (this.sequential && resting.every(({ allowed }) => isFalse(allowed))) return this.tokens.none();
+    const joins = this.flow.nodes.filter((node) => node.joins);
+    return allOf([
+      ...resting.map(({ spot, allowed }) => not(and(spot.held, not(allowed)))),
+      ...joins.map((node) => not(anyOf([this.complete(node), this.waitingAt(node)]))),
+    ]);
+  }
+
+  private complete(join: FlowNode): Term {
+    return allOf(join.incoming.map((edge) => this.inputs.get(edge)!.held));
+  }
+
+  private waitingAt(join: FlowNode): Term {
+    return anyOf(
+      join.incoming.filter((edge) => !carriesObjects(edge)).map((edge) => this.inputs.get(edge)!.held),
+    );
+  }
+
+  reactions(event: string): Reaction[] {
+    return [...this.acceptances, ...this.callees].flatMap((part) => part.reactions(event));
+  }
+
+  private arrive(node: FlowNode): Statement[] {
+    const { actor } = this;
+    return [
+      this.coverage.entered(node),
+      ...mergeAgainstUml(actor, node),
+      ...(isAction(node) ? [actor.guards.forget()] : []),
+      ...this.runFrom(node, 0),
+    ];
+  }
+
+  /** Does a node's work from one stage up to the next wait, or to its end. */
+  private runFrom(node: FlowNode, index: number): Statement[] {
+    const { stages, pauses, done } = this.stations.get(node)!;
+    const work: Statement[] = [];
+    for (let at = index; at < stages.length; at++) {
+      const [stage, pause] = [stages[at], pauses[at]];
+      if (stage.kind === 'work') work.push(...stage.compile(this.scope));
+      if (!pause) continue;
+      if (pause.call && this.sequential)
+        return [...work, ...pause.call.running.put(), ...pause.call.callee.start()];
+      return [
+        ...work,
+        ...when(not(pause.spot.held), pause.acceptance?.startTimers() ?? []),
+        ...pause.spot.put(),
+      ];
+    }
+    return done ? [...work, ...done.put()] : work;
+  }
+
+  /** An activity final is passed last, so that it also ends the tokens that set out in the same step. */
+  private follow(edges: { edge: FlowEdge; open: Term }[]): Statement[] {
+    const ends = (edge: FlowEdge): number => Number(edge.target.node.kind === 'activityFinal');
+    return edges
+      .toSorted((a, b) => ends(a.edge) - ends(b.edge))
+      .flatMap(({ edge, open }) => {
+        const ending =
+          this.ending === undefined
+            ? []
+            : [assign(this.ending, constant(this.finals.indexOf(edge.target) + 1))];
+        const landing = this.inputs.get(edge)?.put() ?? this.arrive(edge.target);
+        return when(open, [
+          this.coverage.fired(edge),
+          ...landing,
+          ...(ends(edge) ? [...this.stop(), ...ending] : []),
+        ]);
+      });
+  }
+
+  private move(node: FlowNode, name: string, guard: Term, body: Statement[]): void {
+    const { actor } = this;
+    // Actions take time, so only timers that start in one step are in order.
+    const time = this.acceptances.some(({ isTimed }) => isTimed) ? [actor.clock.outsideEvent()] : [];
+    actor.command(
+      name,
+      and(guard, actor.conduct.ready()),
+      [...time, ...body, ...this.afterMove],
+      { cause: 'free' },
+      this.fairness(node),
+    );
+  }
+
+  build(): void {
+    for (const [node, { stages, pauses, done }] of this.stations) {
+      if (node.joins) this.buildJoin(node);
+      pauses.forEach((pause, index) => pause && this.buildPause(node, stages[index], index, pause));
+      if (done) this.buildExits(node, done);
+    }
+    for (const callee of this.callees) callee.build();
+  }
+
+  private buildJoin(node: FlowNode): void {
+    const takes = node.incoming.flatMap((edge) => this.inputs.get(edge)!.take());
+    this.move(node, node.name, this.complete(node), [...takes, ...this.arrive(node)]);
+    this.watch(node, 'not all its incoming edges bring a token', this.waitingAt(node), [
+      this.coverage.enteredMark(node),
+    ]);
+  }
+
+  private watch({ node, name }: FlowNode, obstacle: string, waiting: Term, marks: number[]): void {
+    if (!isFalse(waiting))
+      this.coverage.waits.push({ element: node.id, name, obstacle, waiting, marks, position: node.position });
+  }
+
+  private buildPause(node: FlowNode, stage: Stage, index: number, { spot, acceptance, call }: Pause): void {
+    acceptance?.build();
+    if (stage.kind === 'channel') {
+      const waiter = this.waiter(node, index, spot);
+      connect({ ...waiter, actor: this.actor, use: stage, waiting: waiter.waiting() });
+    }
+    if (!call) return;
+    const { callee, running } = call;
+    // Tokens that reach a call together take turns.
+    if (!this.sequential)
+      this.move(node, `${node.name} calls`, and(spot.held, not(running.held)), [
+        ...spot.take(),
+        ...running.put(),
+        ...callee.start(),
+      ]);
+    const returning = [...callee.stop(), ...running.take(), ...this.runFrom(node, index + 1)];
+    this.move(node, `${node.name} returns`, and(running.held, callee.finished()), returning);
+  }
+
+  private buildExits(node: FlowNode, done: Spot): void {
+    const { scope } = this;
+    const exits = regularExits(node);
+    const guards = exits.map(({ edge }) => edge.guard);
+    const leave = (name: string, open: Term, body: Statement[]): void =>
+      this.move(node, name, and(done.held, open), [...done.take(), ...body]);
+    for (const edge of node.outgoing.filter((one) => !exits.includes(one))) {
+      leave(`${node.name} fails`, TRUE, this.follow([{ edge, open: TRUE }]));
+    }
+    if (node.forks) {
+      const conditions = branchConditions(guards, scope, { at: node.node.id });
+      const flags = conditions.map(({ value }) =>
+        isTrue(value) ? undefined : this.actor.world.builder.flag(this.actor.name, 'edge is open', 'scratch'),
+      );
+      // Every guard is read before the first target's body runs.
+      const reading = conditions.flatMap(({ prepare, value }, index) => [
+        ...prepare,
+        ...(flags[index] === undefined ? [] : [assign(flags[index], value)]),
+      ]);
+      const open = flags.map((flag) => (flag === undefined ? TRUE : equals(flag, 1)));
+      return leave(`${node.name} forks`, TRUE, [
+        ...reading,
+        ...this.follow(exits.map((edge, index) => ({ edge, open: open[index] }))),
+      ]);
+    }
+    if (exits.length === 0 && node.node.kind !== 'decision') return leave(`${node.name} ends`, TRUE, []);
+    const branches = branchesOf(guards, scope, node.node.id, true);
+    exits.forEach((edge, index) => {
+      const { open, take } = branches[index];
+      leave(`${node.name} → ${edge.target.name}`, open, [...take, ...this.follow([{ edge, open: TRUE }])]);
+    });
+    if (branchesOf(guards, scope, node.node.id, false).some(({ open }) => isTrue(open))) return;
+    const marks = exits.map((edge) => this.coverage.firedMark(edge));
+    this.watch(
+      node,
+      exits.length > 0 ? 'the guards of its edges stay false' : 'no edge leaves it',
+      done.held,
+      marks,
+    );
+  }
+}

@@ -1,0 +1,235 @@
+// An activity as an entry, exit, effect or operation body, which runs to completion within one step.
+import type { Activity } from '../../model/activity';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import {
+  allOf,
+  and,
+  anyOf,
+  arithmetic,
+  compare,
+  constant,
+  equals,
+  FALSE,
+  isTrue,
+  not,
+  read,
+  TRUE,
+  type Term,
+} from '../../system/term';
+import { chooseAmong } from '../core/choice';
+import type { Scope } from '../data/evaluation';
+import type { Actor } from '../objects/actor';
+import { branchConditions, branchesOf } from './branches';
+import { Coverage } from './coverage';
+import {
+  carriesObjects,
+  flowOf,
+  isAction,
+  regularExits,
+  type Flow,
+  type FlowEdge,
+  type FlowNode,
+} from './flow';
+import { calleeOf, hidingRuns, mergeAgainstUml, ownVariables } from './readings';
+import { stagesOf } from './stages';
+
+/** A step has no loops, so the nodes are swept in order this many times at most. */
+const MAX_ROUNDS = 8;
+const MAX_TOKENS = 8;
+
+/** The nodes that a start leads to, each before its successors except around a loop. */
+function sweepOrder({ starts }: Flow): FlowNode[] {
+  const order: FlowNode[] = [];
+  const seen = new Set<FlowNode>();
+  const path = [{ rest: [...starts], node: undefined as FlowNode | undefined }];
+  for (let top = path.at(-1); top; top = path.at(-1)) {
+    const next = top.rest.pop();
+    if (!next) {
+      if (top.node) order.push(top.node);
+      path.pop();
+    } else if (!seen.has(next)) {
+      seen.add(next);
+      path.push({ node: next, rest: next.outgoing.map(({ target }) => target) });
+    }
+  }
+  return order.reverse();
+}
+
+export class OneStep {
+  private readonly actor: Actor;
+  private readonly flow: Flow;
+  private readonly coverage: Coverage;
+  private readonly counters = new Map<FlowNode | FlowEdge, number>();
+  private readonly order: FlowNode[];
+  private readonly concurrent: boolean;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly activity: Activity,
+    private readonly callers: Activity[] = [],
+  ) {
+    this.actor = scope.actor;
+    const { world, name } = scope.actor;
+    this.flow = flowOf(world, activity);
+    this.coverage = Coverage.of(scope.actor);
+    this.coverage.include(this.flow);
+    this.order = sweepOrder(this.flow);
+    this.concurrent = this.flow.starts.length > 1 || this.order.some(({ forks }) => forks);
+    const traits = { max: this.concurrent ? MAX_TOKENS : 1, lifetime: 'scratch' } as const;
+    for (const node of this.order) {
+      for (const part of node.joins ? node.incoming : [node]) {
+        this.counters.set(part, world.builder.variable(name, `token for ${node.name}`, traits));
+      }
+    }
+  }
+
+  statements(): Statement[] {
+    const { actor, activity, order, flow } = this;
+    if (order.length === 0) return [];
+    const position = new Map(order.map((node, index) => [node, index]));
+    const loops = order.some((node) =>
+      node.outgoing.some(({ target }) => position.get(target)! <= position.get(node)!),
+    );
+    const merges = this.concurrent && order.some(({ joins, incoming }) => !joins && incoming.length > 1);
+    const key = `sweep ${[...this.counters.values()][0]}`;
+    const sweep = actor.world.builder.call(key, activity.name, () =>
+      order.flatMap((node) => this.visit(node)),
+    );
+    const unfinished = `${activity.name} runs within one step, and is followed for ${MAX_ROUNDS} rounds of its loops at most.`;
+    const interleaved = `${activity.name} runs within one step, so its parallel branches are taken in one order only.`;
+    const busy = order.filter(
+      ({ node }) => node.body.length > 0 || node.kind === 'sendSignal' || node.callee,
+    );
+    return [
+      ...ownVariables(actor, activity),
+      ...(this.concurrent && busy.length > 1 ? [hidingRuns(actor, order[0], 'order', interleaved)] : []),
+      ...flow.starts.flatMap((node) => this.put(node)),
+      ...Array<Statement>(loops || merges ? MAX_ROUNDS : 1).fill(sweep),
+      ...(loops || merges
+        ? when(anyOf(order.map((node) => this.enabled(node))), [
+            hidingRuns(actor, order[0], 'rounds', unfinished),
+            ...this.clear(),
+          ])
+        : []),
+      ...order.filter(({ joins }) => joins).flatMap((node) => this.reportWait(node)),
+      ...this.clear(),
+    ];
+  }
+
+  private holds(part: FlowNode | FlowEdge): Term {
+    return compare('>', read(this.counters.get(part)!), FALSE);
+  }
+
+  private enabled(node: FlowNode): Term {
+    return node.joins ? allOf(node.incoming.map((edge) => this.holds(edge))) : this.holds(node);
+  }
+
+  private put(part: FlowNode | FlowEdge): Statement[] {
+    const counter = this.counters.get(part);
+    if (counter === undefined) return [];
+    if (!this.concurrent) return [assign(counter, TRUE)];
+    const { actor, activity } = this;
+    const overflow = actor.world.builder.passBound({
+      key: `tokens ${actor.name} ${activity.name}`,
+      description: `tokens do not pile up in ${activity.name} (at most ${MAX_TOKENS} in one place)`,
+      object: actor.name,
+      limit: { kind: 'tokens', capacity: MAX_TOKENS },
+    });
+    return when(
+      compare('<', read(counter), constant(MAX_TOKENS)),
+      [assign(counter, arithmetic('+', read(counter), constant(1)))],
+      overflow,
+    );
+  }
+
+  private clear(): Statement[] {
+    return [...this.counters.values()].map((counter) => assign(counter, FALSE));
+  }
+
+  private assertion({ node }: FlowNode, code: string, subject: string): Statement {
+    const { name, world } = this.actor;
+    return world.builder.mark({
+      kind: 'assertion',
+      object: name,
+      code,
+      subject,
+      element: node.id,
+      position: node.position,
+    });
+  }
+
+  private reportWait(join: FlowNode): Statement[] {
+    const waiting = anyOf(
+      join.incoming.filter((edge) => !carriesObjects(edge)).map((edge) => this.holds(edge)),
+    );
+    return when(waiting, [this.assertion(join, 'endless-wait', `No token waits for ever at "${join.name}"`)]);
+  }
+
+  private visit(node: FlowNode): Statement[] {
+    const { actor } = this;
+    const takes = (node.joins ? node.incoming : [node]).map((part) => {
+      const counter = this.counters.get(part)!;
+      return assign(counter, this.concurrent ? arithmetic('-', read(counter), constant(1)) : FALSE);
+    });
+    return when(this.enabled(node), [
+      ...takes,
+      this.coverage.entered(node),
+      ...mergeAgainstUml(actor, node),
+      ...(isAction(node) ? [actor.guards.forget()] : []),
+      ...this.work(node),
+      ...(node.node.kind === 'activityFinal' ? this.clear() : this.leave(node)),
+    ]);
+  }
+
+  private work(node: FlowNode): Statement[] {
+    const { actor, activity, scope } = this;
+    const callers = [...this.callers, activity];
+    return stagesOf(actor.world, activity, node.node).flatMap((stage) => {
+      const resolved = stage.kind === 'call' ? calleeOf(actor, node, stage.callee, callers) : stage;
+      if (resolved.kind === 'work') return resolved.compile(scope);
+      if (resolved.kind === 'activity') return new OneStep(scope, resolved, callers).statements();
+      return [
+        hidingRuns(
+          actor,
+          node,
+          'wait',
+          `${activity.name} runs within one step, so "${node.name}" is passed without waiting.`,
+        ),
+      ];
+    });
+  }
+
+  private follow(edge: FlowEdge): Statement[] {
+    return [this.coverage.fired(edge), ...this.put(edge.target.joins ? edge : edge.target)];
+  }
+
+  private leave(node: FlowNode): Statement[] {
+    const exits = node.forks ? regularExits(node) : node.outgoing;
+    const guards = exits.map(({ edge }) => edge.guard);
+    if (node.forks) {
+      const conditions = branchConditions(guards, this.scope, { at: node.node.id });
+      return conditions.flatMap(({ prepare, value }, index) => [
+        ...prepare,
+        ...when(value, this.follow(exits[index])),
+      ]);
+    }
+    if (exits.length === 0 && node.node.kind !== 'decision') return [];
+    const branches = branchesOf(guards, this.scope, node.node.id, false);
+    if (branches.length === 1 && isTrue(branches[0].open))
+      return [...branches[0].take, ...this.follow(exits[0])];
+    const { statements, variable } = chooseAmong(
+      this.actor,
+      node.name,
+      branches.map(({ open }) => open),
+    );
+    const shut = and(...branches.map(({ open }) => not(open)));
+    return [
+      ...statements,
+      ...when(shut, [this.assertion(node, 'no-way-out', `"${node.name}" always has a way out`)]),
+      ...branches.flatMap(({ take }, index) =>
+        when(equals(variable, index + 1), [...take, ...this.follow(exits[index])]),
+      ),
+    ];
+  }
+}

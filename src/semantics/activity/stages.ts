@@ -1,0 +1,117 @@
+// Splits what a node does at the points where its token may have to wait.
+import { parseExpression } from '../../expressions/parse-expression';
+import { parseInstructions } from '../../expressions/parse-instructions';
+import type { Expression, Instruction } from '../../expressions/syntax';
+import type { Action, Trigger } from '../../model/action';
+import type { Activity, ActivityNode } from '../../model/activity';
+import type { Code, ElementId } from '../../model/element';
+import type { Statement } from '../../system/system';
+import type { World } from '../core/world';
+import { compileActions } from '../data/actions';
+import { Effect } from '../data/effects';
+import { Evaluation, type Scope } from '../data/evaluation';
+import { sendSignal } from '../objects/signals';
+
+export interface ChannelUse {
+  kind: 'channel';
+  direction: 'send' | 'receive';
+  channel: string;
+  /** What is sent, or the places and constants that receive. */
+  fields: Expression[];
+  /** The text that the fields' offsets refer to. */
+  code: Code;
+}
+
+export type Pause =
+  ChannelUse | { kind: 'triggers'; triggers: Trigger[] } | { kind: 'call'; callee: ElementId };
+export type Stage = Pause | { kind: 'work'; compile(scope: Scope): Statement[] };
+
+export function tagOf(node: ActivityNode, activity: Activity, name: string): string | undefined {
+  return (node.tags[`spin.${name}`] ?? activity.tags[`spin.${name}`])?.trim() || undefined;
+}
+
+export function channelOf(node: ActivityNode, activity: Activity): string | undefined {
+  if (node.kind !== 'sendSignal' && node.kind !== 'acceptEvent') return undefined;
+  if (!Object.keys(node.tags).some((tag) => tag.startsWith('spin.channel'))) return undefined;
+  return tagOf(node, activity, 'channel') ?? node.signal ?? node.name;
+}
+
+function channelEnd(world: World, node: ActivityNode, channel: string): ChannelUse {
+  const direction = node.kind === 'sendSignal' ? 'send' : 'receive';
+  const [input, output] = [node.tags['spin.channel_input'], node.tags['spin.channel_output']];
+  const written = (direction === 'send' ? output || input : input || output) ?? '';
+  const code = { text: `[${written}]`, position: node.position };
+  const parsed = parseExpression(code.text);
+  const fields = parsed.ok && parsed.expression.kind === 'array' ? parsed.expression.items : undefined;
+  if (!fields) {
+    world.builder.readAs(
+      'unreadable-message',
+      node,
+      `"${written}" cannot be read, so ${channel} carries no value here.`,
+    );
+  }
+  return { kind: 'channel', direction, channel, fields: fields ?? [], code };
+}
+
+function hasChannelUse(instruction: Instruction): boolean {
+  if (instruction.kind === 'if')
+    return [...instruction.whenTrue, ...instruction.whenFalse].some(hasChannelUse);
+  if (instruction.kind === 'select') return instruction.options.some(({ body }) => body.some(hasChannelUse));
+  return instruction.kind === 'channel';
+}
+
+function actionStages(world: World, action: Action): Stage[] {
+  if (action.kind === 'activity') return [{ kind: 'call', callee: action.activity }];
+  const whole: Stage = { kind: 'work', compile: (scope) => compileActions([action], scope) };
+  if (action.kind !== 'code') return [whole];
+  const written = action.code.text.trim();
+  const { effects } = world.settings;
+  const code = { ...action.code, text: Object.hasOwn(effects, written) ? effects[written] : written };
+  const instructions = parseInstructions(code.text);
+  if (!instructions.some(hasChannelUse)) return [whole];
+  return instructions.map((instruction): Stage => {
+    if (instruction.kind === 'channel') {
+      const { direction, channel } = instruction;
+      return { kind: 'channel', direction, channel, fields: instruction.arguments, code };
+    }
+    const text = code.text.slice(instruction.from, instruction.to);
+    // A token cannot wait half way through an `if`.
+    const compile = (scope: Scope): Statement[] => {
+      const effect = new Effect(scope, code, written);
+      return hasChannelUse(instruction)
+        ? effect.unreadable(text, text.split(/[^\p{L}\p{N}_]+/u))
+        : effect.instructions([instruction]);
+    };
+    return { kind: 'work', compile };
+  });
+}
+
+/** A sketch's action has only a name. The settings can give it statements. */
+function bodyOf({ settings }: World, node: ActivityNode): Action[] {
+  if (node.body.length > 0 || !Object.hasOwn(settings.effects, node.name.trim())) return node.body;
+  return [{ kind: 'code', code: { text: node.name, position: node.position } }];
+}
+
+export function stagesOf(world: World, activity: Activity, node: ActivityNode): Stage[] {
+  const body = bodyOf(world, node).flatMap((action) => actionStages(world, action));
+  const channel = channelOf(node, activity);
+  if (channel !== undefined) {
+    const end = channelEnd(world, node, channel);
+    return end.direction === 'send' ? [...body, end] : [end, ...body];
+  }
+  if (node.kind === 'acceptEvent') {
+    const triggers = node.triggers?.length
+      ? node.triggers
+      : [{ kind: 'event' as const, name: node.name || 'event' }];
+    return [{ kind: 'triggers', triggers }, ...body];
+  }
+  const signal = node.signal || node.name;
+  if (node.kind === 'sendSignal' && signal) {
+    const code = { text: signal, position: node.position };
+    return [
+      ...body,
+      { kind: 'work', compile: (scope) => sendSignal(new Evaluation(scope, code), signal, []) },
+    ];
+  }
+  return node.callee ? [{ kind: 'call', callee: node.callee }, ...body] : body;
+}

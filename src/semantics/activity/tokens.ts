@@ -1,0 +1,68 @@
+import type { Activity } from '../../model/activity';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { allOf, arithmetic, compare, constant, equals, FALSE, read, type Term } from '../../system/term';
+import type { Actor } from '../objects/actor';
+
+/** Somewhere that tokens rest. */
+export interface Spot {
+  held: Term;
+  put(): Statement[];
+  take(): Statement[];
+}
+
+export interface Tokens {
+  spot(name: string): Spot;
+  none(): Term;
+  clear(): Statement[];
+}
+
+/** For an activity that never has two tokens: one variable says where the token is. */
+export function singleToken(actor: Actor, name: string): Tokens {
+  const { builder } = actor.world;
+  const labels: Record<number, string> = { 0: 'nowhere' };
+  const variable = builder.variable(actor.name, name, { labels });
+  const clear = (): Statement[] => [assign(variable, constant(0, labels[0]))];
+  return {
+    spot(label) {
+      const code = ++builder.variables[variable].max;
+      labels[code] = label;
+      return {
+        held: equals(variable, code, label),
+        put: () => [assign(variable, constant(code, label))],
+        take: clear,
+      };
+    },
+    none: () => equals(variable, 0, labels[0]),
+    clear,
+  };
+}
+
+/** A counter for each spot. A token beyond the capacity cuts the run. */
+export function countedTokens(actor: Actor, activity: Activity, capacity: number): Tokens {
+  const { builder } = actor.world;
+  const counters: number[] = [];
+  return {
+    spot(name) {
+      const counter = builder.variable(actor.name, `tokens at ${name}`, { max: capacity });
+      counters.push(counter);
+      const step = (operator: '+' | '-'): Statement[] => [
+        assign(counter, arithmetic(operator, read(counter), constant(1))),
+      ];
+      const overflow = (): Statement[] =>
+        builder.passBound({
+          key: `tokens ${actor.name} ${activity.name}`,
+          description: `tokens do not pile up in ${activity.name || actor.name} (at most ${capacity} in one place)`,
+          object: actor.name,
+          limit: { kind: 'tokens', capacity },
+        });
+      return {
+        held: compare('>', read(counter), FALSE),
+        put: () => when(compare('<', read(counter), constant(capacity)), step('+'), overflow()),
+        take: () => step('-'),
+      };
+    },
+    none: () => allOf(counters.map((counter) => equals(counter, 0))),
+    clear: () => counters.map((counter) => assign(counter, FALSE)),
+  };
+}

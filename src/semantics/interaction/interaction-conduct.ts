@@ -1,0 +1,297 @@
+import type { Code, Element } from '../../model/element';
+import type { Interaction } from '../../model/interaction';
+import { when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { and, anyOf, FALSE, not, or, TRUE, type Term } from '../../system/term';
+import { branchesOf, type Branch } from '../activity/branches';
+import { ENVIRONMENT, type Place } from '../lowered';
+import type { Actor } from '../objects/actor';
+import type { Conduct, Outline, Reaction } from '../objects/conduct';
+import { nonLocalChoices, racesOf, type NonLocalChoice, type Race } from './realisability';
+import {
+  describeOperand,
+  partsIn,
+  sceneOf,
+  type Choice,
+  type Event,
+  type Link,
+  type Loop,
+  type Part,
+  type Scene,
+} from './scene';
+import { Unfolding, type Copy, type Move } from './unfolding';
+import { addTo } from '../core/multimap';
+
+const ELSE: Code = { text: 'else' };
+
+/** A sequence diagram as one object, whose runs are the diagram's valid traces. */
+export class InteractionConduct implements Conduct {
+  private readonly scene: Scene;
+  private readonly unfolding: Unfolding;
+  private readonly nonLocal: NonLocalChoice[];
+  private readonly races: Map<number | undefined, Race[]>;
+  /** With no endless loop every run ends, so no lifeline can be starved. */
+  private readonly endless: boolean;
+
+  constructor(
+    private readonly actor: Actor,
+    interaction: Interaction,
+  ) {
+    const { builder, model, options } = actor.world;
+    this.scene = sceneOf(model, interaction);
+    this.nonLocal = nonLocalChoices(this.scene.root);
+    this.endless = partsIn(this.scene.root).some((part) => part.kind === 'loop' && part.max === Infinity);
+    this.unfolding = new Unfolding(this.scene.root, {
+      variable: (name, max, labels) => builder.variable(actor.name, name, { max, labels }),
+      procedure: (name, body) => builder.call(`${actor.name} ${builder.procedures.length}`, name, () => body),
+      windowFull: ({ fragment, operand }, window) => [
+        this.hidingRuns(
+          fragment,
+          `In the ${describeOperand(fragment, operand)} of ${actor.name}, at most ${window} ${window > 1 ? 'rounds are' : 'round is'} under way at once.`,
+        ),
+      ],
+      split: this.nonLocal.find(({ choice }) => choice.fragment.id === options.choosingAlone),
+    });
+    this.races = racesOf(this.unfolding.copies);
+  }
+
+  private hidingRuns({ id, position }: Element, text: string): Statement {
+    const { name, world } = this.actor;
+    return world.builder.mark(
+      world.builder.assume(name, { id: `${name} ${id}`, effect: 'hides-runs', text, element: id, position }),
+    );
+  }
+
+  ready(): Term {
+    return TRUE;
+  }
+
+  finished(): Term {
+    return this.unfolding.complete;
+  }
+
+  start(): Statement[] {
+    const { builder } = this.actor.world;
+    return this.scene.faults.flatMap(({ code, element, message, hidesRuns }) => {
+      if (!hidesRuns) builder.readAs(code, element, message);
+      else
+        builder.report({
+          severity: 'warning',
+          code,
+          message,
+          element: element.id,
+          position: element.position,
+        });
+      return hidesRuns ? [this.hidingRuns(element, message)] : [];
+    });
+  }
+
+  build(): void {
+    for (const move of this.unfolding.moves) {
+      const { name, open, take } = this.meaningOf(move);
+      const mover = move.kind === 'event' ? move.event.lifeline : 'fragments';
+      const fairness = this.endless
+        ? [mover, ...move.copy.threads.map(({ operand }) => operand + 1)].join(' ')
+        : 'goes on';
+      this.actor.command(
+        name,
+        and(move.guard, open),
+        [...take, ...move.effect, ...move.tidy],
+        { cause: 'free' },
+        fairness,
+      );
+    }
+  }
+
+  private meaningOf(move: Move): Branch & { name: string } {
+    switch (move.kind) {
+      case 'event': {
+        const { lifeline, end, link } = move.event;
+        const races = (end === 'send' && this.races.get(move.copy.message)) || [];
+        const take = [...this.eventMarks(move.event), ...this.raceWarnings(link, races)];
+        return { name: `${lifeline} ${end}s ${link.name}`, open: TRUE, take };
+      }
+      case 'option':
+        return this.option(move.choice, move.option);
+      case 'split': {
+        const { fragment } = move.choice;
+        return {
+          name: 'the lifelines choose alone',
+          open: TRUE,
+          take: [this.mark('fired', fragment, `different ways through the ${fragment.operator}`)],
+        };
+      }
+      case 'round':
+      case 'exit':
+        return this.round(move.loop, move.kind === 'round', move.forced);
+    }
+  }
+
+  private mark(kind: 'entered' | 'fired', { id }: Element, name: string): Statement & { kind: 'mark' } {
+    const { name: object, world } = this.actor;
+    return { kind: 'mark', mark: world.builder.markOf({ kind, object, element: id, name }) };
+  }
+
+  private passage({ link, end }: Event): Statement & { kind: 'mark' } {
+    return this.mark('fired', link.message, end === 'send' ? link.name : `${link.name} received`);
+  }
+
+  private eventMarks(event: Event): Statement[] {
+    const { name: object, world } = this.actor;
+    const { link, lifeline } = event;
+    const common = { object, lifeline, event: link.name };
+    const happening =
+      event.end === 'send'
+        ? ({ kind: 'sent', ...common, to: link.to ?? ENVIRONMENT } as const)
+        : ({ kind: 'received', ...common, from: link.from === undefined ? ENVIRONMENT : undefined } as const);
+    return [world.builder.mark(happening), this.passage(event)];
+  }
+
+  private warning({ id, position }: Element, code: string, subject: string): Statement {
+    const { name, world } = this.actor;
+    return world.builder.mark({ kind: 'warning', object: name, code, subject, element: id, position });
+  }
+
+  private raceWarnings(link: Link, races: Race[]): Statement[] {
+    return races.flatMap(({ overtaken, pending }) => {
+      const subject = `${link.name} from ${link.from} may reach ${link.to} before ${overtaken.name} from ${overtaken.from}, which is drawn first.`;
+      return when(pending, [this.warning(link.message, 'race', subject)]);
+    });
+  }
+
+  private branches(guards: (Code | undefined)[], at: Element): Branch[] {
+    return branchesOf(guards, { actor: this.actor, quiet: true }, at.id, false);
+  }
+
+  private option(choice: Choice, index: number): Branch & { name: string } {
+    const { fragment, options } = choice;
+    const { operand } = options[index];
+    // With no guard to say otherwise, an `opt` or a `break` may be taken or not.
+    const guarded = options.some((option) => option.operand?.guard?.text.trim());
+    const { open, take } = this.branches(
+      options.map((option) => (option.operand ? option.operand.guard : guarded ? ELSE : undefined)),
+      fragment,
+    )[index];
+    const name = operand ? describeOperand(fragment, operand) : `the way past the ${fragment.operator}`;
+    const warnings = this.nonLocal
+      .filter((found) => found.choice === choice)
+      .map(({ rivals: [one, other] }) => {
+        const subject = `No single lifeline can decide this ${fragment.operator}: ${one.lifeline} commits by sending ${one.link.name}, and ${other.lifeline} by sending ${other.link.name}.`;
+        return this.warning(fragment, 'non-local-choice', subject);
+      });
+    const taken = operand ? this.mark('entered', operand, name) : this.mark('fired', fragment, name);
+    return { name, open, take: [...take, this.actor.guards.forget(), ...warnings, taken] };
+  }
+
+  private round({ fragment, operand, guard }: Loop, again: boolean, forced: Term): Branch & { name: string } {
+    const { open, take } = this.branches([guard, guard && ELSE], fragment)[again ? 0 : 1];
+    const name = again ? describeOperand(fragment, operand) : 'the way out of the loop';
+    const taken = again ? this.mark('entered', operand, name) : this.mark('fired', fragment, name);
+    return { name, open: or(forced, open), take: [...when(not(forced), take), taken] };
+  }
+
+  handles(): boolean {
+    return false;
+  }
+
+  awaited(): string[] {
+    return [];
+  }
+
+  reactions(): Reaction[] {
+    return [];
+  }
+
+  inState(): undefined {
+    return undefined;
+  }
+
+  stateNames(): string[] {
+    return [];
+  }
+
+  outline(): Outline {
+    const { copies, flights, complete } = this.unfolding;
+    const places: Place[] = [];
+
+    const indices = new Map<string, number>();
+    const place = (
+      { id, position }: Element,
+      name: string,
+      mark: number,
+      active: Term,
+      parent: number | undefined,
+      atomic: boolean,
+    ): number => {
+      const index =
+        indices.get(id) ??
+        places.push({
+          element: id,
+          name,
+          parent,
+          atomic,
+          active: FALSE,
+          marks: [mark],
+          checked: true,
+          position,
+        }) - 1;
+      indices.set(id, index);
+      places[index].active = or(places[index].active, active);
+      return index;
+    };
+    const lives = new Map<Copy['part'], Term[]>();
+    for (const { part, live } of copies) addTo(lives, part, live);
+    const isLive = (part: Copy['part']): Term => anyOf(lives.get(part) ?? []);
+    const visit = (part: Part, parent: number | undefined): void => {
+      if (part.kind === 'event') {
+        const { link, end } = part;
+        // A message occurs when its last end does.
+        if (end === 'send' && link.to !== undefined) return;
+        const inFlight = anyOf(
+          flights.filter((flight) => flight.link === link).map(({ inFlight }) => inFlight),
+        );
+        place(link.message, link.name, this.passage(part).mark, inFlight, parent, true);
+      } else if (part.kind === 'choice') {
+        for (const option of part.options) {
+          const { operand, body } = option;
+          const name = operand && describeOperand(part.fragment, operand);
+          visit(
+            body,
+            operand
+              ? place(
+                  operand,
+                  name!,
+                  this.mark('entered', operand, name!).mark,
+                  isLive(option),
+                  parent,
+                  false,
+                )
+              : parent,
+          );
+        }
+      } else if (part.kind === 'loop') {
+        const name = describeOperand(part.fragment, part.operand);
+        visit(
+          part.body,
+          place(
+            part.operand,
+            name,
+            this.mark('entered', part.operand, name).mark,
+            isLive(part.body),
+            parent,
+            false,
+          ),
+        );
+      } else if (part.kind !== 'neg') {
+        for (const inner of 'parts' in part ? part.parts : [part.body]) visit(inner, parent);
+      }
+    };
+    visit(this.scene.root, undefined);
+    return {
+      behaviours: [...this.scene.interactions].map(({ id }) => id),
+      places,
+      edges: [],
+      mayRest: complete,
+    };
+  }
+}

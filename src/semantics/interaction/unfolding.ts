@@ -1,0 +1,452 @@
+// The traces of an interaction (UML 2.5.1, 17.6.3) as guarded moves.
+//
+// No lifeline has a program counter. A message has a variable (unsent, in flight, received) and a choice has one
+// for its operand, which all lifelines share. An event may happen when its operand is chosen and everything before
+// it on its lifeline has happened or been ruled out. A fragment that is over forgets how it went, and a loop's
+// oldest round makes room for a new one, so the number of states follows what is under way and not the past.
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import {
+  allOf,
+  and,
+  anyOf,
+  arithmetic,
+  compare,
+  conditional,
+  constant,
+  equals,
+  FALSE,
+  not,
+  or,
+  read,
+  TRUE,
+  type Term,
+} from '../../system/term';
+import {
+  describeOperand,
+  eventsIn,
+  type Choice,
+  type Event,
+  type Frame,
+  type Group,
+  type Link,
+  type Loop,
+  type Option,
+  type Part,
+} from './scene';
+import { windowsFor } from './windows';
+
+export interface UnfoldingHost {
+  variable(name: string, max: number, labels?: Record<number, string>): number;
+  /** A call of a procedure with this body, which may be filled in until the unfolding ends. */
+  procedure(name: string, body: Statement[]): Statement;
+  /** Passed when a lifeline would begin a round for which the loop's window has no room. */
+  windowFull(loop: Loop, window: number): Statement[];
+  /** A choice that lifelines make alone, with the option that each of them follows. */
+  split?: { choice: Choice; optionOf(lifeline: string): number };
+}
+
+export type Move = { copy: Copy; guard: Term; effect: Statement[]; tidy: Statement[] } & (
+  | { kind: 'event'; event: Event }
+  | { kind: 'option'; choice: Choice; option: number }
+  | { kind: 'split'; choice: Choice }
+  /** `forced`: the loop's bounds decide, whatever its guard says. */
+  | { kind: 'round' | 'exit'; loop: Loop; forced: Term }
+);
+
+/** One copy of a part: when it is under way, and how far. */
+export interface Copy {
+  part: Part | Option;
+  live: Term;
+  /** All that is before it on the lifeline is over. */
+  before: Progress;
+  outcome: Outcome;
+  threads: Thread[];
+  /** For an event: the variable that it shares with the other end of its message. */
+  message?: number;
+}
+
+/** An operand of a `par`. */
+interface Thread {
+  par: object;
+  operand: number;
+}
+
+type Progress = Map<string, Term>;
+
+export interface Outcome {
+  /** For each lifeline in the part: nothing is left for it there. It means nothing unless the part is live. */
+  settled: Progress;
+  /** Nothing is left at all, not even a choice. */
+  complete: Term;
+}
+
+interface Context {
+  live: Term;
+  before: Progress;
+  /** What `strict` demands, and in a split choice what each lifeline needs to take part. */
+  gate: Term;
+  follows?: (lifeline: string) => Term;
+  /** Choices are made at once, since an event on another lifeline may depend on them. */
+  eager: boolean;
+  /** Procedures that forget what is over, innermost first. */
+  tidy: Statement[];
+  regions: Region[];
+  messages: Map<Link, number>;
+  loop?: { lifelines: string[]; leave: Statement[]; undecided: Term[] };
+  threads: Thread[];
+}
+
+interface Region {
+  open: number;
+  covered: Set<string>;
+  outer: Region[];
+  ready: Term;
+}
+
+const [SENT, RECEIVED] = [1, 2];
+
+function lifelinesIn(part: Part): string[] {
+  return [...new Set(eventsIn(part).map(({ lifeline }) => lifeline))];
+}
+
+function reached(before: Progress, lifeline: string): Term {
+  return before.get(lifeline) ?? TRUE;
+}
+
+function merged(outcomes: Outcome[]): Outcome {
+  const settled: Progress = new Map();
+  for (const [lifeline, term] of outcomes.flatMap((outcome) => [...outcome.settled])) {
+    settled.set(lifeline, and(reached(settled, lifeline), term));
+  }
+  return { settled, complete: allOf(outcomes.map(({ complete }) => complete)) };
+}
+
+function after(before: Progress, part: Part, { settled }: Outcome): Progress {
+  const next = new Map(before);
+  // An event waits for all that is before it, so it stands for all that.
+  for (const [lifeline, term] of settled)
+    next.set(lifeline, part.kind === 'event' ? term : and(reached(before, lifeline), term));
+  return next;
+}
+
+export class Unfolding {
+  readonly moves: Move[] = [];
+  /** From top to bottom. */
+  readonly copies: Copy[] = [];
+  /** True while a copy of the message is on its way. */
+  readonly flights: { link: Link; inFlight: Term }[] = [];
+  readonly complete: Term;
+  private readonly variables: number[] = [];
+  private readonly regions: Region[] = [];
+  private readonly regionsOf = new Map<Move, Region[]>();
+  private readonly windowOf: (loop: Loop) => number;
+  private readonly everyone: string[];
+
+  constructor(
+    root: Part,
+    private readonly host: UnfoldingHost,
+  ) {
+    this.windowOf = windowsFor(root);
+    this.everyone = lifelinesIn(root);
+    const context = {
+      live: TRUE,
+      before: new Map(),
+      gate: TRUE,
+      eager: false,
+      tidy: [],
+      regions: [],
+      messages: new Map(),
+      threads: [],
+    };
+    this.complete = this.unfold(root, context).complete;
+    for (const [move, inside] of this.regionsOf) if (move.kind === 'event') this.respectRegions(move, inside);
+  }
+
+  private variable(name: string, max: number, labels?: Record<number, string>): number {
+    const variable = this.host.variable(name, max, labels);
+    this.variables.push(variable);
+    return variable;
+  }
+
+  private record(part: Part | Option, context: Context, unfold: (copy: Copy) => Outcome): Outcome {
+    const copy: Copy = {
+      part,
+      live: context.live,
+      before: context.before,
+      outcome: merged([]),
+      threads: context.threads,
+    };
+    this.copies.push(copy);
+    return (copy.outcome = unfold(copy));
+  }
+
+  private unfold(part: Part, context: Context): Outcome {
+    return this.record(part, context, (copy) => {
+      switch (part.kind) {
+        case 'event':
+          return this.event(part, context, copy);
+        case 'seq':
+        case 'strict':
+        case 'par':
+          return this.group(part, context);
+        case 'choice':
+          return this.choice(part, context, copy);
+        case 'loop':
+          return this.loop(part, context, copy);
+        case 'critical':
+          return this.critical(part, context);
+        case 'neg':
+          return merged([]);
+        case 'assert':
+        case 'consider':
+        case 'ignore':
+          return this.unfold(part.body, context);
+      }
+    });
+  }
+
+  private event(event: Event, context: Context, copy: Copy): Outcome {
+    const { link, lifeline, end } = event;
+    const { messages, live, before, gate, tidy } = context;
+    let variable = messages.get(link);
+    if (variable === undefined) {
+      variable = this.variable(link.name, RECEIVED, { 0: 'unsent', [SENT]: 'sent', [RECEIVED]: 'received' });
+      messages.set(link, variable);
+      if (link.from !== undefined && link.to !== undefined)
+        this.flights.push({ link, inFlight: equals(variable, SENT, 'sent') });
+    }
+    copy.message = variable;
+    const [from, to] = end === 'send' ? [0, SENT] : [link.from === undefined ? 0 : SENT, RECEIVED];
+    const follows = context.follows?.(lifeline) ?? TRUE;
+    const guard = and(equals(variable, from), live, follows, reached(before, lifeline), gate);
+    const move: Move = { kind: 'event', event, guard, effect: [assign(variable, constant(to))], tidy, copy };
+    this.moves.push(move);
+    this.regionsOf.set(move, context.regions);
+    const done = end === 'send' ? not(equals(variable, 0)) : equals(variable, RECEIVED);
+    return { settled: new Map([[lifeline, done]]), complete: done };
+  }
+
+  private group({ kind, parts }: Group, context: Context): Outcome {
+    let { before, gate } = context;
+    const par = {};
+    const outcomes = parts.map((part, index) => {
+      const eager = context.eager || (kind === 'strict' && index < parts.length - 1);
+      const threads = kind === 'par' ? [...context.threads, { par, operand: index }] : context.threads;
+      const outcome = this.unfold(part, { ...context, before, gate, eager, threads });
+      if (kind !== 'par') before = after(before, part, outcome);
+      if (kind === 'strict') gate = and(gate, outcome.complete);
+      return outcome;
+    });
+    if (kind !== 'seq') return merged(outcomes);
+    const settled = parts.reduce<Progress>(
+      (progress, part, index) => after(progress, part, outcomes[index]),
+      new Map(),
+    );
+    const others = outcomes.filter((_, index) => parts[index].kind !== 'event');
+    return {
+      settled,
+      complete: allOf([...new Set([...settled.values(), ...others.map(({ complete }) => complete)])]),
+    };
+  }
+
+  /** A choice is made when the first lifeline that it concerns gets there. */
+  private demanded(
+    lifelines: string[],
+    { eager, before }: Context,
+    also: (lifeline: string) => Term = () => TRUE,
+  ): Term {
+    const concerned = lifelines.length > 0 ? lifelines : this.everyone;
+    return eager || concerned.length === 0
+      ? TRUE
+      : anyOf(concerned.map((lifeline) => and(reached(before, lifeline), also(lifeline))));
+  }
+
+  private choice(choice: Choice, context: Context, copy: Copy): Outcome {
+    const { fragment, options } = choice;
+    const { live, loop } = context;
+    const [over, apart] = [options.length + 1, options.length + 2];
+    const split = this.host.split?.choice === choice ? this.host.split : undefined;
+    const names = options.map(({ operand }) => (operand ? describeOperand(fragment, operand) : 'skipped'));
+    const labels = Object.fromEntries(['undecided', ...names, 'over', ...(split ? ['split'] : [])].entries());
+    const variable = this.variable(fragment.operator, split ? apart : over, labels);
+    const is = (value: number): Term => equals(variable, value, labels[value]);
+    const forget: Statement[] = [];
+    const tidy = [this.host.procedure(`${fragment.operator} may be over`, forget), ...context.tidy];
+    const [first, lifelines] = [this.variables.length, lifelinesIn(choice)];
+    const breaks = options.some(({ leavesLoop }) => leavesLoop) ? loop : undefined;
+    breaks?.undecided.push(and(live, is(0)));
+    const open = and(is(0), live, this.demanded(breaks?.lifelines ?? lifelines, context));
+    if (split)
+      this.moves.push({
+        kind: 'split',
+        choice,
+        guard: open,
+        effect: [assign(variable, constant(apart))],
+        tidy: [],
+        copy,
+      });
+
+    const follows = (index: number, lifeline: string): Term =>
+      or(is(index + 1), split?.optionOf(lifeline) === index ? is(apart) : FALSE);
+    const outcomes = options.map((option, index) => {
+      const effect = [
+        assign(variable, constant(index + 1, names[index])),
+        ...(option.leavesLoop ? (loop?.leave ?? []) : []),
+      ];
+      this.moves.push({ kind: 'option', choice, option: index, guard: open, effect, tidy, copy });
+      const inner: Context = split
+        ? {
+            ...context,
+            live: or(is(index + 1), is(apart)),
+            follows: (lifeline) => follows(index, lifeline),
+            tidy,
+          }
+        : { ...context, live: is(index + 1), tidy };
+      return this.record(option, inner, () => this.unfold(option.body, inner));
+    });
+    const ended = anyOf(outcomes.map(({ complete }, index) => and(is(index + 1), complete)));
+    forget.push(
+      ...when(ended, [
+        ...this.variables.slice(first).map((inner) => assign(inner, FALSE)),
+        assign(variable, constant(over, 'over')),
+      ]),
+    );
+    const settled = (lifeline: string): Term =>
+      or(
+        is(over),
+        ...outcomes.map((outcome, index) =>
+          and(follows(index, lifeline), reached(outcome.settled, lifeline)),
+        ),
+      );
+    return {
+      settled: new Map(lifelines.map((lifeline) => [lifeline, settled(lifeline)])),
+      complete: is(over),
+    };
+  }
+
+  private loop(loop: Loop, context: Context, copy: Copy): Outcome {
+    const { min, max, body } = loop;
+    const { live } = context;
+    const [window, lifelines] = [this.windowOf(loop), lifelinesIn(body)];
+    const counted = max === Infinity ? min : max;
+    const begun = this.variable('loop rounds begun', counted);
+    const open = this.variable('loop rounds under way', window);
+    const ended = this.variable('loop ended', 1);
+    const recycle: Statement[] = [];
+    const tidy = [this.host.procedure('loop makes room', recycle), ...context.tidy];
+    const leave = [assign(ended, TRUE), assign(begun, FALSE)];
+    const undecided: Term[] = [];
+
+    let { before } = context;
+    const rounds = Array.from({ length: window }, (_, index) => {
+      const first = this.variables.length;
+      const running = compare('>', read(open), constant(index));
+      const inner = {
+        ...context,
+        live: running,
+        before,
+        tidy,
+        messages: new Map(),
+        loop: { lifelines, leave, undecided },
+      };
+      const outcome = this.unfold(body, inner);
+      before = after(before, body, outcome);
+      return { running, outcome, variables: this.variables.slice(first) };
+    });
+
+    const caughtUp = (lifeline: string): Term =>
+      allOf(rounds.map(({ running, outcome }) => or(not(running), reached(outcome.settled, lifeline))));
+    const due = and(
+      equals(ended, 0),
+      live,
+      not(anyOf(undecided)),
+      this.demanded(lifelines, context, caughtUp),
+    );
+    const [few, full] = [min > 0 ? compare('<', read(begun), constant(min)) : FALSE, equals(open, window)];
+    const more = arithmetic('+', read(begun), constant(1));
+    const count =
+      counted > 0 ? [assign(begun, max === Infinity ? conditional(few, more, read(begun)) : more)] : [];
+    const last = max === Infinity ? [] : when(equals(begun, max), leave);
+    const begin = [assign(open, arithmetic('+', read(open), constant(1))), ...count, ...last];
+    this.moves.push(
+      {
+        kind: 'round',
+        loop,
+        forced: few,
+        guard: max > 0 ? and(due, not(full)) : FALSE,
+        effect: begin,
+        tidy,
+        copy,
+      },
+      {
+        kind: 'exit',
+        loop,
+        forced: max > 0 ? FALSE : TRUE,
+        guard: min < max || max === 0 ? and(due, not(few)) : FALSE,
+        effect: leave,
+        tidy,
+        copy,
+      },
+    );
+
+    const shift = rounds.flatMap(({ variables }, index) =>
+      variables.map((variable, at) =>
+        assign(variable, rounds[index + 1] ? read(rounds[index + 1].variables[at]) : FALSE),
+      ),
+    );
+    const oldestIsOver = and(rounds[0].running, rounds[0].outcome.complete);
+    const dropOldest = this.host.procedure(
+      'loop drops its oldest round',
+      when(oldestIsOver, [...shift, assign(open, arithmetic('-', read(open), constant(1)))]),
+    );
+    recycle.push(
+      ...rounds.map(() => dropOldest),
+      ...(window < max ? when(and(due, full), this.host.windowFull(loop, window)) : []),
+    );
+    return {
+      settled: new Map(lifelines.map((lifeline) => [lifeline, and(equals(ended, 1), caughtUp(lifeline))])),
+      complete: and(equals(ended, 1), equals(open, 0)),
+    };
+  }
+
+  private critical(frame: Frame, context: Context): Outcome {
+    const lifelines = lifelinesIn(frame.body);
+    const region = {
+      open: this.variable('critical region open', 1),
+      covered: new Set([...lifelines, ...frame.covered]),
+      outer: context.regions,
+      ready: TRUE,
+    };
+    this.regions.push(region);
+    const close: Statement[] = [];
+    const tidy = [this.host.procedure('critical region may close', close), ...context.tidy];
+    const outcome = this.unfold(frame.body, {
+      ...context,
+      eager: true,
+      tidy,
+      regions: [...context.regions, region],
+    });
+    close.push(...when(outcome.complete, [assign(region.open, FALSE)]));
+    // Once it is open nothing else can happen on its lifelines, so none that it needs may still be on the way.
+    region.ready = allOf(
+      lifelines.map((lifeline) => or(reached(context.before, lifeline), reached(outcome.settled, lifeline))),
+    );
+    return outcome;
+  }
+
+  /** No event interrupts a critical region on a lifeline that it covers, and regions that share one take turns. */
+  private respectRegions(move: Move & { kind: 'event' }, inside: Region[]): void {
+    const isOpen = ({ open }: Region): Term => equals(open, 1);
+    const overlap = (one: Region, other: Region): boolean =>
+      [...one.covered].some((lifeline) => other.covered.has(lifeline));
+    const others = this.regions.filter((region) => !inside.includes(region));
+    const mayEnter = (region: Region): Term => {
+      const rivals = others.filter((other) => !other.outer.includes(region) && overlap(region, other));
+      return or(isOpen(region), and(region.ready, not(anyOf(rivals.map(isOpen)))));
+    };
+    const blocking = others.filter(({ covered }) => covered.has(move.event.lifeline));
+    move.guard = and(move.guard, ...inside.map(mayEnter), not(anyOf(blocking.map(isOpen))));
+    move.effect.push(...inside.map(({ open }) => assign(open, TRUE)));
+  }
+}
