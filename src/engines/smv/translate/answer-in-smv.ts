@@ -2,7 +2,7 @@ import type { Question } from '../../../system/question';
 import type { System } from '../../../system/system';
 import type { Answer, EngineLimits, EngineReport } from '../../engine';
 import type { SmvOptions, SmvOutcome, SmvVerdict } from '../checker/result';
-import { smvModels, TOO_MANY_CHOICES, type SmvModel } from './to-smv';
+import { smvModels, type SmvModel } from './to-smv';
 
 export type SmvChecker = (text: string, limits: EngineLimits, options: SmvOptions) => Promise<SmvOutcome>;
 
@@ -22,11 +22,12 @@ export async function answerInSmv(
   limits: EngineLimits,
 ): Promise<EngineReport> {
   limits.onProgress?.({ activity: 'Translating to SMV' });
-  const report: EngineReport = {
-    answers: questions.map(() => ({ verdict: 'unknown', reason: TOO_MANY_CHOICES })),
-  };
+  const report: EngineReport = { answers: [] };
   const runsNotNeeded = new Set(limits.runsNotNeeded);
-  for (const model of smvModels(system, questions)) {
+  for (const model of smvModels(system, questions, limits.deadline)) {
+    for (const { question, reason } of model.omissions)
+      report.answers[question] = { verdict: 'unknown', reason };
+    if (model.properties.length === 0 && model.omissions.length > 0) continue;
     const traces = model.properties.flatMap(({ question }, index) =>
       runsNotNeeded.has(question) ? [] : [index],
     );

@@ -15,15 +15,15 @@ export class Declarations {
 
   constructor(system: System) {
     const isKept = ({ lifetime, min, max }: Variable): boolean => lifetime !== 'scratch' && min < max;
-    // Variables get the first claim on a name.
-    const names = system.variables.map((variable) => isKept(variable) && this.names.make(variable.name));
+    // The names of values get the first claim.
+    const sorts = system.variables.map((variable) => isKept(variable) && this.sortOf(variable));
     this.states = system.variables.map((variable, index) => {
-      const name = names[index];
-      if (!name) return undefined;
-      const sort = this.sortOf(variable);
+      const sort = sorts[index];
+      if (!sort) return undefined;
+      const name = this.names.make(variable.name, 'var');
       const meanings = Object.entries(sort === 'integer' ? (variable.labels ?? {}) : {});
       const notes = [
-        ...(name === variable.name ? [] : [variable.name]),
+        ...(name === variable.name.replace(/[ .]/g, '_') ? [] : [variable.name]),
         ...(variable.lifetime === 'pulse' ? ['lasts for one step'] : []),
         ...meanings.map(([value, label]) => `${value} is ${label}`),
       ];

@@ -1,8 +1,8 @@
-import { foldUp, type Expression, type Expressions } from './expressions';
+import { foldUp, Untranslatable, type Expression, type Expressions } from './expressions';
 
 const MOST_WORK = 500_000;
 
-export class TooManyChoices extends Error {}
+const TOO_MANY = 'The free choices in one step have too many combinations to be written in SMV.';
 
 /** The conditions that mentioned an input when its turn came. */
 interface Bucket {
@@ -82,7 +82,7 @@ export class Elimination {
     this.buckets.push({ input, condition, equal });
     const given = (value: Expression): Expression =>
       expressions.substitution((part) => {
-        if (++this.work > MOST_WORK) throw new TooManyChoices();
+        if (++this.work > MOST_WORK) throw new Untranslatable(TOO_MANY);
         return part === input ? value : this.inputsOf(part).has(input) ? undefined : part;
       })(condition);
     if (equal) {

@@ -19,13 +19,19 @@ export interface CommandSet {
   commands: number[];
 }
 
+/** A path's condition is that of the enclosing branch, and one more test. */
+function extendsAny(path: Expression, others: Set<Expression>): boolean {
+  while (path.kind === 'and') if (others.has((path = path.operands[0]))) return true;
+  return false;
+}
+
 /**
  * A System as expressions. The transition relation is one disjunction of commands with frame conditions, which is
  * the fastest form for NuSMV, and lets saturation see each command as a local event. An input names the command
  * only where some property must tell commands apart, and only as finely as it must.
  */
 export class Encoding {
-  readonly expressions = new Expressions();
+  readonly expressions: Expressions;
   readonly declarations: Declarations;
   readonly frames: Frames;
   readonly start: Effect;
@@ -40,8 +46,9 @@ export class Encoding {
   constructor(
     readonly system: System,
     toldApart: CommandSet[],
+    deadline: number,
   ) {
-    const { expressions } = this;
+    const expressions = (this.expressions = new Expressions(deadline));
     const declarations = (this.declarations = new Declarations(system));
     this.frames = new Frames(system, expressions, declarations);
     this.selector = this.declareSelector(toldApart);
@@ -123,17 +130,29 @@ export class Encoding {
     return this.expressions.any(commands.map((command) => this.selected(command)));
   }
 
-  /** For each command that can pass one of the marks, the condition on the state and the inputs under which it does. */
-  passing(marks: number[]): Map<number, Expression> {
+  /**
+   * For each command that can pass one of the marks, the condition on the state and the inputs under which it does.
+   * `rewrite` is applied to the condition of each path.
+   */
+  passing(marks: number[], rewrite = (path: Expression): Expression => path): Map<number, Expression> {
     const { expressions } = this;
     const passers = (this.passers ??= this.findPassers());
-    const commands = [...new Set(marks.flatMap((mark) => passers.get(mark) ?? []))];
-    const wanted = new Set(marks);
+    const paths = new Map<number, Set<Expression>>();
+    for (const mark of marks)
+      for (const command of passers.get(mark) ?? []) {
+        const known = paths.get(command) ?? new Set<Expression>();
+        for (const path of this.commands[command].effect.passes.get(mark)!) known.add(path);
+        paths.set(command, known);
+      }
     return new Map(
-      commands.map((command) => {
-        const { enabled, effect } = this.commands[command];
-        const paths = [...effect.passes].flatMap(([mark, path]) => (wanted.has(mark) ? [path] : []));
-        return [command, expressions.all([enabled, expressions.any(paths)])];
+      [...paths].map(([command, all]) => {
+        const needed = all.has(expressions.true)
+          ? [expressions.true]
+          : [...all].filter((path) => !extendsAny(path, all));
+        return [
+          command,
+          expressions.all([this.commands[command].enabled, expressions.any(needed.map(rewrite))]),
+        ];
       }),
     );
   }

@@ -4,6 +4,8 @@ import type { Term } from '../../../system/term';
 import type { Range } from '../../term-range';
 import type { Declaration, Expression, Expressions } from './expressions';
 
+const SIMPLIFICATION_DEPTH = 4;
+
 /** A `choose`, and the condition under which it runs. */
 export interface ChoiceSite {
   value: Expression;
@@ -13,8 +15,8 @@ export interface ChoiceSite {
 /** All that a body does, in terms of the state before it and its choices. */
 export interface Effect {
   values: Map<number, Expression>;
-  /** For each mark that it may pass, the condition under which it does. */
-  passes: Map<number, Expression>;
+  /** For each mark that it may pass, the conditions of the paths on which it does. */
+  passes: Map<number, Expression[]>;
   /** In the order in which they run. */
   choices: ChoiceSite[];
 }
@@ -103,8 +105,7 @@ class Execution {
   effect(guard: Expression, body: Statement[]): Effect {
     this.assume(guard, true);
     this.run(body);
-    const passes = [...this.passes].map(([mark, paths]) => [mark, this.expressions.any(paths)] as const);
-    return { values: this.values.entries, passes: new Map(passes), choices: this.choices };
+    return { values: this.values.entries, passes: this.passes, choices: this.choices };
   }
 
   private assume(condition: Expression, truth: boolean): void {
@@ -119,14 +120,33 @@ class Execution {
       this.facts.set(first, second);
   }
 
-  private known(part: Expression): Expression {
-    if (part.kind === 'not') return this.expressions.not(this.known(part.operands[0]));
-    while (part.kind === 'conditional') {
-      const test = this.known(part.operands[0]);
-      if (test.kind !== 'constant' || this.facts.entries.has(part)) break;
-      part = part.operands[test.min ? 1 : 2];
+  /** Simplifies by the facts, looking only a little way into the expression. */
+  private known(part: Expression, depth = SIMPLIFICATION_DEPTH): Expression {
+    const { expressions } = this;
+    const fact = this.facts.entries.get(part);
+    if (fact || depth === 0) return fact ?? part;
+    const [first, second, third] = part.operands;
+    switch (part.kind) {
+      case 'not':
+        return expressions.not(this.known(first, depth));
+      case 'compare': {
+        const value = this.facts.entries.get(first);
+        return value ? expressions.compare(part.operator, value, second) : part;
+      }
+      case 'and':
+      case 'or': {
+        const operands = part.operands.map((operand) => this.known(operand, depth - 1));
+        const simplified = part.kind === 'and' ? expressions.all(operands) : expressions.any(operands);
+        // A new expression would be shared less than the old one.
+        return simplified.kind === 'constant' ? simplified : part;
+      }
+      case 'conditional': {
+        const test = this.known(first, depth - 1);
+        return test.kind === 'constant' ? this.known(test.min ? second : third, depth) : part;
+      }
+      default:
+        return part;
     }
-    return this.facts.entries.get(part) ?? part;
   }
 
   private read(variable: number): Expression {

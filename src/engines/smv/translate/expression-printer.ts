@@ -4,9 +4,9 @@ import type { Names } from './names';
 /** How tightly an expression's text binds. */
 const BINDING = { choice: 0, or: 1, and: 2, comparison: 3, sum: 4, product: 5, atom: 6 } as const;
 const LINE_WIDTH = 100;
-/** A part that is longer gets a DEFINE, and so does a part that is repeated, unless it is very short. */
+/** A part with more names and numbers than this gets a DEFINE, if it is repeated or long. */
+const MOST_LEAVES_IN_PLACE = 4;
 const LONGEST_PART = 90;
-const LONGEST_REPEATED = 40;
 /** Longer chains are grouped, as they can overflow NuSMV's stack. */
 const LONGEST_CHAIN = 64;
 
@@ -25,6 +25,8 @@ interface View {
   sort: Sort;
   uses: number;
   shape?: Shape;
+  /** The names and numbers in its text, once that is written. */
+  leaves: number;
 }
 
 interface Shape {
@@ -57,7 +59,7 @@ function chain(kind: 'and' | 'or', parts: Text[]): Text {
     part.binding === BINDING[kind] && part.pieces
       ? part.pieces.map((piece, index) => (index > 0 ? piece.slice(2) : piece))
       : [bound(part, BINDING.comparison)];
-  const links = parts.flatMap(linksOf);
+  const links = [...new Set(parts.flatMap(linksOf))];
   for (let span = LONGEST_CHAIN; span < links.length; span *= LONGEST_CHAIN)
     for (let first = 0; first < links.length; first += span) {
       links[first] = `(${links[first]}`;
@@ -69,14 +71,14 @@ function chain(kind: 'and' | 'or', parts: Text[]): Text {
   );
 }
 
-/** Breaks a statement that is too long, filling lines where the pieces are many. */
-export function wrapped(head: string, pieces: string[], tail: string): string[] {
+/** Breaks a statement that is too long, with a piece on each line unless it `fills` them. */
+export function wrapped(head: string, pieces: string[], tail: string, fills = pieces.length > 16): string[] {
   const whole = `${head}${pieces.join(' ')}${tail}`;
   if (whole.length <= LINE_WIDTH || pieces.length < 2) return [whole];
   const lines = [head.trimEnd()];
   pieces.forEach((piece, index) => {
-    const fills = pieces.length > 16 && index > 0 && lines.at(-1)!.length + piece.length < LINE_WIDTH;
-    lines.push(fills ? `${lines.pop()} ${piece}` : `    ${piece}`);
+    const fitsLine = fills && index > 0 && lines.at(-1)!.length + piece.length < LINE_WIDTH;
+    lines.push(fitsLine ? `${lines.pop()} ${piece}` : `    ${piece}`);
   });
   lines.push(lines.pop() + tail);
   return lines;
@@ -124,12 +126,15 @@ export class ExpressionPrinter {
 
   private textOf(root: View, mayBeLong: boolean): Text {
     const write = (view: View, parts: Text[]): Text => {
-      const written = this.shapeOf(view).write(parts);
+      const shape = this.shapeOf(view);
+      const written = shape.write(parts);
+      const leaves = shape.parts.reduce((sum, part) => sum + part.leaves, 0) || 1;
       const isLong = written.text.length > LONGEST_PART && !(mayBeLong && view === root);
-      const isRepeated = view.uses > 1 && written.text.length > LONGEST_REPEATED;
-      return parts.length > 0 && (isLong || isRepeated) && !isUpdate(view.expression)
-        ? this.define(view, written)
-        : written;
+      const isBulky = leaves > MOST_LEAVES_IN_PLACE || written.text.startsWith('case ');
+      if (isBulky && (isLong || view.uses > 1) && !isUpdate(view.expression))
+        return this.define(view, written);
+      view.leaves = leaves;
+      return written;
     };
     return foldUp(root, (view) => this.shapeOf(view).parts, write, this.texts);
   }
@@ -145,7 +150,7 @@ export class ExpressionPrinter {
   private view(expression: Expression, sort: Sort): View {
     if (!this.views.has(sort)) this.views.set(sort, new Map());
     const views = this.views.get(sort)!;
-    if (!views.has(expression)) views.set(expression, { expression, sort, uses: 0 });
+    if (!views.has(expression)) views.set(expression, { expression, sort, uses: 0, leaves: 1 });
     return views.get(expression)!;
   }
 

@@ -40,6 +40,9 @@ export type Expression = Form &
 const MOST_CASES_UNFOLDED = 3;
 const WIDEST_SPELT_DIVISOR = 32;
 
+/** Its message is a sentence for the user. */
+export class Untranslatable extends Error {}
+
 export function isConstant(expression: Expression): boolean {
   return expression.kind === 'constant';
 }
@@ -78,9 +81,8 @@ export class Expressions {
   readonly false = this.constant(0);
   readonly true = this.constant(1);
 
-  get count(): number {
-    return this.made.size;
-  }
+  /** After the deadline, making more of them throws. */
+  constructor(public deadline: number) {}
 
   constant(value: number): Expression {
     return this.make(`#${value}`, { kind: 'constant' }, [], { min: value, max: value }, undefined);
@@ -268,6 +270,8 @@ export class Expressions {
     for (const { id } of operands) key += ` ${id}`;
     let expression = this.made.get(key);
     if (!expression) {
+      if (this.made.size % 4096 === 4095 && Date.now() > this.deadline)
+        throw new Untranslatable('The time limit was reached.');
       const readsInput = form.kind === 'input' || operands.some((operand) => operand.readsInput);
       expression = { id: this.made.size, operands, min, max, sort, readsInput, hint: undefined, ...form };
       this.made.set(key, expression);

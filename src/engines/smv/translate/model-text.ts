@@ -22,7 +22,7 @@ export interface ModelParts {
 function declarationLines({ name, sort, min, max, note }: Declaration): string[] {
   const range = sort === 'boolean' ? 'boolean' : `${literal(min, 'integer')}..${max}`;
   const type = typeof sort === 'object' ? `{${sort.names.join(', ')}}`.split(' ') : [range];
-  return wrapped(`  ${name} : `, type, note ? `;  ${comment(note)}` : ';');
+  return wrapped(`  ${name} : `, type, note ? `;  ${comment(note)}` : ';', true);
 }
 
 function justiceOf(encoding: Encoding): { note: string; condition: Expression }[] {

@@ -46,9 +46,11 @@ export function specificationOf(encoding: Encoding, question: Question): Specifi
       return { kind: 'INVARSPEC', note, formula: atom(expressions.not(passes)) };
     }
     case 'recoverable': {
-      const passes = [...encoding.passing(question.marks).values()];
-      const canPass = passes.map((condition) => new Elimination(expressions, condition).condition);
-      const goal = expressions.any([encoding.condition(question.goal), ...canPass]);
+      const canPass = encoding.passing(
+        question.marks,
+        (path) => new Elimination(expressions, path).condition,
+      );
+      const goal = expressions.any([encoding.condition(question.goal), ...canPass.values()]);
       return {
         kind: 'CTLSPEC',
         note: 'This always stays within reach',
