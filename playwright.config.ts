@@ -16,6 +16,7 @@ export default defineConfig({
   reporter: 'list',
   use: {
     baseURL,
+    actionTimeout: 30_000,
     viewport: { width: 1440, height: 900 },
     // Only the tests of offline use and privacy pay for the service worker's downloads.
     serviceWorkers: 'block',

@@ -42,6 +42,7 @@ test('interlocking: the run shows as a sequence diagram with all four kinds of e
     await expect(steps.and(page.getByLabel(event)).first()).toBeVisible();
   }
   await app.stepToEnd();
+  await page.getByLabel('Diagram', { exact: true }).selectOption('overview');
   await expect(page.locator('[data-object=R1] [data-state=preparing]')).toHaveAttribute(
     'data-active',
     'true',

@@ -62,7 +62,8 @@ test('CTL is answered without the compiler, and the loop plays', async ({ app, p
   await app.open(examplePath('client-server.xmi'));
   await app.chooseEngine('symbolic');
   await app.ask('AG EF in(stoped)');
-  await app.expectVerdict('AG EF in(stoped)', 'holds');
+  // stoped leads on to the final state, from which there is no way back.
+  await app.expectVerdict('AG EF in(stoped)', 'fails');
   await app.ask('AF in(stoped)');
   await app.expectVerdict('AF in(stoped)', 'fails');
   await app.row('AF in(stoped)').click();

@@ -4,10 +4,11 @@ import { simulate, watch } from '../src/check/simulator';
 import { survey, validateProperty } from '../src/check/survey';
 import { translate, type Language } from '../src/check/translate';
 import { isHosted } from '../src/engines/nusmv/hosted-runner';
+import { trimFiles } from '../src/formats/trim';
 import type { Model } from '../src/model/model';
 import type { Settings } from '../src/model/settings';
 import { read, sourceText } from '../src/ui/projects/reading';
-import { shrinkFiles } from '../src/ui/projects/shrink-files';
+
 import { sortFiles } from '../src/ui/projects/sort-files';
 import { browserHost, nusmvAddress } from './browser-host';
 
@@ -15,7 +16,7 @@ const api = {
   sortFiles,
   read,
   sourceText,
-  shrinkFiles,
+  trimFiles,
   survey,
   validateProperty,
   simulate,

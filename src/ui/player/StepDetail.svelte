@@ -2,19 +2,23 @@
   import type { Playback } from './playback.svelte';
 
   const { playback }: { playback: Playback } = $props();
-  const MAX_VALUES = 24;
+  const MAX_VALUES = 12;
 
   const { current, step, last, trace } = $derived(playback);
+  /** Whatever changed, and then the other values of the object that moved. */
   const values = $derived.by(() => {
     const objects = current?.objects ?? [];
     const all = objects.flatMap(({ name: object, attributes }, index) =>
       attributes.map(({ name, value, changed }, at) => ({
+        relevant: changed || objects.length === 1 || object === current?.object,
         name: objects.length > 1 ? `${object}.${name}` : name,
         value,
         before: changed ? trace?.steps[step - 1]?.objects[index].attributes[at]?.value : undefined,
       })),
     );
-    return all.sort((a, b) => Number(b.before !== undefined) - Number(a.before !== undefined));
+    return all
+      .filter(({ relevant }) => relevant)
+      .sort((a, b) => Number(b.before !== undefined) - Number(a.before !== undefined));
   });
   const loopRemark = $derived.by(() => {
     if (trace?.loopStart === step) return 'The loop starts here.';

@@ -8,7 +8,7 @@ async function linkTo({ project, place }: Linked): Promise<string> {
   const whole = page + (await encodeLink({ project, place }));
   // A short link keeps the files as they are, comments and all.
   if (whole.length <= COMFORTABLE_LINK_LENGTH) return whole;
-  const files = await modelWorker.call((api) => api.shrinkFiles(project.files));
+  const files = await modelWorker.call((api) => api.trimFiles(project.files));
   return page + (await encodeLink({ project: { ...project, files }, place }));
 }
 

@@ -65,7 +65,7 @@
     </div>
   {/if}
   <div class="blanks">
-    <span class="eyebrow">Click a state or a transition on the diagram, or choose from the list</span>
+    <span class="eyebrow">Click on the diagram, or choose from the list</span>
     {#each question.blanks as blank (blank)}<BlankField {question} {blank} {words} />{/each}
   </div>
   <output>

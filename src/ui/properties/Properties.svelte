@@ -14,9 +14,9 @@
   let name = $state('');
   const hint = $derived.by(() => {
     const state = workspace.reading.survey?.words.findLast(
-      ({ kind, text }) => kind === 'state' && text.length < 20,
+      ({ kind, text }) => kind === 'state' && /^in\([\w.]{1,16}\)$/.test(text),
     );
-    return state ? `Such as AG EF ${state.text}` : 'LTL, CTL or an invariant';
+    return state ? `A formula, such as F ${state.text}` : 'LTL, CTL or an invariant';
   });
 
   function save(text: string): void {

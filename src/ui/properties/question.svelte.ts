@@ -1,5 +1,12 @@
 import { buildProperty } from '../../properties/pattern-formulas';
-import { blanksOf, type Blank, type Filling, type PatternId, type ScopeId } from '../../properties/patterns';
+import {
+  blanksOf,
+  type Blank,
+  type BuiltProperty,
+  type Filling,
+  type PatternId,
+  type ScopeId,
+} from '../../properties/patterns';
 import type { Word } from '../../properties/vocabulary';
 
 export const COMPARISONS = {
@@ -40,16 +47,16 @@ export class Question {
   #focused = $state<Blank>();
 
   readonly blanks: Blank[] = $derived(blanksOf(this.pattern, this.scope));
-  readonly built = $derived(
-    buildProperty({
-      pattern: this.pattern,
-      scope: this.scope,
-      times: this.times,
-      blanks: Object.fromEntries(
-        Object.entries(this.conditions).map(([blank, given]) => [blank, fillingOf(given)]),
-      ),
-    }),
-  );
+  /** An empty blank shows as its letter. */
+  readonly built: BuiltProperty = $derived.by(() => {
+    const { pattern, scope, times, conditions } = this;
+    const fillings = this.blanks.map((blank) => [
+      blank,
+      conditions[blank] ? fillingOf(conditions[blank]) : { text: blank, phrase: `‹${blank}›` },
+    ]);
+    const built = buildProperty({ pattern, scope, times, blanks: Object.fromEntries(fillings) });
+    return this.blanks.every((blank) => conditions[blank]) ? built : { sentence: built.sentence };
+  });
 
   /** The blank that a click on the diagram fills. */
   get target(): Blank {

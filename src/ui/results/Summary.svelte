@@ -26,7 +26,7 @@
   function statesText(count: string): string {
     const size =
       count.length > 12 ? `${count[0]}.${count[1]}e${count.length - 1}` : Number(count).toLocaleString('en');
-    return `${size} reachable ${count === '1' ? 'configuration' : 'configurations'}`;
+    return `${size} ${count === '1' ? 'configuration' : 'configurations'}`;
   }
 
   const facts = $derived.by(() => {

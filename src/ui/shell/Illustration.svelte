@@ -9,7 +9,7 @@
     { name: 'blocked', x: 280, y: 150, faulty: true },
   ];
   const arrows = [
-    { path: 'M22 56H48', label: '', x: 0, y: 0, taken: true },
+    { path: 'M26 56H48', label: '', x: 0, y: 0, taken: true },
     { path: 'M154 56H278', label: 'press', x: 216, y: 47, taken: true },
     { path: 'M332 78V148', label: 'obstacle', x: 364, y: 117, taken: true },
     { path: 'M296 78L152 150', label: 'done', x: 206, y: 108 },

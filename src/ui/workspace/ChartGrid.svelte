@@ -32,7 +32,7 @@
 <style>
   .grid {
     position: absolute;
-    inset: 0;
+    inset: 0 -1px -1px 0;
     display: flex;
     flex-wrap: wrap;
     overflow: hidden;
@@ -41,6 +41,7 @@
   .cell {
     flex-grow: 1;
     min-width: 0;
-    box-shadow: -1px -1px 0 var(--border);
+    border: solid var(--border);
+    border-width: 0 1px 1px 0;
   }
 </style>

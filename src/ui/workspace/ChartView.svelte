@@ -4,6 +4,7 @@
   import { marksOf } from '../results/findings';
   import { messageOf } from '../workers/worker-owner';
   import type { Chart } from './chart-list';
+  import Queue from './Queue.svelte';
   import type { Workspace } from './workspace.svelte';
 
   interface Props {
@@ -42,19 +43,14 @@
 </script>
 
 <section aria-label={chart.title} data-object={chart.object}>
-  {#if tiled || snapshot?.queue.length}
-    <div class={['caption', { moving: playback.current?.object === chart.object && playback.trace }]}>
+  {#if tiled || charts.objects.length < 2}
+    <div class={['caption', { tiled, moving: playback.trace && playback.current?.object === chart.object }]}>
       {#if tiled}
         <button title="Show this diagram alone" onclick={() => (charts.key = chart.key)}>
           {chart.title}
         </button>
       {/if}
-      {#if snapshot?.queue.length}
-        <span class="muted">Queue</span>
-        <ol class="plain-list" aria-label="Queue of {chart.object}">
-          {#each snapshot.queue as entry, at (at)}<li>{entry}</li>{/each}
-        </ol>
-      {/if}
+      <Queue {snapshot} />
     </div>
   {/if}
   <div class={['picture', { tiled }]}>
@@ -66,6 +62,7 @@
         {active}
         {fired}
         {marked}
+        compact={tiled}
         step={playback.step}
         duration={playback.stepMilliseconds * 0.6}
         selected={workspace.selectedElement}
@@ -90,15 +87,20 @@
     inset: 0;
   }
 
-  .tiled {
+  .picture.tiled {
     top: 1.75rem;
+  }
+
+  .caption:not(.tiled) {
+    top: auto;
+    bottom: var(--space-2);
   }
 
   .caption {
     position: absolute;
     z-index: 1;
     top: var(--space-2);
-    left: var(--space-3);
+    left: var(--space-2);
     display: flex;
     align-items: center;
     gap: var(--space-2);
@@ -122,18 +124,6 @@
   .moving button {
     background: var(--accent-soft);
     color: var(--accent);
-  }
-
-  ol {
-    display: flex;
-    gap: 2px;
-  }
-
-  li {
-    padding: 1px var(--space-2);
-    border: 1px solid var(--border-strong);
-    border-radius: 4px;
-    background: var(--surface);
   }
 
   p {

@@ -74,6 +74,7 @@
     position: relative;
     min-width: 0;
     min-height: 0;
+    overflow: clip;
   }
 
   .handle {

@@ -3,6 +3,7 @@
   import LiveBar from '../live/LiveBar.svelte';
   import Player from '../player/Player.svelte';
   import ChartGrid from './ChartGrid.svelte';
+  import ObjectStrip from './ObjectStrip.svelte';
   import Pane from './Pane.svelte';
   import { PANES } from './panes';
   import Sidebar from './Sidebar.svelte';
@@ -27,6 +28,9 @@
       <StageBar {workspace} {pane} />
       <LiveBar {live} {workspace} />
     {/if}
+    {#if workspace.charts.objects.length > 1 && workspace.charts.shown.length === 1}<ObjectStrip
+        {workspace}
+      />{/if}
     <div class="stage">
       {#if workspace.model}
         <Split open={pane !== undefined} below={pane !== undefined && PANES[pane].below}>

@@ -17,8 +17,6 @@ export interface Chart {
 }
 
 export const OVERVIEW = 'overview';
-/** More charts side by side would be too small to read. */
-const MAX_IN_OVERVIEW = 9;
 
 export const KIND_TITLES: Record<Behaviour['kind'], string> = {
   stateMachine: 'State machine',
@@ -64,10 +62,9 @@ export function listCharts(model: Model, objects: Survey['objects']): Chart[] {
   return charts.sort((a, b) => rank(a) - rank(b));
 }
 
-/** The objects to show side by side: those of the leading kind, when there are a few of them. */
-export function overviewOf(charts: Chart[]): Chart[] {
-  const mains = charts.filter(({ main, kind }) => main && kind !== 'interaction' && kind === charts[0].kind);
-  return mains.length > 1 && mains.length <= MAX_IN_OVERVIEW ? mains : [];
+/** The own chart of each object of the leading kind. */
+export function objectChartsOf(charts: Chart[]): Chart[] {
+  return charts.filter(({ main, kind }) => main && kind !== 'interaction' && kind === charts[0].kind);
 }
 
 /** Whether `next` looks like a later export of `previous`. File names say little: many tools write `model.uml`. */

@@ -4,7 +4,11 @@ import type { Diagram, LayoutOptions } from '../../diagram/diagram';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import { layoutWorker } from '../workers/workers';
-import { listCharts, OVERVIEW, overviewOf, type Chart } from './chart-list';
+import { listCharts, objectChartsOf, OVERVIEW, type Chart } from './chart-list';
+
+// Charts side by side get too small to read: past the first number they are only offered, past the second not at all.
+const MAX_IN_DEFAULT_OVERVIEW = 4;
+const MAX_IN_OVERVIEW = 12;
 
 /** Which diagrams there are, which of them are on show, and how each is laid out. */
 export class Charts {
@@ -19,7 +23,10 @@ export class Charts {
     const model = this.#modelOf();
     return model ? listCharts(model, this.#objectsOf()) : [];
   });
-  readonly overview: Chart[] = $derived(overviewOf(this.all));
+  readonly objects: Chart[] = $derived(objectChartsOf(this.all));
+  readonly overview: Chart[] = $derived(
+    this.objects.length > 1 && this.objects.length <= MAX_IN_OVERVIEW ? this.objects : [],
+  );
   readonly shown: Chart[] = $derived(
     this.key === OVERVIEW ? this.overview : this.all.filter(({ key }) => key === this.key),
   );
@@ -30,8 +37,13 @@ export class Charts {
   }
 
   get key(): string | undefined {
-    const chosen = this.all.find(({ key }) => key === this.#chosen);
-    return chosen?.key ?? (this.overview.length > 0 ? OVERVIEW : this.all[0]?.key);
+    const { all, objects, overview } = this;
+    const exists =
+      this.#chosen === OVERVIEW ? overview.length > 0 : all.some(({ key }) => key === this.#chosen);
+    if (exists) return this.#chosen;
+    if (overview.length > 0 && overview.length <= MAX_IN_DEFAULT_OVERVIEW) return OVERVIEW;
+    const [largest] = objects.toSorted((a, b) => b.elements.size - a.elements.size);
+    return (largest ?? all.at(0))?.key;
   }
 
   set key(key: string | undefined) {

@@ -112,6 +112,8 @@ export class Workspace {
     this.playback.goTo(0);
     const subject = this.result ?? this.#warning;
     this.select(subject?.element, subject?.object);
+    // In a trace, a selected state would pass for an active one.
+    if (subject?.trace) this.selectedElement = undefined;
   }
 
   select(element: ElementId | undefined, object?: string): void {
