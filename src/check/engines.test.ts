@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { explicitEngine } from '../engines/explicit/explicit-engine';
-import { hasSpin } from '../engines/spin/testing/built-spin';
 import { check, confirm } from './check';
 import { chart, checked, host, requestFor } from './testing/pipeline';
 
@@ -82,10 +81,11 @@ describe('limits', () => {
   });
 });
 
-test.skipIf(!hasSpin)('what a named engine does not support goes to explicit, and says so', async () => {
-  const { results } = await checked(lamp, ['AG EF in(on)', 'F in(on)'], {
-    engine: 'spin',
-    propertiesOnly: true,
+test('what a named engine does not support goes to explicit, and says so', async () => {
+  const linear = { ...explicitEngine, name: 'spin', supports: ({ kind }) => kind !== 'ctl' };
+  const request = requestFor(lamp, ['AG EF in(on)', 'F in(on)'], { engine: 'spin', propertiesOnly: true });
+  const { results } = await check(request, {
+    loadEngine: async (name) => (name === 'spin' ? linear : explicitEngine),
   });
   expect(results).toMatchObject([
     { verdict: 'holds', engine: 'explicit' },

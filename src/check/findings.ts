@@ -14,18 +14,26 @@ export type Judgement = Pick<
   'verdict' | 'engine' | 'assumptions' | 'reason' | 'trace' | 'decidingStep'
 >;
 
-/** Replays an engine's run, and has `faultOf` say whether it shows what the engine claims. */
+/**
+ * Replays an engine's run, and has `faultOf` say whether it shows what the engine claims. Unless that test
+ * `isDecisive`, a shorter run might pass it and show nothing.
+ */
 export function evidenceOf(
   { lowered, system }: Exploration,
   answer: SignedAnswer,
   faultOf: (replay: Replay) => string | undefined,
+  isDecisive = true,
 ): Replayed {
   if (answer.verdict === 'unknown' || !answer.run) return { ok: false, fault: 'it is missing' };
   const replayed = replayRun(lowered.system, answer.run);
   if (!replayed.ok) return replayed;
   const fault = faultOf(replayed.replay);
   if (fault) return { ok: false, fault };
-  if (answer.engine !== 'spin') return replayed;
+  // The other engines give shortest paths, and the explicit one short lassos too.
+  const mayWander =
+    answer.engine === 'spin' ||
+    (answer.engine !== 'explicit' && answer.run.loopStart !== undefined && isDecisive);
+  if (!mayWander) return replayed;
   const short = replayRun(lowered.system, shorten(system, replayed.replay, (replay) => !faultOf(replay)).run);
   return short.ok ? short : replayed;
 }

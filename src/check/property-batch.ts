@@ -124,14 +124,14 @@ export class PropertyBatch {
       return checked({ ...heading, verdict, engine, assumptions: [], explanation });
     }
     const fairness = this.fairness.map(({ property }) => property);
-    const evidence = propertyEvidence(this.exploration, named.property, fairness, answer);
+    const evidence = propertyEvidence(
+      this.exploration,
+      named.property,
+      fairness,
+      answer,
+      posed.question.kind !== 'ctl',
+    );
     if (!evidence.ok) return checked({ ...heading, ...rejection(engine, evidence.fault, this.diagnostics) });
-    if (owesRun && !evidence.isConclusive) {
-      return checked({
-        ...heading,
-        ...rejection(engine, 'it does not decide the property', this.diagnostics),
-      });
-    }
     const result = { ...heading, verdict, engine, assumptions: evidence.assumptions, ...evidence.shown };
     return checked(result, evidence.isConclusive && (verdict === 'fails' || this.hasOneStart));
   }

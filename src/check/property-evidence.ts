@@ -21,18 +21,26 @@ export type PropertyEvidence =
       isConclusive: boolean;
     };
 
-/** Confirms and explains the run that came with a verdict: a counterexample, or a witness. */
+/**
+ * Confirms and explains the run that came with a verdict: a counterexample, or a witness. Only the run for
+ * a CTL question may leave the property undecided.
+ */
 export function propertyEvidence(
   exploration: Exploration,
   given: Property,
   fairness: Property[],
   answer: SignedAnswer,
+  mustDecide: boolean,
 ): PropertyEvidence {
   const { lowered, basis } = exploration;
   const property = isCondition(given) ? unary('G', given) : given;
   const truth = answer.verdict === 'holds' ? YES : NO;
-  const evidence = evidenceOf(exploration, answer, (replay) =>
-    faultAsEvidence(lowered, property, fairness, replay, truth),
+  const claim = { property, fairness, truth, mustDecide };
+  const evidence = evidenceOf(
+    exploration,
+    answer,
+    (replay) => faultAsEvidence(lowered, claim, replay),
+    mustDecide,
   );
   if (!evidence.ok) return evidence;
 

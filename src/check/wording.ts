@@ -8,7 +8,7 @@ const HEADLINES: Record<ResultKind, Record<Result['verdict'], string>> = {
     fails: 'Deadlock in #',
     unknown: 'Is there a deadlock in #?',
   },
-  'never-stuck': { holds: '# never gets stuck', fails: '# can get stuck', unknown: 'Can # get stuck?' },
+  'never-stuck': { holds: '# cannot get stuck', fails: '# can get stuck', unknown: 'Can # get stuck?' },
   'livelock-free': {
     holds: 'No livelock in #',
     fails: 'Livelock in #',

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { DiagramDescription } from '../check/describe';
-import type { Report, Result } from '../check/report';
+import type { Report, Result, ResultKind } from '../check/report';
 import { headline, qualifiedVerdict } from '../check/wording';
 import type { Diagnostic, SourcePosition } from '../model/diagnostic';
 import type { Trace, TraceStep } from '../trace/trace';
@@ -9,6 +9,17 @@ const VERDICT_WIDTH = 10;
 const INDENT = ' '.repeat(VERDICT_WIDTH);
 const COLOURS = { holds: 'green', fails: 'red', unknown: 'yellow' } as const;
 const KIND_NAMES = { stateMachine: 'State machine', activity: 'Activity', interaction: 'Interaction' };
+
+const UNITS: Record<ResultKind, string> = {
+  reachable: 'state',
+  fires: 'transition',
+  'deadlock-free': 'group',
+  'never-stuck': 'object',
+  'livelock-free': 'object',
+  'within-bounds': 'bound',
+  assertion: 'assertion',
+  property: 'formula',
+};
 
 /** How much of each list is shown without `--verbose`. */
 const BRIEF = { steps: 30, assumptions: 3, consequences: 8, warnings: 10 };
@@ -57,13 +68,20 @@ export function configurationsText(configurations: string[][], events: string[])
     .join('');
 }
 
-function stepDetails({ cause, objects, command }: TraceStep): string[] {
-  return objects.flatMap(({ active, attributes }) => {
-    if (cause !== 'start' && command === undefined) return [];
-    const shown = attributes.filter(({ changed }) => changed || cause === 'start');
-    const states = cause === 'start' ? active.filter(({ atomic }) => atomic).map(({ name }) => name) : [];
-    return [...states, ...shown.map(({ name, value }) => `${name} = ${value}`)];
-  });
+/** The states at the start, and the values that a step sets. */
+function stepDetails({ cause, objects }: TraceStep): string[] {
+  const isStart = cause === 'start';
+  const states = objects.flatMap(({ active }) => active.filter(({ atomic }) => isStart && atomic));
+  const values = objects.flatMap(({ name: object, attributes }) =>
+    attributes
+      .filter(({ changed }) => changed || isStart)
+      .map(({ name, value }) => `${objects.length > 1 ? `${object}.` : ''}${name} = ${value}`),
+  );
+  // The summary of a step of an SMV file has its changes already.
+  return [
+    ...states.map(({ name }) => name),
+    ...(isStart || objects.some(({ active }) => active.length > 0) ? values : []),
+  ];
 }
 
 function traceLines({ steps, loopStart }: Trace, limit: number): string[] {
@@ -142,21 +160,10 @@ class ReportWriter {
     }
     return [...tallies.values()].flatMap((group) => {
       const [first] = group;
-      const noun = {
-        reachable: 'state',
-        fires: 'transition',
-        'within-bounds': 'bound',
-        assertion: 'assertion',
-      };
-      const subject = counted(
-        group.length,
-        noun[first.kind as keyof typeof noun] ?? (first.kind === 'deadlock-free' ? 'group' : 'object'),
-      );
+      const subject = counted(group.length, UNITS[first.kind]);
       const assumptions = [...new Set(group.flatMap((result) => result.assumptions))];
       const summary = { ...first, assumptions, position: undefined, object: undefined };
-      return this.resultLines(
-        group.length === 1 ? summary : { ...summary, id: '', subject: `each of ${subject}` },
-      );
+      return this.resultLines(group.length === 1 ? summary : { ...summary, id: '', subject });
     });
   }
 

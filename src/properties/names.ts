@@ -100,7 +100,7 @@ export function unknownAttribute(lowered: Lowered, written: string, span: Span):
 export type EventPredicate = Exclude<Predicate, 'in'>;
 
 function occurrence(predicate: EventPredicate, happening: Happening): Omit<Entry<never>, 'item'> | undefined {
-  const { object } = happening;
+  const object = happening.lifeline ?? happening.object;
   if (happening.kind === 'called')
     return predicate === 'called' ? { object, name: happening.name } : undefined;
   if (happening.kind !== 'sent' && happening.kind !== 'received') return undefined;

@@ -1,4 +1,4 @@
-import { isBranching, isQuantifier, operandsOf } from '../properties/formula';
+import { isQuantifier, operandsOf } from '../properties/formula';
 import type { Property } from '../properties/resolve';
 import type { Lowered } from '../semantics/lowered';
 import { evaluate, nextSteps, stateKey, type Step, type Valuation } from '../system/interpreter';
@@ -61,14 +61,17 @@ export function faultAsCounterexample(
   }
 }
 
-/** `truth` is what the run should show the property to be at the start. */
-export function faultAsEvidence(
-  lowered: Lowered,
-  property: Property,
-  fairness: Property[],
-  replay: Replay,
-  truth: number,
-): string | undefined {
+export interface Claim {
+  property: Property;
+  /** Conditions that a fair loop meets. */
+  fairness: Property[];
+  /** What the run should show the property to be at the start. */
+  truth: number;
+  mustDecide: boolean;
+}
+
+export function faultAsEvidence(lowered: Lowered, claim: Claim, replay: Replay): string | undefined {
+  const { property, fairness, truth, mustDecide } = claim;
   const loop = loopOf(replay);
   const isCut = loop.some(({ state }) => evaluate(lowered.system, lowered.cut, state));
   if (loop.length > 0 && !isCut) {
@@ -80,7 +83,7 @@ export function faultAsEvidence(
   }
   const truths = truthsAlong(lowered, property, replay);
   const fault = `the property is not ${truth === NO ? 'false' : 'true'} on it`;
-  if (!isBranching(property)) return truthAt(truths, property, 0) === truth ? undefined : fault;
+  if (mustDecide) return truthAt(truths, property, 0) === truth ? undefined : fault;
   // One path cannot always decide a CTL formula, but it must not show the opposite.
   const isAboutThisPath = isQuantifier(property) && (property.kind === 'A') === (truth === NO);
   const judged = isAboutThisPath ? operandsOf(property)[0] : property;

@@ -132,7 +132,9 @@ export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Om
   if (isStart) return { summary: `Start${ending}`, cause: 'start', happenings, assumptions };
   if (command === IDLE) return { summary: 'Nothing happens', cause: 'idle', happenings, assumptions };
   const { object, cause } = lowered.commands[command];
-  const summary = `${object} ${listed(actionsOf(lowered, command, happenings)) || guardFindings(lowered, happenings) || 'takes a step'}${ending}`;
+  const mover = happenings.find(({ lifeline }) => lifeline)?.lifeline ?? object;
+  const actions = listed(actionsOf(lowered, command, happenings)) || guardFindings(lowered, happenings);
+  const summary = `${mover} ${actions || 'takes a step'}${ending}`;
   return { summary, cause, object, command: lowered.system.commands[command].name, happenings, assumptions };
 }
 
