@@ -68,13 +68,26 @@ export function modernise(root: XmlElement): XmlElement {
   const declared = new Set(
     elements.filter(({ name }) => name === 'data').map(({ attributes }) => attributes.id ?? attributes.name),
   );
+  // A <var> inside a transition is local to it. Elsewhere that name is the host's, so its value is unknown.
+  const local = new Set(
+    elements.filter(({ name }) => name === 'transition').flatMap((element) => descendantsOf(element)),
+  );
+  const lasting = new Set(
+    descendantsOf(root)
+      .filter((element) => isVar(element) && !local.has(element))
+      .map(({ attributes }) => attributes.name),
+  );
   const additions: XmlElement[] = [];
 
   const rewrite = (source: XmlElement): XmlElement => {
     if (isVar(source)) {
       const { name, expr } = source.attributes;
       if (!declared.has(name))
-        additions.push(made('datamodel', source, {}, [made('data', source, { id: name })]));
+        additions.push(
+          made('datamodel', source, {}, [
+            made('data', source, { id: name, src: lasting.has(name) ? undefined : 'host' }),
+          ]),
+        );
       declared.add(name);
       return made('assign', source, { location: name, expr: expr ?? 'undefined' });
     }
