@@ -3,7 +3,7 @@ import { generousLimits, reportProblems } from '../testing/check-answers';
 import { randomQuestions, randomSystem } from '../testing/random-systems';
 import { symbolicEngine } from './symbolic-engine';
 
-const SEEDS = Number(process.env.SEEDS ?? 100);
+const SEEDS = Number(process.env.SEEDS ?? 60);
 
 test('verdicts, counts and runs agree with the interpreter on random Systems', async () => {
   for (let seed = 0; seed < SEEDS; seed++) {

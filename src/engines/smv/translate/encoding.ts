@@ -79,8 +79,8 @@ export class Encoding {
     const starting: Surroundings = {
       ...stepping,
       before: initialValue,
-      // These are eliminated, and never printed.
-      pick: (range, nth) => ({ ...range, name: `start ${range.min} ${range.max} ${nth}`, sort: 'integer' }),
+      // These are eliminated, and never printed, so each choice can have its own.
+      pick: (range) => ({ ...range, name: '', sort: 'integer' }),
     };
     this.start = effectOf(starting, expressions.true, system.start);
     const equations = declarations.states.flatMap((declaration, variable) =>

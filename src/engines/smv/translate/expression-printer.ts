@@ -89,18 +89,22 @@ export function wrapped(head: string, pieces: string[], tail: string, fills = pi
  * Those become DEFINEs, each of which comes out with the first root that needs it.
  */
 export class ExpressionPrinter {
-  private readonly views = new Map<Sort, Map<Expression, View>>();
-  private readonly counted = new Map<View, void>();
+  /** By the expression's id. */
+  private readonly views: View[][];
   private readonly texts = new Map<View, Text>();
   private definitions: string[] = [];
 
-  constructor(private readonly names: Names) {}
+  constructor(
+    private readonly names: Names,
+    expressionCount: number,
+  ) {
+    this.views = new Array(expressionCount);
+  }
 
   announce(root: Expression): void {
-    const view = this.view(root, 'boolean');
-    view.uses++;
-    const partsOf = (part: View): View[] => this.shapeOf(part).parts;
-    foldUp(view, partsOf, (part) => partsOf(part).forEach((inner) => inner.uses++), this.counted);
+    const pending = [this.view(root, 'boolean')];
+    for (let view; (view = pending.pop());)
+      if (++view.uses === 1) for (const part of this.shapeOf(view).parts) pending.push(part);
   }
 
   /** An atom of a temporal formula. Any calculation in it gets a DEFINE, to keep the formula readable. */
@@ -148,10 +152,10 @@ export class ExpressionPrinter {
   }
 
   private view(expression: Expression, sort: Sort): View {
-    if (!this.views.has(sort)) this.views.set(sort, new Map());
-    const views = this.views.get(sort)!;
-    if (!views.has(expression)) views.set(expression, { expression, sort, uses: 0, leaves: 1 });
-    return views.get(expression)!;
+    const views = (this.views[expression.id] ??= []);
+    let view = views.find((known) => known.sort === sort);
+    if (!view) views.push((view = { expression, sort, uses: 0, leaves: 1, shape: undefined }));
+    return view;
   }
 
   private shapeOf(view: View): Shape {

@@ -36,6 +36,8 @@ export type Expression = Form &
     hint?: string;
   };
 
+type Key = string | number | Declaration;
+
 /** A choice among at most this many constants is compared by asking which one was chosen. */
 const MOST_CASES_UNFOLDED = 3;
 const WIDEST_SPELT_DIVISOR = 32;
@@ -54,42 +56,53 @@ export function foldUp<Item, Result>(
   combine: (item: Item, parts: Result[]) => Result,
   results = new Map<Item, Result>(),
 ): Result {
-  const pending: { item: Item; parts?: Item[] }[] = [{ item: root }];
+  const pending = [root];
   while (pending.length > 0) {
-    const top = pending.at(-1)!;
-    if (results.has(top.item)) {
+    const waiting = pending.length;
+    const item = pending[waiting - 1];
+    if (results.has(item)) {
       pending.pop();
-    } else if (top.parts) {
-      results.set(
-        top.item,
-        combine(
-          top.item,
-          top.parts.map((part) => results.get(part)!),
-        ),
-      );
-    } else {
-      top.parts = partsOf(top.item);
-      for (const item of top.parts.toReversed()) if (!results.has(item)) pending.push({ item });
+      continue;
     }
+    const parts = partsOf(item);
+    for (let index = parts.length - 1; index >= 0; index--)
+      if (!results.has(parts[index])) pending.push(parts[index]);
+    if (pending.length > waiting) continue;
+    results.set(
+      item,
+      combine(
+        item,
+        parts.map((part) => results.get(part)!),
+      ),
+    );
+    pending.pop();
   }
   return results.get(root)!;
 }
 
 /** Makes expressions, sharing equal ones and folding what is known. */
 export class Expressions {
-  private readonly made = new Map<string, Expression>();
+  private readonly made = new Map<Key, Expression>();
   readonly false = this.constant(0);
   readonly true = this.constant(1);
 
   /** After the deadline, making more of them throws. */
   constructor(public deadline: number) {}
 
+  get count(): number {
+    return this.made.size;
+  }
+
   constant(value: number): Expression {
-    return this.make(`#${value}`, { kind: 'constant' }, [], { min: value, max: value }, undefined);
+    return (
+      this.made.get(value) ??
+      this.make(value, { kind: 'constant' }, [], { min: value, max: value }, undefined)
+    );
   }
 
   variable(kind: 'state' | 'next' | 'input', declaration: Declaration): Expression {
-    return this.make(`${kind} ${declaration.name}`, { kind, declaration }, [], declaration, declaration.sort);
+    const key = kind === 'next' ? `next ${declaration.name}` : declaration;
+    return this.made.get(key) ?? this.make(key, { kind, declaration }, [], declaration, declaration.sort);
   }
 
   named(name: string, condition: Expression): Expression {
@@ -260,20 +273,23 @@ export class Expressions {
   }
 
   private make(
-    key: string,
+    key: Key,
     form: Form,
     operands: Expression[],
     { min, max }: Range,
     sort: Sort | undefined,
   ): Expression {
     if (min === max && form.kind !== 'constant') return this.constant(min);
-    for (const { id } of operands) key += ` ${id}`;
+    if (operands.length > 0) key = `${key} ${operands.map(({ id }) => id).join()}`;
     let expression = this.made.get(key);
     if (!expression) {
       if (this.made.size % 4096 === 4095 && Date.now() > this.deadline)
         throw new Untranslatable('The time limit was reached.');
       const readsInput = form.kind === 'input' || operands.some((operand) => operand.readsInput);
-      expression = { id: this.made.size, operands, min, max, sort, readsInput, hint: undefined, ...form };
+      expression = Object.assign(
+        { id: this.made.size, operands, min, max, sort, readsInput, hint: undefined },
+        form,
+      );
       this.made.set(key, expression);
     }
     return expression;

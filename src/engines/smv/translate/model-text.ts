@@ -48,7 +48,7 @@ class ModelWriter {
 
   constructor(private readonly parts: ModelParts) {
     this.encoding = parts.encoding;
-    this.printer = new ExpressionPrinter(this.encoding.declarations.names);
+    this.printer = new ExpressionPrinter(this.encoding.declarations.names, this.encoding.expressions.count);
     this.markLines = this.encoding.system.marks.map(() => []);
   }
 

@@ -1,8 +1,9 @@
 /** SMV's keywords that are not all capitals, and the name of the main module. */
-const RESERVED =
+const RESERVED = new Set(
   `Integer Real Word abs array bool boolean case count esac extend floor in init integer main max min mod
   next of process real resize running self signed sizeof swconst toint typeof union unsigned uwconst word word1 xnor
-  xor`.split(/\s+/);
+  xor`.split(/\s+/),
+);
 const LONGEST_STEM = 80;
 
 /** Hands out distinct identifiers, as close to the author's names as SMV allows. */
@@ -18,7 +19,7 @@ export class Names {
       .match(/[A-Za-z0-9]+/g) ?? ['unnamed'];
     let stem = words.join('_').slice(0, LONGEST_STEM).replace(/^\d/, 'n$&');
     // Any word in capitals could be a keyword.
-    if (/^[A-Z]+$/.test(stem) || RESERVED.includes(stem)) stem += '_';
+    if (/^[A-Z]+$/.test(stem) || RESERVED.has(stem)) stem += '_';
     if (qualifier && this.taken.has(stem)) return this.make(`${wanted} ${qualifier}`);
     let name = stem;
     let suffix = this.lastSuffix.get(stem) ?? 1;
