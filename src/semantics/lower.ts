@@ -11,8 +11,8 @@ import { dequeueCommands } from './objects/dispatch';
 import { environmentCommands } from './objects/environment';
 import { Scenario, type ObjectPlan } from './objects/scenario';
 
-function lowerOnce(world: World, plans: ObjectPlan[]): LoweredObject[] {
-  const { builder, knowledge } = world;
+function lowerOnce(world: World, plans: ObjectPlan[], withEnvironment: boolean): LoweredObject[] {
+  const { builder } = world;
   for (const plan of plans) world.actors.set(plan.name, new Actor(world, plan));
   const actors = [...world.actors.values()];
   for (const actor of actors) actor.conduct = conductOf(actor);
@@ -25,8 +25,7 @@ function lowerOnce(world: World, plans: ObjectPlan[]): LoweredObject[] {
   for (const actor of actors) actor.conduct.build();
   for (const actor of actors) {
     dequeueCommands(actor, actor.mailbox, actor.conduct.ready(), 'queue');
-    // The environment offers what nothing sends, and the first pass is what finds that out.
-    if (knowledge.passes > 1) environmentCommands(actor);
+    if (withEnvironment) environmentCommands(actor);
   }
   builder.runPostponed();
   return actors.map((actor) => actor.describe());
@@ -38,11 +37,13 @@ export function lower(model: Model, settings: Settings, options: LoweringOptions
   const planning = new World(model, settings, options, knowledge, symbols);
   const only = options.only && new Set(options.only);
   const plans = [...new Scenario(planning).plans.values()].filter(({ name }) => !only || only.has(name));
-  for (;;) {
+  for (let withEnvironment = false; ;) {
     knowledge.beginPass();
     const world = new World(model, settings, options, knowledge, symbols);
     for (const diagnostic of planning.builder.diagnostics.values()) world.builder.report(diagnostic);
-    const objects = lowerOnce(world, plans);
-    if (knowledge.settled && knowledge.passes > 1) return assemble(world, objects);
+    const objects = lowerOnce(world, plans, withEnvironment);
+    if (knowledge.settled && withEnvironment) return assemble(world, objects);
+    // The environment offers what nothing sends. One pass finds that out, unless some names are computed.
+    withEnvironment ||= knowledge.settled || !knowledge.knows('computed events', 'some');
   }
 }

@@ -5,7 +5,7 @@ import type { System } from '../system/system';
 import type { Term } from '../system/term';
 
 export interface LoweringOptions {
-  /** Every name that a property or a simulation uses. Such variables are kept, and such events are offered. */
+  /** Every name and number in the properties. Such variables are kept, with room for the numbers, and such events are offered. */
   mentions?: string[];
   /** Lower only these objects: one of `independentGroups`. */
   only?: string[];

@@ -28,7 +28,10 @@ function compileAction(action: Action, scope: Scope): Statement[] {
     case 'raise':
     case 'send':
     case 'cancel':
-      return actor.conduct.eventAction?.(action, scope) ?? [];
+      return [
+        ...(actor.conduct.eventAction?.(action, scope) ?? []),
+        ...(action.kind === 'send' ? [actor.guards.forget()] : []),
+      ];
     case 'if':
       return action.branches.reduceRight<Statement[]>((otherwise, branch) => {
         const test = actor.guards.compile(branch.condition, scope);
@@ -41,12 +44,13 @@ function compileAction(action: Action, scope: Scope): Statement[] {
     case 'foreign': {
       const code = { text: action.text, position: action.position };
       if (Object.hasOwn(actor.world.settings.effects, action.text.trim())) return compileEffect(code, scope);
+      const effect = new Effect(scope, code);
+      // A custom element can write only a variable that it names.
       const named = actor.store.names().filter((name) => words(action.text).includes(name));
+      const mayAssign = /\b(name|location|id|var\w*|result)=/.test(action.text) ? named : [];
+      const element = action.text.match(/[\p{L}\p{N}_.-]+(?=[\s/>]|$)/u)?.[0] ?? action.text;
       return [
-        ...new Effect(scope, code).unreadable(
-          action.text,
-          /\b(name|location|id)=/.test(action.text) ? named : [],
-        ),
+        ...(mayAssign.length > 0 ? effect.unreadable(action.text, mayAssign) : effect.hostCall(element, [])),
         actor.guards.forget(),
       ];
     }
@@ -67,6 +71,7 @@ function assignment({ location, value }: ActionOf<'assign'>, scope: Scope): Stat
     ...evaluation.takeFaults(),
     ...effect.evaluation.takeFaults(),
     ...statements,
+    ...effect.sideEffects(evaluation),
     scope.actor.guards.forget(),
   ];
 }
@@ -86,6 +91,7 @@ function loop(action: ActionOf<'foreach'>, scope: Scope): Statement[] {
     );
     return when(compare('>', fieldOf(array, 'length').number, constant(index)), [
       ...kept,
+      scope.actor.guards.forget(),
       ...compileActions(action.actions, { ...scope, locals }),
     ]);
   });

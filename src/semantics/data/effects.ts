@@ -60,7 +60,12 @@ export class Effect {
   instructions(instructions: Instruction[]): Statement[] {
     return instructions.flatMap((instruction) => {
       const statements = this.instruction(instruction);
-      return [...this.evaluation.takeFaults(), ...statements, this.actor.guards.forget()];
+      return [
+        ...this.evaluation.takeFaults(),
+        ...statements,
+        ...this.sideEffects(),
+        this.actor.guards.forget(),
+      ];
     });
   }
 
@@ -76,12 +81,13 @@ export class Effect {
         return this.declare(instruction);
       case 'if': {
         const test = actor.guards.expression(evaluation, instruction.test, {});
+        const calls = this.sideEffects();
         const branches = when(
           test.value,
           this.instructions(instruction.whenTrue),
           this.instructions(instruction.whenFalse),
         );
-        return [...this.callsIn(instruction.test), ...test.prepare, ...branches];
+        return [...test.prepare, ...calls, ...branches];
       }
       case 'select':
         return this.select(instruction);
@@ -256,20 +262,36 @@ export class Effect {
     return defined ?? this.hostCall(callee.name, [...(receiver ? [receiver] : []), ...given]);
   }
 
-  /** The calls inside a condition, such as `if (port.hello().send())`, are beyond the model too. */
-  private callsIn(expression: Expression): Statement[] {
-    const source = this.evaluation.source(expression);
-    return /\bsend\s*\(/.test(source) ? this.unreadable(source, []) : [];
+  /** What the calls inside the expressions evaluated so far may do, besides giving a value. */
+  sideEffects(evaluation = this.evaluation): Statement[] {
+    return evaluation.takeCalls().flatMap((call) => {
+      const { callee } = call;
+      const name = callee.kind === 'name' || callee.kind === 'member' ? callee.name : '';
+      const hasBody = [...this.actor.world.actors.values()].some(
+        (other) => other.operation(name)?.body.length,
+      );
+      if (hasBody || name === 'send') return this.unreadable(evaluation.source(call), []);
+      const changed = this.changedBy([
+        ...(callee.kind === 'member' ? [callee.object] : []),
+        ...call.arguments,
+      ]);
+      return changed.length > 0 ? this.unreadable(evaluation.source(call), changed) : [];
+    });
   }
 
   /** A call may change the records that it is given, and whatever the chart's unreadable scripts assign. */
-  private hostCall(name: string, given: Expression[]): Statement[] {
-    const { actor } = this;
-    const { builder, knowledge, mentions } = actor.world;
+  private changedBy(given: Expression[]): string[] {
+    const { store, name, world } = this.actor;
     const records = given
       .flatMap(rootName)
-      .filter((root) => actor.store.find(root)?.read().tags.includes(COMPOUND));
-    const changed = [...records, ...knowledge.facts(`scripted by ${actor.name}`)];
+      .filter((root) => store.find(root)?.read().tags.includes(COMPOUND));
+    return [...records, ...world.knowledge.facts(`scripted by ${name}`)];
+  }
+
+  hostCall(name: string, given: Expression[]): Statement[] {
+    const { actor } = this;
+    const { builder, mentions } = actor.world;
+    const changed = this.changedBy(given);
     const happening = { kind: 'called', object: actor.name, name } as const;
     const called = mentions.has(name) ? builder.mark(happening) : builder.incidentalMark(happening, []);
     if (changed.length > 0) return [called, ...this.unreadable(this.written, changed)];
@@ -290,6 +312,7 @@ export class Effect {
     // A function's body runs when it is called, not where it stands.
     if (/\bfunction\b|=>/.test(text))
       for (const name of names) knowledge.learn(`scripted by ${actor.name}`, name);
+    if (/^(async\s+)?function\b/.test(text.trim())) return [];
     const freed = names.length > 0 ? ` It may give any value to ${names.join(', ')}, and` : ' It';
     const assumed = builder.assume(actor.name, {
       id: `effect ${this.written}`,

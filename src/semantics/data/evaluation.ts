@@ -4,11 +4,12 @@ import type { Code } from '../../model/element';
 import { didYouMean } from '../../model/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, compare, constant, FALSE, isFalse, not, TRUE, type Term } from '../../system/term';
+import { and, compare, constant, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
 import type { World } from '../core/world';
 import type { Actor } from '../objects/actor';
 import { applyOperator } from './operators';
-import { COMPOUND, NUMBER } from './symbols';
+import { COMPOUND, NUMBER, UNDEFINED } from './symbols';
+import { overTexts, TEXT_FUNCTIONS } from './texts';
 import {
   arrayValue,
   booleanValue,
@@ -44,6 +45,8 @@ export interface Scope {
   within?: string[];
 }
 
+type Call = Extract<Expression, { kind: 'call' }>;
+
 const SELF = new Set(['this', 'self', 'me', '_data']);
 const STATE_TESTS = new Set(['In', 'in', 'inState', 'isInState', 'oclInState', 'oclIsInState', 'IS_IN']);
 
@@ -56,6 +59,7 @@ export class Evaluation {
   private readonly world: World;
   private readonly actor: Actor;
   private readonly faults: Statement[] = [];
+  private readonly calls: Call[] = [];
   private reached: Term = TRUE;
 
   constructor(
@@ -79,6 +83,11 @@ export class Evaluation {
   /** The assertions, such as that a divisor is not zero, of all that was evaluated since the last call. */
   takeFaults(): Statement[] {
     return this.faults.splice(0);
+  }
+
+  /** The calls whose results were unknown, since the last time that this was asked. */
+  takeCalls(): Call[] {
+    return this.calls.splice(0);
   }
 
   /** Evaluates what is reached only while `condition` is true. */
@@ -148,9 +157,8 @@ export class Evaluation {
       this.attribute(actor, name) ??
       actor.conduct.eventValue?.(name, this.scope);
     if (known) return known;
-    if (actor.dynamic) return undefined;
     if (this.isLiteral(name)) return textValue(world.symbols, name);
-    if (!world.actors.has(name)) return undefined;
+    if (actor.isScxml || !world.actors.has(name)) return undefined;
     world.knowledge.learn(`names objects ${actor.name}`, name);
     return symbolValue(world.symbols.reference(name), name);
   }
@@ -256,18 +264,32 @@ export class Evaluation {
     return [...cells, { when: not(and(isNumber, inside)) }].filter(({ when }) => !isFalse(when));
   }
 
-  private call({ callee, arguments: given }: Extract<Expression, { kind: 'call' }>): Value {
+  private call(expression: Call): Value {
+    const { callee, arguments: given } = expression;
     const name = callee.kind === 'name' || callee.kind === 'member' ? callee.name : '';
     const last = given.at(-1);
     if (STATE_TESTS.has(name) && last) {
       const subject = given.length > 1 ? given[0] : callee.kind === 'member' ? callee.object : undefined;
       return this.stateTest(subject, last.kind === 'string' ? last.value : this.source(last));
     }
+    const textFunction = this.actor.dynamic ? TEXT_FUNCTIONS.get(name) : undefined;
+    if (textFunction) {
+      const operands = callee.kind === 'member' ? [callee.object, ...given] : given;
+      return overTexts(
+        this.world,
+        operands.map((operand) => this.value(operand)),
+        textFunction,
+      );
+    }
+    if (name === 'empty' && callee.kind === 'name' && given.length === 1)
+      return this.isEmpty(this.value(given[0]));
     if (
       !['min', 'max', 'abs'].includes(name) ||
       (callee.kind === 'member' && this.source(callee.object) !== 'Math')
-    )
+    ) {
+      this.calls.push(expression);
       return UNKNOWN_VALUE;
+    }
     const values = given.map((argument) => this.value(argument));
     if (name === 'abs' && values.length === 1) values.push(this.operate('-', numberValue(FALSE), values[0]));
     if (values.length !== 2) return UNKNOWN_VALUE;
@@ -276,6 +298,12 @@ export class Evaluation {
       () => values[0],
       () => values[1],
     );
+  }
+
+  /** JEXL's test for a value that is missing or an empty text. */
+  private isEmpty(value: Value): Value {
+    const empty = or(hasTag(value, UNDEFINED), hasTag(value, this.world.symbols.text('')));
+    return select(or(isUnknown(value), hasTag(value, COMPOUND)), UNKNOWN_VALUE, booleanValue(empty));
   }
 
   private stateTest(subject: Expression | undefined, state: string): Value {
@@ -315,7 +343,7 @@ export class Evaluation {
   }
 
   private operate(operator: Parameters<typeof applyOperator>[1], left: Value, right: Value): Value {
-    return applyOperator(this.world, operator, left, right, this.actor.dynamic);
+    return applyOperator(this.world, operator, left, right, this.actor.dynamic || this.actor.store.hasReals);
   }
 
   private binary(expression: Extract<Expression, { kind: 'binary' }>): Value {

@@ -94,7 +94,8 @@ export class Guards {
     const text = written.text.trim();
     const { guards } = this.actor.world.settings;
     const code = { ...written, text: Object.hasOwn(guards, text) ? guards[text] : text };
-    const parsed = parseExpression(code.text);
+    // A guard in C++ or Java is often a function's body. Spaces keep the offsets.
+    const parsed = parseExpression(code.text.replace(/^return\b([^;]*);?$/, '      $1'));
     const answer = /^(yes|no)$/i.test(code.text) && !this.actor.store.find(code.text);
     if (parsed.ok && !answer)
       return this.expression(new Evaluation(scope, code), parsed.expression, use, written);

@@ -14,7 +14,8 @@ import {
   type Term,
 } from '../../system/term';
 import type { World } from '../core/world';
-import { COMPOUND, NUMBER, UNDEFINED } from './symbols';
+import { COMPOUND, NUMBER } from './symbols';
+import { overTexts } from './texts';
 import {
   anyUnknown,
   booleanValue,
@@ -23,16 +24,9 @@ import {
   NO_VALUE,
   numberValue,
   select,
-  selectAmong,
-  textCases,
-  textValue,
   UNKNOWN_VALUE,
   type Value,
 } from './value';
-
-const MAX_JOINED_TEXTS = 200;
-/** After this many passes no new text is made, so that a text that feeds on itself cannot grow for ever. */
-const PASSES_WITH_NEW_TEXT = 8;
 
 function bothNumbers(left: Value, right: Value): Term {
   return and(hasTag(left, NUMBER), hasTag(right, NUMBER));
@@ -69,26 +63,6 @@ function ordering(operator: Comparison, left: Value, right: Value): Value {
     bothNumbers(left, right),
     booleanValue(compare(operator, left.number, right.number)),
     UNKNOWN_VALUE,
-  );
-}
-
-function joined(world: World, left: Value, right: Value): Value {
-  const { symbols, knowledge } = world;
-  const [heads, tails] = [textCases(symbols, left), textCases(symbols, right)];
-  if (heads.length * tails.length > MAX_JOINED_TEXTS) return UNKNOWN_VALUE;
-  return selectAmong(
-    heads.flatMap((head) =>
-      tails.map((tail): [Term, Value] => {
-        const known =
-          head.text !== undefined &&
-          tail.text !== undefined &&
-          head.tag !== UNDEFINED &&
-          tail.tag !== UNDEFINED;
-        const text = `${head.text}${tail.text}`;
-        const allowed = known && (symbols.hasText(text) || knowledge.passes <= PASSES_WITH_NEW_TEXT);
-        return [and(head.when, tail.when), allowed ? textValue(symbols, text) : UNKNOWN_VALUE];
-      }),
-    ),
   );
 }
 
@@ -131,7 +105,13 @@ export function applyOperator(
     case '+': {
       const textual = or(isText(world, left), isText(world, right));
       const sum = calculation(operator, left, right, exactDivision);
-      return textual === FALSE ? sum : select(textual, joined(world, left, right), sum);
+      return textual === FALSE
+        ? sum
+        : select(
+            textual,
+            overTexts(world, [left, right], (head, tail) => `${head}${tail}`),
+            sum,
+          );
     }
     default:
       return calculation(operator, left, right, exactDivision);

@@ -127,6 +127,14 @@ export class Slot {
     return this.variables().map((variable) => assign(variable, FALSE));
   }
 
+  /** Learns what kind of value this is, and stores nothing. */
+  admit(value: Value): void {
+    this.learn(value);
+    if (this.depth >= MAX_DEPTH) return;
+    for (const name of value.fields.keys()) this.field(name);
+    for (const [name, field] of this.fields()) field.admit(fieldOf(value, name));
+  }
+
   private learn(value: Value): void {
     const { knowledge } = this.world;
     for (const tag of value.tags) knowledge.learn(this.topic, `tag ${tag}`);
@@ -141,22 +149,27 @@ export class Slot {
     return (this.layout ??= this.layOut());
   }
 
-  private layOut(): Layout {
-    const { knowledge, builder, symbols } = this.world;
-    const facts = knowledge.facts(this.topic);
+  /** What is known of the values that it has been given. */
+  possibilities(): Pick<Value, 'tags' | 'numbers' | 'boolean'> {
+    const facts = this.world.knowledge.facts(this.topic);
     const listed = (prefix: string): number[] =>
       facts.filter((fact) => fact.startsWith(prefix)).map((fact) => Number(fact.slice(prefix.length)));
-    const tags = listed('tag ');
     const seen = listed('number ');
     const numbers = facts.includes('many') || seen.length > MAX_TRACKED_NUMBERS ? 'many' : seen;
-    const boolean = !facts.includes('integer');
+    return { tags: listed('tag '), numbers, boolean: !facts.includes('integer') };
+  }
+
+  private layOut(): Layout {
+    const { builder, symbols } = this.world;
+    const { tags, numbers, boolean } = this.possibilities();
+    const seen = numbers === 'many' ? [] : numbers;
     const variable = (name: string, traits: Partial<DraftVariable>): number =>
       builder.variable(this.owner, name, { lifetime: this.lifetime, role: 'inferred', ...traits });
 
     const hasNumber = tags.includes(NUMBER);
     const range = this.domain?.kind === 'range' ? this.domain : undefined;
     const inRange = !range || (seen[0] >= range.min && seen[0] <= range.max);
-    const fixed = tags.length === 1 && numbers !== 'many' && numbers.length === 1 && inRange;
+    const fixed = tags.length === 1 && seen.length === 1 && inRange;
     const declared = range && {
       role: 'declared' as const,
       min: range.min,

@@ -140,6 +140,11 @@ export class Store {
     return new Evaluation({ actor: this.actor, quiet: true }, code).whole();
   }
 
+  /** Its quotients may have fractions. */
+  get hasReals(): boolean {
+    return [...this.declared.values()].some(({ type }) => /real|float|double/i.test(type ?? ''));
+  }
+
   get declaresData(): boolean {
     return [...this.declared.values()].some(
       ({ name, port }) => !port && !this.actor.plan.references.has(name),

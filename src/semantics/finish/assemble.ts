@@ -97,7 +97,8 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
     finished,
   ]);
   markGhosts(builder, observed);
-  new RangeInference(builder, observed).apply();
+  const largestAsked = Math.max(0, ...[...mentions].map(Number).filter(Number.isInteger));
+  new RangeInference(builder, observed, largestAsked).apply();
   const cut = stopAtCuts(builder);
 
   const { variables, index } = orderVariables(world, drafts, cut);

@@ -58,14 +58,18 @@ export class RangeInference {
   private readonly ranges: Range[];
   private readonly inflows = new Map<number, Term[]>();
   private readonly terms: Term[];
+  private readonly observed: number[];
   /** Variables that a `send` writes, where no check can stand. */
   private readonly queued = new Set<number>();
 
   constructor(
     private readonly builder: SystemBuilder,
     observed: Term[],
+    /** The largest number that a property names. */
+    private readonly asked: number,
   ) {
     this.variables = builder.variables;
+    this.observed = observed.flatMap(sourcesOf);
     this.ranges = this.variables.map(({ role, min, max, initial }) =>
       role === 'control' ? [min, max] : [initial, initial],
     );
@@ -178,7 +182,7 @@ export class RangeInference {
         if (values.some((value) => sourcesOf(value).includes(member))) related.add(other);
     }
     const size = (term: Term): number => Math.max(...rangeOf(term, this.ranges).map(Math.abs));
-    let largest = 0;
+    let largest = this.observed.some((source) => related.has(source)) ? this.asked : 0;
     for (const term of this.terms) {
       walk(term, (part) => {
         if (part.kind !== 'compare') return;

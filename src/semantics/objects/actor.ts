@@ -105,11 +105,14 @@ export class Actor {
     meaning: Omit<CommandMeaning, 'object'>,
     fairness?: string,
   ): void {
+    // A free move, unlike an answer to an event, may come after any time.
+    const waited =
+      meaning.cause === 'free' || meaning.cause === 'environment' ? [this.clock.outsideEvent()] : [];
     const ending = this.conduct.afterStep?.() ?? [];
     this.world.builder.command(
       `${this.name}: ${name}`,
       and(guard, this.unblocked()),
-      [...body, ...ending],
+      [...waited, ...body, ...ending],
       { ...meaning, object: this.name },
       fairness && `${this.name} ${fairness}`,
     );

@@ -6,8 +6,8 @@ import { flatten } from '../data/value';
 import type { CommandMeaning } from '../lowered';
 import type { Actor } from './actor';
 import type { Reaction } from './conduct';
+import { readEventData } from './event-data';
 import type { Mailbox, Message } from './mailbox';
-import { parametersOf } from './signals';
 
 export function readsEventData(actor: Actor, term: Term): boolean {
   const data = [...actor.eventData.variables(), ...(actor.conduct.eventVariables?.() ?? [])];
@@ -30,9 +30,7 @@ export function withAnyData(actor: Actor, guard: Term): Term {
 export function arrival(actor: Actor, message: Message, source: string | Mailbox): Statement[] {
   const { builder, symbols } = actor.world;
   const [from, mailbox] = typeof source === 'string' ? [source, undefined] : [undefined, source];
-  const given = parametersOf(actor, message.event).map((_, index) =>
-    actor.eventData.field(String(index)).read(),
-  );
+  const given = [...readEventData(actor, [message.event]).fields.values()].filter(() => !actor.isScxml);
   const shown = given.filter(({ tags }) => !tags.includes(COMPOUND)).map((value) => flatten(symbols, value));
   const argumentTypes = shown.length > 0 ? shown.map(({ type }) => type) : undefined;
   return [
@@ -41,7 +39,7 @@ export function arrival(actor: Actor, message: Message, source: string | Mailbox
       shown.map(({ value }) => value),
     ),
     actor.guards.forget(),
-    ...(message.origin === 'own' ? [] : [actor.clock.outsideEvent()]),
+    ...(message.origin !== 'own' && mailbox ? [actor.clock.outsideEvent()] : []),
     ...(actor.conduct.beforeEvent?.(message, mailbox) ?? []),
   ];
 }
@@ -75,7 +73,7 @@ export function answerEvent(
 
 function unhandled(actor: Actor, message: Message): Statement[] {
   const { conduct, world, name } = actor;
-  if (message.origin === 'change' || (actor.isScxml && message.origin === 'own')) return [];
+  if (actor.isScxml && message.origin === 'own') return [];
   const subject = `${name} drops ${message.event}, which arrives when no transition can take it.`;
   const dropped = [world.builder.mark({ kind: 'warning', object: name, code: 'dropped-event', subject })];
   // A guard that turns out false must not lose an event that the state defers.
@@ -83,7 +81,10 @@ function unhandled(actor: Actor, message: Message): Statement[] {
   if (isFalse(deferring)) return dropped;
   return when(
     deferring,
-    actor.mailbox.post({ event: message.event, origin: message.origin }, actor.eventData.read()),
+    actor.mailbox.post(
+      { event: message.event, origin: message.origin },
+      readEventData(actor, [message.event]),
+    ),
     dropped,
   );
 }
@@ -94,7 +95,7 @@ export function dequeueCommands(actor: Actor, mailbox: Mailbox, ready: Term, fai
     const { event } = message;
     const { guard, take } = mailbox.next(message);
     const caller = message.call ? actor.world.actors.get(message.sender!) : undefined;
-    const released = caller ? [assign(caller.callFlag(actor.name), FALSE)] : [];
+    const released = caller ? [assign(caller.callFlag(actor.name), FALSE), caller.clock.outsideEvent()] : [];
     const internal = message.origin === 'own' && message.sender === undefined;
     answerEvent(
       actor,

@@ -18,6 +18,7 @@ import { UNKNOWN_VALUE, type Value } from '../data/value';
 import { ENVIRONMENT, type Lowered } from '../lowered';
 import type { Actor } from './actor';
 import { arrival, readsEventData, withAnyData } from './dispatch';
+import { bindEventData, readEventData } from './event-data';
 import { argumentData, parametersOf } from './signals';
 
 /** Up to this many combinations of parameter values, an event is offered only where one of them fires something. */
@@ -84,7 +85,7 @@ function parameterValues(actor: Actor, event: string): { bind: Statement[]; forS
     const withUnknownData = (guard: Term): Term =>
       substitute(guard, (variable) => terms[variables.indexOf(variable)] ?? read(variable));
     return {
-      bind: eventData.write(UNKNOWN_VALUE),
+      bind: bindEventData(actor, event, UNKNOWN_VALUE),
       forSome: (guard) => withAnyData(actor, withUnknownData(guard)),
     };
   }
@@ -117,7 +118,7 @@ function parameterValues(actor: Actor, event: string): { bind: Statement[]; forS
     });
     return anyOf([...new Map(cases.map((term) => [JSON.stringify(term), term])).values()]);
   };
-  return { bind: [...choices, ...eventData.write(data)], forSome };
+  return { bind: [...choices, ...bindEventData(actor, event, data)], forSome };
 }
 
 function offerEvent(actor: Actor, event: string, allowed: Term): void {
@@ -137,7 +138,7 @@ function offerEvent(actor: Actor, event: string, allowed: Term): void {
   if (!isFalse(deferred)) {
     // One of a kind waits at a time: more could be sent later to the same effect, and would only fill the queue.
     const sent = world.builder.mark({ kind: 'sent', object: ENVIRONMENT, event, to: actor.name });
-    const body = [...bind, sent, ...mailbox.post(message, actor.eventData.read())];
+    const body = [...bind, sent, ...mailbox.post(message, readEventData(actor, [event]))];
     actor.command(
       `${event} arrives and is deferred`,
       and(open, deferred, not(mailbox.contains(message))),

@@ -17,11 +17,12 @@ import {
 import { NO_VALUE, type Value } from '../data/value';
 import { MAX_OWN_QUEUE } from '../lowered';
 import type { Actor } from './actor';
+import { encodeEventData } from './event-data';
 
 export interface Message {
   event: string;
   /** `own` events come from the object itself or its family, and go before timers and the environment. */
-  origin: 'own' | 'other' | 'environment' | 'change';
+  origin: 'own' | 'other' | 'environment';
   /** The sender, where the receiver must know it: an invoked chart, or a caller that waits. */
   sender?: string;
   /** The sender waits until the message has been dispatched. */
@@ -108,7 +109,7 @@ export class Mailbox {
     const { actor, capacity } = this;
     const { builder, knowledge } = actor.world;
     knowledge.learn(`messages of ${this.topic}`, keyOf(message));
-    const payload = actor.eventData.encode(data);
+    const payload = encodeEventData(actor, message.event, data);
     const code = this.codes.get(keyOf(message));
     // The next pass knows the message.
     if (code === undefined) return [];

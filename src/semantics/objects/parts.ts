@@ -25,7 +25,7 @@ export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
     const [type] = world.lineage(owner.class);
     if (!type || depth > MAX_DEPTH) return;
     const parts = new Map<string, ObjectPlan[]>();
-    for (const { name, type: typeName, count } of scenario.partsOf(type)) {
+    for (const { name, type: typeName, count, value } of scenario.partsOf(type)) {
       const given = owner.references.get(name)?.objects.flatMap((object) => scenario.plans.get(object) ?? []);
       const length = typeof count === 'number' ? Math.min(count, MAX_PART_COUNT) : 1;
       const plans = given ?? [];
@@ -34,6 +34,8 @@ export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
           `${name || typeName}${length > 1 ? plans.length : ''}`,
           world.classNamed(typeName),
         );
+        const described = world.model.instances.find((instance) => instance.name === value?.text);
+        if (described) scenario.fillSlots(part, described);
         plans.push(part);
         scenario.link(owner, name, part.name);
         expand(part, depth + 1);

@@ -2,7 +2,7 @@ import type { Action } from '../../model/action';
 import type { Code, ElementId } from '../../model/element';
 import type { Behaviour } from '../../model/model';
 import { isState, verticesOf, type Invoke } from '../../model/state-machine';
-import type { Attribute, Class } from '../../model/structure';
+import type { Attribute, Class, Instance } from '../../model/structure';
 import { didYouMean } from '../../model/suggestion';
 import { addTo } from '../core/multimap';
 import type { World } from '../core/world';
@@ -63,6 +63,8 @@ function subordinates({ model }: World): Set<ElementId> {
 export class Scenario {
   readonly plans = new Map<string, ObjectPlan>();
   private readonly runnable: Behaviour[];
+  /** The author has linked objects, so a reference to many that has no link is empty. */
+  private linksAreGiven = false;
 
   constructor(readonly world: World) {
     const { model, settings } = world;
@@ -161,6 +163,7 @@ export class Scenario {
       has(other, role) || (secondRole && !has(player, role))
         ? this.link(other, role, player.name)
         : this.link(player, role, other.name);
+    this.linksAreGiven = true;
     bind(first, firstRole!, second);
     if (secondRole) bind(second, secondRole, first);
   }
@@ -178,10 +181,26 @@ export class Scenario {
     );
   }
 
+  fillSlots(plan: ObjectPlan, { slots }: Instance): void {
+    for (const { attribute, values } of slots) {
+      const objects = values.filter(({ text }) => this.plans.has(text));
+      for (const { text } of objects) this.link(plan, attribute, text);
+      const list = { ...values[0], text: `[${values.map(({ text }) => text).join(', ')}]` };
+      if (objects.length === 0 && values.length > 0)
+        plan.values.set(attribute, values.length > 1 ? list : values[0]);
+    }
+  }
+
   private instantiate(): void {
     const { model } = this.world;
     const typeOf = (id: ElementId): Class | undefined => this.world.lineage(id).at(0);
-    const active = model.instances.filter((instance) => this.isActive(typeOf(instance.class)));
+    // An instance that is a part's default value only describes that part.
+    const defaults = new Set(
+      model.classes.flatMap(({ attributes }) => attributes.map(({ part, value }) => part && value?.text)),
+    );
+    const active = model.instances.filter(
+      (instance) => this.isActive(typeOf(instance.class)) && !defaults.has(instance.name),
+    );
     const mentioned = new Set(
       active.flatMap(({ slots }) => slots.flatMap(({ values }) => values.map(({ text }) => text))),
     );
@@ -191,15 +210,8 @@ export class Scenario {
     const plans = instances.map((instance) =>
       this.add(instance.name || typeOf(instance.class)!.name, typeOf(instance.class)),
     );
-    instances.forEach(({ slots }, index) => {
-      for (const { attribute, values } of slots) {
-        const objects = values.filter(({ text }) => this.plans.has(text));
-        for (const { text } of objects) this.link(plans[index], attribute, text);
-        const list = { ...values[0], text: `[${values.map(({ text }) => text).join(', ')}]` };
-        if (objects.length === 0 && values.length > 0)
-          plans[index].values.set(attribute, values.length > 1 ? list : values[0]);
-      }
-    });
+    instances.forEach((instance, index) => this.fillSlots(plans[index], instance));
+    this.linksAreGiven ||= plans.some(({ references }) => references.size > 0);
     if (plans.length === 0) {
       const composites = model.classes.filter((type) => !type.abstract && this.partsOf(type).length > 0);
       const contained = new Set(
@@ -250,10 +262,6 @@ export class Scenario {
         else if (candidates.length === 1 && candidates[0] !== plan) this.link(plan, name, candidates[0].name);
       }
     }
-  }
-
-  private get linksAreGiven(): boolean {
-    return /^\s*link\s/im.test(this.world.settings.scenario.trim() || (this.world.model.scenario ?? ''));
   }
 
   private addInvoked(plan: ObjectPlan, depth: number): void {

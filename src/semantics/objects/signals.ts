@@ -68,9 +68,7 @@ export function deliver(
 
 function output(sender: Actor, signal: string, given: Value[], addressee?: Actor): Statement[] {
   const { builder, actors, model } = sender.world;
-  const forEnvironment = model.classes.some(
-    (type) => /^environment$/i.test(type.name) && type.operations.some(({ name }) => name === signal),
-  );
+  const forEnvironment = model.classes.some(({ name }) => /^environment$/i.test(name));
   const toObject = addressee?.plan.behaviour !== undefined;
   const expected =
     toObject ||
@@ -116,6 +114,11 @@ function addressees(sender: Actor, target: Value): { when: Term; actor: Actor }[
   );
 }
 
+/** An empty reference to many, or one whose value a later pass will know. */
+function standsForNone(reference: Value): boolean {
+  return reference.tags.length === 0 || (reference.fields.has('length') && itemsOf(reference).length === 0);
+}
+
 function quietly(evaluation: Evaluation, expression: Expression): Value {
   return new Evaluation({ ...evaluation.scope, quiet: true }, evaluation.code).value(expression);
 }
@@ -131,7 +134,7 @@ export function sendSignal(
   if (!target) return broadcast(sender, signal, values);
   const reference = quietly(evaluation, target);
   const objects = addressees(sender, reference);
-  if (objects.length > 0 || reference.tags.length === 0) {
+  if (objects.length > 0 || standsForNone(reference)) {
     return objects.flatMap(({ when: applies, actor }) =>
       when(applies, sendTo(sender, actor, signal, values)),
     );
@@ -226,7 +229,9 @@ export function invoke(
     const body = runOperation(evaluation, caller, name, values());
     return body ?? (isSignal(caller, name) || heardByOthers ? broadcast(caller, name, values()) : undefined);
   }
-  const objects = addressees(caller, quietly(evaluation, receiver));
+  const reference = quietly(evaluation, receiver);
+  if (standsForNone(reference)) return [];
+  const objects = addressees(caller, reference);
   if (objects.length === 0)
     return isSignal(caller, name) || heardByOthers
       ? sendSignal(evaluation, name, given, receiver)

@@ -9,6 +9,7 @@ import { Effect } from '../data/effects';
 import { Evaluation } from '../data/evaluation';
 import { textValue, type Value } from '../data/value';
 import type { Actor } from '../objects/actor';
+import { readEventData } from '../objects/event-data';
 import type { Message } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 
@@ -119,11 +120,12 @@ export class Invocations {
       if (!child) return [];
       const finalize =
         sender === child.name ? compileActions(invoke.finalize, { actor, events: [event] }) : [];
+      if (finalize.length > 0) actor.world.knowledge.learn(`finalized by ${actor.name}`, event);
       const forwarded = invoke.autoforward && child.conduct.handles(event);
       const forward = forwarded
         ? [
             sentMark(actor, event, child.name, []),
-            ...deliver(actor, child, { event, sender: actor.name }, actor.eventData.read()),
+            ...deliver(actor, child, { event, sender: actor.name }, readEventData(actor, [event])),
           ]
         : [];
       return when(isActive(state), [...finalize, ...forward]);

@@ -13,7 +13,7 @@ import {
   type StateNode,
 } from '../chart/tree';
 import { addTo } from '../core/multimap';
-import { certain, conjunction, type Condition } from '../data/guards';
+import { certain, conjunction, isFree, type Condition } from '../data/guards';
 import type { Actor } from '../objects/actor';
 import type { Reaction } from '../objects/conduct';
 import { readsEventData } from '../objects/dispatch';
@@ -135,7 +135,7 @@ export function microsteps(
   candidates: Candidate[],
 ): Reaction[] {
   const plain = candidates.every(
-    ({ guard }) => guard.prepare.length === 0 && !readsEventData(actor, guard.value),
+    ({ guard }) => guard.prepare.length === 0 && !isFree(guard) && !readsEventData(actor, guard.value),
   );
   if (plain && !anyOrthogonal(candidates.map(({ source }) => source)))
     return loneTransitions(configuration, candidates);

@@ -8,6 +8,7 @@ import { Configuration, describeLink } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
 import {
+  ancestorsOf,
   Chart,
   contains,
   isActive,
@@ -21,6 +22,7 @@ import type { SystemBuilder } from '../core/builder';
 import { addTo } from '../core/multimap';
 import { compileActions, type EventAction } from '../data/actions';
 import type { Scope } from '../data/evaluation';
+import { certain, disjunction, isFree, type Condition, type GuardUse } from '../data/guards';
 import { Slot } from '../data/slot';
 import {
   compoundValue,
@@ -33,6 +35,7 @@ import {
 import type { Actor } from '../objects/actor';
 import { OTHER_EVENT, type Conduct, type Outline, type Reaction } from '../objects/conduct';
 import { dequeueCommands, withAnyData } from '../objects/dispatch';
+import { readEventData } from '../objects/event-data';
 import { Mailbox, type Message } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import { Invocations } from './invocations';
@@ -129,6 +132,7 @@ export class ScxmlConduct implements Conduct {
   private begin(given: Map<string, Value>): Statement[] {
     const { actor, machine } = this;
     return [
+      ...this.errorsLeftOut(),
       ...this.eventName.write(UNDEFINED_VALUE),
       ...actor.eventData.write(UNDEFINED_VALUE),
       ...actor.store.initialise(
@@ -138,6 +142,20 @@ export class ScxmlConduct implements Conduct {
       ...this.configuration.enterInside(this.chart.root, []),
       ...this.afterStep(),
     ];
+  }
+
+  private errorsLeftOut(): Statement[] {
+    const [link] =
+      [...this.byDescriptor].find(([name]) => /^error(\.(execution|communication))?$/.test(name))?.[1] ?? [];
+    if (!link) return [];
+    const assumed = this.builder.assume(this.actor.name, {
+      id: 'error events',
+      effect: 'hides-runs',
+      text: 'The chart waits for error events. Those that a failing expression or send would raise are left out.',
+      element: link.element.id,
+      position: link.element.position,
+    });
+    return [this.builder.mark(assumed)];
   }
 
   build(): void {
@@ -227,17 +245,38 @@ export class ScxmlConduct implements Conduct {
 
   private microsteps(name: string, links: Link[], events: string[] | undefined): Reaction[] {
     const { actor } = this;
-    const candidates = links.map((link) => ({
-      link,
-      source: link.source as StateNode,
-      guard: actor.guards.compile(
-        link.element.guard,
-        { actor, events },
-        { remembered: events === undefined },
-      ),
-      content: this.content(link),
-    }));
+    // `<finalize>` may change the data between a command's guard and the selection.
+    const finalized = events?.some((event) =>
+      actor.world.knowledge.knows(`finalized by ${actor.name}`, event),
+    );
+    const candidates = links.map((link) => {
+      const guard = events
+        ? actor.guards.compile(link.element.guard, { actor, events })
+        : this.eventlessGuard(link);
+      return {
+        link,
+        source: link.source as StateNode,
+        guard: finalized ? { ...guard, may: TRUE, must: FALSE } : guard,
+        content: this.content(link),
+      };
+    });
     return microsteps(actor, this.configuration, name, candidates);
+  }
+
+  /** A state that only eventless transitions leave is a branch point, whose last unreadable guard is the way out. */
+  private eventlessGuard(link: Link): Condition {
+    const { actor } = this;
+    const compile = ({ element }: Link, use: GuardUse): Condition =>
+      actor.guards.compile(element.guard, { actor }, use);
+    const guard = compile(link, { remembered: true });
+    const { outgoing } = link.source;
+    const waits = [link.source, ...ancestorsOf(link.source)].some((state) =>
+      state.outgoing.some(({ element }) => element.triggers.length > 0),
+    );
+    if (waits || outgoing.length < 2 || !isFree(guard)) return guard;
+    const fresh = compile(link, {});
+    const later = outgoing.slice(outgoing.indexOf(link) + 1).map((other) => compile(other, {}).may);
+    return disjunction([guard, certain(and(fresh.may, not(anyOf(later))))]);
   }
 
   private content(link: Link): Statement {
@@ -272,11 +311,8 @@ export class ScxmlConduct implements Conduct {
       `settle ${actor.name}`,
       `${actor.name} looks for eventless transitions`,
       () => {
-        const guards = this.eventless().map(({ source, element }) =>
-          and(
-            isActive(source as StateNode),
-            actor.guards.compile(element.guard, { actor }, { remembered: true }).may,
-          ),
+        const guards = this.eventless().map((link) =>
+          and(isActive(link.source as StateNode), this.eventlessGuard(link).may),
         );
         const lasting = actor.world.knowledge.knows('events outlast their step', actor.name);
         const forgetEvent = lasting ? [...this.eventName.clear(), ...actor.eventData.clear()] : [];
@@ -291,7 +327,7 @@ export class ScxmlConduct implements Conduct {
   }
 
   eventValue(name: string, { events }: Scope): Value | undefined {
-    const { world, eventData } = this.actor;
+    const { world } = this.actor;
     if (name === '_name')
       return this.machine.name ? textValue(world.symbols, this.machine.name) : UNKNOWN_VALUE;
     if (name !== '_event') return undefined;
@@ -305,7 +341,7 @@ export class ScxmlConduct implements Conduct {
     const hidden = ['type', 'sendid', 'origin', 'origintype', 'invokeid', 'raw'].map(
       (field): [string, Value] => [field, UNKNOWN_VALUE],
     );
-    return compoundValue([['name', eventName], ['data', eventData.read()], ...hidden]);
+    return compoundValue([['name', eventName], ['data', readEventData(this.actor, events)], ...hidden]);
   }
 
   eventAction(action: EventAction, scope: Scope): Statement[] {

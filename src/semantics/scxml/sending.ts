@@ -21,6 +21,7 @@ import { ENVIRONMENT } from '../lowered';
 import type { Actor } from '../objects/actor';
 import type { Timer } from '../objects/clock';
 import { answerEvent, arrival } from '../objects/dispatch';
+import { bindEventData } from '../objects/event-data';
 import type { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 
@@ -69,6 +70,7 @@ export class Sending {
 
   send(action: SendAction, scope: Scope): Statement[] {
     const data = payloadOf(action.payload, scope);
+    if (typeof action.event !== 'string') this.actor.world.knowledge.learn('computed events', 'some');
     const id =
       action.id ??
       (action.idLocation && `${action.idLocation} ${action.position?.line}:${action.position?.column}`);
@@ -185,7 +187,7 @@ export class Sending {
     }
     const prelude = [
       ...expire,
-      ...actor.eventData.write(data),
+      ...bindEventData(actor, event, data),
       ...after,
       ...arrival(actor, { event, origin: 'own' }, actor.name),
     ];

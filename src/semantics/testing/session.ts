@@ -4,18 +4,28 @@ import { lower } from '../lower';
 
 /** Runs a model through the real lowering and the interpreter, taking the first step wherever there are several. */
 export class Session {
+  log = [];
+
   constructor(model, events = []) {
     const settings = defaultSettings();
     settings.environment.offer = events;
     this.lowered = lower(model, settings);
-    this.state = initialSteps(this.lowered.system).next().value.state;
+    this.follow(initialSteps(this.lowered.system).next().value);
     this.settle();
+  }
+
+  follow({ state, marks }) {
+    for (const { kind, name } of marks.map(({ mark }) => this.lowered.happenings[mark])) {
+      if (kind === 'entered' || kind === 'exited')
+        this.log.push(`${kind === 'entered' ? 'enter' : 'exit'} ${name}`);
+    }
+    return (this.state = state);
   }
 
   take(accept) {
     for (const [command, meaning] of this.lowered.commands.entries()) {
       const step = accept(meaning) && commandSteps(this.lowered.system, command, this.state).next().value;
-      if (step) return (this.state = step.state);
+      if (step) return this.follow(step);
     }
     return undefined;
   }

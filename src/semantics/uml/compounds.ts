@@ -16,6 +16,8 @@ import {
 export interface Compound {
   name: string;
   links: Link[];
+  /** The segments that lead from inner joins to the last one. */
+  between?: Link[];
   sources: StateNode[];
   triggers: Trigger[];
   /** Absent for an internal transition. */
@@ -44,9 +46,21 @@ export function isFork({ element, outgoing }: PseudoNode): boolean {
   );
 }
 
+function feedsJoin({ element, outgoing }: ChartNode): boolean {
+  return element.kind === 'join' && outgoing.length === 1 && outgoing[0].targets[0]?.element.kind === 'join';
+}
+
+/** The segments into a join, with those into the joins that feed it. */
+function segmentsInto(node: ChartNode): Link[] {
+  const segments = new Set(node.incoming);
+  for (const { source } of segments)
+    if (feedsJoin(source)) for (const link of source.incoming) segments.add(link);
+  return [...segments].filter(({ source }) => source.element.kind !== 'fork');
+}
+
 /** The segments that must meet at a join or exit point, with alternatives from one region grouped. */
 function joinGroups(node: PseudoNode): Link[][] | undefined {
-  const links = node.incoming.filter(({ source }) => source.element.kind !== 'fork');
+  const links = segmentsInto(node).filter(({ source }) => !feedsJoin(source));
   const isJoin =
     node.element.kind === 'join' ||
     (node.element.kind === 'exitPoint' && links.every(({ element }) => element.triggers.length === 0));
@@ -78,12 +92,18 @@ function single(link: Link, source: StateNode): Compound {
 export function compoundsOf(chart: Chart): Compound[] {
   const { builder } = chart.actor.world;
   const joins = new Map(chart.pseudostates.map((node) => [node as ChartNode, joinGroups(node)]));
+  const innerSegments = (node: ChartNode): Link[] =>
+    segmentsInto(node).filter(({ source }) => feedsJoin(source));
+  const inner = new Set(
+    [...joins].flatMap(([node, groups]) => (groups ? innerSegments(node).map(({ source }) => source) : [])),
+  );
   for (const node of chart.pseudostates) {
     const { element, incoming, outgoing, name } = node;
     if (
       element.kind === 'join' &&
       incoming.filter(({ source }) => source.element.kind !== 'fork').length > 1 &&
-      !joins.get(node)
+      !joins.get(node) &&
+      !inner.has(node)
     ) {
       builder.readAs(
         'join-without-regions',
@@ -104,7 +124,7 @@ export function compoundsOf(chart: Chart): Compound[] {
     const { source, targets, element } = link;
     if (source.kind !== 'state') return [];
     const [target] = targets;
-    if (!joins.get(target)) {
+    if (!joins.get(target) && !inner.has(target)) {
       const afterJoin = target?.element.kind === 'join' && element.triggers.length === 0;
       return [
         {
@@ -124,6 +144,7 @@ export function compoundsOf(chart: Chart): Compound[] {
     return [{ ...single(link, source), target: undefined, arrival: link }];
   });
   const joined = [...joins].flatMap(([node, groups]) => {
+    if (inner.has(node)) return [];
     const variants =
       groups?.reduce<Link[][]>(
         (heads, group) => heads.flatMap((head) => group.map((link) => [...head, link])),
@@ -136,6 +157,7 @@ export function compoundsOf(chart: Chart): Compound[] {
       return {
         name: `${sources.map(({ name }) => name).join(', ')} → ${node.name}`,
         links,
+        between: innerSegments(node).reverse(),
         sources,
         triggers,
         target: node,

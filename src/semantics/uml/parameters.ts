@@ -1,7 +1,8 @@
 import type { Trigger } from '../../model/action';
 import type { Scope } from '../data/evaluation';
-import { compoundValue, UNKNOWN_VALUE, type Value } from '../data/value';
+import { compoundValue, fieldOf, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { Actor } from '../objects/actor';
+import { readEventData } from '../objects/event-data';
 import { parametersOf } from '../objects/signals';
 
 const NAMES_OF_THE_EVENT = /^(params?|_?event|evt?|e|msg|message|trigger|signal|sigdata)$/i;
@@ -34,8 +35,12 @@ export class Parameters {
       for (const list of names)
         list.forEach((name, index) => positions.set(name, (positions.get(name) ?? new Set()).add(index)));
     }
+    const data = readEventData(
+      this.actor,
+      triggers.flatMap((trigger) => (trigger.kind === 'event' ? [trigger.name] : [])),
+    );
     const argument = ([index, ...others]: Set<number>): Value =>
-      others.length > 0 ? UNKNOWN_VALUE : this.actor.eventData.field(String(index)).read();
+      others.length > 0 ? UNKNOWN_VALUE : fieldOf(data, String(index));
     return new Map([...positions].map(([name, indices]) => [name, argument(indices)]));
   }
 

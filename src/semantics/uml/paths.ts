@@ -356,11 +356,12 @@ export class Paths {
     }
     const first = this.likelyStart(region);
     if (!first) return [];
-    this.builder.readAs(
-      'no-initial',
-      parent.region ? parent.element : first.element,
-      `${parent.name || 'The machine'} has no initial state, so it starts in ${first.name}.`,
-    );
+    if (!parent.element.implicit)
+      this.builder.readAs(
+        'no-initial',
+        parent.region ? parent.element : first.element,
+        `${parent.name || 'The machine'} has no initial state, so it starts in ${first.name}.`,
+      );
     return this.configuration.enterRegion(region, [first]);
   }
 

@@ -25,6 +25,7 @@ import type { Value } from '../data/value';
 import type { Actor } from '../objects/actor';
 import { OTHER_EVENT, type Conduct, type Outline, type Reaction } from '../objects/conduct';
 import { answerEvent, withAnyData } from '../objects/dispatch';
+import { Changes } from './changes';
 import { Completion } from './completion';
 import { compoundsOf, type Compound } from './compounds';
 import { Parameters } from './parameters';
@@ -54,7 +55,7 @@ export class UmlConduct implements Conduct {
   private readonly byEvent = new Map<string, Compound[]>();
   private readonly untriggered = new Map<StateNode, Compound[]>();
   private readonly deferring = new Map<string, StateNode[]>();
-  private readonly changes = new Map<string, Extract<Trigger, { kind: 'change' }>>();
+  private readonly changes: Changes;
   /** The segments into joins whose events have come. */
   private readonly arrivals = new Map<Link, number>();
   /** While a step goes on in further commands, properties read these copies of the last whole configuration. */
@@ -70,6 +71,7 @@ export class UmlConduct implements Conduct {
     this.sketch = machine.semantics === 'sketch';
     this.compounds = compoundsOf(chart);
     this.timers = new StateTimers(actor);
+    this.changes = new Changes(actor);
     this.terminated = builder.flag(actor.name, 'terminated');
     for (const compound of this.compounds) this.index(compound);
     for (const state of chart.states) {
@@ -104,10 +106,10 @@ export class UmlConduct implements Conduct {
       this.arrivals.set(arrival, this.builder.flag(this.actor.name, `${compound.name} has arrived`));
     if (triggers.length === 0) for (const source of sources) addTo(this.untriggered, source, compound);
     this.timers.add(sources[0], triggers);
+    this.changes.add(sources[0], triggers);
     for (const trigger of triggers) {
       const event = eventOf(trigger);
       if (event !== undefined) addTo(this.byEvent, event, compound);
-      if (trigger.kind === 'change') this.changes.set(event!, trigger);
     }
   }
 
@@ -115,8 +117,12 @@ export class UmlConduct implements Conduct {
     return anyOf([...this.paths.loopHeads.values()].map(read));
   }
 
-  ready(): Term {
+  private settled(): Term {
     return and(not(this.completion.anyPending()), not(this.suspended()));
+  }
+
+  ready(): Term {
+    return and(this.settled(), not(this.changes.anyPending()));
   }
 
   finished(): Term {
@@ -176,7 +182,7 @@ export class UmlConduct implements Conduct {
         );
       }
     }
-    for (const event of this.changes.keys()) this.watch(event);
+    this.changes.addCommands(this.settled());
     this.timers.addCommands((state, label) => {
       const timed = this.compounds.filter(
         ({ sources, triggers }) =>
@@ -228,27 +234,8 @@ export class UmlConduct implements Conduct {
     }
   }
 
-  private changeCondition(event: string): Condition | undefined {
-    const trigger = this.changes.get(event);
-    return trigger && this.actor.guards.compile(trigger.condition, { actor: this.actor });
-  }
-
-  /** A change event occurs when its condition becomes true. An unreadable one comes from the environment instead. */
-  private watch(event: string): void {
-    const { actor } = this;
-    const { must } = this.changeCondition(event)!;
-    const message = { event, origin: 'change' } as const;
-    if (isFalse(must)) return;
-    const onRise = when(
-      and(not(this.finished()), not(actor.mailbox.contains(message))),
-      actor.mailbox.post(message),
-    );
-    this.builder.watches.push({ owner: actor.name, condition: must, onRise });
-  }
-
   hostEvent(event: string): Term | undefined {
-    const condition = this.changeCondition(event);
-    return condition && (isFree(condition) ? and(condition.may, not(condition.must)) : FALSE);
+    return this.changes.fromOutside(event);
   }
 
   handles(event: string): boolean {
@@ -333,8 +320,8 @@ export class UmlConduct implements Conduct {
   }
 
   /** A segment that has arrived at a join has had its guard read and its effect run. */
-  private segmentsOf({ links, arrival }: Compound): Link[] {
-    return links.filter((link) => arrival || !this.arrivals.has(link));
+  private segmentsOf({ links, arrival, between = [] }: Compound): Link[] {
+    return [...links.filter((link) => arrival || !this.arrivals.has(link)), ...between];
   }
 
   private isPoised({ sources, links, triggers, arrival }: Compound): Term {

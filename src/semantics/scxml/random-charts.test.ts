@@ -1,0 +1,25 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { sourceOf, textFile } from '../../check/testing/pipeline';
+import { EVENTS, randomChart } from '../testing/random-charts';
+import { ReferenceChart } from '../testing/reference-scxml';
+import { Session } from '../testing/session';
+
+test('random charts enter and leave the same states, in the same order, as the Recommendation’s algorithm', () => {
+  let compared = 0;
+  const scripts = fc.array(fc.constantFrom(...EVENTS), { minLength: 12, maxLength: 12 });
+  const agrees = fc.property(randomChart, scripts, ({ root, text }, events) => {
+    const reference = new ReferenceChart(root);
+    if (!reference.settle()) return;
+    const session = new Session(sourceOf(textFile('random.scxml', text)).model, EVENTS);
+    for (const event of events) {
+      expect(session.log, text).toEqual(reference.log);
+      compared++;
+      reference.send(event);
+      if (!reference.settle()) return;
+      session.send(event);
+    }
+  });
+  fc.assert(agrees, { seed: 1, numRuns: Number(process.env.RUNS ?? 200), endOnFailure: true });
+  expect(compared).toBeGreaterThan(1000);
+});
