@@ -31,7 +31,7 @@ function readDeclared(text: string): Declared | undefined {
         kind,
         text: source.excerpt(span),
         line: source.position(at).line,
-        name,
+        name: name && source.excerpt(name),
         instance,
       })),
       variables: new Set(variables.map(({ name }) => name)),
