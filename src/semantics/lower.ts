@@ -5,13 +5,13 @@ import { Knowledge } from './core/knowledge';
 import { World } from './core/world';
 import { Symbols } from './data/symbols';
 import { assemble } from './finish/assemble';
-import type { Lowered, LoweredObject, LoweringOptions } from './lowered';
+import type { Lowered, LoweringOptions } from './lowered';
 import { Actor } from './objects/actor';
 import { dequeueCommands } from './objects/dispatch';
 import { environmentCommands } from './objects/environment';
 import { Scenario, type ObjectPlan } from './objects/scenario';
 
-function lowerOnce(world: World, plans: ObjectPlan[], withEnvironment: boolean): LoweredObject[] {
+function lowerOnce(world: World, plans: ObjectPlan[], withEnvironment: boolean): void {
   const { builder } = world;
   for (const plan of plans) world.actors.set(plan.name, new Actor(world, plan));
   const actors = [...world.actors.values()];
@@ -28,7 +28,6 @@ function lowerOnce(world: World, plans: ObjectPlan[], withEnvironment: boolean):
     if (withEnvironment) environmentCommands(actor);
   }
   builder.runPostponed();
-  return actors.map((actor) => actor.describe());
 }
 
 /** Gives a Model its meaning as a System. An ill-formed element gets a warning and a stated reading. */
@@ -41,8 +40,11 @@ export function lower(model: Model, settings: Settings, options: LoweringOptions
     knowledge.beginPass();
     const world = new World(model, settings, options, knowledge, symbols);
     for (const diagnostic of planning.builder.diagnostics.values()) world.builder.report(diagnostic);
-    const objects = lowerOnce(world, plans, withEnvironment);
-    if (knowledge.settled && withEnvironment) return assemble(world, objects);
+    lowerOnce(world, plans, withEnvironment);
+    if (knowledge.settled && withEnvironment) {
+      const objects = [...world.actors.values()].map((actor) => actor.describe());
+      if (knowledge.settled) return assemble(world, objects);
+    }
     // The environment offers what nothing sends. One pass finds that out, unless some names are computed.
     withEnvironment ||= knowledge.settled || !knowledge.knows('computed events', 'some');
   }

@@ -54,20 +54,23 @@ export function not(operand: Term): Term {
   return { kind: 'not', operand };
 }
 
+function junction(kind: 'and' | 'or', terms: Term[]): Term {
+  const [neutral, decisive] = kind === 'and' ? [TRUE, FALSE] : [FALSE, TRUE];
+  const operands: Term[] = [];
+  for (const term of terms) {
+    if (term.kind === kind) for (const operand of term.operands) operands.push(operand);
+    else if (term.kind !== 'constant') operands.push(term);
+    else if (isTrue(term) !== isTrue(neutral)) return decisive;
+  }
+  return operands.length > 1 ? { kind, operands } : (operands[0] ?? neutral);
+}
+
 export function allOf(terms: Term[]): Term {
-  const operands = terms.flatMap((term) =>
-    term.kind === 'and' ? term.operands : isTrue(term) ? [] : [term],
-  );
-  if (operands.some(isFalse)) return FALSE;
-  return operands.length > 1 ? { kind: 'and', operands } : (operands[0] ?? TRUE);
+  return junction('and', terms);
 }
 
 export function anyOf(terms: Term[]): Term {
-  const operands = terms.flatMap((term) =>
-    term.kind === 'or' ? term.operands : isFalse(term) ? [] : [term],
-  );
-  if (operands.some(isTrue)) return TRUE;
-  return operands.length > 1 ? { kind: 'or', operands } : (operands[0] ?? FALSE);
+  return junction('or', terms);
 }
 
 export function and(...terms: Term[]): Term {

@@ -51,8 +51,11 @@ export class SystemBuilder {
 
   /** The same result for the same key, made on first use. */
   once<T>(key: string, make: () => T): T {
-    if (!this.cache.has(key)) this.cache.set(key, make());
-    return this.cache.get(key) as T;
+    const known = this.cache.get(key);
+    if (known !== undefined || this.cache.has(key)) return known as T;
+    const made = make();
+    this.cache.set(key, made);
+    return made;
   }
 
   /** A new variable: by default a control integer that is part of the state and starts at 0. */
@@ -90,7 +93,7 @@ export class SystemBuilder {
 
   /** A call of the procedure with this key. Small and single-use procedures are written in place later. */
   call(key: string, name: string, make: () => Statement[]): Statement {
-    return this.once(`procedure ${key}`, (): Statement => {
+    return this.once(`()${key}`, (): Statement => {
       const body = make();
       return { kind: 'call', procedure: this.procedures.push({ name, body }) - 1 };
     });
@@ -123,7 +126,7 @@ export class SystemBuilder {
 
   /** One mark for each distinct happening. */
   markOf(happening: Happening): number {
-    return this.once(`mark ${JSON.stringify(happening)}`, () => this.happenings.push(happening) - 1);
+    return this.once(JSON.stringify(happening), () => this.happenings.push(happening) - 1);
   }
 
   mark(happening: Happening, values?: Term[]): Statement {

@@ -1,3 +1,9 @@
+interface Topic {
+  facts: Set<string>;
+  /** The last pass that read it. */
+  consulted: number;
+}
+
 /**
  * Facts that the lowering learns from one part of a model and needs in another: which events reach an object,
  * which values a variable takes. Facts are only ever added, and the model is lowered again until a pass has
@@ -5,13 +11,12 @@
  */
 export class Knowledge {
   passes = 0;
-  private readonly topics = new Map<string, Set<string>>();
-  private readonly consulted = new Set<string>();
+  private readonly topics = new Map<string, Topic>();
   private outdated = false;
 
   beginPass(): void {
     this.passes++;
-    this.consulted.clear();
+
     this.outdated = false;
   }
 
@@ -19,20 +24,30 @@ export class Knowledge {
     return !this.outdated;
   }
 
-  facts(topic: string): string[] {
-    this.consulted.add(topic);
-    return [...(this.topics.get(topic) ?? [])];
+  facts(name: string): string[] {
+    return [...this.consult(name).facts];
   }
 
-  knows(topic: string, fact: string): boolean {
-    this.consulted.add(topic);
-    return this.topics.get(topic)?.has(fact) ?? false;
+  knows(name: string, fact: string): boolean {
+    return this.consult(name).facts.has(fact);
   }
 
-  learn(topic: string, fact: string): void {
-    const facts = this.topics.get(topic) ?? new Set();
+  learn(name: string, fact: string): void {
+    const { facts, consulted } = this.topic(name);
     if (facts.has(fact)) return;
-    this.topics.set(topic, facts.add(fact));
-    if (this.consulted.has(topic)) this.outdated = true;
+    facts.add(fact);
+    if (consulted === this.passes) this.outdated = true;
+  }
+
+  private consult(name: string): Topic {
+    const topic = this.topic(name);
+    topic.consulted = this.passes;
+    return topic;
+  }
+
+  private topic(name: string): Topic {
+    let topic = this.topics.get(name);
+    if (!topic) this.topics.set(name, (topic = { facts: new Set(), consulted: -1 }));
+    return topic;
   }
 }

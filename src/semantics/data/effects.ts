@@ -39,7 +39,9 @@ export function compileEffect(written: Code, scope: Scope): Statement[] {
   const text = written.text.trim();
   const { effects } = scope.actor.world.settings;
   const code = { ...written, text: Object.hasOwn(effects, text) ? effects[text] : text };
-  return new Effect(scope, code, text).instructions(parseInstructions(code.text));
+  return new Effect(scope, code, text).instructions(
+    scope.actor.world.builder.once(`instructions ${code.text}`, () => parseInstructions(code.text)),
+  );
 }
 
 /** Turns the instructions of one piece of code into statements. */
