@@ -1,5 +1,5 @@
 import { count, pick } from '../diagrams/assignments';
-import { FALSE, not } from '../diagrams/diagrams';
+import { FALSE, not, TRUE } from '../diagrams/diagrams';
 import type { Bdd } from '../diagrams/kernel';
 import type { FlatModel } from '../language/flat-model';
 import type { Claim, PathClaim } from './existential';
@@ -11,6 +11,9 @@ import { Walk } from './walk';
 const COMPONENT_ATTEMPTS = 12;
 /** That search pays once so many claims like `EF !EF p` have come. */
 const TRAP_CLAIMS = 3;
+
+/** The number of nodes up to which a condition is worth conjoining with every move. */
+const SMALL_BOUND = 200;
 
 /** What all claims about one model, under one set of fairness constraints, have in common. */
 export class FairStates {
@@ -148,10 +151,11 @@ export class Branching {
       claim.steps && space.machine.restrictedTo(space.compiler.stepCondition(claim.steps), held);
     const fairness = restricted ? space.fairness(restricted, held, [], fair.compassion) : fair.fairness;
     const region = this.states(claim.operand);
-    const core = fairness.core(region);
+    const bound = claim.operand.op === 'atom' ? space.compiler.condition(claim.operand.term) : TRUE;
+    const core = fairness.narrowCore(region, space.diagrams.size(bound) <= SMALL_BOUND ? bound : TRUE);
     held.push(core);
     this.loops.set(claim, { fairness, core });
-    return fair.compassion.length > 0 ? fairness.machine.closure(core, 'backward', region) : core;
+    return fairness.machine.closure(core, 'backward', region);
   }
 
   /** A path from a fair initial state that shows as much of the claim as one path can. */

@@ -2,6 +2,7 @@ import { contains, pick } from '../diagrams/assignments';
 import { FALSE, not, type Diagrams } from '../diagrams/diagrams';
 import type { Bdd } from '../diagrams/kernel';
 import type { Direction, Machine } from './machine';
+import { recurrentMoves } from './recurrent-moves';
 import type { Walk } from './walk';
 
 /** Something that happens again and again on a fair path: a visit to one of `states`, or one of `steps`. */
@@ -18,6 +19,9 @@ export interface Constraints {
 
 /** After so many unfair components in a row, the search for a fair one prunes before it goes on. */
 const NEARBY_ATTEMPTS = 3;
+
+/** With fewer moves than this, no time is spent on finding those that lie on no cycle. */
+const MANY_MOVES = 8;
 
 /** The fair paths of a machine. Whatever it makes for its own use goes into `held`. */
 export class Fairness {
@@ -61,13 +65,29 @@ export class Fairness {
             diagrams.or(diagrams.and(set, not(premise.states)), leadingTo(response, set)),
       ),
     ];
-    const trim = (set: Bdd): Bdd => machine.step(set, direction, set);
+    const trim = (set: Bdd, until: number): Bdd =>
+      diagrams.fixedPoint(set, (rest) =>
+        diagrams.work > until ? rest : machine.step(rest, direction, rest),
+      );
     return diagrams.fixedPoint(region, (start) => {
+      const { work } = diagrams;
       const pruned = prunings.reduce((set, prune) => diagrams.scope(() => prune(set)), start);
       // One component's fairness often frees its neighbour; turning round follows such a chain either way.
       prunings.reverse();
-      return pruned === start ? diagrams.fixedPoint(start, trim) : trim(pruned);
+      // Either kind of step may be the one that makes headway, so both get about the same effort.
+      return trim(pruned, pruned === start ? Infinity : 2 * diagrams.work - work);
     });
+  }
+
+  /** As `core`, for a region that lies inside `bound`, a small diagram. Fewer states may lead to the fair cycles. */
+  narrowCore(region: Bdd, bound: Bdd): Bdd {
+    const { diagrams, machine } = this;
+    if (region === FALSE || machine.moves.length < MANY_MOVES) return this.core(region);
+    return diagrams.scope(() =>
+      diagrams.withHeld((held) =>
+        new Fairness(recurrentMoves(machine, bound, held), this.constraints, held).core(region),
+      ),
+    );
   }
 
   private isFair(component: Bdd): boolean {

@@ -18,6 +18,8 @@ export interface Space {
   /** From the top down. */
   stateLevels: number[];
   inputLevels: number[];
+  /** Holds every state that is asked about, and all their successors. */
+  care: Bdd;
 }
 
 export type Direction = 'forward' | 'backward';
@@ -89,7 +91,10 @@ export class Machine {
   private multiply(states: Bdd, product: Plan['products'][number], direction: Direction): Bdd {
     const { diagrams } = this;
     return diagrams.scope(() => {
-      const start = direction === 'forward' ? states : diagrams.prime(states, product.written);
+      const start =
+        direction === 'forward'
+          ? states
+          : diagrams.prime(diagrams.simplify(states, this.space.care), product.written);
       const result = product[direction].reduce(
         (f, { part, finished }) => diagrams.andExists(f, part, finished),
         start,

@@ -1,4 +1,4 @@
-import { FALSE } from '../diagrams/diagrams';
+import { FALSE, TRUE } from '../diagrams/diagrams';
 import type { Bdd } from '../diagrams/kernel';
 import { cluster } from './clusters';
 import { Machine, type Move } from './machine';
@@ -55,7 +55,8 @@ export function findAccepted(space: StateSpace, tableau: Tableau, held: Bdd[]): 
   );
   const reachable = product.closure(initial, 'forward', space.reachable);
   const fairness = space.fairness(product, held, tableau.justice, tableau.compassion);
-  const core = fairness.core(reachable);
+  const core = fairness.narrowCore(reachable, TRUE);
+  held.push(initial, reachable, core);
   if (core === FALSE) return undefined;
   return () => {
     const walk = new Walk(product, initial);

@@ -43,10 +43,18 @@ export class StateSpace {
     const stateLevels = layout.levels(model.variables.filter(({ role }) => role !== 'input'));
     const inputLevels = layout.levels(model.variables.filter(({ role }) => role === 'input'));
     const moves = events.flatMap((event) => diagrams.discarding(() => this.moveOf(event)));
-    this.machine = new Machine({ diagrams, layout, stateLevels, inputLevels }, moves, this.held);
+    const space = { diagrams, layout, stateLevels, inputLevels, care: TRUE };
+    const machine = new Machine(space, moves, this.held);
     this.initial = diagrams.scope(() => this.initialStates());
     this.compiler.forget();
-    this.reachable = this.machine.closure(this.initial, 'forward', TRUE);
+    this.reachable = machine.closure(this.initial, 'forward', TRUE);
+    this.machine = moves.some(({ parts }) => parts.length > 1)
+      ? new Machine(
+          { ...space, care: this.reachable },
+          moves.map((move) => this.simplified(move)),
+          this.held,
+        )
+      : machine;
     this.fromInitial = new Search(
       this.machine,
       this.initial,
@@ -83,6 +91,14 @@ export class StateSpace {
     const parts = cluster(diagrams, [...conjuncts, ...valid], compiler.layout.levelCount);
     this.held.push(written, ...parts);
     return parts.includes(FALSE) ? [] : [{ parts, levels, written }];
+  }
+
+  /** Searching backwards through a product would otherwise spend most of its time on unreachable states. */
+  private simplified(move: Move): Move {
+    const { diagrams, compiler, reachable } = this;
+    if (move.parts.length === 1) return move;
+    const parts = move.parts.map((part) => diagrams.simplify(part, reachable));
+    return { ...move, parts: cluster(diagrams, parts, compiler.layout.levelCount) };
   }
 
   count(): bigint {

@@ -10,7 +10,8 @@ function positionsOf(line: number[]): number[] {
   return positions;
 }
 
-export function totalSpan(line: number[], edges: Edges): number {
+/** The sum over the edges of how many times longer each is than it need be. */
+export function stretch(line: number[], edges: Edges): number {
   const positions = positionsOf(line);
   let total = 0;
   for (const edge of edges) {
@@ -19,14 +20,14 @@ export function totalSpan(line: number[], edges: Edges): number {
       first = Math.min(first, positions[item]);
       last = Math.max(last, positions[item]);
     }
-    total += last - first;
+    total += (last - first) / (edge.length - 1);
   }
   return total;
 }
 
 /** FORCE (Aloul, Markov and Sakallah 2003): each item moves to the mean of the centres of its edges. */
 export function force(start: number[], edges: Edges): number[] {
-  let [line, best, bestSpan] = [start, start, totalSpan(start, edges)];
+  let [line, best, bestSpan] = [start, start, stretch(start, edges)];
   for (let round = 0, idle = 0; round < FORCE_ROUNDS && idle < 4; round++, idle++) {
     const positions = positionsOf(line);
     const [sums, weights] = [new Float64Array(positions.length), new Float64Array(positions.length)];
@@ -40,7 +41,7 @@ export function force(start: number[], edges: Edges): number[] {
     }
     const wanted = (item: number): number => (weights[item] ? sums[item] / weights[item] : positions[item]);
     line = line.toSorted((a, b) => wanted(a) - wanted(b));
-    const span = totalSpan(line, edges);
+    const span = stretch(line, edges);
     if (span < bestSpan) [best, bestSpan, idle] = [line, span, 0];
   }
   return best;

@@ -1,6 +1,6 @@
 import { termsOf, type FlatModel } from '../language/flat-model';
 import { fold, type Term, type Variable } from '../language/term';
-import { force, grow, totalSpan, type Edges } from './arrangement';
+import { force, grow, stretch, type Edges } from './arrangement';
 import type { Event } from './events';
 import { bitWidth, type Order } from './layout';
 import { indicesOf, type Supports, type VariableSet } from './supports';
@@ -11,6 +11,7 @@ const WIDE = 6;
 const LARGEST_BLOCK = 16;
 /** With fewer events than this, a variable that most of them touch is nothing special. */
 const MANY_EVENTS = 16;
+const SMALL_EDGE = 12;
 /** The author's order is given up only for one that is clearly tighter. */
 const PREFERENCE_FOR_DECLARED = 0.7;
 
@@ -70,19 +71,33 @@ class Planner {
     const edgeOf = (set: VariableSet): number[] => [
       ...new Set(indicesOf(set).map((index) => blockNumbers[index])),
     ];
-    const ofConjuncts = [...new Set(events.flatMap(({ conjuncts }) => conjuncts))].map((term) =>
-      edgeOf(supports.of(term)),
-    );
+    // A condition on much of the model, such as "no region is completing", says nothing about what belongs together.
+    const isTelling = (edge: number[]): boolean =>
+      edge.length <= Math.max(SMALL_EDGE, this.blocks.length / 3);
+    const ofConjuncts = new Map<Term, number[]>();
+    for (const term of events.flatMap(({ conjuncts }) => conjuncts)) {
+      if (!ofConjuncts.has(term)) ofConjuncts.set(term, edgeOf(supports.of(term)));
+    }
     const ofEvents = events.map(({ conjuncts, written }) =>
-      edgeOf(conjuncts.reduce((set, term) => set | supports.of(term), written)),
+      edgeOf(
+        conjuncts
+          .filter((term) => isTelling(ofConjuncts.get(term)!))
+          .reduce((set, term) => set | supports.of(term), written),
+      ),
     );
-    const hubs = this.findHubs(events.length >= MANY_EVENTS ? ofEvents : ofConjuncts, events.length > 1);
-    const edges = [...ofConjuncts, ...(events.length > 1 ? ofEvents : [])]
-      .map((edge) => edge.filter((block) => !hubs.has(block)))
-      .filter((edge) => edge.length > 1);
+    const telling = (events.length >= MANY_EVENTS ? ofEvents : [...ofConjuncts.values()]).filter(isTelling);
+    const hubs = this.findHubs(telling, events.length > 1);
+    const all = [...ofConjuncts.values(), ...ofEvents].map((edge) =>
+      edge.filter((block) => !hubs.has(block)),
+    );
+    const edges = [
+      ...new Map(
+        all.filter((edge) => edge.length > 1 && isTelling(edge)).map((edge) => [edge.join(), edge]),
+      ).values(),
+    ];
     const declared = [...this.blocks.keys()].filter((block) => !hubs.has(block));
     const score = (line: number[]): number =>
-      totalSpan(line, edges) * (line === declared ? PREFERENCE_FOR_DECLARED : 1);
+      stretch(line, edges) * (line === declared ? PREFERENCE_FOR_DECLARED : 1);
     const lines = new Set([declared, force(declared, edges), force(grow(declared, edges), edges)]);
     this.lines = [...lines].sort((a, b) => score(a) - score(b));
     this.hubs = [...hubs];

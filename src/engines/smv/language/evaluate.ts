@@ -11,6 +11,10 @@ function isFailure(outcome: Outcome): outcome is Failure {
   return typeof outcome === 'object' && !Array.isArray(outcome);
 }
 
+function isLeaf({ op }: Term): boolean {
+  return op === 'constant' || op === 'variable' || op === 'next';
+}
+
 function membersOf(outcome: Outcome): Members {
   return Array.isArray(outcome) ? outcome : [outcome as Value];
 }
@@ -62,6 +66,8 @@ export class Evaluator {
     if (term.op === 'constant') return term.value;
     if (term.op === 'variable') return this.current[term.variable.index];
     if (term.op === 'next') return this.next[term.variable.index];
+    if (term.op === 'equal' && term.operands.every(isLeaf))
+      return this.ready(term.operands[0]) === this.ready(term.operands[1]);
     return term.op === 'failure' ? term : this.known.get(term);
   }
 
