@@ -6,7 +6,7 @@ export type Segment = [Point, Point];
 export const right = (box: Box): number => box.x + box.width;
 export const bottom = (box: Box): number => box.y + box.height;
 export const centre = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
-export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+export const distance = (a: Point, b: Point): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 export const pointBox = ({ x, y }: Point): Box => ({ x, y, width: 0, height: 0 });
 export const clamp = (value: number, min: number, max: number): number => Math.max(min, Math.min(max, value));
 
@@ -70,15 +70,15 @@ export function lengthOf(points: Point[]): number {
 }
 
 /** The point at a distance along a line, and the segment that it lies on. */
-export function along(points: Point[], length: number): { point: Point; segment: Segment } {
-  const segments = segmentsOf(points);
+export function along(segments: Segment[], length: number): { point: Point; segment: Segment } {
   let left = length;
   for (const segment of segments) {
     const span = distance(...segment);
     if (left <= span && span > 0) return { point: between(...segment, left / span), segment };
     left -= span;
   }
-  return { point: points[points.length - 1], segment: segments[segments.length - 1] };
+  const segment = segments[segments.length - 1];
+  return { point: segment[1], segment };
 }
 
 export function nearestOn([a, b]: Segment, point: Point): Point {
@@ -86,21 +86,16 @@ export function nearestOn([a, b]: Segment, point: Point): Point {
   return between(a, b, clamp(((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / square, 0, 1));
 }
 
-/** Whether a segment passes through a box's inside (Liang and Barsky's clipping). */
-export function crosses([a, b]: Segment, box: Box): boolean {
-  let [enter, leave] = [0, 1];
-  for (const [start, step, min, max] of [
-    [a.x, b.x - a.x, box.x, right(box)],
-    [a.y, b.y - a.y, box.y, bottom(box)],
-  ]) {
-    if (step === 0) {
-      if (start <= min || start >= max) return false;
-    } else {
-      enter = Math.max(enter, Math.min((min - start) / step, (max - start) / step));
-      leave = Math.min(leave, Math.max((min - start) / step, (max - start) / step));
-    }
-  }
-  return enter < leave;
+/** Whether a segment passes through a box's inside: their spans overlap, and the box has corners on both sides of it. */
+export function crosses(segment: Segment, box: Box): boolean {
+  const a = segment[0];
+  const b = segment[1];
+  if (Math.max(a.x, b.x) <= box.x || Math.min(a.x, b.x) >= right(box)) return false;
+  if (Math.max(a.y, b.y) <= box.y || Math.min(a.y, b.y) >= bottom(box)) return false;
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
+  const offset = (box.x + box.width / 2 - a.x) * dy - (box.y + box.height / 2 - a.y) * dx;
+  return 2 * Math.abs(offset) < Math.abs(dy) * box.width + Math.abs(dx) * box.height;
 }
 
 /** Without repeated points, or points in the middle of a straight stretch. */

@@ -6,18 +6,18 @@ import { arrange, type ArrangeOptions } from './arrange/arrange';
 import { connect } from './connect/connect';
 import type { Arrangement, Diagram, LayoutOptions } from './diagram';
 import { activityGraph } from './graph/activity-graph';
+import { isLarge } from './graph/graph';
 import { graphDiagram } from './graph/graph-diagram';
 import { stateGraph } from './graph/state-graph';
 import { interactionDiagram } from './sequence/interaction-diagram';
 
 /** How far shapes are moved apart, in turn, until every label has a clear place. */
 const SPREADS = [1, 1.2, 1.45, 1.8];
-/** A chart with more edges than this gets only the first and the last spread. */
-const MANY_EDGES = 300;
 
 interface Attempt {
   diagram: Diagram;
   crowded: number;
+  large: boolean;
 }
 
 async function layoutGraph(
@@ -36,12 +36,12 @@ async function layoutGraph(
 
     // One shortened label in ten is not worth a larger picture.
     const crowded = 4 * colliding + Math.max(0, shortened - Math.floor(graph.edges.length / 10));
-    return { diagram: graphDiagram(behaviour, graph), crowded };
+    return { diagram: graphDiagram(behaviour, graph), crowded, large: isLarge(graph) };
   };
   const leastCrowded = async (arrangement: Arrangement): Promise<Attempt> => {
     let best = await attempt(arrangement, SPREADS[0]);
-    for (const spread of SPREADS.slice(best.diagram.links.length > MANY_EDGES ? -1 : 1)) {
-      if (best.crowded === 0) break;
+    for (const spread of SPREADS.slice(1)) {
+      if (best.crowded === 0 || best.large) break;
       const next = await attempt(arrangement, spread);
       if (next.crowded < best.crowded) best = next;
     }
@@ -49,7 +49,8 @@ async function layoutGraph(
   };
 
   const first = await leastCrowded(options.arrangement ?? 'author');
-  if (first.crowded === 0 || first.diagram.arrangement === 'automatic') return first.diagram;
+  const bearable = first.large ? first.diagram.links.length / 10 : 0;
+  if (first.crowded <= bearable || first.diagram.arrangement === 'automatic') return first.diagram;
   const second = await leastCrowded('automatic');
   return (second.crowded < first.crowded ? second : first).diagram;
 }

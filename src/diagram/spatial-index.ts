@@ -26,6 +26,7 @@ export class SpatialIndex<Item> {
 
   /** Whether any item near the box passes the test. */
   some(box: Box, test: (item: Item) => boolean): boolean {
-    return this.keys(box).some((key) => this.buckets.get(key)?.some(test));
+    for (const key of this.keys(box)) if (this.buckets.get(key)?.some(test)) return true;
+    return false;
   }
 }

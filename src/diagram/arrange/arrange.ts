@@ -26,6 +26,14 @@ export interface ArrangeOptions {
   cache: Map<string, ElkNode>;
 }
 
+/** The direction in which the vertices would be less bulky, were they one chain. */
+function likelyDirection(vertices: GraphNode[]): Direction {
+  const all = hull(vertices.map(({ box }) => ({ ...box, x: 0, y: 0 })));
+  const width = vertices.reduce((sum, { box }) => sum + box.width + 130, 0);
+  const height = vertices.reduce((sum, { box }) => sum + box.height + 70, 0);
+  return bulk({ ...all, width }) < bulk({ ...all, height }) ? 'RIGHT' : 'DOWN';
+}
+
 /** Works from the inside out, one container at a time, so that time grows in step with the chart. */
 class Arranger {
   private readonly hosted: Map<GraphNode, HostedEdge[]>;
@@ -107,7 +115,7 @@ class Arranger {
     if (vertices.length <= MOST_FOR_ELK.vertices && edges.length <= MOST_FOR_ELK.edges) {
       const { direction, cache } = this.options;
       const both: Direction[] =
-        this.nodes.length <= MOST_FOR_BOTH ? ['RIGHT', 'DOWN'] : [vertices.length > 5 ? 'DOWN' : 'RIGHT'];
+        this.nodes.length <= MOST_FOR_BOTH ? ['RIGHT', 'DOWN'] : [likelyDirection(vertices)];
       // When ELK throws, or cannot be fetched, the rows below still give a picture.
       const tries = await Promise.allSettled(
         (direction ? [direction] : both).map((each) =>

@@ -26,7 +26,7 @@ function loadElk(): Promise<ELK> {
   return engine;
 }
 
-function graphOptions({ direction, airy }: Style, labelled: boolean): Record<string, string> {
+function graphOptions({ direction, airy }: Style, labelled: boolean, size: number): Record<string, string> {
   return {
     'elk.algorithm': 'layered',
     'elk.direction': direction,
@@ -45,14 +45,15 @@ function graphOptions({ direction, airy }: Style, labelled: boolean): Record<str
     'elk.layered.spacing.edgeNodeBetweenLayers': '18',
     'elk.layered.spacing.edgeEdgeBetweenLayers': '12',
     'elk.layered.cycleBreaking.strategy': 'MODEL_ORDER',
-    'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
+    'elk.layered.nodePlacement.strategy': size > 40 ? 'BRANDES_KOEPF' : 'NETWORK_SIMPLEX',
+    'elk.layered.thoroughness': size > 40 ? '2' : '7',
     'elk.layered.edgeLabels.sideSelection': 'SMART_UP',
     'elk.layered.edgeLabels.centerLabelPlacementStrategy': 'SPACE_EFFICIENT_LAYER',
   };
 }
 
 /** The order in which a reader meets the vertices, from the initial one on. Only edges that close a cycle point back. */
-export function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode[] {
+function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode[] {
   const next = new Map(nodes.map((node): [GraphNode, GraphNode[]] => [node, []]));
   const entered = new Set<GraphNode>();
   for (const { source, target } of edges) {
@@ -142,7 +143,7 @@ function elkGraph(nodes: GraphNode[], edges: HostedEdge[], style: Style): ElkNod
     return { id: `e${index}`, sources: [ends[0]], targets: [ends[1]], labels };
   });
   const labelled = edges.some(({ edge }) => edge.label);
-  const layoutOptions = graphOptions(style, labelled);
+  const layoutOptions = graphOptions(style, labelled, edges.length);
   return { id: 'region', layoutOptions, children, edges: elkEdges };
 }
 

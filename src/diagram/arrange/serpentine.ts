@@ -1,9 +1,43 @@
 import { boxAround, type Size } from '../geometry';
 import { moveTo, type GraphNode } from '../graph/graph';
 import type { HostedEdge } from './hosting';
-import { readingOrder } from './layered';
 
-/** Rows that run to and fro in reading order. It takes linear time, so it serves regions too large for ELK. */
+/** Breadth first, heedless of direction and of hubs, which keeps neighbours close. */
+function nearbyOrder(vertices: GraphNode[], edges: HostedEdge[]): GraphNode[] {
+  const neighbours = new Map(vertices.map((node): [GraphNode, GraphNode[]] => [node, []]));
+  for (const { source, target } of edges) {
+    if (source && target) neighbours.get(source)?.push(target);
+    if (source && target) neighbours.get(target)?.push(source);
+  }
+  const order = new Set<GraphNode>();
+  for (const start of [...vertices.filter(({ kind }) => kind === 'initial'), ...vertices]) {
+    const queue = order.has(start) ? [] : [start];
+    order.add(start);
+    for (const node of queue) {
+      const next = neighbours.get(node)!;
+      for (const other of next.length > 8 ? [] : next) {
+        if (!order.has(other)) queue.push(other);
+        order.add(other);
+      }
+    }
+  }
+  return [...order];
+}
+
+/** The document's order or the nearby one, whichever makes more edges short. */
+function bestOrder(vertices: GraphNode[], edges: HostedEdge[]): GraphNode[] {
+  const length = (order: GraphNode[]): number => {
+    const place = new Map<GraphNode | undefined, number>(order.map((node, index) => [node, index]));
+    return edges.reduce(
+      (sum, { source, target }) => sum + (Math.sqrt(Math.abs(place.get(source)! - place.get(target)!)) || 0),
+      0,
+    );
+  };
+  const nearby = nearbyOrder(vertices, edges);
+  return length(nearby) < length(vertices) ? nearby : vertices;
+}
+
+/** Rows that run to and fro. It takes linear time, so it serves regions too large for ELK. */
 export function serpentine(vertices: GraphNode[], edges: HostedEdge[], spread: number): Size {
   const labels = edges.flatMap(({ edge }) => edge.label?.box ?? []);
   const crowding = Math.min(edges.length / vertices.length, 6) * spread;
@@ -15,7 +49,7 @@ export function serpentine(vertices: GraphNode[], edges: HostedEdge[], spread: n
   const limit = Math.sqrt(area * 1.5);
 
   const rows: { nodes: GraphNode[]; width: number }[] = [];
-  for (const node of readingOrder(vertices, edges)) {
+  for (const node of bestOrder(vertices, edges)) {
     if (rows.length === 0 || rows[rows.length - 1].width >= limit) rows.push({ nodes: [], width: 0 });
     const row = rows[rows.length - 1];
     row.nodes.push(node);

@@ -16,7 +16,7 @@ import {
   type Segment,
 } from '../geometry';
 import { headerSize, titleHeight } from '../graph/compartments';
-import { isWithin, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
+import { isLarge, isWithin, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
 import { lineThrough, touchOutlines } from './ends';
 import { clearLabel, crowdedLabel, placeCaption } from './labels';
 import { loopsOf } from './loops';
@@ -84,7 +84,7 @@ class Connector {
     this.drawStraight(sketched.filter((edge) => !edge.route));
     for (const edge of sketched) if (!edge.route) this.followAuthor(edge);
     for (const node of this.nodes) if (needsCaption(node)) this.caption(node);
-    for (const edge of edges) if (edge.route && !edge.labelled) this.label(edge);
+    for (const edge of edges) if (edge.route && !edge.labelled) this.labelOrWithdraw(edge, edge.route);
     const span = ({ source, target }: GraphEdge): number =>
       distance(centre(source.box), centre(target.box)) || Infinity;
     for (const edge of edges.filter((each) => !each.route).sort((a, b) => span(a) - span(b) || 0)) {
@@ -137,15 +137,22 @@ class Connector {
     this.addText(label.box);
   }
 
+  /** A line with no room for its label is given up, to be routed again. */
+  private labelOrWithdraw(edge: GraphEdge, line: Point[]): void {
+    if (!edge.label) return;
+    const clear = clearLabel(edge, line, this.scene);
+    if (clear) return this.setLabel(edge, clear);
+    this.scene.setAside(line);
+    edge.route = undefined;
+  }
+
   private label(edge: GraphEdge): void {
     if (!edge.label || !edge.route) return;
     const clear = clearLabel(edge, edge.route, this.scene);
     const label = clear ?? crowdedLabel(edge, edge.route, this.scene);
-    if (!clear)
-      this.crowding[
-        this.scene.hasLine(label.box) || gapToLine(label.box, edge.route) > 20 ? 'colliding' : 'shortened'
-      ]++;
-    this.setLabel(edge, label);
+    if (!clear) this.crowding[!label || this.scene.hasLine(label.box) ? 'colliding' : 'shortened']++;
+    if (label) this.setLabel(edge, label);
+    else edge.label = undefined;
   }
 
   private caption(node: GraphNode): void {
@@ -203,7 +210,12 @@ class Connector {
     if (!this.raster) {
       const lines = this.graph.edges.flatMap(({ route }) => (route ? [route] : []));
       const boxes = [...this.nodes.map(({ box }) => box), ...this.texts, ...lines.flat().map(pointBox)];
-      this.raster = new Raster(grow(hull(boxes), 60), this.nodes, rulesOf);
+      this.raster = new Raster(
+        grow(hull(boxes), 60),
+        this.nodes,
+        rulesOf,
+        isLarge(this.graph) ? 'large' : 'small',
+      );
       for (const line of lines) this.raster.addLine(line);
       for (const box of this.texts) this.raster.addText(box, 1);
     }
@@ -224,25 +236,28 @@ class Connector {
 
   /** The shortest clear line if its label fits, and otherwise one that passes the room kept for the label. */
   private routeAround(edge: GraphEdge): void {
-    const { source, target, label, reserved } = edge;
+    const { label, reserved } = edge;
     const kept = edge.labelled && reserved ? label : undefined;
     if (kept) this.removeText(kept.box);
-    const direct =
-      this.across(edge) ??
-      route(
-        this.grid(),
-        edge,
-        portsOf(this.grid(), edge, 'source', centre(target.box)),
-        portsOf(this.grid(), edge, 'target', centre(source.box)),
-      );
-    const beside = kept && clearLabel(edge, direct, this.scene);
-    if (!kept || beside) {
-      if (beside) this.setLabel(edge, beside);
-      this.commit(edge, direct);
-    } else {
-      this.setLabel(edge, { ...kept, box: { ...kept.box } });
-      this.commit(edge, this.pastLabel(edge, reserved!, kept.box));
+    let line = this.across(edge) ?? this.freeLine(edge);
+    let beside = label && clearLabel(edge, line, this.scene);
+    if (label && !beside && !kept && !isLarge(this.graph)) {
+      const other = this.freeLine({ ...edge, aloof: true });
+      beside = clearLabel(edge, other, this.scene);
+      if (beside) line = other;
     }
+    if (kept && !beside) {
+      this.setLabel(edge, { ...kept, box: { ...kept.box } });
+      line = this.pastLabel(edge, reserved!, kept.box);
+    }
+    if (beside) this.setLabel(edge, beside);
+    this.commit(edge, line);
+  }
+
+  private freeLine(edge: GraphEdge): Point[] {
+    const raster = this.grid();
+    const starts = portsOf(raster, edge, 'source', centre(edge.target.box));
+    return route(raster, edge, starts, portsOf(raster, edge, 'target', centre(edge.source.box)));
   }
 
   private pastLabel(edge: GraphEdge, reserved: NonNullable<GraphEdge['reserved']>, label: Box): Point[] {

@@ -15,7 +15,8 @@ export class Heap {
   pop(): number | undefined {
     const { values, priorities } = this;
     const top = values[0];
-    const [value, priority] = [values.pop()!, priorities.pop()!];
+    const value = values.pop()!;
+    const priority = priorities.pop()!;
     if (values.length === 0) return top;
     let at = 0;
     for (let child = 1; child < values.length; child = 2 * at + 1) {

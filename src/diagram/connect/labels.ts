@@ -20,14 +20,15 @@ import { textAt, textBlock } from '../text';
 import type { Scene } from './scene';
 
 const GAP = 5;
-const MOST_STOPS = 60;
+const MOST_STOPS = 40;
 
 /** Places beside a line, nearest to the wished place first. */
 function spotsBeside(points: Point[], size: Size, wish: Point | undefined): Box[] {
   const length = lengthOf(points);
+  const segments = segmentsOf(points);
   const count = Math.min(MOST_STOPS, 2 * Math.ceil(length / 20) || 2);
   const spots = Array.from({ length: count - 1 }, (_, index) => {
-    const { point, segment } = along(points, (length * (index + 1)) / count);
+    const { point, segment } = along(segments, (length * (index + 1)) / count);
     const span = distance(...segment) || 1;
     const [nx, ny] = [(segment[1].y - segment[0].y) / span, (segment[0].x - segment[1].x) / span];
     const reach = (Math.abs(nx) * size.width + Math.abs(ny) * size.height) / 2 + GAP;
@@ -53,7 +54,9 @@ export function clearLabel(edge: GraphEdge, points: Point[], scene: Scene): Text
   const blocks = [LABEL_LIMITS, { width: 130, lines: 4 }, { width: 90, lines: 4 }]
     .map((limits) => textBlock(edge.text, 'label', limits))
     .filter((block, index, all) => {
-      const splitsWord = block.lines.join(' ').length > edge.text.length + (index === 1 ? 1 : 0);
+      const splitsWord = block.lines
+        .slice(0, -1)
+        .some((line) => /\p{L}$/u.test(line) && !edge.text.includes(`${line} `));
       return (
         index === 0 ||
         !(splitsWord || (block.full && !all[0].full) || block.box.width === all[index - 1].box.width)
@@ -83,23 +86,14 @@ export function leaning(label: TextBlock, points: Point[]): TextBlock {
   return upright ? { ...label, align: x < middle.x ? 'start' : 'end' } : label;
 }
 
-/** The last resort: shortened, then over other lines, then as near as there is room. It never covers text or a shape. */
-export function crowdedLabel(edge: GraphEdge, points: Point[], scene: Scene): TextBlock {
-  const blocks = [110, 70, 40].map((width) => textBlock(edge.text, 'label', { width, lines: 1 }));
-  for (const mayCoverLines of [false, true]) {
-    for (const block of blocks) {
-      const spot = spotsBeside(points, block.box, undefined).find(
-        (box) => scene.hasRoom(box) && (mayCoverLines || !scene.hasLine(box)),
-      );
-      if (spot) return textAt(block, spot.x, spot.y);
-    }
-  }
-  const { x, y } = along(points, lengthOf(points) / 2).point;
-  for (let turn = 0; ; turn++) {
-    const radius = 10 + turn * 1.5;
-    const spot = boxAround({ x: x + radius * Math.cos(turn), y: y + radius * Math.sin(turn) }, blocks[2].box);
-    if (scene.hasRoom(spot)) return textAt(blocks[2], spot.x, spot.y);
-  }
+/** The last resort: shortened, and then over other lines. Where it would cover text or a shape, only the tooltip is left. */
+export function crowdedLabel(edge: GraphEdge, points: Point[], scene: Scene): TextBlock | undefined {
+  const choices = [110, 70, 40].flatMap((width) => {
+    const block = textBlock(edge.text, 'label', { width, lines: 1 });
+    return spotsBeside(points, block.box, undefined).map(({ x, y }) => textAt(block, x, y));
+  });
+  const roomy = choices.filter(({ box }) => scene.hasRoom(box));
+  return roomy.find(({ box }) => !scene.hasLine(box)) ?? roomy[0];
 }
 
 /** A clear place for the name of a small shape. Without one, the name shows only as a tooltip. */

@@ -13,13 +13,38 @@ import {
 import type { GraphNode } from '../graph/graph';
 import { headingsOf, isBackdrop } from './scene';
 
-const MOST_CELLS = 6_000_000;
+const MOST_CELLS = 3_000_000;
 
 /** What a cell holds, as bits. */
 export const LEVEL_LINE = 1;
 export const UPRIGHT_LINE = 2;
 export const NEAR_LEVEL_BORDER = 4;
 export const NEAR_UPRIGHT_BORDER = 8;
+
+/** A search's notes on each pair of a cell and a heading, kept between searches so that each pays only for what it visits. */
+class Ledger {
+  /** 0 where the search has not been, and -1 where it is done. */
+  readonly costs: Float32Array;
+  readonly previous: Int32Array;
+  private readonly visited: number[] = [];
+
+  constructor(states: number) {
+    this.costs = new Float32Array(states);
+    this.previous = new Int32Array(states);
+  }
+
+  note(state: number, from: number, cost: number): void {
+    this.visited.push(state);
+    this.costs[state] = cost;
+    this.previous[state] = from;
+  }
+
+  cleared(): this {
+    for (const state of this.visited) this.costs[state] = 0;
+    this.visited.length = 0;
+    return this;
+  }
+}
 
 /** The picture as a grid of cells, on which lines are routed. */
 export class Raster {
@@ -31,11 +56,13 @@ export class Raster {
   readonly flags: Uint8Array;
   /** How many texts cover each cell. */
   readonly texts: Uint8Array;
+  readonly ledger: Ledger;
 
   constructor(
     readonly area: Box,
     readonly nodes: GraphNode[],
     rules: (node: GraphNode) => Segment[],
+    readonly size: 'small' | 'large',
   ) {
     this.pitch = Math.max(10, Math.ceil(Math.sqrt((area.width * area.height) / MOST_CELLS)));
     this.columns = Math.ceil(area.width / this.pitch) + 1;
@@ -43,6 +70,7 @@ export class Raster {
     this.owners = new Int32Array(this.columns * this.rows);
     this.flags = new Uint8Array(this.owners.length);
     this.texts = new Uint8Array(this.owners.length);
+    this.ledger = new Ledger(4 * this.owners.length);
     nodes.forEach((node, index) => {
       if (node.kind !== 'partition') {
         const margin = node.kind === 'region' ? 0 : 6;

@@ -21,15 +21,32 @@ const COSTS = {
   shape: 70,
   text: 90,
   nextPort: 6,
+  nearLine: 2,
   flank: 5,
   upstream: 40,
 };
-/** How much to trust the distance left, and how many cells to try: first for a good line, then for any. */
-const EFFORTS = [
-  { greed: 1.15, cells: 30_000 },
-  { greed: 6, cells: 30_000 },
-];
+/** How much to trust the distance left, and how many cells to try. */
+interface Effort {
+  greed: number;
+  cells: number;
+}
+
+/** Efforts in turn: first for a good line, then for any. A large chart gets a fixed, small effort for each line. */
+const EFFORTS: Record<Raster['size'], Effort[]> = {
+  small: [
+    { greed: 1.2, cells: 20_000 },
+    { greed: 2.5, cells: 20_000 },
+    { greed: 8, cells: 20_000 },
+  ],
+  large: [
+    { greed: 1.8, cells: 2_500 },
+    { greed: 5, cells: 5_000 },
+    { greed: 25, cells: 5_000 },
+  ],
+};
 const STUB = 15;
+/** No state: what comes before a start, and what an arrival is called in the frontier. */
+const NONE = -1;
 
 /** A place where a line may begin or end, with the direction away from it. */
 export interface Port {
@@ -101,7 +118,7 @@ function portsRound(raster: Raster, node: GraphNode, other: GraphNode, towards: 
 
 function cellCosts(
   raster: Raster,
-  { source, target }: GraphEdge,
+  { source, target, aloof }: GraphEdge,
 ): (cell: number, direction: number) => number {
   const open = new Set([...lineage(source), ...lineage(target)]);
   for (const [end, other] of [
@@ -110,12 +127,17 @@ function cellCosts(
   ])
     if (!isWithin(other, end)) open.delete(end);
   return (cell, direction) => {
-    const owner = raster.nodes[raster.owners[cell] - 1];
+    const owner = raster.owners[cell] > 0 ? raster.nodes[raster.owners[cell] - 1] : undefined;
     const flags = raster.flags[cell];
     const level = direction % 2 === 0;
     let cost = 1;
     if (owner && !(open.has(owner) && owner.children.length > 0)) {
       cost += owner.kind === 'region' && open.has(owner.parent!) ? COSTS.otherRegion : COSTS.shape;
+    }
+    for (let reach = aloof ? 3 : 0; reach > 0; reach--) {
+      const stride = reach * (level ? raster.columns : 1);
+      if ((raster.flags[cell - stride] | raster.flags[cell + stride]) & (level ? LEVEL_LINE : UPRIGHT_LINE))
+        cost += COSTS.nearLine;
     }
     if (raster.texts[cell]) cost += COSTS.text;
     if (flags & (level ? LEVEL_LINE : UPRIGHT_LINE)) cost += COSTS.alongLine;
@@ -137,7 +159,7 @@ function search(
   edge: GraphEdge,
   starts: Port[],
   ends: Port[],
-  effort: (typeof EFFORTS)[number],
+  effort: Effort,
 ): Path | undefined {
   const { columns, rows } = raster;
   const costOf = cellCosts(raster, edge);
@@ -146,47 +168,46 @@ function search(
     ends.map(({ cell }) => Math.floor(cell / columns)),
   ];
   const [left, far, top, low] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  const goals = new Map(ends.map((port, index) => [port.cell, index]));
-  const best = new Map<number, number>();
-  const before = new Map<number, number>();
-  const done = new Set<number>();
+  const goals = new Map(ends.map((port) => [port.cell, port]));
+  const { costs, previous } = raster.ledger.cleared();
+  let arrival: { cost: number; state: number; end: Port } | undefined;
   const frontier = new Heap();
-  // Arrival at the end with index i is the state -1 - i.
-  const reach = (state: number, from: number | undefined, cost: number): void => {
-    if (cost >= (best.get(state) ?? Infinity) || done.has(state)) return;
-    best.set(state, cost);
-    if (from !== undefined) before.set(state, from);
-    const [x, y] = [(state >> 2) % columns, Math.floor((state >> 2) / columns)];
-    const [dx, dy] = [Math.max(left - x, x - far, 0), Math.max(top - y, y - low, 0)];
-    frontier.push(state, cost + (state < 0 ? 0 : effort.greed * (dx + dy) + (dx && dy ? COSTS.bend : 0)));
+  const reach = (state: number, from: number, cost: number): void => {
+    if (costs[state] !== 0 && cost >= costs[state]) return;
+    raster.ledger.note(state, from, cost);
+    const x = (state >> 2) % columns;
+    const y = ((state >> 2) - x) / columns;
+    const dx = Math.max(left - x, x - far, 0);
+    const dy = Math.max(top - y, y - low, 0);
+    frontier.push(state, cost + effort.greed * (dx + dy) + (dx && dy ? COSTS.bend : 0));
   };
   for (const { cell, direction, cost } of starts)
-    reach(cell * 4 + direction, undefined, cost + 2 * costOf(cell, direction));
+    reach(cell * 4 + direction, NONE, cost + 2 * costOf(cell, direction));
 
-  for (let state = frontier.pop(); state !== undefined && done.size < effort.cells; state = frontier.pop()) {
-    if (state < 0) {
-      const states: number[] = [];
-      for (let at = before.get(state); at !== undefined; at = before.get(at)) states.push(at);
-      const start = starts.find(({ cell, direction }) => cell * 4 + direction === states[states.length - 1])!;
-      return { start, end: ends[-1 - state], cells: states.reverse().map((each) => each >> 2) };
-    }
-    if (done.has(state)) continue;
-    done.add(state);
-    const [cell, heading, cost] = [state >> 2, state & 3, best.get(state)!];
-    const goal = goals.get(cell);
-    if (goal !== undefined && heading !== ends[goal].direction) {
-      const { direction, cost: extra } = ends[goal];
-      reach(
-        -1 - goal,
-        state,
-        cost + extra + 2 * costOf(cell, direction) + (heading === (direction + 2) % 4 ? 0 : COSTS.bend),
-      );
+  for (
+    let state = frontier.pop(), tried = 0;
+    state !== undefined && state !== NONE && tried < effort.cells;
+    state = frontier.pop()
+  ) {
+    const cost = costs[state];
+    if (cost < 0) continue;
+    costs[state] = -1;
+    tried++;
+    const cell = state >> 2;
+    const heading = state & 3;
+    const end = goals.get(cell);
+    if (end && heading !== end.direction) {
+      const total =
+        cost +
+        end.cost +
+        2 * costOf(cell, end.direction) +
+        (heading === (end.direction + 2) % 4 ? 0 : COSTS.bend);
+      if (!arrival || total < arrival.cost) arrival = { cost: total, state, end };
+      frontier.push(NONE, total);
     }
     for (let direction = 0; direction < 4; direction++) {
-      const [x, y] = [
-        (cell % columns) + STEPS[direction][0],
-        Math.floor(cell / columns) + STEPS[direction][1],
-      ];
+      const x = (cell % columns) + STEPS[direction][0];
+      const y = Math.floor(cell / columns) + STEPS[direction][1];
       if (direction === (heading + 2) % 4 || x < 0 || y < 0 || x >= columns || y >= rows) continue;
       const next = y * columns + x;
       reach(
@@ -196,7 +217,11 @@ function search(
       );
     }
   }
-  return undefined;
+  if (!arrival) return undefined;
+  const states: number[] = [];
+  for (let at = arrival.state; at !== NONE; at = previous[at]) states.push(at);
+  const start = starts.find(({ cell, direction }) => cell * 4 + direction === states[states.length - 1])!;
+  return { start, end: arrival.end, cells: states.reverse().map((each) => each >> 2) };
 }
 
 /** Turns cells into corners, and moves the first and last stretches off the grid to meet their ports. */
@@ -221,7 +246,7 @@ function corners(raster: Raster, { start, end, cells }: Path): Point[] {
 
 /** A line of level and upright stretches that keeps clear of shapes, text and other lines as far as it can. */
 export function route(raster: Raster, edge: GraphEdge, starts: Port[], ends: Port[]): Point[] {
-  for (const effort of EFFORTS) {
+  for (const effort of EFFORTS[raster.size]) {
     const path = search(raster, edge, starts, ends, effort);
     if (path) return corners(raster, path);
   }

@@ -55,6 +55,8 @@ export interface GraphEdge {
   authoredLabel?: Point;
   /** It should leave from below and arrive from above. */
   downward?: boolean;
+  /** Its label found no room, so it should keep away from other lines. */
+  aloof?: boolean;
   /** The final line, once it is known. */
   route?: Point[];
   /** The label is in its final place. */
@@ -116,6 +118,9 @@ export function noteNodes(owner: ElementId, notes: Note[] = []): GraphNode[] {
       return graphNode(`${owner}#note${index}`, 'note', { name: text, details, authored: bounds });
     });
 }
+
+/** A large graph gets less effort for each line and label. */
+export const isLarge = ({ edges }: Graph): boolean => edges.length > 160;
 
 /** The node and all within it, parents first. */
 export function subtree(node: GraphNode, found: GraphNode[] = []): GraphNode[] {

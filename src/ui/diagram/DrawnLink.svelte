@@ -2,7 +2,7 @@
 
 <script lang="ts">
   import type { Link } from '../../diagram/diagram';
-  import { along, lengthOf } from '../../diagram/geometry';
+  import { along, lengthOf, segmentsOf } from '../../diagram/geometry';
   import { linkStrokes } from '../../diagram/outline';
   import type { Highlights } from './highlights';
   import Lettering from './Lettering.svelte';
@@ -31,7 +31,7 @@
   {#if lettered}<path class="reach" d={strokes[0].path} />
     {#if link.label}<Lettering block={link.label} {highlights} />{/if}{/if}
   {#if tokens && active}
-    {const { x, y } = $derived(along(link.points, Math.max(0, lengthOf(link.points) - 18)).point)}
+    {const { x, y } = $derived(along(segmentsOf(link.points), Math.max(0, lengthOf(link.points) - 18)).point)}
     <circle class="token" cx={x} cy={y} r="6.5" />
   {/if}
 </g>

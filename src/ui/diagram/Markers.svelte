@@ -4,7 +4,7 @@
   import { onMount } from 'svelte';
   import { sineInOut } from 'svelte/easing';
   import { Tween } from 'svelte/motion';
-  import { along, lengthOf } from '../../diagram/geometry';
+  import { along, lengthOf, segmentsOf } from '../../diagram/geometry';
   import type { Journey } from './journeys';
 
   let { journeys, duration }: { journeys: Journey[]; duration: number } = $props();
@@ -15,7 +15,7 @@
 {#each journeys as { points, from, to }, index (index)}
   {#if progress.current >= from && progress.current < to}
     {const { x, y } = $derived(
-      along(points, (lengthOf(points) * (progress.current - from)) / (to - from)).point,
+      along(segmentsOf(points), (lengthOf(points) * (progress.current - from)) / (to - from)).point,
     )}
     <circle class="token moving" data-marker cx={x} cy={y} r="6.5" />
   {/if}
