@@ -55,7 +55,7 @@ export function parseXml(text: string, file: string): Outcome<XmlElement> {
       fault ??= refuse(
         'malformed-xml',
         `${file} is not well-formed XML: ${cause}. ${advice}`,
-        positionOf(context.locator),
+        faultAt(message, positionOf(context.locator), text),
       );
       throw new Error(message);
     },
@@ -102,6 +102,19 @@ export function parseXml(text: string, file: string): Outcome<XmlElement> {
   } catch (error) {
     return fault ?? refuse('malformed-xml', `${file} is not well-formed XML: ${String(error)}`, positionOf());
   }
+}
+
+/** The parser blames a wrong end tag on whatever came before it. */
+function faultAt(message: string, reported: SourcePosition, text: string): SourcePosition {
+  const endTag = /tag mismatch: ".*" != "(.*)"/.exec(message)?.[1];
+  if (!endTag) return reported;
+  const lines = text.split('\n').slice(reported.line - 1);
+  const columnIn = (line: string, index: number): number =>
+    line.indexOf(`</${endTag}`, index === 0 ? reported.column - 1 : 0) + 1;
+  const below = lines.findIndex(columnIn);
+  return below < 0
+    ? reported
+    : { ...reported, line: reported.line + below, column: columnIn(lines[below], below) };
 }
 
 export function childrenNamed(element: XmlElement | undefined, name: string): XmlElement[] {

@@ -33,6 +33,7 @@ export class XmiNode {
   private readonly written = new Map<string, (XmiNode | Reference)[]>();
   private readonly rewritten = new Map<string, string | XmiNode[]>();
   private modelId?: ElementId;
+  private uses = 0;
 
   constructor(
     public type: string,
@@ -51,6 +52,11 @@ export class XmiNode {
   get id(): ElementId {
     const own = this.synthetic ? undefined : idOf(this.xml);
     return (this.modelId ??= this.file.graph.uniqueId(own ?? `${this.parent?.id ?? ''}/${this.role}`));
+  }
+
+  /** The id for one more element of the Model. Two diagrams can show the same node. */
+  nextId(): ElementId {
+    return this.uses++ === 0 ? this.id : this.file.graph.uniqueId(this.id);
   }
 
   get name(): string {

@@ -63,5 +63,5 @@ export function describe(node: XmiNode): string {
 }
 
 export function elementOf(node: XmiNode): Element {
-  return { id: node.id, name: node.name, position: node.position };
+  return { id: node.nextId(), name: node.name, position: node.position };
 }

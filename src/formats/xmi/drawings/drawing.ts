@@ -1,6 +1,6 @@
 import type { Box, ElementId, Point } from '../../../model/element';
 import type { XmiNode } from '../graph';
-import { numbersIn, pairs } from './geometry';
+import { area, numbersIn, pairs } from './geometry';
 
 /** One of the author's diagrams, in absolute pixels. */
 export class Drawing {
@@ -11,8 +11,10 @@ export class Drawing {
   constructor(readonly name: string) {}
 
   addShape(subject: XmiNode | undefined, { x, y, width, height }: Box): void {
-    if (isDrawn(subject) && width > 0 && height > 0 && !this.shapes.has(subject.id))
-      this.shapes.set(subject.id, { x, y, width, height });
+    if (!isDrawn(subject) || !(width > 0 && height > 0)) return;
+    // Of two views of one state, the larger is the one that shows its inside.
+    const other = this.shapes.get(subject.id);
+    if (!other || area(other) < width * height) this.shapes.set(subject.id, { x, y, width, height });
   }
 
   addLine(subject: XmiNode | undefined, points: Point[]): void {

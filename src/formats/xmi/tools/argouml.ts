@@ -55,18 +55,20 @@ function interchangeDrawing(diagram: XmlElement, file: XmiFile): Drawing {
         childNamed(bridge, 'Uml1SemanticModelBridge.element')?.children[0]?.attributes['xmi.idref'] ?? '',
       );
       if (subject && !isDrawn(subject)) continue;
+      const [dx = 0, dy = 0] = fieldsOf(view, 'GraphElement.position');
+      const corner = { x: origin.x + dx, y: origin.y + dy };
       if (view.name === 'GraphEdge') {
         // Each waypoint is followed by its two Bézier handles.
         const points = pairs(fieldsOf(view, 'GraphEdge.waypoints')).filter((_, index) => index % 3 === 0);
         drawing.addLine(
           subject,
-          points.map(({ x, y }) => ({ x: origin.x + x, y: origin.y + y })),
+          points.map(({ x, y }) => ({ x: corner.x + x, y: corner.y + y })),
         );
         continue;
       }
-      const [x = 0, y = 0] = fieldsOf(view, 'GraphElement.position');
+
       const [width, height] = fieldsOf(view, 'GraphNode.size');
-      const box = { x: origin.x + x, y: origin.y + y, width, height };
+      const box = { ...corner, width, height };
       drawing.addShape(subject, box);
       visit(view, box);
     }

@@ -10,7 +10,10 @@ function viewListsIn(element: XmlElement): XmlElement[] {
 
 function drawingOf(views: XmlElement, file: XmiFile): Drawing {
   const drawing = new Drawing('');
-  for (const view of descendantsOf(views).filter(({ name }) => name === 'mdElement')) {
+  // A note or a label points to the element that it is about.
+  const isFigure = ({ name, attributes }: XmlElement): boolean =>
+    name === 'mdElement' && !/^(Note|Text)/.test(attributes.elementClass ?? '');
+  for (const view of descendantsOf(views).filter(isFigure)) {
     const link = childNamed(view, 'elementID')?.attributes;
     const subject = file.byId.get(
       (link?.['xmi:idref'] ?? link?.['xmi.idref'] ?? link?.href ?? '').replace(/.*#/, ''),

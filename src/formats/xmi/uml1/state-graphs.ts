@@ -20,8 +20,8 @@ export function upgradeGraphs(reading: Reading, file: XmiFile): void {
       graph.type === 'StateMachine' ||
       (graph.type === 'ActivityModel' && holds(/^(Simple|Composite)?State$/) && !holds(/^ActionState$/));
     if (graph.name === 'ActivityModel') graph.set('name', '');
-    // It also wraps a stray action, or a few arrows between use cases, in an activity model.
-    if (graph.type === 'ActivityModel' && (!holds(/State$/) || !graph.one('transitions'))) continue;
+    // It also wraps a few arrows between use cases in an activity model.
+    if (graph.type === 'ActivityModel' && !holds(/State$/)) continue;
     if (isMachine) upgradeMachine(reading, graph, vertices);
     else upgradeActivity(graph, vertices);
   }
@@ -29,6 +29,10 @@ export function upgradeGraphs(reading: Reading, file: XmiFile): void {
 
 function substates(state: XmiNode): XmiNode[] {
   return state.children.filter(({ role }) => role === 'subvertex' || role === 'substate');
+}
+
+function ownerTagOf(vertex: XmiNode): XmiNode | undefined {
+  return vertex.file.byId.get(taggedValueOf(vertex, 'owner') ?? '');
 }
 
 function actionText(action: XmiNode): string {
@@ -52,7 +56,7 @@ function upgradeMachine(reading: Reading, machine: XmiNode, topVertices: XmiNode
   const owned = new Map<XmiNode | undefined, XmiNode[]>();
   const listed = new Set(topVertices);
   for (const vertex of topVertices) {
-    const owner = machine.file.byId.get(taggedValueOf(vertex, 'owner') ?? '');
+    const owner = ownerTagOf(vertex);
     const key = owner && listed.has(owner) ? owner : undefined;
     owned.set(key, [...(owned.get(key) ?? []), vertex]);
   }
@@ -97,9 +101,13 @@ function upgradeActivity(activity: XmiNode, topVertices: XmiNode[]): void {
   const edges = activity.all('transitions');
   const flattened = (vertex: XmiNode): XmiNode[] =>
     substates(vertex).length > 0 ? substates(vertex).flatMap(flattened) : [vertex];
-  // Enterprise Architect keeps events and objects outside the activity whose edges reach them.
+  // Enterprise Architect lists the activities that merely own the nodes, and leaves out events and objects that edges reach.
+  const folders = new Set(topVertices.map((vertex) => ownerTagOf(vertex)));
   const nodes = [
-    ...new Set([...topVertices.flatMap(flattened), ...edges.flatMap((edge) => edge.all('source', 'target'))]),
+    ...new Set([
+      ...topVertices.flatMap(flattened).filter((vertex) => !folders.has(vertex)),
+      ...edges.flatMap((edge) => edge.all('source', 'target')),
+    ]),
   ];
   const sources = edges.map((edge) => edge.one('source'));
   const targets = edges.map((edge) => edge.one('target'));

@@ -27,7 +27,7 @@ const kinds = new Map<string, ActivityNode['kind']>([
   ['ObjectNode', 'object'],
 ]);
 
-const structured = /^(StructuredActivityNode|ExpansionRegion|LoopNode|ConditionalNode|SequenceNode)$/;
+const structured = /^(Structured(Activity)?Node|ExpansionRegion|LoopNode|ConditionalNode|SequenceNode)$/;
 
 /** The nodes directly inside an activity or a structured node. Expansion nodes count as pins. */
 export function nodesOf(owner: XmiNode): XmiNode[] {
@@ -35,7 +35,12 @@ export function nodesOf(owner: XmiNode): XmiNode[] {
   const inner = (node: XmiNode): boolean => node.parent !== owner && structured.test(node.parent?.type ?? '');
   return [
     ...new Set([...owner.all('node', 'ownedNode', 'structuredNode', 'containedNode'), ...groups]),
-  ].filter((node) => node.type !== 'ExpansionNode' && node !== owner && !inner(node));
+  ].filter(
+    (node) =>
+      !/^(ExpansionNode|Activity|StateMachine|Interaction)$/.test(node.type) &&
+      node !== owner &&
+      !inner(node),
+  );
 }
 
 function isFilled(node: XmiNode): boolean {
@@ -50,6 +55,12 @@ export function readActivity(reading: Reading, root: XmiNode): Activity[] {
       .filter(isFilled)
       .forEach((inner) => scopes.add(inner));
   const edges = [...new Set([...scopes].flatMap((scope) => scope.all('edge', 'containedEdge')))];
+  const ids = new Map(
+    [...scopes].map((scope) => [
+      scope,
+      scope === root ? root.id : root.file.graph.uniqueId(`${scope.id}/inside`),
+    ]),
+  );
   const members = new Map([...scopes].map((scope) => [scope, new Set(nodesOf(scope))]));
 
   // An edge may end on a pin, or inside a structured node: either way it ends on the node around that place.
@@ -61,11 +72,14 @@ export function readActivity(reading: Reading, root: XmiNode): Activity[] {
     root;
 
   return [...scopes].map((scope) => {
-    const nodes = new Map([...members.get(scope)!].map((node) => [node, nodeOf(reading, node)]));
+    const nodes = new Map(
+      [...members.get(scope)!].map((node) => [node, nodeOf(reading, node, ids.get(node))]),
+    );
     const ends = { get: (end: XmiNode) => nodes.get(within(scope, end) ?? end) };
     const activity: Activity = {
-      ...elementOf(scope),
-      id: scope === root ? root.id : `${scope.id}/inside`,
+      id: ids.get(scope)!,
+      name: scope.name,
+      position: scope.position,
       kind: 'activity',
       nodes: [...nodes.values()],
       edges: edges
@@ -86,7 +100,8 @@ export function readActivity(reading: Reading, root: XmiNode): Activity[] {
   });
 }
 
-function nodeOf(reading: Reading, node: XmiNode): ActivityNode {
+/** `inside` is the activity that stands for a structured node's contents. */
+function nodeOf(reading: Reading, node: XmiNode, inside?: string): ActivityNode {
   const read: ActivityNode = {
     ...elementOf(node),
     kind: kinds.get(node.type) ?? 'action',
@@ -94,6 +109,17 @@ function nodeOf(reading: Reading, node: XmiNode): ActivityNode {
     tags: tagsOf(node),
   };
   if (node.is('implicitMerge')) read.implicitMerge = true;
+  if (inside) {
+    Object.assign(read, { kind: 'call', callee: inside });
+    if (!node.type.startsWith('Structured')) {
+      reading.warn(
+        'not-read',
+        `The inside of ${describe(node)} is read as a plain activity that runs once.`,
+        node,
+        read.id,
+      );
+    }
+  }
   if (read.kind === 'action') readAction(reading, node, read);
   if (read.kind === 'sendSignal') {
     read.signal = reading.follow(node, 'signal', "the action's name is used")[0]?.name || node.name;
@@ -123,18 +149,6 @@ function nodeOf(reading: Reading, node: XmiNode): ActivityNode {
 }
 
 function readAction(reading: Reading, node: XmiNode, read: ActivityNode): void {
-  if (isFilled(node)) {
-    if (node.type !== 'StructuredActivityNode') {
-      reading.warn(
-        'not-read',
-        `The inside of ${describe(node)} is read as a plain activity that runs once.`,
-        node,
-        node.id,
-      );
-    }
-    Object.assign(read, { kind: 'call', callee: `${node.id}/inside` });
-    return;
-  }
   const operation = node.one('operation');
   const [called = operation?.one('method')] = reading.follow(node, 'behavior', 'the call does nothing');
 
@@ -209,7 +223,7 @@ function partitionsOf(scope: XmiNode, nodes: Map<XmiNode, ActivityNode>): Partit
     return {
       ...elementOf(partition),
       name: partition.name || (partition.one('represents')?.name ?? ''),
-      nodes: inside.map(({ id }) => id),
+      nodes: inside.map((node) => nodes.get(node)!.id),
     };
   });
 }

@@ -43,7 +43,7 @@ export function readInteraction(reading: Reading, node: XmiNode): Interaction {
 }
 
 class InteractionReader {
-  private readonly lifelines: Set<XmiNode>;
+  private readonly lifelines: Map<XmiNode, Lifeline>;
   /** The message ends that are still to be met among the fragments. */
   private readonly ends = new Map<XmiNode, Occurrence[]>();
   private readonly lifelineAt = new Map<Occurrence, string>();
@@ -53,7 +53,7 @@ class InteractionReader {
     private readonly reading: Reading,
     private readonly node: XmiNode,
   ) {
-    this.lifelines = new Set(node.all('lifeline'));
+    this.lifelines = new Map(node.all('lifeline').map((lifeline) => [lifeline, lifelineOf(lifeline)]));
   }
 
   read(): Interaction {
@@ -63,27 +63,29 @@ class InteractionReader {
     fragments.push(...[...this.ends.values()].flat());
     return {
       ...elementOf(this.node),
+      id: this.node.id,
       kind: 'interaction',
-      lifelines: [...this.lifelines].map(lifelineOf),
+      lifelines: [...this.lifelines.values()],
       messages,
       fragments,
       notes: notesOf(this.node),
     };
   }
 
-  private covered(node: XmiNode): XmiNode[] {
-    return node.all('covered').filter((lifeline) => this.lifelines.has(lifeline));
+  private covered(node: XmiNode): Lifeline[] {
+    return node.all('covered').flatMap((lifeline) => this.lifelines.get(lifeline) ?? []);
   }
 
   private message(node: XmiNode): Message | undefined {
+    const element = elementOf(node);
     const [from, to] = (['send', 'receive'] as const).map((kind) => {
       const [end] = this.reading.follow(node, `${kind}Event`, 'that end is on no lifeline');
       if (!end) return undefined;
       this.reading.follow(end, 'covered', 'that end is on no lifeline');
       const lifeline =
-        this.covered(end)[0] ?? [...this.lifelines].find((one) => one.all('coveredBy').includes(end));
+        this.covered(end)[0] ?? [...this.lifelines].find(([one]) => one.all('coveredBy').includes(end))?.[1];
       if (!lifeline) return undefined;
-      const occurrence = { kind, message: node.id };
+      const occurrence = { kind, message: element.id };
       this.ends.set(end, [...(this.ends.get(end) ?? []), occurrence]);
       this.lifelineAt.set(occurrence, lifeline.id);
       return lifeline.id;
@@ -101,7 +103,7 @@ class InteractionReader {
     const label = messageLabel(node.name || (signature?.name ?? ''));
     const given = node.all('argument').flatMap((argument) => valueOf(argument)?.text || argument.name || []);
     return {
-      ...elementOf(node),
+      ...element,
       name: label.name,
       sort: sorts.get(node.value('messageSort') ?? '') ?? 'synchronous',
       from,

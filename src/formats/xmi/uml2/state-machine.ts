@@ -11,6 +11,7 @@ import { emptyState, supplyForkRegions } from '../fork-regions';
 import type { XmiNode } from '../graph';
 import { describe, elementOf, type Reading } from '../reading';
 import { actionsOf } from './code';
+import { mergeFalseRegions } from './false-regions';
 import { attributesOf } from './structure';
 import { readTransitions } from './transitions';
 import { triggersOf } from './triggers';
@@ -64,6 +65,7 @@ class MachineReader {
     const transitions: Transition[] = readTransitions(this.reading, [...arrows], this.vertices);
     const machine: StateMachine = {
       ...elementOf(node),
+      id: node.id,
       kind: 'stateMachine',
       semantics: 'uml',
       ...inside,
@@ -71,6 +73,7 @@ class MachineReader {
       attributes: attributesOf(this.reading, node),
       notes: holders.flatMap(notesOf),
     };
+    mergeFalseRegions(this.reading, machine);
     supplyForkRegions(machine);
     return machine;
   }
@@ -89,6 +92,7 @@ class MachineReader {
     this.warnOfUnread(node, 'extendedRegion', 'inherits from another region, whose states are not merged in');
     const vertices = this.reading
       .follow(node, 'subvertex', 'it is left out')
+      .filter((vertex) => !this.reading.behaviours.has(vertex))
       .flatMap((vertex) =>
         this.once(vertex, () =>
           vertex.type === 'Pseudostate' ? this.pseudostate(vertex) : this.state(vertex),

@@ -95,14 +95,12 @@ function parametersOf(node: XmiNode): Attribute[] {
 }
 
 function operationOf(reading: Reading, node: XmiNode): Operation {
-  const isReception = node.type === 'Reception';
+  const isReception = node.type.endsWith('Reception');
   const signal = isReception ? node.one('signal') : undefined;
   return {
     ...elementOf(node),
     name: signal?.name || withoutStereotype(node.name).replace(/\(\)$/, ''),
-    parameters: signal
-      ? attributesOf(reading, signal).map((one) => ({ ...one, id: `${node.id}/${one.id}` }))
-      : parametersOf(node),
+    parameters: signal ? attributesOf(reading, signal) : parametersOf(node),
     stereotypes: [...new Set([...stereotypesOf(node), ...(isReception ? ['signal'] : [])])],
     body: actionsOf(reading, node, 'method'),
   };
@@ -127,6 +125,7 @@ function classOf(reading: Reading, node: XmiNode): Class {
   for (const end of connectors.flat()) reading.follow(end, 'role', 'the connector is left out');
   return {
     ...elementOf(node),
+    id: node.id,
     superclasses: parents.filter((parent) => isClass(parent) && parent !== node).map(({ id }) => id),
     attributes: attributesOf(reading, node),
     operations: node
