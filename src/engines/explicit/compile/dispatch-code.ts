@@ -63,7 +63,9 @@ export function dispatchCode(
   perform: (command: number) => Code,
 ): Code {
   function branch(variable: number, byValue: Map<number, Candidate[]>, depth: number): Code {
-    const cases = [...byValue].map(([value, group]): [number, Code] => [value, tree(group, depth + 1)]);
+    let cases = [...byValue].map(([value, group]): [number, Code] => [value, tree(group, depth + 1)]);
+    if (sizeOf(cases.map(([, code]) => code)) > 4 * FUNCTION_BYTES)
+      cases = cases.map(([value, code]) => [value, call(module.define(BODY_SIGNATURE, code))]);
     const least = Math.min(...byValue.keys());
     if (cases.length <= 2 || Math.max(...byValue.keys()) - least > WIDEST_SWITCH)
       return cases.map(([value, code]) => ifThen(equal(terms.variable(variable), int(value)), code));

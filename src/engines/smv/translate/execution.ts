@@ -63,6 +63,11 @@ export function expressionOf(
   return value(term);
 }
 
+interface Changes {
+  values: Map<number, Expression>;
+  picks: Map<string, number>;
+}
+
 /** A map whose recent changes can be taken back. */
 class UndoableMap<Key, Value> {
   readonly entries = new Map<Key, Value>();
@@ -73,11 +78,13 @@ class UndoableMap<Key, Value> {
     this.entries.set(key, value);
   }
 
-  /** Runs `change`, undoes it, and returns the entries that it had set. */
-  trial(change: () => void): Map<Key, Value> {
-    const start = this.log.length;
-    change();
-    const undone = this.log.splice(start);
+  get version(): number {
+    return this.log.length;
+  }
+
+  /** Returns the entries that have been set since. */
+  goBackTo(version: number): Map<Key, Value> {
+    const undone = this.log.splice(version);
     const changed = new Map(undone.map(([key]) => [key, this.entries.get(key)!]));
     for (const [key, old] of undone.reverse()) {
       if (old === undefined) this.entries.delete(key);
@@ -175,9 +182,17 @@ class Execution {
         case 'assign':
           this.write(statement.variable, this.evaluate(statement.value));
           break;
-        case 'if':
-          this.fork(this.known(this.expressions.truth(this.evaluate(statement.test))), statement);
+        case 'if': {
+          const test = this.known(this.expressions.truth(this.evaluate(statement.test)));
+          if (test.kind === 'constant') this.run(test.min ? statement.then : statement.otherwise);
+          else
+            this.merge(
+              test,
+              this.side(test, statement.then),
+              this.side(this.expressions.not(test), statement.otherwise),
+            );
           break;
+        }
         case 'choose':
           this.write(statement.variable, this.choose(statement));
           break;
@@ -208,22 +223,22 @@ class Execution {
     return value;
   }
 
-  private fork(test: Expression, { then, otherwise }: { then: Statement[]; otherwise: Statement[] }): void {
-    if (test.kind === 'constant') return this.run(test.min ? then : otherwise);
-    const { expressions, reached } = this;
-    const [yes, no] = [true, false].map((truth) => {
-      const body = truth ? then : otherwise;
-      this.reached = expressions.all([reached, truth ? test : expressions.not(test)]);
-      let values = new Map<number, Expression>();
-      const picks = this.picksMade.trial(() =>
-        this.facts.trial(() => {
-          if (body.length > 0) this.assume(test, truth);
-          values = this.values.trial(() => this.run(body));
-        }),
-      );
-      return { values, picks };
-    });
-    this.reached = reached;
+  /** Runs one side of an `if`, undoes it, and returns what it changed. */
+  private side(condition: Expression, body: Statement[]): Changes {
+    const { reached, values, facts, picksMade } = this;
+    const versions = [values.version, facts.version, picksMade.version];
+    if (body.length > 0) {
+      this.reached = this.expressions.all([reached, condition]);
+      this.assume(condition, true);
+      this.run(body);
+      this.reached = reached;
+    }
+    facts.goBackTo(versions[1]);
+    return { values: values.goBackTo(versions[0]), picks: picksMade.goBackTo(versions[2]) };
+  }
+
+  private merge(test: Expression, yes: Changes, no: Changes): void {
+    const { expressions } = this;
     for (const [range, made] of [...yes.picks, ...no.picks])
       this.picksMade.set(range, Math.max(made, this.picksMade.entries.get(range) ?? 0));
     for (const variable of new Set([...yes.values.keys(), ...no.values.keys()])) {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Question } from '../../../system/question';
 import { assign, when } from '../../../system/statement';
+import type { Statement } from '../../../system/system';
 import { arithmetic, compare, constant, enabled, equals, FALSE, read, TRUE } from '../../../system/term';
 import { generousLimits, reportProblems } from '../../testing/check-answers';
 import { philosophers } from '../../testing/families';
@@ -93,6 +94,16 @@ test('a body of thousands of dependent steps is translated and checked', async (
   // 5,000 is 2 modulo 7, so the command visits every value.
   builder.command('leap', TRUE, Array.from({ length: 5000 }, () => increment).flat());
   expect(await countOf(builder)).toBe('7');
+});
+
+test('so is a long chain of else-ifs', async () => {
+  const builder = new SystemBuilder();
+  const x = builder.integer('x', 0, 1000);
+  let body: Statement[] = [];
+  for (let value = 0; value < 1000; value++)
+    body = when(equals(x, value), [assign(x, constant(value + 1))], body);
+  builder.command('count', TRUE, body);
+  expect(await countOf(builder)).toBe('1001');
 });
 
 test('independent choices at the start do not multiply the text', async () => {
