@@ -8,6 +8,7 @@ import { decodeText } from './text';
 import { buildGraph } from './xmi/graph';
 import { isLayout, isXmi, readXmi } from './xmi/read-xmi';
 import { parseXml, type XmlElement } from './xml';
+import { readXState } from './xstate/read-xstate';
 
 /** One file or archive member, parsed as far as is needed to tell its format. */
 export type Document =
@@ -33,6 +34,7 @@ function readDocuments(documents: Document[]): Outcome<Model> {
   const outcomes = [
     ...(roots('xmi').length > 0 ? [readXmi(buildGraph(roots('xmi')))] : []),
     ...(roots('scxml').length > 0 ? [readScxml(roots('scxml'))] : []),
+    ...documents.flatMap((one) => (one.format === 'xstate' ? [readXState(one.text, one.name)] : [])),
   ];
   const diagnostics = outcomes.flatMap((outcome) => outcome.diagnostics);
   const models = outcomes.flatMap((outcome) => (outcome.ok ? [outcome.value] : []));
