@@ -74,7 +74,7 @@ export function offersPath(claim: Claim): boolean {
   return claim.op !== 'atom' && claim.op !== 'none';
 }
 
-/** Decides and explains the claims of one property. Its diagrams live in the caller's scope, and in `held`. */
+/** Decides and explains the claims of one property. What it keeps goes into `held`. */
 export class Branching {
   private readonly space: StateSpace;
   private readonly known = new Map<Claim, Bdd>();

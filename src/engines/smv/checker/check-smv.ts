@@ -1,21 +1,23 @@
 import type { EngineLimits } from '../../engine';
 import { Exhausted } from '../diagrams/diagrams';
-import { loadKernel, MAX_BITS } from '../diagrams/kernel';
+import { loadKernel, MAX_BITS, type Bdd } from '../diagrams/kernel';
 import { bitWidth } from '../encoding/layout';
 import { termsOf, type FlatModel, type Property } from '../language/flat-model';
 import { readModel } from '../language/read-model';
 import { Refusal, Source } from '../language/source';
-import type { Value, Variable } from '../language/term';
 import { faultOf } from './confirm-trace';
 import { Decider } from './decide';
 import { explore } from './race';
-import type { SmvMessage, SmvOptions, SmvOutcome, SmvReport, SmvValue, SmvVerdict } from './result';
+import type { SmvMessage, SmvOptions, SmvOutcome, SmvReport, SmvVerdict } from './result';
 import type { StateSpace } from './state-space';
+import { traceOf } from './trace-of';
 import type { Walk } from './walk';
 
 const DEFAULT_MEMORY = 2 ** 30;
-/** The cheap kinds go first, so that a limit costs the fewest verdicts. */
+/** The cheap kinds go first, and traces last, so that a limit costs the fewest verdicts. */
 const KINDS = ['INVARSPEC', 'CTLSPEC', 'LTLSPEC'];
+const PROGRESS_REPORTS = 50;
+const TOO_LARGE = 'The model has too many variables, or a formula is too deep, for the symbolic checker.';
 
 /** Checks every property of an SMV model. docs/smv.md says what is accepted, and what the verdicts mean. */
 export async function checkSmv(
@@ -25,16 +27,17 @@ export async function checkSmv(
 ): Promise<SmvOutcome> {
   const source = new Source(text);
   const kernel = await loadKernel();
+  const refuse = (message: string, at: number): SmvOutcome => ({
+    ok: false,
+    refusal: { message, ...source.position(at) },
+  });
   try {
     return { ok: true, ...new Check(source, readModel(text), limits, options).run(kernel) };
   } catch (error) {
-    if (error instanceof Refusal)
-      return { ok: false, refusal: { message: error.message, ...source.position(error.at) } };
-    if (!isStackOverflow(error)) throw error;
-    return {
-      ok: false,
-      refusal: { message: 'Modules, types or temporal operators are nested too deeply.', line: 1, column: 1 },
-    };
+    if (error instanceof Refusal) return refuse(error.message, error.at);
+    if (isStackOverflow(error))
+      return refuse('Modules, types or temporal operators are nested too deeply.', 0);
+    throw error;
   }
 }
 
@@ -45,22 +48,25 @@ function isStackOverflow(error: unknown): boolean {
 
 /** Why the work stopped, if a limit stopped it. Any other error is thrown on. */
 function reasonFor(error: unknown): string {
-  if (isStackOverflow(error))
-    return 'The model has too many variables, or a formula is too deep, for the symbolic checker.';
+  if (isStackOverflow(error)) return TOO_LARGE;
   if (!(error instanceof Exhausted)) throw error;
   return error.resource === 'time'
     ? 'The time limit was reached.'
     : 'The symbolic checker ran out of memory.';
 }
 
-function spell(value: Value, { type }: Variable): SmvValue {
-  if (typeof value !== 'bigint' || type.kind !== 'word') return value as SmvValue;
-  return `${value < 0 ? '-' : ''}0${type.signed ? 's' : 'u'}d${type.width}_${value < 0 ? -value : value}`;
+interface PendingTrace {
+  index: number;
+  verdict: 'holds' | 'fails';
+  explain: () => Walk;
+  held: Bdd[];
 }
 
 class Check {
+  private readonly verdicts: SmvVerdict[] = [];
+  private readonly pendingTraces: PendingTrace[] = [];
   private readonly warnings: SmvMessage[] = [];
-  /** Once this is set, no further property is tried. */
+  /** Once this is set, nothing further is tried. */
   private stopped?: string;
 
   constructor(
@@ -71,41 +77,18 @@ class Check {
   ) {}
 
   run(kernel: WebAssembly.Module): SmvReport {
-    const { source, model, limits } = this;
-    const { properties } = model;
+    const { source, model } = this;
     const space = this.explore(kernel);
-    const decider = space && new Decider(space, source);
     const reachableStates = space?.count().toString();
-    const verdicts: SmvVerdict[] = [];
-    const queue = KINDS.flatMap((kind) =>
-      [...properties.keys()].filter((index) => properties[index].kind === kind),
-    );
-    for (const [done, index] of queue.entries()) {
-      if (done % Math.ceil(queue.length / 50) === 0) {
-        limits.onProgress?.({
-          activity: 'Checking properties',
-          fraction: done / queue.length,
-          states: Number(reachableStates ?? 0),
-        });
-      }
-      verdicts[index] =
-        decider && !this.stopped
-          ? this.verdict(space, decider, index)
-          : { verdict: 'unknown', reason: this.stopped! };
-    }
-    const noFairInitialState = decider?.noFairInitialState ?? false;
+    const noFairInitialState = space ? this.decideAll(space, Number(reachableStates)) : false;
     this.warnOfSurprises(reachableStates === '0', noFairInitialState);
-    return {
-      properties: properties.map(({ kind, span, at, name, instance }, index) => ({
-        ...{ kind, text: source.excerpt(span), line: source.position(at).line },
-        ...(name && { name: source.excerpt(name) }),
-        ...(instance && { instance }),
-        ...verdicts[index],
-      })),
-      reachableStates,
-      noFairInitialState,
-      warnings: this.warnings,
-    };
+    const properties = model.properties.map(({ kind, span, at, name, instance }, index) => ({
+      ...{ kind, text: source.excerpt(span), line: source.position(at).line },
+      ...(name && { name: source.excerpt(name) }),
+      ...(instance && { instance }),
+      ...(this.verdicts[index] ?? { verdict: 'unknown', reason: this.stopped }),
+    }));
+    return { properties, reachableStates, noFairInitialState, warnings: this.warnings };
   }
 
   private warn(message: string, at: number): void {
@@ -129,9 +112,8 @@ class Check {
 
   private explore(kernel: WebAssembly.Module): StateSpace | undefined {
     const { model, limits, options } = this;
-    // The other half is left for the booleans of tableaux.
-    if (model.variables.reduce((sum, variable) => sum + bitWidth(variable), 0) > MAX_BITS / 2) {
-      this.stopped = `The model's variables have over ${MAX_BITS / 2} bits, too many for the symbolic checker.`;
+    if (model.variables.reduce((sum, variable) => sum + bitWidth(variable), 0) > MAX_BITS) {
+      this.stopped = TOO_LARGE;
       return undefined;
     }
     limits.onProgress?.({ activity: 'Finding the reachable states' });
@@ -144,31 +126,71 @@ class Check {
     }
   }
 
-  private verdict(space: StateSpace, decider: Decider, index: number): SmvVerdict {
-    const property = this.model.properties[index];
-    const { traces = 'all' } = this.options;
-    let verdict: 'holds' | 'fails' | undefined;
-    try {
-      return space.diagrams.withHeld((held): SmvVerdict => {
-        const error = space.errors.inTerms(termsOf(property));
-        if (error)
-          return {
-            verdict: 'unknown',
-            reason: `Line ${this.source.position(error.at).line}: ${error.message}`,
-          };
-        const { holds, explain } = decider.decide(property, held);
-        verdict = holds ? 'holds' : 'fails';
-        const isWanted = typeof traces === 'string' ? traces === 'all' : traces.includes(index);
-        return explain && isWanted ? this.withTrace(verdict, space, property, explain()) : { verdict };
+  /** Returns whether the temporal properties lack a fair initial state. */
+  private decideAll(space: StateSpace, states: number): boolean {
+    const { properties } = this.model;
+    const decider = new Decider(space, this.source);
+    const each = <Item>(activity: string, items: Item[], handle: (item: Item) => void): void =>
+      items.forEach((item, done) => {
+        if (done % Math.ceil(items.length / PROGRESS_REPORTS) === 0) {
+          this.limits.onProgress?.({ activity, fraction: done / items.length, states });
+        }
+        handle(item);
       });
+    const queue = KINDS.flatMap((kind) =>
+      [...properties.keys()].filter((index) => properties[index].kind === kind),
+    );
+    each('Checking properties', queue, (index) => {
+      const reason = this.attempt(space, () => this.decide(space, decider, index));
+      if (reason) this.verdicts[index] = { verdict: 'unknown', reason };
+    });
+    each('Finding traces', this.pendingTraces, ({ index, verdict, explain, held }) => {
+      const property = properties[index];
+      const reason = this.attempt(
+        space,
+        () => (this.verdicts[index] = this.withTrace(verdict, space, property, explain())),
+      );
+      if (reason) this.warn(`This property has a verdict but no trace. ${reason}`, property.at);
+      space.diagrams.release(held);
+    });
+    return decider.noFairInitialState;
+  }
+
+  /** Returns the reason if a limit ends the work. */
+  private attempt(space: StateSpace, work: () => void): string | undefined {
+    if (this.stopped) return this.stopped;
+    try {
+      space.diagrams.discarding(work);
+      return undefined;
     } catch (error) {
       const reason = reasonFor(error);
       // After a lack of memory the diagrams are sound, and the next property may need less.
       if (error instanceof Exhausted && error.resource === 'memory') space.compiler.forget();
       else this.stopped = reason;
-      if (!verdict) return { verdict: 'unknown', reason };
-      this.warn(`This property has a verdict but no trace. ${reason}`, property.at);
-      return { verdict };
+      return reason;
+    }
+  }
+
+  private decide({ diagrams, errors }: StateSpace, decider: Decider, index: number): void {
+    const property = this.model.properties[index];
+    const error = errors.inTerms(termsOf(property));
+    if (error) {
+      this.verdicts[index] = {
+        verdict: 'unknown',
+        reason: `Line ${this.source.position(error.at).line}: ${error.message}`,
+      };
+      return;
+    }
+    const { traces = 'all' } = this.options;
+    const held = diagrams.hold();
+    try {
+      const { holds, explain } = decider.decide(property, held);
+      const verdict = holds ? 'holds' : 'fails';
+      this.verdicts[index] = { verdict };
+      const isWanted = typeof traces === 'string' ? traces === 'all' : traces.includes(index);
+      if (explain && isWanted) this.pendingTraces.push({ index, verdict, explain, held });
+    } finally {
+      if (this.pendingTraces.at(-1)?.held !== held) diagrams.release(held);
     }
   }
 
@@ -179,30 +201,16 @@ class Check {
     walk: Walk,
   ): SmvVerdict {
     const { variables } = this.model;
-    const { loopStart, impossible } = walk;
     const steps = walk.steps.map((bits) =>
       variables.map((variable) => space.compiler.layout.decode(variable, bits)),
     );
-    const fault = faultOf(this.model, property, { steps, loopStart });
+    const path = { steps, loopStart: walk.loopStart };
+    const fault = faultOf(this.model, property, path);
     if (fault)
       return {
         verdict: 'unknown',
         reason: `The symbolic checker found a wrong trace (${fault}). Please report this.`,
       };
-    const state = variables.filter(({ role }) => role !== 'input');
-    const inputs = variables.filter(({ role }) => role === 'input');
-    const project = (step: Value[], chosen: Variable[]): SmvValue[] =>
-      chosen.map((each) => spell(step[each.index], each));
-    const trace = {
-      stateVariables: state.map(({ name }) => name),
-      inputVariables: inputs.map(({ name }) => name),
-      steps: steps.map((step, index) => ({
-        state: project(step, state),
-        ...((index + 1 < steps.length || loopStart !== undefined) && { input: project(step, inputs) }),
-      })),
-      ...(loopStart !== undefined && { loopStart }),
-      ...(impossible && { impossible }),
-    };
-    return { verdict, trace };
+    return { verdict, trace: traceOf(variables, path, walk.impossible) };
   }
 }

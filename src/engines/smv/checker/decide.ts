@@ -12,7 +12,7 @@ import { Walk } from './walk';
 
 export interface Decision {
   holds: boolean;
-  /** Makes the counterexample or the witness. It must be called in the scope in which the decision was made. */
+  /** Makes the counterexample or the witness. The diagrams that it needs are in the list that `decide` was given. */
   explain?: () => Walk;
 }
 
@@ -62,11 +62,13 @@ export class Decider {
     };
     if (isStateTerm(condition)) {
       const bad = compiler.condition(violation);
+      held.push(bad);
       return diagrams.intersects(reachable, bad)
         ? { holds: false, explain: () => walkTo(bad) }
         : { holds: true };
     }
     const bad = compiler.stepCondition(violation);
+    held.push(bad);
     const fails =
       condition.flags & READS_NEXT
         ? machine.restrictedTo(bad, held).canLeave(reachable)

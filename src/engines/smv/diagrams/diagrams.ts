@@ -1,4 +1,4 @@
-import { instantiateKernel, WORK_PER_POLL, type Bdd, type Kernel } from './kernel';
+import { instantiateKernel, MAX_EVENTS, WORK_PER_POLL, type Bdd, type Kernel } from './kernel';
 
 export const FALSE: Bdd = 0;
 export const TRUE: Bdd = 1;
@@ -80,11 +80,15 @@ export class Diagrams {
     this.onWork?.(this.work);
   }
 
-  /** A list whose members stay alive for good. */
+  /** A list whose members stay alive until it is released. */
   hold(): Bdd[] {
     const list: Bdd[] = [];
     this.held.add(list);
     return list;
+  }
+
+  release(list: Bdd[]): void {
+    this.held.delete(list);
   }
 
   /** Runs `body` with a list whose members stay alive meanwhile, and frees all else that it made. */
@@ -93,7 +97,7 @@ export class Diagrams {
     try {
       return this.discarding(() => body(list));
     } finally {
-      this.held.delete(list);
+      this.release(list);
     }
   }
 
@@ -212,6 +216,7 @@ export class Diagrams {
 
   /** The caller keeps the relations and cubes alive. */
   eventTable(events: LocalRelation[]): EventTable {
+    if (events.length > MAX_EVENTS) throw new Exhausted('memory');
     const rows = events
       .map(({ relation, written }) => [
         Math.min(this.level(relation) & ~1, this.level(written)),

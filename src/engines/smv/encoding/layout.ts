@@ -1,4 +1,6 @@
 import type { Assignment } from '../diagrams/assignments';
+import { Exhausted } from '../diagrams/diagrams';
+import { MAX_BITS } from '../diagrams/kernel';
 import type { Value, Variable } from '../language/term';
 
 export function domainSize({ type, values }: Variable): number {
@@ -33,6 +35,7 @@ export class Layout {
   }
 
   private append(block: Variable[]): void {
+    if (this.owners.length > MAX_BITS) throw new Exhausted('memory');
     for (const { index } of block) this.bitsByIndex[index] = [];
     for (let place = Math.max(...block.map(bitWidth)) - 1; place >= 0; place--) {
       for (const variable of block) {

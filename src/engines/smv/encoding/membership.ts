@@ -1,5 +1,9 @@
+import { Exhausted } from '../diagrams/diagrams';
 import { fold, type Term, type Variable } from '../language/term';
 import type { Terms } from '../language/terms';
+
+/** A range is listed only where it is a subset in question, or meets symbolic constants. */
+const LONGEST_LIST = 100_000;
 
 interface Test {
   value(member: Term): Term;
@@ -27,6 +31,7 @@ function quantify(
 }
 
 function integersFrom(terms: Terms, low: number, high: number): Term[] {
+  if (high - low > LONGEST_LIST) throw new Exhausted('memory');
   return Array.from({ length: high - low + 1 }, (_, offset) => terms.constant(low + offset));
 }
 

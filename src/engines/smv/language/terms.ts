@@ -61,7 +61,7 @@ export class Terms {
         shape.op === 'union' ||
         shape.op === 'range' ||
         (shape.op === 'if' && operands.some((each) => each.isSet));
-      term = { id: this.made.size, operands, type, isSet, flags, ...shape };
+      term = Object.assign({ op: shape.op, id: this.made.size, operands, type, isSet, flags }, shape);
       this.made.set(key, term);
     }
     return term;

@@ -118,7 +118,7 @@ class Writer {
     if (this.style === 'synchronous') return updates(guard);
     if (this.style === 'scheduler') return updates(() => `turn = ${random.between(0, 4)} & ${guard()}`);
     if (this.style === 'commands')
-      return [`TRANS ${random.times(2, 12, () => this.command()).join('\n  | ')}`];
+      return [`TRANS ${random.times(2, 24, () => this.command()).join('\n  | ')}`];
     const names = step.map(({ name }) => name).join(', ');
     this.modules = [0, 1].flatMap((index) => [
       `MODULE worker${index}(${names})`,
