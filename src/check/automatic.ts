@@ -18,12 +18,16 @@ import {
 import { assertionResults, noticesOf, warningsOf, type Notice } from './notices';
 import type { Result, Warning } from './report';
 import { livelockQuestions, runawayResults } from './runaway';
+import { ScenarioChecks } from './scenarios';
+import { waitChecks, waitResults } from './waits';
 
 export interface AutomaticReport {
   results: Result[];
   warnings: Warning[];
   diagnostics: Diagnostic[];
   reachableStates: string | null;
+  /** The ids of the assumptions that no run meets. */
+  unmet: Set<string>;
   /** Where the model is one group: what properties can build on. */
   whole?: Exploration;
 }
@@ -74,8 +78,15 @@ async function searchGroup(
 }
 
 class AutomaticChecks {
-  readonly report: AutomaticReport = { results: [], warnings: [], diagnostics: [], reachableStates: '1' };
-  private readonly ids = new Map<string, number>();
+  readonly report: AutomaticReport = {
+    results: [],
+    warnings: [],
+    diagnostics: [],
+    reachableStates: '1',
+    unmet: new Set(),
+  };
+  readonly ids = new Map<string, number>();
+  private readonly met = new Set<string>();
   private readonly flow;
 
   constructor(
@@ -104,19 +115,33 @@ class AutomaticChecks {
     const unexplained = [...halting.stuck].flatMap(([object, question]) =>
       deadlock.waits.has(object) ? [] : [question],
     );
-    await exploration.ask(asker, { questions: unexplained, deadline });
+    const waits = waitChecks(exploration.lowered);
+    await exploration.ask(asker, {
+      questions: [...unexplained, ...waits.map(({ question }) => question)],
+      deadline,
+    });
 
     report.results = report.results.concat(
       deadlock.result,
       [...halting.stuck].map(([object, question]) => stuckResult(findings, object, question, deadlock, dead)),
+      waitResults(findings, waits, deadlock),
       runawayResults(findings, livelocks),
       assertionResults(findings, notices),
       coverage,
     );
     report.warnings.push(...warningsOf(findings, notices));
+    this.noteAssumptions(exploration);
     const counts = [report.reachableStates, exploration.reachableStates];
     report.reachableStates = counts[0] && counts[1] ? String(BigInt(counts[0]) * BigInt(counts[1])) : null;
     return exploration;
+  }
+
+  /** Groups may share an assumption, and one that meets it is enough. */
+  private noteAssumptions(exploration: Exploration): void {
+    const unmet = new Set(exploration.unmetAssumptions());
+    for (const { id } of exploration.lowered.assumptions)
+      (unmet.has(id) ? this.report.unmet : this.met).add(id);
+    for (const id of this.report.unmet) if (this.met.has(id)) this.report.unmet.delete(id);
   }
 
   private fold(targets: Target[], coverage: Result[]): void {
@@ -146,6 +171,7 @@ export async function checkAutomatically(
     const exploration = new Exploration(lower(subject.model, subject.settings, { only }), { only });
     await checks.checkGroup(exploration, shareOf(deadline, index === groups.length - 1 ? 1 : 0.5));
   }
+  await new ScenarioChecks(subject, whole, asker, checks.report, checks.ids).run(deadline);
   const { results } = checks.report;
   if (groups.length > 0 && !results.some(({ kind }) => kind === 'within-bounds')) {
     const subject = 'no step can pass a bound';

@@ -121,9 +121,18 @@ export function eventEntries(lowered: Lowered, predicate: EventPredicate): Entry
       ),
     );
   }
+  // A sequence diagram that shows an object's event is a claim about it, and no further occurrence.
+  const ofObjects = new Set([
+    ...lowered.events.map(({ name }) => name),
+    ...lowered.happenings.flatMap((happening) =>
+      'event' in happening && happening.lifeline === undefined ? [happening.event] : [],
+    ),
+  ]);
   const entries = lowered.happenings.flatMap((happening, mark) => {
     const found = occurrence(predicate, happening);
-    return found ? [{ ...found, item: [mark] }] : [];
+    return found && (happening.lifeline === undefined || !ofObjects.has(found.name))
+      ? [{ ...found, item: [mark] }]
+      : [];
   });
   if (predicate === 'called') return entries;
   // An event that the model knows is no misspelling, even where nothing sends or receives it.

@@ -236,7 +236,10 @@ export class ChartWriter {
     const initial = members.find(({ vertex, outgoing }) => vertex.kind === 'initial' && outgoing.length > 0);
     if (!initial) {
       const states = members.filter(({ vertex }) => isState(vertex));
-      holder.attributes.initial = (states.find(({ incoming }) => incoming.length === 0) ?? states.at(0))?.id;
+      holder.attributes.initial = (
+        states.find(({ vertex, incoming }) => vertex.kind === 'state' && incoming.length === 0) ??
+        states.at(0)
+      )?.id;
       return;
     }
     const { targets, effect } = landing(initial.outgoing[0]);

@@ -51,6 +51,21 @@ export function landing(arrow: Arrow, seen = new Set<Written>()): { targets: Wri
   };
 }
 
+/** Joins that lead into one another act as the last of them, with the transitions from states into any. */
+function wholeJoin(first: Written): { join: Written; incoming: Arrow[] } {
+  const isJoin = ({ vertex }: Written): boolean => vertex.kind === 'join';
+  const onward = new Set([first]);
+  for (const { outgoing } of onward)
+    for (const next of outgoing.flatMap(({ targets }) => targets).filter(isJoin)) onward.add(next);
+  const join = [...onward].at(-1)!;
+  const joins = new Set([join]);
+  for (const { incoming } of joins) for (const { source } of incoming) if (isJoin(source)) joins.add(source);
+  return {
+    join,
+    incoming: [...joins].flatMap(({ incoming }) => incoming).filter(({ source }) => !isJoin(source)),
+  };
+}
+
 export function targetIds(targets: Written[]): string {
   return [...new Set(targets.filter(({ element }) => element).map(({ id }) => id))].join(' ');
 }
@@ -92,22 +107,22 @@ export class TransitionWriter {
   }
 
   private drafts(arrow: Arrow): Draft[] {
-    const [join] = arrow.targets;
-    if (join?.vertex.kind !== 'join') {
+    if (arrow.targets[0]?.vertex.kind !== 'join') {
       return [
         { arrow, triggers: arrow.transition.triggers, conditions: this.guardOf(arrow), ...landing(arrow) },
       ];
     }
+    const { join, incoming } = wholeJoin(arrow.targets[0]);
     // The join is written once, in a source with a trigger if there is one, and tests for the others.
-    const leader = join.incoming.find(({ transition }) => transition.triggers.length > 0) ?? join.incoming[0];
+    const leader = incoming.find(({ transition }) => transition.triggers.length > 0) ?? incoming[0];
     if (arrow !== leader) return [];
-    const others = join.incoming.filter((other) => other !== arrow);
+    const others = incoming.filter((other) => other !== arrow);
     const present = others.map(
       ({ source, transition }) =>
         (transition.triggers.length === 0 && source.ended?.cond) || `In('${source.id}')`,
     );
-    const conditions = [...present, ...join.incoming.flatMap((part) => this.guardOf(part))];
-    const before = join.incoming.flatMap(({ transition }) => transition.effect);
+    const conditions = [...present, ...incoming.flatMap((part) => this.guardOf(part))];
+    const before = incoming.flatMap(({ transition }) => transition.effect);
     const after = join.outgoing.map((exit) => ({ exit, ...landing(exit) }));
     return after.map(({ exit, targets, effect }) => ({
       arrow,

@@ -119,7 +119,7 @@ export class Coverage {
         const { edge, source, target } = part;
         const marks = [this.firedMark(part)];
         if (this.occupied.has(part)) {
-          const name = `the wait at ${target.name} (from ${source.name})`;
+          const name = `the edge from ${source.name} to ${target.name}`;
           places.push({
             element: edge.id,
             name,

@@ -35,11 +35,7 @@ import {
 import { calleeOf, mergeAgainstUml, ownVariables } from './readings';
 import { stagesOf, type Stage } from './stages';
 import { countedTokens, singleToken, type Spot, type Tokens } from './tokens';
-
-/** Enough for the tokens that the forks of a real diagram bring together. More than that is a pile. */
-const MAX_TOKENS = 8;
-/** Where a fork lies on a loop the pile may be endless, and each further token multiplies the states. */
-const MAX_TOKENS_IN_LOOPS = 2;
+import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
 
 interface Pause {
   spot: Spot;
@@ -51,7 +47,7 @@ interface Pause {
 interface Station {
   stages: Stage[];
   pauses: (Pause | undefined)[];
-  /** Absent for a final node, which keeps no token. */
+  /** Absent for a node that keeps no token. */
   done?: Spot;
   spots: Spot[];
 }
@@ -65,6 +61,8 @@ export class Execution {
   private readonly stations = new Map<FlowNode, Station>();
   /** Where tokens wait for the other edges into a join. */
   private readonly inputs = new Map<FlowEdge, Spot>();
+  /** Where the tokens of a fork, or of several starts, rest until each begins its action in a step of its own. */
+  private readonly offers = new Map<FlowEdge | FlowNode, Spot>();
   private readonly acceptances: Acceptance[] = [];
   private readonly callees: Execution[] = [];
   private readonly finals: FlowNode[];
@@ -83,22 +81,21 @@ export class Execution {
     this.scope = { actor };
     this.coverage = Coverage.of(actor);
     this.coverage.include(flow);
-    const most = flow.nodes.reduce(
-      (sum, node) => sum + (node.forks ? node.outgoing.length - 1 : 0),
-      flow.starts.length,
-    );
-    this.sequential = most <= 1 && !flow.nodes.some((node) => isListener(node) || node.joins);
-    const breeds = flow.nodes.some(
-      (node) => node.forks && downstream(node.outgoing.map(({ target }) => target)).has(node),
-    );
-    this.tokens = this.sequential
-      ? singleToken(actor, this.isOwn ? 'at' : `${activity.name} at`)
-      : countedTokens(
-          actor,
-          activity,
-          breeds ? MAX_TOKENS_IN_LOOPS : Math.max(2, Math.min(most, MAX_TOKENS)),
-        );
+    const capacity = capacityOf(flow);
+    this.sequential = capacity === undefined;
+    this.tokens = capacity
+      ? countedTokens(actor, activity, capacity)
+      : singleToken(actor, this.isOwn ? 'at' : `${activity.name} at`);
     for (const node of flow.nodes) this.stations.set(node, this.station(node));
+    for (const edge of flow.edges.filter(
+      ({ source, target }) => source.forks && !target.joins && needsOwnStep(target),
+    )) {
+      this.offers.set(edge, this.tokens.spot(`way to ${edge.target.name}`));
+      this.coverage.occupiedWhen(edge, this.offers.get(edge)!.held);
+    }
+    for (const node of flow.starts.filter((start) => flow.starts.length > 1 && this.beginsWithWork(start))) {
+      this.offers.set(node, this.tokens.spot(`way to ${node.name}`));
+    }
     this.finals = flow.nodes.filter(({ node }) => node.kind === 'activityFinal');
     if (this.isOwn && this.finals.length > 0) {
       const ending = (this.ending = actor.world.builder.variable(actor.name, 'ended at', {
@@ -110,6 +107,10 @@ export class Execution {
 
   private get isOwn(): boolean {
     return this.callers.length === 0 && this.flow.activity === this.actor.plan.behaviour;
+  }
+
+  private beginsWithWork(node: FlowNode): boolean {
+    return this.stations.get(node)!.stages.at(0)?.kind === 'work';
   }
 
   private station(node: FlowNode): Station {
@@ -147,7 +148,7 @@ export class Execution {
       this.acceptances.push(acceptance);
       return { spot, acceptance };
     });
-    const keepsToken = node.node.kind !== 'activityFinal' && node.node.kind !== 'flowFinal';
+    const keepsToken = !isFinal(node) && (this.sequential || stages.length > 0 || !isThoroughfare(node));
     const done = keepsToken ? tokens.spot(node.name) : undefined;
     const spots = [...pauses.flatMap((pause) => [pause?.spot, pause?.call?.running]), done].filter(
       (spot) => spot !== undefined,
@@ -192,7 +193,7 @@ export class Execution {
     });
     const spots = own.flatMap((node) => [
       ...this.stations.get(node)!.spots.slice(node === listener ? 1 : 0),
-      ...node.outgoing.flatMap((edge) => this.inputs.get(edge) ?? []),
+      ...node.outgoing.flatMap((edge) => this.inputs.get(edge) ?? this.offers.get(edge) ?? []),
     ]);
     return not(anyOf(spots.map(({ held }) => held)));
   }
@@ -207,7 +208,10 @@ export class Execution {
 
   start(): Statement[] {
     const fresh = this.isOwn ? [] : ownVariables(this.actor, this.flow.activity);
-    return [...fresh, ...this.flow.starts.flatMap((node) => this.arrive(node))];
+    return [
+      ...fresh,
+      ...this.flow.starts.flatMap((node) => this.offers.get(node)?.put() ?? this.arrive(node)),
+    ];
   }
 
   stop(): Statement[] {
@@ -258,6 +262,7 @@ export class Execution {
     const joins = this.flow.nodes.filter((node) => node.joins);
     return allOf([
       ...resting.map(({ spot, allowed }) => not(and(spot.held, not(allowed)))),
+      ...[...this.offers.values()].map(({ held }) => not(held)),
       ...joins.map((node) => not(anyOf([this.complete(node), this.waitingAt(node)]))),
     ]);
   }
@@ -278,11 +283,14 @@ export class Execution {
 
   private arrive(node: FlowNode): Statement[] {
     const { actor } = this;
+    const ending =
+      this.ending === undefined ? [] : [assign(this.ending, constant(this.finals.indexOf(node) + 1))];
     return [
       this.coverage.entered(node),
       ...mergeAgainstUml(actor, node),
       ...(isAction(node) ? [actor.guards.forget()] : []),
       ...this.runFrom(node, 0),
+      ...(node.node.kind === 'activityFinal' ? [...this.stop(), ...ending] : []),
     ];
   }
 
@@ -302,26 +310,15 @@ export class Execution {
         ...pause.spot.put(),
       ];
     }
-    return done ? [...work, ...done.put()] : work;
+    return [
+      ...work,
+      ...(done?.put() ?? (isFinal(node) ? [] : node.outgoing.flatMap((edge) => this.follow(edge)))),
+    ];
   }
 
-  /** An activity final is passed last, so that it also ends the tokens that set out in the same step. */
-  private follow(edges: { edge: FlowEdge; open: Term }[]): Statement[] {
-    const ends = (edge: FlowEdge): number => Number(edge.target.node.kind === 'activityFinal');
-    return edges
-      .toSorted((a, b) => ends(a.edge) - ends(b.edge))
-      .flatMap(({ edge, open }) => {
-        const ending =
-          this.ending === undefined
-            ? []
-            : [assign(this.ending, constant(this.finals.indexOf(edge.target) + 1))];
-        const landing = this.inputs.get(edge)?.put() ?? this.arrive(edge.target);
-        return when(open, [
-          this.coverage.fired(edge),
-          ...landing,
-          ...(ends(edge) ? [...this.stop(), ...ending] : []),
-        ]);
-      });
+  private follow(edge: FlowEdge): Statement[] {
+    const rest = this.inputs.get(edge) ?? this.offers.get(edge);
+    return [this.coverage.fired(edge), ...(rest?.put() ?? this.arrive(edge.target))];
   }
 
   private move(node: FlowNode, name: string, guard: Term, body: Statement[]): void {
@@ -342,6 +339,10 @@ export class Execution {
       if (node.joins) this.buildJoin(node);
       pauses.forEach((pause, index) => pause && this.buildPause(node, stages[index], index, pause));
       if (done) this.buildExits(node, done);
+    }
+    for (const [part, spot] of this.offers) {
+      const node = 'target' in part ? part.target : part;
+      this.move(node, `${node.name} begins`, spot.held, [...spot.take(), ...this.arrive(node)]);
     }
     for (const callee of this.callees) callee.build();
   }
@@ -385,7 +386,7 @@ export class Execution {
     const leave = (name: string, open: Term, body: Statement[]): void =>
       this.move(node, name, and(done.held, open), [...done.take(), ...body]);
     for (const edge of node.outgoing.filter((one) => !exits.includes(one))) {
-      leave(`${node.name} fails`, TRUE, this.follow([{ edge, open: TRUE }]));
+      leave(`${node.name} fails`, TRUE, this.follow(edge));
     }
     if (node.forks) {
       const conditions = branchConditions(guards, scope, { at: node.node.id });
@@ -400,14 +401,14 @@ export class Execution {
       const open = flags.map((flag) => (flag === undefined ? TRUE : equals(flag, 1)));
       return leave(`${node.name} forks`, TRUE, [
         ...reading,
-        ...this.follow(exits.map((edge, index) => ({ edge, open: open[index] }))),
+        ...exits.flatMap((edge, index) => when(open[index], this.follow(edge))),
       ]);
     }
     if (exits.length === 0 && node.node.kind !== 'decision') return leave(`${node.name} ends`, TRUE, []);
     const branches = branchesOf(guards, scope, node.node.id, true);
     exits.forEach((edge, index) => {
       const { open, take } = branches[index];
-      leave(`${node.name} → ${edge.target.name}`, open, [...take, ...this.follow([{ edge, open: TRUE }])]);
+      leave(`${node.name} → ${edge.target.name}`, open, [...take, ...this.follow(edge)]);
     });
     if (branchesOf(guards, scope, node.node.id, false).some(({ open }) => isTrue(open))) return;
     const marks = exits.map((edge) => this.coverage.firedMark(edge));

@@ -148,6 +148,8 @@ class FlowReader {
         });
       }
       if (isSupply(source) && controlled.has(edge.target)) return [];
+      // Several objects at hand start an action once.
+      controlled.add(edge.target);
       const link = { edge, source, target };
       source.outgoing.push(link);
       target.incoming.push(link);

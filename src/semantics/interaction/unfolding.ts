@@ -50,8 +50,8 @@ export type Move = { copy: Copy; guard: Term; effect: Statement[]; tidy: Stateme
   | { kind: 'event'; event: Event }
   | { kind: 'option'; choice: Choice; option: number }
   | { kind: 'split'; choice: Choice }
-  /** `forced`: the loop's bounds decide, whatever its guard says. */
-  | { kind: 'round' | 'exit'; loop: Loop; forced: Term }
+  /** `forced`: the loop's bounds decide, whatever its guard says. `crowded`: only the window holds a round back. */
+  | { kind: 'round' | 'exit'; loop: Loop; forced: Term; crowded: Term }
 );
 
 /** One copy of a part: when it is under way, and how far. */
@@ -369,10 +369,12 @@ export class Unfolding {
       counted > 0 ? [assign(begun, max === Infinity ? conditional(few, more, read(begun)) : more)] : [];
     const last = max === Infinity ? [] : when(equals(begun, max), leave);
     const begin = [assign(open, arithmetic('+', read(open), constant(1))), ...count, ...last];
+    const crowded = window < max ? and(due, full) : FALSE;
     this.moves.push(
       {
         kind: 'round',
         loop,
+        crowded,
         forced: few,
         guard: max > 0 ? and(due, not(full)) : FALSE,
         effect: begin,
@@ -382,6 +384,7 @@ export class Unfolding {
       {
         kind: 'exit',
         loop,
+        crowded,
         forced: max > 0 ? FALSE : TRUE,
         guard: min < max || max === 0 ? and(due, not(few)) : FALSE,
         effect: leave,
@@ -402,7 +405,7 @@ export class Unfolding {
     );
     recycle.push(
       ...rounds.map(() => dropOldest),
-      ...(window < max ? when(and(due, full), this.host.windowFull(loop, window)) : []),
+      ...(window < max ? when(crowded, this.host.windowFull(loop, window)) : []),
     );
     return {
       settled: new Map(lifelines.map((lifeline) => [lifeline, and(equals(ended, 1), caughtUp(lifeline))])),

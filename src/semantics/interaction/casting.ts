@@ -1,0 +1,100 @@
+// Which objects play an interaction's lifelines, and which of their steps are its events.
+import { ENVIRONMENT, type Happening, type Lowered, type LoweredObject } from '../lowered';
+import { allEvents } from './claims';
+import type { Event, Scene } from './scene';
+
+export interface Sighting {
+  end: Event['end'];
+  lifeline: string;
+  name: string;
+  /** For a send: the lifeline that it goes to, where an object plays that. */
+  to?: string;
+}
+
+export interface Casting {
+  /** The objects that the events come from. */
+  objects: string[];
+  /** Undefined for an event that no run shows, which may then happen whenever its turn has come. */
+  ofEvent(event: Event): Sighting | undefined;
+  ofHappening(happening: Happening): Sighting | undefined;
+}
+
+/** The interaction's own valid traces. */
+export function ownCasting(object: string): Casting {
+  return {
+    objects: [object],
+    ofEvent: ({ end, lifeline, link }) => ({
+      end,
+      lifeline,
+      name: link.name,
+      to: end === 'send' ? link.to : undefined,
+    }),
+    ofHappening(happening) {
+      const { lifeline } = happening;
+      if (lifeline === undefined || (happening.kind !== 'sent' && happening.kind !== 'received'))
+        return undefined;
+      if (happening.kind === 'received') return { end: 'receive', lifeline, name: happening.event };
+      return {
+        end: 'send',
+        lifeline,
+        name: happening.event,
+        to: happening.to === ENVIRONMENT ? undefined : happening.to,
+      };
+    },
+  };
+}
+
+/** A lifeline is played by the object of its name, or else by the next object of its class. */
+function players({ lifelines }: Scene, machines: LoweredObject[]): Map<string, string> {
+  const same = (one: string | undefined, other: string | undefined): boolean =>
+    Boolean(one) && one?.toLowerCase() === other?.toLowerCase();
+  const lifelineOf = new Map<string, string>();
+  const fits = [
+    (name: string, object: LoweredObject): boolean => same(name, object.name),
+    (name: string, object: LoweredObject): boolean =>
+      [name, lifelines.get(name)?.className].some((type) => same(type, object.className ?? object.name)),
+  ];
+  const open = new Set(lifelines.keys());
+  for (const fit of fits) {
+    for (const name of open) {
+      const object = machines.find((machine) => !lifelineOf.has(machine.name) && fit(name, machine));
+      if (object && open.delete(name)) lifelineOf.set(object.name, name);
+    }
+  }
+  return lifelineOf;
+}
+
+/** Undefined unless some state machine plays a lifeline and knows one of its messages. */
+export function machineCasting(scene: Scene, whole: Lowered): Casting | undefined {
+  const machines = whole.objects.filter(({ kind }) => kind === 'stateMachine');
+  const lifelineOf = players(scene, machines);
+  const played = new Set(lifelineOf.values());
+  const ofHappening = (happening: Happening): Sighting | undefined => {
+    const lifeline = happening.lifeline === undefined ? lifelineOf.get(happening.object) : undefined;
+    if (lifeline === undefined) return undefined;
+    if (happening.kind === 'received') return { end: 'receive', lifeline, name: happening.event };
+    if (happening.kind === 'called') return { end: 'send', lifeline, name: happening.name };
+    return happening.kind === 'sent'
+      ? { end: 'send', lifeline, name: happening.event, to: lifelineOf.get(happening.to) }
+      : undefined;
+  };
+  const known = new Set([
+    ...whole.happenings.flatMap((happening) => ofHappening(happening)?.name ?? []),
+    ...machines
+      .filter(({ name }) => lifelineOf.has(name))
+      .flatMap(({ edges }) => edges.flatMap(({ events }) => events)),
+  ]);
+  const ofEvent = ({ end, lifeline, link }: Event): Sighting | undefined => {
+    // A call or a reply that no machine mentions is below what they describe. An unknown signal cannot happen.
+    if (!played.has(lifeline) || (link.message.sort !== 'asynchronous' && !known.has(link.name)))
+      return undefined;
+    return {
+      end,
+      lifeline,
+      name: link.name,
+      to: end === 'send' && played.has(link.to!) ? link.to : undefined,
+    };
+  };
+  const meets = allEvents(scene.root).some((event) => ofEvent(event) && known.has(event.link.name));
+  return meets ? { objects: [...lifelineOf.keys()], ofEvent, ofHappening } : undefined;
+}

@@ -1,0 +1,125 @@
+import { assign, rewriteStatements, when } from '../../system/statement';
+import type { Statement, Variable } from '../../system/system';
+import { anyOf, constant, equals, read, type Term } from '../../system/term';
+import type { Happening, Lowered } from '../lowered';
+import { automatonOf, type Automaton } from './automaton';
+import type { Casting, Sighting } from './casting';
+import { allEvents, consideredIn, type Claim } from './claims';
+import { Matcher, TooLarge, type Letter } from './matcher';
+import { eventsIn, type Event, type Link, type Scene } from './scene';
+
+/** A System that also follows a claim. It makes no choice of its own, so its runs are those of the original. */
+export interface Observed {
+  lowered: Lowered;
+  /** Passed when the claim's trace is complete. */
+  completed: number;
+  /** Passed by an event that breaks an `assert`. */
+  broken: number;
+  /** True while an `assert` waits for its events. */
+  owing: Term;
+  /** From top to bottom, each message that runs can show, with the mark passed when it happens in its turn. */
+  messages: { link: Link; mark: number }[];
+}
+
+function keyOf(sighting: Sighting | undefined): string | undefined {
+  return sighting && JSON.stringify([sighting.end, sighting.lifeline, sighting.name, sighting.to]);
+}
+
+/** `anywhere`: the claim's events may begin at any point of a run. Undefined when the claim is too large to follow. */
+export function observe(
+  lowered: Lowered,
+  scene: Scene,
+  claim: Claim,
+  casting: Casting,
+  anywhere: boolean,
+): Observed | undefined {
+  const keyOfEvent = (event: Event): string | undefined => keyOf(casting.ofEvent(event));
+  const drawn = new Set(allEvents(scene.root).map(keyOfEvent));
+  const considered = new Set(consideredIn(claim.root));
+  const letters = new Map<string, Letter>();
+  const keysByMark = lowered.happenings.map((happening) => {
+    const sighting = casting.ofHappening(happening);
+    const key = keyOf(sighting);
+    if (!sighting || !key || !(drawn.has(key) || considered.has(sighting.name))) return undefined;
+    letters.set(key, { key, lifeline: sighting.lifeline, name: sighting.name, drawn: drawn.has(key) });
+    return key;
+  });
+  let automaton: Automaton;
+  try {
+    automaton = automatonOf(claim, new Matcher(claim, keyOfEvent), [...letters.values()], anywhere);
+  } catch (error) {
+    if (error instanceof TooLarge) return undefined;
+    throw error;
+  }
+
+  const { system } = lowered;
+  const [{ id: element, name: object }] = scene.interactions;
+  const added: Happening[] = [];
+  const markFor = (id: string, name: string): number =>
+    lowered.happenings.length +
+    added.push({ kind: 'fired', object: `${object} observed`, element: id, name }) -
+    1;
+  const [completed, broken] = [
+    markFor(element, 'complete'),
+    markFor(claim.frame?.fragment.id ?? element, 'broken'),
+  ];
+  const links = new Set(
+    eventsIn(claim.root)
+      .filter(keyOfEvent)
+      .map(({ link }) => link),
+  );
+  const messages = new Map([...links].map((link) => [link, markFor(link.message.id, link.name)]));
+
+  const [state, before] = [system.variables.length, system.variables.length + 1];
+  const variable = (name: string, lifetime: Variable['lifetime']): Variable => ({
+    name,
+    type: 'integer',
+    min: 0,
+    max: automaton.arcs.length - 1,
+    initial: 0,
+    lifetime,
+  });
+  const procedures = [...letters.values()].map(({ lifeline, name }, letter) => {
+    const cases = automaton.arcs.flatMap((arcs, from) => {
+      const { to, matched, completes, breaks } = arcs[letter];
+      const marks = [
+        ...new Set(matched.map((link) => messages.get(link)!)),
+        ...(completes ? [completed] : []),
+        ...(breaks ? [broken] : []),
+      ];
+      const passes = marks.map((mark): Statement => ({ kind: 'mark', mark }));
+      return when(equals(before, from), [...(to === from ? [] : [assign(state, constant(to))]), ...passes]);
+    });
+    return { name: `observe ${name} on ${lifeline}`, body: [assign(before, read(state)), ...cases] };
+  });
+  const procedureOf = new Map(
+    [...letters.keys()].map((key, index) => [key, system.procedures.length + index]),
+  );
+  const watched = rewriteStatements(system, (statement) => {
+    const key = statement.kind === 'mark' ? keysByMark[statement.mark] : undefined;
+    return key === undefined ? [statement] : [statement, { kind: 'call', procedure: procedureOf.get(key)! }];
+  });
+  return {
+    lowered: {
+      ...lowered,
+      happenings: [...lowered.happenings, ...added],
+      system: {
+        ...watched,
+        variables: [
+          ...system.variables,
+          variable('scenario', 'state'),
+          variable('scenario before', 'scratch'),
+        ],
+        procedures: [...watched.procedures, ...procedures],
+        marks: [
+          ...system.marks,
+          ...added.map((happening) => `${object} is followed: ${'name' in happening ? happening.name : ''}`),
+        ],
+      },
+    },
+    completed,
+    broken,
+    owing: anyOf(automaton.owing.map((owing) => equals(state, owing))),
+    messages: [...messages].map(([link, mark]) => ({ link, mark })),
+  };
+}
