@@ -11,6 +11,8 @@ export interface Inquiry {
   withoutRun?: Set<Question>;
   wantsCount?: boolean;
   deadline: number;
+  /** True once the answers so far show that the System will have to be replaced by a larger one. */
+  isProvisional?: (answers: Map<Question, SignedAnswer>) => boolean;
 }
 
 export interface Reply {
@@ -46,7 +48,7 @@ export function shareOf(deadline: number, share: number): number {
   return now + (deadline - now) * share;
 }
 
-function holdsByItself(question: Question): boolean {
+export function holdsByItself(question: Question): boolean {
   if (question.kind === 'unmarked') return question.marks.length === 0;
   return question.kind === 'acyclic' && question.commands.length === 0;
 }
@@ -117,6 +119,7 @@ export class Asker {
       );
       const granted = isAlone && questions.length > 0 ? { engine: turn.engine, share: 1 } : turn;
       const wantsMoreTime = await this.takeTurn(granted, system, { ...inquiry, questions }, reply);
+      if (inquiry.isProvisional?.(reply.answers)) return;
       if (granted !== turn || !wantsMoreTime) givenUp.add(turn.engine);
     }
   }

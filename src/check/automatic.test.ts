@@ -1,9 +1,12 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { explicitEngine } from '../engines/explicit/explicit-engine';
+import { check } from './check';
 import {
   chart,
   chartText,
   checked,
   findingsOf,
+  requestFor,
   resultOf,
   sourceOf,
   textFile,
@@ -77,6 +80,26 @@ describe('livelock', () => {
   });
 });
 
+test('a queue that had no time to grow gives unknown, and no false finding', async () => {
+  const burst = chart(`<state id="a"><onentry>${'<raise event="e"/>'.repeat(40)}</onentry>
+    <transition event="e" target="b"/></state><final id="b"/>`);
+  const slowly = async (...asked) => {
+    const report = await explicitEngine.answer(...asked);
+    vi.setSystemTime(Date.now() + 1e9);
+    return report;
+  };
+  onTestFinished(() => vi.useRealTimers());
+  const report = await check(requestFor(burst), {
+    loadEngine: async () => ({ ...explicitEngine, answer: slowly }),
+  });
+  expect(report.results.filter(({ verdict }) => verdict === 'fails')).toEqual([]);
+  expect(resultOf(report, 'reachable', 'b')).toMatchObject({
+    verdict: 'unknown',
+    reason: expect.stringContaining('sends to itself'),
+  });
+  expect(report.reachableStates).toBeNull();
+});
+
 describe('bounds', () => {
   const counter = chart(
     `<state id="a"><transition event="up"><assign location="n" expr="n + 1"/></transition>
@@ -138,6 +161,14 @@ describe('assumptions', () => {
       expect.stringContaining('the door is shut'),
     ]);
     expect(resultOf(report, 'reachable', 'c')).toMatchObject({ verdict: 'holds', assumptions: [] });
+  });
+
+  test('an assumption that no run meets is not listed', async () => {
+    const report = await checked(
+      chart(`<state id="a"><transition event="go" cond="it is late" target="a"/></state>
+        <state id="lost"><transition event="go" cond="it rains" target="a"/></state>`),
+    );
+    expect(report.assumptions.map(({ text }) => text)).toEqual([expect.stringContaining('it is late')]);
   });
 
   test('a free guard qualifies "no deadlock", but not "unreachable"', async () => {

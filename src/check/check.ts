@@ -38,7 +38,7 @@ async function checkModel(
       ...[...new Set(properties)].flatMap((text) => answered.get(text) ?? []),
     ],
     warnings: automatic?.warnings ?? [],
-    assumptions: whole.assumptions,
+    assumptions: whole.assumptions.filter(({ id }) => !automatic?.unmet.has(id)),
     reachableStates: automatic?.reachableStates ?? null,
     diagnostics: distinct(diagnostics),
   });

@@ -68,7 +68,9 @@ describe('limits', () => {
     const { results } = await checked(lamp, ['G F in(off)'], { timeoutSeconds: 0 });
     expect(
       results.filter(({ kind }) => ['reachable', 'deadlock-free', 'property'].includes(kind)),
-    ).toMatchObject(Array(4).fill({ verdict: 'unknown', reason: 'The time limit was reached.' }));
+    ).toMatchObject(
+      Array(4).fill({ verdict: 'unknown', reason: expect.stringContaining('The time limit was reached.') }),
+    );
   });
 
   test('an engine that cannot be loaded leaves its questions unknown', async () => {

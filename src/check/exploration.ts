@@ -11,7 +11,8 @@ import {
 import { withoutGhosts } from '../system/ghosts';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
-import { answerTo, shareOf, type Asker, type Inquiry, type SignedAnswer } from './asker';
+import { listed } from '../trace/narrate';
+import { answerTo, holdsByItself, shareOf, type Asker, type Inquiry, type SignedAnswer } from './asker';
 
 export type Unmarked = Question & { kind: 'unmarked' };
 
@@ -34,12 +35,32 @@ export function growingCapacity({ limit }: Bound): number | undefined {
   return limit.kind === 'queue' && limit.grows ? limit.capacity : undefined;
 }
 
+const GROWTH = 4;
+// Long queues in many objects defeat both engines, so such a model does not keep the user waiting in full.
+const CROWD = 5;
+const CROWDED_SHARE = 0.08;
+
+/** Names what multiplies the states. */
+function sizeSentence({ objects, system, commands, assumptions, bounds }: Lowered): string {
+  const counts: [number, string][] = [
+    [objects.filter(({ kind }) => kind !== 'passive').length, 'objects that run side by side'],
+    [system.queues.length, 'queues'],
+    [commands.filter(({ cause }) => cause === 'timer').length, 'timer steps'],
+    [bounds.filter(({ limit }) => limit.kind === 'range').length, 'counters'],
+    [assumptions.filter(({ effect }) => effect === 'adds-runs').length, 'free guards and values'],
+  ];
+  const many = counts.flatMap(([count, things]) => (count > 1 ? [`${count} ${things}`] : []));
+  return `${many.length > 0 ? `The model has ${listed(many)}. ` : ''}Allow more time, or check a part of it.`;
+}
+
 /** One lowering of a model, and all that the engines have said of it. */
 export class Exploration {
   readonly system: System;
   readonly bounds: Map<Bound, Unmarked>;
   reachableStates?: string;
   private readonly assumptions: Map<Assumption, Unmarked>;
+  private outgrown: Bound[] = [];
+  private sizeSentence?: string;
   private readonly answers = new Map<Question, SignedAnswer>();
 
   constructor(
@@ -63,15 +84,12 @@ export class Exploration {
     return this.assumptions.size > 0;
   }
 
-  get isDecided(): boolean {
-    return [...this.answers.values()].every(({ verdict }) => verdict !== 'unknown');
-  }
-
   async ask(asker: Asker, inquiry: Inquiry): Promise<void> {
     const questions = inquiry.questions.filter((question) => !this.answers.has(question));
     const reply = await asker.ask(this.system, { ...inquiry, questions });
     for (const question of questions) this.answers.set(question, answerTo(reply.answers, question));
-    this.reachableStates ??= reply.reachableStates;
+    this.outgrown = this.outgrownQueues(this.answers);
+    if (this.outgrown.length === 0) this.reachableStates ??= reply.reachableStates;
   }
 
   /** Asks which bounds and assumptions are met, in the same search as the further questions. */
@@ -81,34 +99,70 @@ export class Exploration {
       ...inquiry,
       questions: [...inquiry.questions, ...this.bounds.values(), ...assumed],
       withoutRun: new Set([...(inquiry.withoutRun ?? []), ...assumed]),
+      isProvisional: (answers) => this.outgrownQueues(answers).length > 0,
     });
   }
 
+  /** The queues that overflowed though they may grow further. */
+  private outgrownQueues(answers: Map<Question, SignedAnswer>): Bound[] {
+    return [...this.bounds].flatMap(([bound, question]) => {
+      const mayGrow = (growingCapacity(bound) ?? MAX_OWN_QUEUE) < MAX_OWN_QUEUE;
+      return mayGrow && answers.get(question)?.verdict === 'fails' ? [bound] : [];
+    });
+  }
+
+  /** Why nothing can be said of all runs, where a queue is shorter than the object needs. */
+  get shortage(): string | undefined {
+    const [queue] = this.outgrown;
+    return (
+      queue &&
+      `A limit was reached before there was room for all the events that ${queue.object} sends to itself.`
+    );
+  }
+
   answer(question: Question): SignedAnswer {
-    return answerTo(this.answers, question);
+    const answer = answerTo(this.answers, question);
+    const isAboutShortQueue = this.outgrown.some((bound) => this.bounds.get(bound) === question);
+    const isVoid = answer.verdict === 'holds' ? !holdsByItself(question) : isAboutShortQueue;
+    const reason = answer.verdict === 'unknown' ? answer.reason : isVoid && this.shortage;
+    if (!reason) return answer;
+    this.sizeSentence ??= sizeSentence(this.lowered);
+    return {
+      verdict: 'unknown',
+      engine: answer.engine,
+      reason: /\blimit\b/.test(reason) ? `${reason} ${this.sizeSentence}` : reason,
+    };
+  }
+
+  /** The ids of the assumptions that no run meets. */
+  unmetAssumptions(): string[] {
+    return [...this.assumptions].flatMap(([{ id }, question]) => (this.isMet(question) ? [] : [id]));
+  }
+
+  private isMet(question: Unmarked): boolean {
+    return question.marks.length === 0 || this.answer(question).verdict !== 'holds';
   }
 
   doubts(): Doubts {
-    const isMet = (question: Unmarked): boolean =>
-      question.marks.length === 0 || this.answer(question).verdict !== 'holds';
     const texts = (effect: Assumption['effect']): string[] =>
       [...this.assumptions].flatMap(([assumption, question]) =>
-        assumption.effect === effect && isMet(question) ? [assumption.text] : [],
+        assumption.effect === effect && this.isMet(question) ? [assumption.text] : [],
       );
     return {
-      cuts: [...this.bounds].flatMap(([bound, question]) => (isMet(question) ? [boundSentence(bound)] : [])),
+      cuts: [...this.bounds].flatMap(([bound, question]) =>
+        this.isMet(question) ? [boundSentence(bound)] : [],
+      ),
       hidingRuns: texts('hides-runs'),
       addingRuns: texts('adds-runs'),
     };
   }
 
-  /** Twice the room for each queue that grows and has overflowed; undefined when there is none. */
+  /** More room for each queue that grows and has overflowed; undefined when there is none. */
   grownCapacities(): Record<string, number> | undefined {
-    const grown = [...this.bounds].flatMap(([bound, question]) => {
-      const capacity = growingCapacity(bound) ?? MAX_OWN_QUEUE;
-      const mustGrow = capacity < MAX_OWN_QUEUE && this.answer(question).verdict === 'fails';
-      return mustGrow ? [[bound.key, Math.min(MAX_OWN_QUEUE, Math.max(1, 2 * capacity))] as const] : [];
-    });
+    const grown = this.outgrown.map((bound) => [
+      bound.key,
+      Math.min(MAX_OWN_QUEUE, GROWTH * (growingCapacity(bound) || 1)),
+    ]);
     return grown.length > 0 ? { ...this.basis.capacities, ...Object.fromEntries(grown) } : undefined;
   }
 }
@@ -120,7 +174,6 @@ export interface Subject {
 
 /**
  * Lowers the model again, with longer queues for the objects' own events, until they no longer overflow.
- * Where longer ones make the search too large, the last lowering that was searched in full is kept.
  */
 export async function withFittingQueues<T extends { exploration: Exploration }>(
   { model, settings }: Subject,
@@ -129,16 +182,15 @@ export async function withFittingQueues<T extends { exploration: Exploration }>(
   search: (exploration: Exploration, deadline: number) => Promise<T>,
 ): Promise<T> {
   let searched = await search(first, deadline);
+  const isCrowded = first.lowered.bounds.filter(growingCapacity).length >= CROWD;
+  const until = isCrowded ? shareOf(deadline, CROWDED_SHARE) : deadline;
   for (;;) {
     const capacities = searched.exploration.grownCapacities();
-    if (!capacities || !searched.exploration.isDecided) return searched;
+    if (!capacities || Date.now() >= until) return searched;
     const basis = { ...first.basis, capacities };
-    const grown = await search(
-      new Exploration(lower(model, settings, basis), basis),
-      shareOf(deadline, 0.25),
-    );
-    if (!grown.exploration.isDecided) return searched;
-    searched = grown;
+    const began = Date.now();
+    const grown = new Exploration(lower(model, settings, basis), basis);
+    searched = await search(grown, Math.min(deadline, until + Date.now() - began));
   }
 }
 

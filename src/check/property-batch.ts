@@ -169,6 +169,15 @@ export class PropertyBatch {
       const claims = claimsOf(property);
       const restsOnSomeRun = result.verdict === 'holds' ? claims.some : claims.all;
       const isCutProof = !againstCuts || verdictOf(answers, againstCuts).verdict === result.verdict;
+      const { shortage } = this.exploration;
+      if (shortage && !isCutProof) {
+        return void Object.assign(result, {
+          verdict: 'unknown',
+          reason: shortage,
+          assumptions: [],
+          explanation: undefined,
+        });
+      }
       const fairness = posed.question.kind === 'invariant' ? [] : this.fairness;
       result.assumptions = [
         ...new Set([

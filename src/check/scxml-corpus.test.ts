@@ -6,6 +6,8 @@ import { runScript } from './script';
 import { checked, findingsOf, propertyResult, resultOf, sourceOf, unreachableIn } from './testing/pipeline';
 
 const open = (name) => sourceOf(corpusFile(`scxml/real/${name}.scxml`));
+// Six charts with queues and timers: millions of states.
+const TOO_LARGE = 'scxmleditor-dining-philosophers';
 const reports = new Map();
 
 function reportOn(name) {
@@ -14,7 +16,7 @@ function reportOn(name) {
 }
 
 describe.skipIf(!hasCorpus)('real charts', () => {
-  test.each(corpusManifest('scxml/real/manifest.json'))(
+  test.each(corpusManifest('scxml/real/manifest.json').filter(({ file }) => file !== `${TOO_LARGE}.scxml`))(
     '$file has its states and decided verdicts',
     async ({ file, stateIds }) => {
       const name = file.replace('.scxml', '');
@@ -28,9 +30,24 @@ describe.skipIf(!hasCorpus)('real charts', () => {
     },
   );
 
+  test(`${TOO_LARGE} has no false finding, and says what makes it large`, async () => {
+    const { results } = await checked(open(TOO_LARGE), [], { timeoutSeconds: 20 });
+    expect(results.filter(({ kind, verdict }) => kind === 'reachable' && verdict === 'fails')).toEqual([]);
+    const reasons = new Set(results.flatMap(({ reason }) => reason ?? []));
+    for (const reason of reasons) expect(reason).toContain('6 objects that run side by side');
+  });
+
+  test("lxsc-dashboard's flags never change, and one transition is there twice", async () => {
+    const report = await reportOn('lxsc-dashboard');
+    expect(resultOf(report, 'reachable', 'NoServers').verdict).toBe('fails');
+    const causes = findingsOf(report, ({ causedBy }) => !causedBy);
+    expect(causes.filter((cause) => !cause.includes('Flag'))).toEqual(['fires Buy → Details on dpad.right']);
+  });
+
   // In each of these, every transition leaves a state that the others lead to, on an event that can come there.
   test.each([
     'commons-stopwatch',
+    'commons-microwave-0.6',
     'commons-microwave-parallel',
     'commons-travel-dialog',
     'itemis-history-with-exit-point',
@@ -41,6 +58,7 @@ describe.skipIf(!hasCorpus)('real charts', () => {
     'qt-pinball',
     'scan-museum-battery-level',
     'scxmleditor-stopwatch',
+    'smcat-sprint-states',
     'visual-editor-robot',
   ])('%s is sound', async (name) => {
     expect(findingsOf(await reportOn(name))).toEqual([]);

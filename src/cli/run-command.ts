@@ -9,6 +9,7 @@ import type { Report } from '../check/report';
 import type { CheckHost } from '../check/request';
 import { runScript } from '../check/script';
 import { translate } from '../check/translate';
+import { writeScxml } from '../formats/scxml/write-scxml';
 import { refuse, type Diagnostic, type Outcome } from '../model/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
@@ -16,7 +17,6 @@ import { parseArguments, USAGE, type Invocation } from './arguments';
 import { readInputs, type Inputs } from './inputs';
 import { junitXml } from './junit';
 import { nodeHost } from './node-host';
-import { exportScxml } from './scxml-export';
 import { serve } from './serve';
 import { EXIT, type Surroundings } from './surroundings';
 import { configurationsText, descriptionText, diagnosticsText, reportText } from './terminal';
@@ -81,7 +81,16 @@ async function translateCommand(
   settings: Settings,
   host: CheckHost,
 ): Promise<Outcome<Output>> {
-  const translated = to === 'scxml' ? exportScxml() : await translate(model, settings, properties, to, host);
+  if (to === 'scxml') {
+    const chosen = model.behaviours.find(
+      ({ kind, name }) => kind === 'stateMachine' && settings.diagrams.includes(name),
+    );
+    const written = writeScxml(model, chosen?.id);
+    return written.ok
+      ? answer({ code: EXIT.holds, text: () => written.value }, written.diagnostics)
+      : written;
+  }
+  const translated = await translate(model, settings, properties, to, host);
   return translated.ok
     ? answer({ code: EXIT.holds, text: () => translated.value.text }, translated.diagnostics)
     : translated;

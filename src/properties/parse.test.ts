@@ -84,6 +84,7 @@ test('a property past the limits is refused, not overflowed', () => {
 
 test('variables and events are mentioned, states are not', () => {
   expect(mentionsOf(['G (in(idle) -> ATM.count < 3)', 'F sent(ok) || deadlock'])).toEqual([
+    '3',
     'ATM',
     'ATM.count',
     'count',

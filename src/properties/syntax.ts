@@ -27,13 +27,13 @@ export function nodesOf(syntax: Syntax, into: Syntax[] = []): Syntax[] {
 }
 
 /**
- * The variables and events that the lowering must keep for a property. Nothing tells yet where an object's
+ * The variables, events and numbers that the lowering must provide for. Nothing tells yet where an object's
  * name ends, so each path comes with its tails and its single parts.
  */
 export function mentionsIn(syntax: Syntax): string[] {
   const paths = nodesOf(syntax).flatMap((node) => {
     if (node.kind === 'name') return ['deadlock', 'terminated'].includes(node.name) ? [] : [node.name];
-    if (node.kind === 'string') return [node.value];
+    if (node.kind === 'string' || node.kind === 'number') return [String(node.value)];
     const isEvent = node.kind === 'predicate' && (node.predicate === 'sent' || node.predicate === 'received');
     return isEvent ? [node.name] : [];
   });
