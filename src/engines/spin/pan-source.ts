@@ -4,8 +4,8 @@ import type { Toolchain } from './toolchain';
 
 export const MODEL_FILE = 'model.pml';
 
-/** Each question is reported once, so that one search can answer them all. SPIN refuses a plain `f(x)` here. */
-const CHECK_ONCE = 'check(question, condition)=assert((condition) || c_expr { (reported_before)(question) })';
+/** This hands `report_once` the number of a failing check, or 0. A c_expr would take SPIN quadratic time. */
+const CHECK_BY_NUMBER = 'check(question, condition)=assert(!(condition) * question)';
 
 const SYSTEM_HEADERS: FileTree = {
   'signal.h': '#define SIGINT 2\n#define signal(number, handler)\n',
@@ -27,20 +27,25 @@ function mainFile(moves: string[], questions: number): string {
 typedef unsigned char Move(struct Trans *t, short II, int tt);
 static Move *const moves[];
 static unsigned moves_tried;
-static int reported_before(int question);
 #include "pan.c"
 
-static int reported_before(int question) {
+/* Each question is reported once, so that one search can answer them all. */
+static void report_once(int question, Trans *t) {
   static char reported[${questions + 1}];
-  if (reported[question]) return 1;
+  if (!question || reported[question]) return;
+  reported[question] = 1;
   printf("question %d\\n", question);
-  return reported[question]++;
+  spin_assert(0, "check", 0, 0, t);
 }
 
+#define spin_assert(question, text, II, tt, t) report_once(question, t)
 #define continue return 0
 ${moves.join('\n')}
 `;
 }
+
+/** A d_step tests its guard, saves the state, and then tests the guard once more. */
+const GUARD_AGAIN = /(sv_save\(\);\s+S_\d+_0:.*\s+)if .*\s+Uerror\("block in d_step seq"\);/;
 
 /** In a d_step's code, a jump to a label that stands in another one leaves the d_step. */
 function withExitLabels(code: string): string {
@@ -63,7 +68,7 @@ function separateMoves(switchText: string): { switchText: string; moves: string[
     (_, number: string, code: string) => {
       functions.push(`static uchar move_${number}(Trans *t, short II, int tt) {
 uchar _m;
-${withExitLabels(code)}
+${withExitLabels(code).replace(GUARD_AGAIN, '$1;')}
 done: _m = 3;
 P999: return _m;
 }`);
@@ -71,6 +76,7 @@ P999: return _m;
       return '';
     },
   );
+  if (rest.includes('spin_assert')) throw new Error('pan.m has an unexpected form');
   const hook = `default:
     if (!(++moves_tried & 0x3ffff)) printf("progress %.0f\\n", nstates);
     if (!(_m = moves[t->forw](t, II, tt))) continue;
@@ -110,7 +116,7 @@ export async function generatePan(
   promela: string,
   questions: number,
 ): Promise<FileTree> {
-  const model = await runClang(clang, ['-E', '-P', '-w', '-x', 'c', `-D${CHECK_ONCE}`, MODEL_FILE], {
+  const model = await runClang(clang, ['-E', '-P', '-w', '-x', 'c', `-D${CHECK_BY_NUMBER}`, MODEL_FILE], {
     [MODEL_FILE]: promela,
   });
   // The optimisations are off: two of them recurse once for each command, and one hides variables.

@@ -35,7 +35,7 @@ export class Verifier {
   async verify(goal: { claim?: string; wanted: number }, limits: EngineLimits): Promise<Verification> {
     const memoryBytes = limits.memoryBytes ?? DEFAULT_MEMORY_BYTES;
     const deepest = greatestDepth(memoryBytes);
-    const optimisingTime = 2500 + this.statements;
+    const optimisingTime = 3000 + this.statements;
     const findings = new Map<number | undefined, Finding>();
     const build: PanBuild = {
       search: goal.claim ? 'cycles' : 'breadth',
@@ -53,7 +53,7 @@ export class Verifier {
         depth: build.search === 'breadth' ? ANY_DEPTH : depth,
         stopAtDepth: depth < deepest,
         memoryBytes,
-        deadline: mayOptimise ? Date.now() + optimisingTime / 2 : limits.deadline,
+        deadline: mayOptimise ? Date.now() + optimisingTime : limits.deadline,
         onStates: (states) => limits.onProgress?.({ activity: 'Searching', states }),
       });
       for (const violation of last.violations) {

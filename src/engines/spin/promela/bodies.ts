@@ -3,8 +3,8 @@ import { type Data, integer } from './data';
 import type { Terms } from './terms';
 import { comment, type Identifiers, Writer } from './text';
 
-/** SPIN allows 2,040 statements in a d_step; `size` counts generously. */
-const D_STEP_SIZE = 1500;
+/** SPIN's table of 2,048 labels must hold one d_step's statements and the exits of all the others. */
+const D_STEP_SIZE = 1000;
 /** SPIN allows inlines of 65,536 characters, nested 16 deep, with 32 arguments. */
 const INLINE_CHARACTERS = 30_000;
 const INLINE_DEPTH = 14;
@@ -204,7 +204,12 @@ export class Bodies {
     const [outerDepth, expansion] = [this.deepestCall, this.terms.expansion];
     const text = new Writer();
     this.deepestCall = 0;
-    text.indented(2, () => this.write(text, body, this.isOneDStep(body)));
+    text.indented(2, () => {
+      this.write(text, body, this.isOneDStep(body));
+      // SPIN cannot end a d_step in an inline that itself ends in one.
+      const last = body.findLast((piece) => !this.isSilent(piece));
+      if (last && last.kind !== 'assign' && last.kind !== 'mark') text.line('skip;');
+    });
     const characters = text.lines.reduce(
       (sum, line) => sum + line.text.length,
       this.terms.expansion - expansion,

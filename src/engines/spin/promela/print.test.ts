@@ -61,6 +61,13 @@ describe.skipIf(!hasNativeSpin)('native SPIN', () => {
     expect(skeleton(door((name) => text + name + text))).toBe(skeleton(door()));
   });
 
+  test('accepts a step that ends in a call which ends in a call', () => {
+    const system = door();
+    const outer = system.procedures.push({ name: 'outer', body: [assign(0, TRUE), call(0)] }) - 1;
+    system.commands.push({ name: 'nested', guard: TRUE, body: [call(outer)], optional: false });
+    expect(withNativeSpin(toPromela(system, []).text, (_, said) => said)).toBe('');
+  });
+
   test('accepts random Systems without an error', () => {
     for (let seed = 0; seed < 25; seed++) {
       const system = randomSystem(seed);
