@@ -114,7 +114,7 @@ function openDocument(file: InputFile): Outcome<Document[]> {
   const root = xml.value;
   // ArgoUML's own .uml file is a wrapper around the model and its diagrams.
   const parts = (root.name === 'uml' ? root.children : [root]).flatMap((part): Document[] => {
-    if (part.name === 'scxml') return [{ format: 'scxml', root: part }];
+    if (/^a?scxml$/.test(part.name)) return [{ format: 'scxml', root: part }];
     return isXmi(part) || isLayout(part) ? [{ format: 'xmi', root: part }] : [];
   });
   if (parts.length === 0)

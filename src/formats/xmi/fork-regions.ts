@@ -13,6 +13,11 @@ import {
 
 type Neighbours = Map<Vertex, Vertex[]>;
 
+interface Links {
+  successors: Neighbours;
+  predecessors: Neighbours;
+}
+
 export function emptyState(element: Pick<State, 'id' | 'name' | 'position'>): State {
   return {
     ...element,
@@ -53,14 +58,7 @@ function settleBars(machine: StateMachine, region: Region): void {
 export function supplyForkRegions(machine: StateMachine): void {
   const visit = (region: Region): void => {
     settleBars(machine, region);
-    // Outer forks come first, so that an inner one is found again inside its branch.
-    const forks = region.vertices.filter((vertex) => vertex.kind === 'fork');
-    if (forks.length > 0) {
-      const order = [...reach(entrances(region), linksWithin(machine, region).successors, () => true)];
-      for (const fork of new Set([...order.filter((vertex) => vertex.kind === 'fork'), ...forks])) {
-        if (region.vertices.includes(fork)) wrapBranches(machine, region, fork);
-      }
-    }
+    if (region.vertices.some(({ kind }) => kind === 'fork')) wrapForks(region, linksWithin(machine, region));
     region.vertices.filter(isState).forEach((state) => state.regions.forEach(visit));
   };
   machine.regions.forEach(visit);
@@ -71,10 +69,7 @@ function entrances(region: Region): Vertex[] {
 }
 
 /** The transitions between a region's own vertices, counting a nested end as the state around it. */
-function linksWithin(
-  machine: StateMachine,
-  region: Region,
-): { successors: Neighbours; predecessors: Neighbours } {
+function linksWithin(machine: StateMachine, region: Region): Links {
   const outermost = new Map<ElementId, Vertex>();
   for (const vertex of region.vertices) {
     for (const inner of [vertex, ...(isState(vertex) ? verticesOf(vertex) : [])])
@@ -104,34 +99,46 @@ function reach(
   return found;
 }
 
-function wrapBranches(machine: StateMachine, region: Region, fork: Vertex): void {
-  const { successors, predecessors } = linksWithin(machine, region);
-  const heads = [...new Set(successors.get(fork))];
+function wrapForks(region: Region, links: Links): void {
+  const wrappers = new Map<Vertex, State>();
+  const order = new Map(region.vertices.map((vertex, index) => [vertex, index]));
+  const moved = new Set<Vertex>();
+  const withWrappers = (vertices: Vertex[]): Vertex[] =>
+    vertices
+      .filter((vertex) => !moved.has(vertex))
+      .flatMap((vertex) => [vertex, wrappers.get(vertex) ?? []].flat());
+
+  // Outer forks come first, so that an inner one is found again inside its branch.
+  const starts = entrances(region);
+  for (const fork of new Set([...reach(starts, links.successors, () => true), ...region.vertices])) {
+    if (fork.kind !== 'fork' || moved.has(fork)) continue;
+    const branches = branchesOf(fork, starts, links)
+      .map((branch) => withWrappers(branch.sort((first, second) => order.get(first)! - order.get(second)!)))
+      .filter((branch) => branch.length > 0);
+    if (branches.length < 2) continue;
+    const id = `${fork.id}/branches`;
+    const regions = branches.map((vertices, index) => ({ id: `${id}/${index + 1}`, name: '', vertices }));
+    wrappers.set(fork, { ...emptyState({ id, name: '', position: fork.position }), implicit: true, regions });
+    for (const vertex of branches.flat()) moved.add(vertex);
+  }
+  region.vertices = withWrappers(region.vertices);
+}
+
+/** For each arrow out of the fork, the vertices that only it leads to, short of the join. */
+function branchesOf(fork: Vertex, starts: Vertex[], { successors, predecessors }: Links): Vertex[][] {
+  const heads = new Set(successors.get(fork));
   const before = reach(
-    [...entrances(region), ...predecessors.get(fork)!],
+    [...starts, ...predecessors.get(fork)!],
     successors,
-    (vertex) => vertex !== fork && !heads.includes(vertex),
+    (vertex) => vertex !== fork && !heads.has(vertex),
   );
-  const reached = heads.map((head) =>
-    reach([head], successors, (vertex, found) => {
-      if (vertex === fork || before.has(vertex) || (vertex !== head && heads.includes(vertex))) return false;
+  const reached = [...heads].map((head) => [
+    ...reach([head], successors, (vertex, found) => {
+      if (vertex === fork || before.has(vertex) || (vertex !== head && heads.has(vertex))) return false;
       return vertex.kind !== 'join' || predecessors.get(vertex)!.every((source) => found.has(source));
     }),
-  );
-  const branches = reached
-    .map((own) =>
-      region.vertices.filter(
-        (vertex) => own.has(vertex) && reached.every((other) => other === own || !other.has(vertex)),
-      ),
-    )
-    .filter((vertices) => vertices.length > 0);
-  if (branches.length < 2) return;
-
-  const id = `${fork.id}/branches`;
-  const state: State = { ...emptyState({ id, name: '', position: fork.position }), implicit: true };
-  state.regions = branches.map((vertices, index) => ({ id: `${id}/${index + 1}`, name: '', vertices }));
-  const moved = new Set(branches.flat());
-  region.vertices = region.vertices.flatMap((vertex) =>
-    vertex === fork ? [fork, state] : moved.has(vertex) ? [] : [vertex],
-  );
+  ]);
+  const claims = new Map<Vertex, number>();
+  for (const vertex of reached.flat()) claims.set(vertex, (claims.get(vertex) ?? 0) + 1);
+  return reached.map((branch) => branch.filter((vertex) => claims.get(vertex) === 1));
 }

@@ -41,6 +41,7 @@ export function readSequenceDiagram(diagram: UmbrelloDiagram): Interaction {
   const messages = childrenNamed(childNamed(diagram.xml, 'messages'), 'messagewidget')
     .flatMap((widget) => messageOf(diagram, widget, byId) ?? [])
     .sort((first, second) => first.start.y - second.start.y);
+  adoptLooseLabels(diagram, messages);
   const frames = diagram
     .widgets('combinedFragmentwidget')
     .map((widget) => frameOf(diagram, widget, lifelines));
@@ -59,6 +60,18 @@ export function readSequenceDiagram(diagram: UmbrelloDiagram): Interaction {
     fragments: arrange(messages, frames),
     notes: diagram.notes().map(({ text }) => ({ text })),
   };
+}
+
+function adoptLooseLabels(diagram: UmbrelloDiagram, messages: DrawnMessage[]): void {
+  const arrows = messages.map(({ message, start, end }) => ({
+    ...message,
+    source: message,
+    target: message,
+    route: [start, end],
+  }));
+  diagram.adoptLooseLabels(arrows, () => true);
+  for (const { source: message, name } of arrows)
+    if (!message.name) Object.assign(message, messageLabel(name));
 }
 
 function lifelineOf(diagram: UmbrelloDiagram, widget: XmlElement): Lifeline {

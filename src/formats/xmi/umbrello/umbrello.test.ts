@@ -210,6 +210,7 @@ describe('sequence diagrams', () => {
     const frame = (type, name, at, inside = '') =>
       `<combinedFragmentwidget CombinedFragmenttype="${type}" combinedFragmentname="${name}" ${box(at)}>${inside}</combinedFragmentwidget>`;
     const widgets = [
+      text('ask()', [50, 32, 40, 16]),
       lifeline('b', 100),
       lifeline('a', 0),
       frame(3, '2', [5, 210, 140, 60]),
@@ -220,7 +221,7 @@ describe('sequence diagrams', () => {
         message('lost', 400, 1003),
         message('again', 240),
         message('yes', 150),
-        message('ask', 50),
+        message('', 50),
       ]),
     );
     expect(first.lifelines.map(({ name }) => name)).toEqual(['a', 'b']);

@@ -12,37 +12,30 @@ import type { Reading } from '../reading';
  * entered from the one beside it, the author has used them as two halves of a page.
  */
 export function mergeFalseRegions(reading: Reading, machine: StateMachine): void {
-  const leadsInto = (from: Region, to: Region): boolean => {
-    const [sources, targets] = [from, to].map(
-      ({ vertices }) => new Set(vertices.filter(({ kind }) => kind !== 'fork').map(({ id }) => id)),
+  const vertices = verticesOf(machine);
+  const forks = new Set(vertices.filter(({ kind }) => kind === 'fork').map(({ id }) => id));
+  const forkedInto = new Set(
+    machine.transitions.filter(({ source }) => forks.has(source)).flatMap(({ targets }) => targets),
+  );
+  const hasStart = (region: Region): boolean =>
+    region.vertices.some(
+      ({ id, kind }) => kind === 'initial' || kind.endsWith('History') || forkedInto.has(id),
     );
-    return machine.transitions.some(
-      ({ source, targets: [target] }) => sources.has(source) && targets.has(target),
-    );
-  };
-  const hasStart = ({ vertices }: Region): boolean =>
-    vertices.some(({ kind }) => kind === 'initial' || kind.endsWith('History'));
-  const isForkedInto = ({ vertices }: Region): boolean => {
-    const forks = new Set(
-      verticesOf(machine)
-        .filter(({ kind }) => kind === 'fork')
-        .map(({ id }) => id),
-    );
-    return machine.transitions.some(
-      ({ source, targets }) => forks.has(source) && vertices.some(({ id }) => id === targets[0]),
-    );
-  };
 
-  const owners: (StateMachine | State)[] = [machine, ...verticesOf(machine).filter(isState)];
-  for (const owner of owners.filter(({ regions }) => regions.length > 1)) {
-    for (const region of owner.regions.filter((one) => !hasStart(one) && !isForkedInto(one))) {
-      const host = owner.regions.find((other) => other !== region && leadsInto(other, region));
-      if (!host) continue;
+  const owners: (StateMachine | State)[] = [machine, ...vertices.filter(isState)];
+  for (const owner of owners.filter(({ regions }) => regions.length > 1 && !regions.every(hasStart))) {
+    const regionOf = new Map(
+      owner.regions.flatMap((region) => region.vertices.map(({ id }) => [id, region] as const)),
+    );
+    for (const { source, targets } of machine.transitions) {
+      const [host, region] = [regionOf.get(source), regionOf.get(targets[0])];
+      if (!host || !region || host === region || hasStart(region)) continue;
       // The new id keeps the merged region from taking the shape of its first half.
       Object.assign(host, {
         id: `${host.id}+${region.id}`,
         vertices: [...host.vertices, ...region.vertices],
       });
+      for (const { id } of region.vertices) regionOf.set(id, host);
       owner.regions = owner.regions.filter((other) => other !== region);
       const message = `A region of "${owner.name}" has no initial state and is entered from the region beside it, so the two are read as one.`;
       reading.warn('false-region', message, region, owner.id);
