@@ -165,7 +165,7 @@ class Check {
     } catch (error) {
       const reason = reasonFor(error);
       // After a lack of memory the diagrams are sound, and the next property may need less.
-      if (error instanceof Exhausted && error.resource === 'memory') space.compiler.forget();
+      if (error instanceof Exhausted && error.resource === 'memory') space.forget();
       else this.stopped = reason;
       return reason;
     }

@@ -12,7 +12,9 @@ export function cluster(diagrams: Diagrams, conjuncts: Bdd[], levelCount: number
   const keys = needed.map((f) => diagrams.support(f, levelCount).find((level) => level & 1) ?? levelCount);
   const clusters = [TRUE];
   let size = 0;
-  for (const index of [...needed.keys()].sort((a, b) => keys[b] - keys[a])) {
+  for (const index of [...needed.keys()].sort(
+    (a, b) => keys[b] - keys[a] || diagrams.level(needed[b]) - diagrams.level(needed[a]),
+  )) {
     const isHopeless = size * sizes[index] > CLUSTER_SIZE ** 2 / 4;
     const merged = isHopeless ? undefined : diagrams.and(clusters.at(-1)!, needed[index]);
     if (merged === FALSE) return [FALSE];

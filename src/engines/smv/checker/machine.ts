@@ -126,7 +126,7 @@ export class Machine {
         diagrams.fixedPoint(saturate(states), (start) =>
           plan.products.reduce((reached, product, index) => {
             const before = seen[index] ?? FALSE;
-            if (reached === before || reached === within) return reached;
+            if (reached === before || reached === within || product.written === TRUE) return reached;
             const frontier = diagrams.simplify(reached, not(before));
             seen[index] = reached;
             return saturate(diagrams.or(reached, this.multiply(frontier, product, direction)));

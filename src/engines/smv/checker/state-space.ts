@@ -1,16 +1,16 @@
 import { count } from '../diagrams/assignments';
-import { FALSE, TRUE, type Diagrams } from '../diagrams/diagrams';
+import { TRUE, type Diagrams } from '../diagrams/diagrams';
 import type { Bdd } from '../diagrams/kernel';
 import { Compiler } from '../encoding/compiler';
 import type { Event } from '../encoding/events';
 import { Layout, type Order } from '../encoding/layout';
 import { ModelErrors } from '../encoding/model-errors';
-import { indicesOf } from '../encoding/supports';
 import type { FlatModel } from '../language/flat-model';
-import { flatten, READS_INPUT, READS_NEXT, type Term } from '../language/term';
+import { flatten, type Term } from '../language/term';
 import { cluster } from './clusters';
 import { Fairness, recurrenceOf, type Recurrence } from './fairness';
 import { Machine, type Move } from './machine';
+import { compileMoves } from './moves';
 import { Search } from './search';
 
 /** The work that is spent on a shortest path from the initial states, beyond what reachability itself took. */
@@ -18,6 +18,7 @@ const PATIENCE = 2_000_000;
 
 /** A model's relation and reachable states under one variable order. Making it throws the model's errors. */
 export class StateSpace {
+  /** For what is asked about reachable states only. */
   readonly compiler: Compiler;
   readonly errors: ModelErrors;
   readonly machine: Machine;
@@ -26,6 +27,7 @@ export class StateSpace {
   readonly fromInitial: Search;
   /** What lives as long as the state space. */
   readonly held: Bdd[];
+  private readonly exact: Compiler;
   private justice?: Recurrence[];
 
   constructor(
@@ -36,25 +38,32 @@ export class StateSpace {
   ) {
     const layout = new Layout(order);
     this.held = diagrams.hold();
-    this.compiler = new Compiler(diagrams, layout, model.terms);
-    this.errors = new ModelErrors(model, this.compiler);
+    const exact = (this.exact = new Compiler(diagrams, layout, model.terms));
+    this.errors = new ModelErrors(model, exact);
     const error = this.errors.inModel();
     if (error) throw error;
     const stateLevels = layout.levels(model.variables.filter(({ role }) => role !== 'input'));
     const inputLevels = layout.levels(model.variables.filter(({ role }) => role === 'input'));
-    const moves = events.flatMap((event) => diagrams.discarding(() => this.moveOf(event)));
     const space = { diagrams, layout, stateLevels, inputLevels, care: TRUE };
-    const machine = new Machine(space, moves, this.held);
     this.initial = diagrams.scope(() => this.initialStates());
-    this.compiler.forget();
-    this.reachable = machine.closure(this.initial, 'forward', TRUE);
-    this.machine = moves.some(({ parts }) => parts.length > 1)
-      ? new Machine(
-          { ...space, care: this.reachable },
-          moves.map((move) => this.simplified(move)),
-          this.held,
-        )
-      : machine;
+    const changing = compileMoves(
+      events.filter(({ written }) => written),
+      model,
+      exact,
+      this.held,
+    );
+    exact.forget();
+    this.reachable = new Machine(space, changing, this.held).closure(this.initial, 'forward', TRUE);
+    this.compiler = new Compiler(diagrams, layout, model.terms, this.reachable);
+    // A step that changes nothing is often guarded by "no other step is enabled", which is small only within reach.
+    const idle = compileMoves(
+      events.filter(({ written }) => !written),
+      model,
+      this.compiler,
+      this.held,
+    );
+    const moves = [...changing, ...idle].map((move) => this.simplified(move));
+    this.machine = new Machine({ ...space, care: this.reachable }, moves, this.held);
     this.fromInitial = new Search(
       this.machine,
       this.initial,
@@ -65,7 +74,7 @@ export class StateSpace {
   }
 
   private initialStates(): Bdd {
-    const { compiler, diagrams, model } = this;
+    const { exact: compiler, diagrams, model } = this;
     const given = flatten('and', [...model.initial, ...model.invariants]).map((term) =>
       compiler.condition(term),
     );
@@ -78,27 +87,18 @@ export class StateSpace {
     return given.filter((f) => !isSmall(f)).reduce((states, f) => diagrams.and(states, f), start);
   }
 
-  private moveOf(event: Event): Move[] {
-    const { compiler, diagrams, model } = this;
-    const variables = indicesOf(event.written).map((index) => model.variables[index]);
-    const levels = compiler.layout.levels(variables);
-    const written = diagrams.cube(levels);
-    const conjuncts = event.conjuncts.map((term) => {
-      const f = term.flags & READS_INPUT ? compiler.stepCondition(term) : compiler.condition(term);
-      return term.flags & READS_NEXT ? diagrams.holdUnwritten(f, written) : f;
-    });
-    const valid = variables.map((variable) => compiler.validity(variable, 1));
-    const parts = cluster(diagrams, [...conjuncts, ...valid], compiler.layout.levelCount);
-    this.held.push(written, ...parts);
-    return parts.includes(FALSE) ? [] : [{ parts, levels, written }];
-  }
-
   /** Searching backwards through a product would otherwise spend most of its time on unreachable states. */
   private simplified(move: Move): Move {
     const { diagrams, compiler, reachable } = this;
     if (move.parts.length === 1) return move;
     const parts = move.parts.map((part) => diagrams.simplify(part, reachable));
     return { ...move, parts: cluster(diagrams, parts, compiler.layout.levelCount) };
+  }
+
+  /** Frees the diagrams of terms. */
+  forget(): void {
+    this.exact.forget();
+    this.compiler.forget();
   }
 
   count(): bigint {

@@ -37,6 +37,8 @@ export interface LocalRelation {
 const WORDS_PER_NODE = 4;
 const WORDS_PER_EVENT = 3;
 const OPERATIONS_PER_POLL = 4096;
+/** A number of nodes that is not worth any trouble. */
+const SMALL = 2000;
 
 /**
  * The kernel, with the roots that its collector needs. Every result stays alive until the enclosing `scope`
@@ -167,21 +169,28 @@ export class Diagrams {
     return this.track(this.kernel.choose(condition, then, otherwise));
   }
 
-  /** Works from the bottom up, so that each step rebuilds little. */
-  all(operands: Bdd[]): Bdd {
-    if (operands.length <= 2) return this.and(operands[0] ?? TRUE, operands[1] ?? TRUE);
+  /**
+   * Works from the bottom up, so that each step rebuilds little. The result is arbitrary outside `care`, to which
+   * a conjunction is confined once it outgrows that.
+   */
+  all(operands: Bdd[], care: Bdd = TRUE): Bdd {
+    if (operands.length <= 2 && care === TRUE) return this.and(operands[0] ?? TRUE, operands[1] ?? TRUE);
     return this.scope(() => {
       const slot = this.temporaries.push(TRUE) - 1;
       for (const operand of operands.toSorted((a, b) => this.level(b) - this.level(a))) {
-        this.temporaries[slot] = this.and(this.temporaries[slot], operand);
+        const { work } = this;
+        const result = this.and(this.temporaries[slot], operand);
+        const hasOutgrown =
+          care !== TRUE && this.work > work && this.size(result) > 2 * this.size(care) + SMALL;
+        this.temporaries[slot] = hasOutgrown ? this.and(result, care) : result;
         this.temporaries.length = slot + 1;
       }
       return this.temporaries[slot];
     });
   }
 
-  any(operands: Bdd[]): Bdd {
-    return not(this.all(operands.map(not)));
+  any(operands: Bdd[], care: Bdd = TRUE): Bdd {
+    return not(this.all(operands.map(not), care));
   }
 
   intersects(f: Bdd, g: Bdd): boolean {

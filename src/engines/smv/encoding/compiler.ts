@@ -47,6 +47,8 @@ export class Compiler {
     readonly diagrams: Diagrams,
     readonly layout: Layout,
     private readonly terms: Terms,
+    /** Results are right in these states only. */
+    private readonly care: Bdd = TRUE,
   ) {
     this.arithmetic = new Arithmetic(diagrams);
     this.held = diagrams.hold();
@@ -171,9 +173,19 @@ export class Compiler {
       case 'not':
         return [not(a[0])];
       case 'and':
-        return [diagrams.all(operands.map(([bit]) => bit))];
+        return [
+          diagrams.all(
+            operands.map(([bit]) => bit),
+            this.care,
+          ),
+        ];
       case 'or':
-        return [diagrams.any(operands.map(([bit]) => bit))];
+        return [
+          diagrams.any(
+            operands.map(([bit]) => bit),
+            this.care,
+          ),
+        ];
       case 'in':
         return a;
       case 'if':

@@ -1,0 +1,52 @@
+import { FALSE } from '../diagrams/diagrams';
+import type { Bdd } from '../diagrams/kernel';
+import type { Compiler } from '../encoding/compiler';
+import type { Event } from '../encoding/events';
+import { indicesOf } from '../encoding/supports';
+import type { FlatModel } from '../language/flat-model';
+import { flatten, READS_INPUT, READS_NEXT, type Term } from '../language/term';
+import { cluster } from './clusters';
+import type { Move } from './machine';
+
+/** The events that are possible, as diagrams, which go into `held`. */
+export function compileMoves(events: Event[], model: FlatModel, compiler: Compiler, held: Bdd[]): Move[] {
+  const { diagrams, layout } = compiler;
+  const known = new Map<Term, Bdd[]>();
+  const compile = (term: Term): Bdd =>
+    term.flags & READS_INPUT ? compiler.stepCondition(term) : compiler.condition(term);
+
+  /** "None of these holds" can be far larger than the sum of its parts, so it may stay in several. */
+  function partsOf(term: Term, kept: Bdd[]): Bdd[] {
+    if (!known.has(term)) {
+      const denied = term.op === 'not' ? flatten('or', term.operands) : [];
+      const parts =
+        denied.length > 1
+          ? cluster(
+              diagrams,
+              denied.map((each) => compile(model.terms.not(each))),
+              layout.levelCount,
+            )
+          : [compile(term)];
+      known.set(term, parts);
+      kept.push(...parts);
+    }
+    return known.get(term)!;
+  }
+
+  function moveOf(event: Event, kept: Bdd[]): Move[] {
+    const variables = indicesOf(event.written).map((index) => model.variables[index]);
+    const levels = layout.levels(variables);
+    const written = diagrams.cube(levels);
+    const conjuncts = event.conjuncts.flatMap((term) =>
+      partsOf(term, kept).map((f) => (term.flags & READS_NEXT ? diagrams.holdUnwritten(f, written) : f)),
+    );
+    const valid = variables.map((variable) => compiler.validity(variable, 1));
+    const parts = cluster(diagrams, [...conjuncts, ...valid], layout.levelCount);
+    held.push(written, ...parts);
+    return parts.includes(FALSE) ? [] : [{ parts, levels, written }];
+  }
+
+  return diagrams.withHeld((kept) =>
+    events.flatMap((event) => diagrams.discarding(() => moveOf(event, kept))),
+  );
+}
