@@ -17,3 +17,13 @@ test('verdicts, counts and runs agree with the interpreter on random Systems', a
   }
   expect(seen.size).toBe(2 * QUESTION_KINDS.length);
 });
+
+test('so they do when no graph is kept', async () => {
+  for (let seed = 0; seed < SEEDS / 2; seed++) {
+    const system = randomSystem(seed);
+    const questions = randomQuestions(seed, system, ['invariant', 'unmarked']);
+    const report = await explicitEngine.answer(system, questions, generousLimits());
+    expect(report.reachableStates).toBeDefined();
+    expect(reportProblems(system, questions, report, { shortest: true }), `seed ${seed}`).toEqual([]);
+  }
+});

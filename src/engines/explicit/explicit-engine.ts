@@ -3,16 +3,10 @@ import type { System } from '../../system/system';
 import type { Answer, Engine, EngineLimits, EngineReport } from '../engine';
 import { Budget, LimitReached } from './budget';
 import { explore } from './explore';
-import { GraphAnswers, type Finding, type GraphQuestion, type Search } from './graph-answers';
+import { GraphAnswers, type Finding, type Search } from './graph-answers';
 import { Runs } from './runs';
 import { StateStore } from './state-store';
-import { WatchList } from './watch-list';
-
-type SafetyQuestion = Exclude<Question, GraphQuestion>;
-
-function isSafety(question: Question): question is SafetyQuestion {
-  return question.kind === 'invariant' || question.kind === 'unmarked';
-}
+import { isSafety, WatchList, type SafetyQuestion } from './watch-list';
 
 /** A failure among the states expanded so far. */
 function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestion): Finding | undefined {
@@ -49,7 +43,7 @@ function answerAll(
     return open.length === 0;
   };
   const { complete, limit, graph, spareBytes } = explore(store, budget, {
-    needsGraph: !questions.every(isSafety),
+    needsGraph: watches.keepsGraph,
     mayStop: () => limits.countNotNeeded === true && allHaveFailed(),
   });
 

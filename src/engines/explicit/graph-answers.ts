@@ -9,9 +9,7 @@ import { checkLtl, type LtlContext } from './graph/ltl';
 import { Recovery } from './graph/recovery';
 import type { Runs } from './runs';
 import type { StateStore } from './state-store';
-import type { WatchList } from './watch-list';
-
-export type GraphQuestion = Exclude<Question, { kind: 'invariant' | 'unmarked' }>;
+import type { SafetyQuestion, WatchList } from './watch-list';
 
 /** A verdict whose run is worked out only on demand. */
 export interface Finding {
@@ -47,7 +45,7 @@ export class GraphAnswers {
     this.cycles = new Cycles(graph, system.commands.length, inCycles, budget);
   }
 
-  find(question: GraphQuestion): Finding {
+  find(question: Exclude<Question, SafetyQuestion>): Finding {
     switch (question.kind) {
       case 'recoverable': {
         const lost = this.recovery.firstLostState(this.search.watches.placeOf(question));

@@ -4,8 +4,15 @@ import type { Term } from '../../system/term';
 import { atomsOf } from '../formula-atoms';
 import type { Watches } from './compile/layout';
 
+export type SafetyQuestion = Extract<Question, { kind: 'invariant' | 'unmarked' }>;
+
+export function isSafety(question: Question): question is SafetyQuestion {
+  return question.kind === 'invariant' || question.kind === 'unmarked';
+}
+
 /** What the search must look out for to answer some questions, and where each question finds its part. */
 export class WatchList implements Watches {
+  readonly keepsGraph: boolean;
   readonly invariants: Term[] = [];
   readonly marks: number[];
   /** The goals of `recoverable` questions come first. */
@@ -13,6 +20,7 @@ export class WatchList implements Watches {
   private readonly places = new Map<Question | Term, number>();
 
   constructor(system: System, questions: Question[]) {
+    this.keepsGraph = !questions.every(isSafety);
     this.marks = questions.flatMap((question) => (question.kind === 'unmarked' ? question.marks : []));
     for (const question of questions) {
       if (question.kind === 'invariant')

@@ -87,6 +87,8 @@ export function compileSearch(system: System, watches: Watches): CompiledSearch 
     resetNext(layout),
   ];
 
+  // Without pulses, the idle step leads to no new state.
+  const idleMatters = watches.keepsGraph || layout.pulseBits.some((bits) => bits !== 0);
   // Local 0 is the state's number only until the first body runs.
   const address = 1;
   const expand = module.define(
@@ -98,7 +100,7 @@ export function compileSearch(system: System, watches: Watches): CompiledSearch 
     clear(layout.labels, layout.labelWords),
     clear(layout.enabledCommands, terms.readsEnabled ? wordsFor(system.commands.length) : 0),
     steps,
-    wasm.ifThen(wasm.isZero(load(REGISTER.busy)), call(emit, int(IDLE))),
+    idleMatters ? wasm.ifThen(wasm.isZero(load(REGISTER.busy)), call(emit, int(IDLE))) : [],
     inspection,
     eachWord(layout.labelWords, (at) =>
       store(STATE.words + 4 * layout.words + at, load(layout.labels + at), get(address)),

@@ -3,6 +3,8 @@ import type { Term } from '../../../system/term';
 
 /** What the search looks out for. */
 export interface Watches {
+  /** Whether every step is kept, and not only the states that it leads to. */
+  keepsGraph: boolean;
   /** The first state that breaks each is noted. */
   invariants: Term[];
   /** The first step that passes each is noted. */
