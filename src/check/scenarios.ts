@@ -119,11 +119,10 @@ export class ScenarioChecks {
       .filter((group) => group.some((name) => casting.objects.includes(name)))
       .flat();
     const sends = allEvents(scene.root).filter((event) => event.end === 'send' && casting.ofEvent(event));
-    // A send that is mentioned stays in the search, even where no object receives it.
-    const options = {
-      only,
-      mentions: own ? [] : [...sends.map(({ link }) => link.name), ...consideredIn(claim.root)],
-    };
+    // A send that is mentioned stays in the search. An outside event that is mentioned would come where it does nothing.
+    const outside = new Set(this.whole.events.filter(({ offered }) => offered).map(({ name }) => name));
+    const names = [...sends.map(({ link }) => link.name), ...consideredIn(claim.root)];
+    const options = { only, mentions: own ? [] : names.filter((name) => !outside.has(name)) };
     const first = new Exploration(lower(subject.model, subject.settings, options), options);
     const { lowered, basis } = await fitted(subject, first, asker, shareOf(deadline, 0.3));
     const observed = observe(lowered, scene, claim, casting, !own);
@@ -140,11 +139,21 @@ export class ScenarioChecks {
       await exploration.askWithDoubts(asker, { questions, deadline });
       return this.findingsOf(exploration);
     };
-    if (claim.kind === 'scenario') return canHappen(observed, ask);
-    const verdict = await (claim.kind === 'neg' ? neverHappens(observed, ask) : isKept(observed, ask));
-    return verdict.verdict === 'fails' && claim.guarded
-      ? { ...verdict, assumptions: [...verdict.assumptions, UNMATCHED_GUARDS] }
-      : verdict;
+    const verdict = await { scenario: canHappen, neg: neverHappens, assert: isKept }[claim.kind](
+      observed,
+      ask,
+    );
+    // These add ways to match the diagram, so they matter where a match was found.
+    const isMatch = verdict.verdict === (claim.kind === 'scenario' ? 'holds' : 'fails');
+    const leniencies = [
+      ...(claim.guarded ? [UNMATCHED_GUARDS] : []),
+      ...(casting.unmentioned.length > 0
+        ? [
+            `No state machine mentions ${listed(casting.unmentioned, 'or')}, so that part of the diagram is taken to happen.`,
+          ]
+        : []),
+    ];
+    return isMatch ? { ...verdict, assumptions: [...verdict.assumptions, ...leniencies] } : verdict;
   }
 
   /** Gives the warning the run in which the lifelines choose differently, and then wait for each other. */

@@ -93,7 +93,7 @@ export class ChartWriter {
     });
     const regions = machine.regions.filter(({ vertices }) => vertices.length > 0);
     const hasHistory = regions.some(({ vertices }) => vertices.some(({ kind }) => kind.endsWith('History')));
-    const needsFrame = regions.length > 1 || hasHistory;
+    const needsFrame = regions.length > 1 || (hasHistory && machine.semantics !== 'scxml');
     const top = needsFrame ? markup('state', { id: this.ids.claim(machine.name || 'top') }) : this.root;
     if (needsFrame) this.root.children.push(top);
     this.instantiate(machine, top, [machine]);
@@ -206,6 +206,15 @@ export class ChartWriter {
           })),
         );
         this.afterwards.push(() => this.historyDefault(written, siblings));
+        if (
+          this.machine.semantics !== 'scxml' &&
+          written.incoming.some(({ source }) => isState(source.vertex) && siblings.includes(source))
+        ) {
+          this.lose(
+            vertex,
+            `SCXML remembers only when the parent is left, so a transition from beside ${id} may take its default.`,
+          );
+        }
         return;
       case 'junction':
         if (written.outgoing.some(({ transition }) => transition.guard)) {

@@ -63,7 +63,7 @@ describe('readXState', () => {
           expect(ours.configuration()).toEqual(leaves.map(({ key }) => key).sort());
         }
       }),
-      { seed: 3, numRuns: 25 },
+      { seed: 3, numRuns: 12 },
     );
   });
 

@@ -81,7 +81,9 @@ export class Execution {
     this.scope = { actor };
     this.coverage = Coverage.of(actor);
     this.coverage.include(flow);
-    const capacity = capacityOf(flow);
+    const { queues } = actor.world.settings;
+    const needed = capacityOf(flow);
+    const capacity = needed && Math.max(needed, Object.hasOwn(queues, actor.name) ? queues[actor.name] : 0);
     this.sequential = capacity === undefined;
     this.tokens = capacity
       ? countedTokens(actor, activity, capacity)

@@ -5,13 +5,26 @@ const MAX_TOKENS = 32;
 /** Where a fork lies on a loop the pile may be endless, and each further token multiplies the states. */
 const MAX_TOKENS_IN_LOOPS = 2;
 
+/** One of its tokens can come back at once, unhindered, and leave another behind each time. The pile is certain. */
+function pumps(fork: FlowNode): boolean {
+  const reached = new Set([fork]);
+  for (const { outgoing } of reached) {
+    for (const { edge, target } of outgoing) {
+      if (edge.guard || target.joins || target.node.kind === 'acceptEvent') continue;
+      if (target === fork) return true;
+      reached.add(target);
+    }
+  }
+  return false;
+}
+
 /** The most tokens that one spot is to hold, or undefined if the activity never has two at all. */
 export function capacityOf({ nodes, starts }: Flow): number | undefined {
   const forks = nodes.filter((node) => node.forks && node.connected);
   if (forks.length === 0 && starts.length <= 1 && !nodes.some((node) => isListener(node) || node.joins))
     return undefined;
   const reach = forks.map((fork) => ({ fork, later: downstream(fork.outgoing.map(({ target }) => target)) }));
-  if (reach.some(({ fork, later }) => later.has(fork))) return MAX_TOKENS_IN_LOOPS;
+  if (reach.some(({ fork, later }) => later.has(fork))) return forks.some(pumps) ? 1 : MAX_TOKENS_IN_LOOPS;
   // Each fork is passed by no more tokens than the forks before it have made.
   const widest = reach.reduce(
     (tokens, { fork }) => Math.min(MAX_TOKENS, tokens * fork.outgoing.length),

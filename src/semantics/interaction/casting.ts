@@ -14,6 +14,8 @@ export interface Sighting {
 export interface Casting {
   /** The objects that the events come from. */
   objects: string[];
+  /** The calls and sends that no object mentions, which are taken to happen in their turn. */
+  unmentioned: string[];
   /** Undefined for an event that no run shows, which may then happen whenever its turn has come. */
   ofEvent(event: Event): Sighting | undefined;
   ofHappening(happening: Happening): Sighting | undefined;
@@ -23,6 +25,7 @@ export interface Casting {
 export function ownCasting(object: string): Casting {
   return {
     objects: [object],
+    unmentioned: [],
     ofEvent: ({ end, lifeline, link }) => ({
       end,
       lifeline,
@@ -84,10 +87,22 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
       .filter(({ name }) => lifelineOf.has(name))
       .flatMap(({ edges }) => edges.flatMap(({ events }) => events)),
   ]);
+  const unreadable = new Set(
+    whole.assumptions.filter(({ replaceable }) => replaceable?.kind === 'effect').map(({ id }) => id),
+  );
+  const runHostCode = new Set(
+    whole.happenings
+      .filter(
+        (happening) =>
+          happening.kind === 'called' ||
+          (happening.kind === 'assumed' && unreadable.has(happening.assumption)),
+      )
+      .map(({ object }) => lifelineOf.get(object)),
+  );
   const ofEvent = ({ end, lifeline, link }: Event): Sighting | undefined => {
-    // A call or a reply that no machine mentions is below what they describe. An unknown signal cannot happen.
-    if (!played.has(lifeline) || (link.message.sort !== 'asynchronous' && !known.has(link.name)))
-      return undefined;
+    // A call or a reply that no machine mentions is below what they describe, and host code may send anything.
+    const unseen = link.message.sort !== 'asynchronous' || (end === 'send' && runHostCode.has(lifeline));
+    if (!played.has(lifeline) || (unseen && !known.has(link.name))) return undefined;
     return {
       end,
       lifeline,
@@ -96,5 +111,9 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
     };
   };
   const meets = allEvents(scene.root).some((event) => ofEvent(event) && known.has(event.link.name));
-  return meets ? { objects: [...lifelineOf.keys()], ofEvent, ofHappening } : undefined;
+  const unmatched = allEvents(scene.root).filter(
+    (event) => played.has(event.lifeline) && event.link.message.sort !== 'reply' && !ofEvent(event),
+  );
+  const unmentioned = [...new Set(unmatched.map(({ link }) => link.name))];
+  return meets ? { objects: [...lifelineOf.keys()], unmentioned, ofEvent, ofHappening } : undefined;
 }

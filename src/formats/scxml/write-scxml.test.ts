@@ -1,0 +1,152 @@
+import { describe, expect, it } from 'vitest';
+import { checked, sourceOf, textFile } from '../../check/testing/pipeline';
+import { isState, verticesOf } from '../../model/state-machine';
+import { readModel } from '../read-model';
+import { corpusFile, corpusManifest } from '../testing/corpus';
+import { exampleFiles, examples } from '../testing/examples';
+import { withCompanions, xmiModels } from '../testing/xmi-corpus';
+import { readChartFile, readCharts } from './testing/charts';
+import { ChartWriter, writeScxml } from './write-scxml';
+import { actionsLabel, transitionLabel } from '../../model/labels';
+
+/** The elements of the states that some run enters, with the machine checked on its own. */
+async function reached(source, machine) {
+  const { model } = source;
+
+  const alone = { ...machine, name: 'the exported one' };
+  // The export knows nothing of the class that limits what the environment sends.
+  const classes = model.classes.filter(({ name }) => name !== 'environment');
+  const behaviours = model.behaviours.map((other) => (other === machine ? alone : other));
+  const { results } = await checked(
+    { ...source, model: { ...model, behaviours, scenario: undefined, instances: [], classes } },
+    [],
+    {
+      engine: 'explicit',
+      timeoutSeconds: 20,
+      settings: { diagrams: [alone.name] },
+    },
+  );
+  const states = results.filter(({ kind }) => kind === 'reachable');
+  return {
+    known: new Set(states.map(({ element }) => element)),
+    entered: new Set(states.filter(({ verdict }) => verdict === 'holds').map(({ element }) => element)),
+  };
+}
+
+async function differences(files) {
+  const source = sourceOf(...files);
+  const machines = source.model.behaviours.filter(({ kind }) => kind === 'stateMachine');
+  const [changed, losses] = [[], []];
+  for (const machine of machines[0]?.semantics === 'scxml' ? [] : machines) {
+    if (!verticesOf(machine).some(isState)) continue;
+    const copy = sourceOf(textFile('copy.scxml', writeScxml(source.model, machine.id).value));
+    const [before, after] = [await reached(source, machine), await reached(copy, copy.model.behaviours[0])];
+    const { written } = new ChartWriter(source.model, [machine], (_, message) => losses.push(message));
+    for (const vertex of new Set(written.map((one) => one.vertex))) {
+      if (!before.known.has(vertex.id)) continue;
+      const isEntered = written.some(
+        (one) => one.vertex === vertex && after.entered.has(`copy.scxml#${one.id}`),
+      );
+      if (isEntered !== before.entered.has(vertex.id))
+        changed.push(`${machine.name}: ${isEntered ? '+' : '-'}${vertex.name}`);
+    }
+  }
+  return { changed, losses };
+}
+
+/** A chart's nesting, data and transitions, with states by position. */
+function outline(machine) {
+  const vertices = verticesOf(machine);
+  const index = (id) => vertices.findIndex((vertex) => vertex.id === id);
+  const text = (actions = []) => actionsLabel(actions.flatMap(withoutForeign));
+  return {
+    data: machine.attributes.map(({ name, value }) => [name, value?.text]),
+    states: vertices.map((vertex) => [
+      vertex.kind,
+      vertex.parallel,
+      isState(vertex) && verticesOf(vertex).length,
+      text(vertex.entry),
+      text(vertex.exit),
+    ]),
+    transitions: machine.transitions
+      .filter(
+        ({ source }) =>
+          vertices[index(source)].kind !== 'shallowHistory' && vertices[index(source)].kind !== 'deepHistory',
+      )
+      .toSorted((a, b) => index(a.source) - index(b.source))
+      .map((one) => [
+        index(one.source),
+        one.targets.map(index),
+        one.kind,
+        transitionLabel({ ...one, effect: one.effect.flatMap(withoutForeign) }),
+      ]),
+  };
+}
+
+function withoutForeign(action) {
+  if (action.kind === 'foreign') return [];
+  if (action.kind !== 'if') return [action];
+  return [
+    {
+      ...action,
+      branches: action.branches.map((branch) => ({
+        ...branch,
+        actions: branch.actions.flatMap(withoutForeign),
+      })),
+    },
+  ];
+}
+
+describe('writeScxml', () => {
+  it('writes a fork as a parallel state, and says which events it had to invent', () => {
+    const { value, diagnostics } = writeScxml(readModel(exampleFiles('client-server')).value);
+    expect(value).toMatch(/<parallel id="branches">[^]*id="listening2-a"[^]*<\/parallel>/);
+    expect(value).toMatch(/target="listening2-[ab] listening2-[ab]"/);
+    expect(diagnostics.map(({ message }) => message)).toContain(
+      'SCXML has no free choice, so the transition from listening waits for the event "to_stoped".',
+    );
+  });
+
+  it('keeps text as text', () => {
+    const { value } = readCharts({
+      'a.scxml':
+        '<state id="s"><transition cond="a &lt; &quot;&amp;&quot;"><script>b &lt; 1\nc</script></transition></state>',
+    });
+    const [, transition] = readModel([textFile('b.scxml', writeScxml(value).value)]).value.behaviours[0]
+      .transitions;
+    expect([transition.guard.text, transition.effect[0].code.text]).toEqual(['a < "&"', 'b < 1\nc']);
+  });
+
+  it('refuses a model with no state machine', () => {
+    expect(writeScxml(readModel(exampleFiles('shopping1')).value).diagnostics).toMatchObject([
+      { code: 'no-state-machine' },
+    ]);
+  });
+
+  /** Where a listed loss lets the export reach more: that loss's message. */
+  const changedBy = {
+    interlocking: /^"when .*" fires while|is not among the chart's data/,
+    'umbrello/kde-state-all-elements.xmi': /^SCXML remembers only/,
+  };
+  const inputs = [
+    ...examples.map(({ id }) => [id, () => exampleFiles(id)]),
+    ...xmiModels
+      .filter(({ stateMachines }) => stateMachines > 0)
+      .map(({ file }) => [file, () => withCompanions(file)]),
+  ];
+
+  it.each(inputs)('keeps the reachable states of %s', { timeout: 120_000 }, async (name, files) => {
+    const { changed, losses } = await differences(files());
+    if (changedBy[name]) expect(losses).toContainEqual(expect.stringMatching(changedBy[name]));
+    expect(changed.filter((state) => !changedBy[name] || state.includes(': -'))).toEqual([]);
+  });
+
+  it.each(corpusManifest('scxml/real/manifest.json').map(({ file }) => file))(
+    'gives the chart of %s back',
+    (file) => {
+      const model = readChartFile(corpusFile(`scxml/real/${file}`)).value;
+      const copy = readChartFile(textFile(file, writeScxml(model).value)).value;
+      expect(copy.behaviours.map(outline)).toEqual(model.behaviours.map(outline));
+    },
+  );
+});
