@@ -95,6 +95,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 4000,
+    rolldownOptions: { checks: { bundlerTimings: false } },
   },
   preview: { headers: { 'Content-Security-Policy': POLICY } },
 });

@@ -6,10 +6,12 @@ import { chart, door } from './testing/models';
 const noise = (seed) => createHash('sha512').update(String(seed)).digest('hex');
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');
 
-test('every example fits in a link of 8,000 characters', async ({ app }) => {
-  for (const { id } of examples) {
-    await app.openExample(id);
-    expect((await app.share()).length, id).toBeLessThanOrEqual(8000);
+test('every example fits in a link of 8,000 characters', async ({ app, page }) => {
+  await page.goto('./');
+  for (const { title } of examples) {
+    await page.getByRole('region', { name: 'Try an example' }).getByText(title, { exact: true }).click();
+    expect((await app.share()).length, title).toBeLessThanOrEqual(8000);
+    await page.getByRole('link', { name: 'Counterplay' }).click();
   }
 });
 

@@ -131,8 +131,8 @@ test('Promela and SMV are shown, light up with the step, select on the diagram a
   ]) {
     await app.button(language).click();
     await expect(page.locator('.cm-lit', { hasText: 'opening' }).first()).toBeVisible();
-    await page.locator('.cm-lit').first().click();
-    await expect(page.locator('svg [data-selected]').first()).toBeAttached();
+    await page.locator('.cm-lit', { hasText: 'opening' }).first().click();
+    await expect(page.locator('svg .halo').first()).toBeAttached();
     const file = await app.download(() => app.button(`Download .${extension}`).click());
     expect(file.name).toBe(`door.${extension}`);
     expect(file.text).toContain(keyword);

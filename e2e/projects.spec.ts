@@ -102,7 +102,7 @@ test('the chart and the verdicts follow the source, and a broken edit is kept', 
   await app.button('Source').click();
   const line = page.locator('.cm-line', { hasText: '<state id="jammed">' });
   await line.click();
-  await expect(app.state('jammed')).toHaveAttribute('data-selected', 'true');
+  await expect(app.state('jammed').locator('.halo')).toBeAttached();
   await app.state('open').click();
   await expect(page.locator('.cm-pointed')).toContainText('<state id="open">');
 

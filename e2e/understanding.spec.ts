@@ -100,13 +100,25 @@ test('a trace of 5,000 steps draws only the rows in view', async ({ app, page })
   expect(await page.getByRole('row').count()).toBeLessThan(60);
 });
 
-test('an SMV file gets verdicts and a table of values, and takes typed properties', async ({ app, page }) => {
+test('an SMV file gets verdicts and a table of values, and takes typed properties and a NuSMV trace', async ({
+  app,
+  page,
+}) => {
   await app.open(counterSmv);
   await app.expectVerdict('AG AF n = 0', 'holds');
   await app.row('n < 3').click();
   await expect(page.getByRole('grid').getByRole('row')).toHaveCount(5);
   await app.ask('G (n = 1 -> X n = 2)');
   await app.expectVerdict('G (n = 1', 'holds');
+
+  const states = [0, 1, 2, 3].map((n) => `  -> State: 1.${n + 1} <-\n    n = ${n}\n`).join('');
+  await app.drop({
+    name: 'run.txt',
+    text: `Trace Description: AG alpha Counterexample\nTrace Type: Counterexample\n${states}`,
+  });
+  await expect(app.player).toContainText('NuSMV trace run.txt');
+  await app.stepToEnd();
+  await expect(app.player).toContainText('2 → 3');
 });
 
 test('a state machine is exported as SCXML that opens again', async ({ app, page, stranger }) => {

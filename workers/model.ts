@@ -1,5 +1,6 @@
 import { expose } from 'comlink';
 import { importTrace } from '../src/check/import-trace';
+import { openFiles } from '../src/check/open';
 import { simulate, watch } from '../src/check/simulator';
 import { survey, validateProperty } from '../src/check/survey';
 import { translate, type Language } from '../src/check/translate';
@@ -7,14 +8,14 @@ import { isHosted } from '../src/engines/nusmv/hosted-runner';
 import { trimFiles } from '../src/formats/trim';
 import type { Model } from '../src/model/model';
 import type { Settings } from '../src/model/settings';
-import { read, sourceText } from '../src/ui/projects/reading';
+import { sourceText } from '../src/ui/code/source-text';
 
 import { sortFiles } from '../src/ui/projects/sort-files';
 import { browserHost, nusmvAddress } from './browser-host';
 
 const api = {
   sortFiles,
-  read,
+  openFiles,
   sourceText,
   trimFiles,
   survey,

@@ -54,11 +54,11 @@ export class SourceDraft {
     const { project } = this.#workspace;
     const edited = { name, bytes: new TextEncoder().encode(text) };
     const files = project.files.map((file) => (file.name === name ? edited : file));
-    const outcome = await modelWorker.call((api) => api.read(files, project.settings));
+    const outcome = await modelWorker.call((api) => api.openFiles(files));
     if (round !== this.#round) return;
     this.problems = outcome.ok ? [] : outcome.diagnostics.filter(({ severity }) => severity === 'error');
     if (!outcome.ok) return this.#workspace.change({ draft: { name, text } });
     this.#file = edited;
-    this.#workspace.change({ files, draft: undefined }, outcome.value);
+    this.#workspace.change({ files, draft: undefined }, outcome);
   }
 }

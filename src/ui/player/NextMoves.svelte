@@ -23,7 +23,7 @@
 
 <div role="group" aria-labelledby="next-moves" aria-busy={stale}>
   <h3 id="next-moves" class="eyebrow">What happens next?</h3>
-  {#each simulator.problems as { message }, at (at)}<p role="alert">{message}</p>{/each}
+
   {#if options?.length === 0}<p class="muted">
       Nothing can happen here. Go back a step to choose differently.
     </p>{/if}

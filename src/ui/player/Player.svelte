@@ -36,6 +36,11 @@
     if (object) untrack(() => workspace.charts.follow(object, element));
   });
 
+  /** On a narrow screen the results stand below the player. An embedded page must not scroll its host. */
+  function bringIntoView(section: HTMLElement): void {
+    if (playback.trace && !embedded) section.scrollIntoView({ block: 'nearest' });
+  }
+
   function stepByKey(event: KeyboardEvent): void {
     const { step, last } = playback;
     const wanted = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: last }[event.key];
@@ -48,7 +53,7 @@
 
 <svelte:window onkeydown={stepByKey} />
 
-<section aria-label="Trace" {@attach (section) => section.scrollIntoView({ block: 'nearest' })}>
+<section aria-label="Trace" {@attach bringIntoView}>
   <div class="heading">
     {#if result}<VerdictSign standing={qualifiedVerdict(result)} />{/if}
     <h2>{heading.kind} <span class={{ code: heading.code }}>{heading.subject}</span></h2>
@@ -82,7 +87,7 @@
     {/if}
   </div>
   <Transport {playback} deciding={result?.decidingStep} />
-  <div class={['story', { embedded }]}>
+  <div class={['story', { embedded, simulating: simulator.trace }]}>
     <StepDetail {playback} />
     {#if simulator.trace}
       <NextMoves {workspace} />
@@ -138,21 +143,30 @@
     font-size: var(--text-xs);
   }
 
-  /* A fixed height keeps the diagram still from step to step. */
   .story {
     display: grid;
     grid-auto-columns: minmax(0, 1fr);
     grid-auto-flow: column;
     gap: var(--space-5);
-    height: clamp(5.5rem, 14dvh, 9rem);
+    min-height: 5.25rem;
     font-size: var(--text-sm);
   }
 
   .story > :global(*) {
     position: relative;
+    max-height: clamp(5.25rem, 16dvh, 10rem);
     padding-bottom: var(--space-2);
     overflow-y: auto;
     overflow-wrap: anywhere;
+  }
+
+  /* Only the explanation sets the height, so the diagram keeps still from step to step. */
+  .story > :global(:not(.why)) {
+    contain: size;
+  }
+
+  .simulating {
+    min-height: clamp(5.25rem, 14dvh, 9rem);
   }
 
   .why p {
@@ -163,7 +177,11 @@
     .story:not(.embedded) {
       grid-auto-flow: row;
       gap: var(--space-1);
-      height: auto;
+    }
+
+    .story:not(.embedded) > :global(*) {
+      max-height: none;
+      contain: none;
     }
   }
 </style>

@@ -2,34 +2,20 @@
   import X from '@lucide/svelte/icons/x';
   import type { Trace } from '../../trace/trace';
   import StepTable from '../views/StepTable.svelte';
-  import { modelWorker } from '../workers/workers';
   import type { Workspace } from '../workspace/workspace.svelte';
 
   const { workspace, trace }: { workspace: Workspace; trace: Trace } = $props();
   let text = $state('');
-  let evaluated = $state.raw<{ name: string; values: string[]; problem?: string }[]>([]);
+  const { model, watches } = $derived(workspace);
 
   $effect(() => {
-    const { model, watches } = workspace;
-    const { settings } = workspace.project;
-    const watched = trace;
-    let current = true;
-    evaluated = [];
-    if (!model) return undefined;
-    const evaluate = async (name: string): Promise<(typeof evaluated)[number]> => {
-      const outcome = await modelWorker.call((api) => api.watch(model, settings, watched, name));
-      return outcome.ok
-        ? { name, values: outcome.value }
-        : { name, values: [], problem: outcome.diagnostics[0].message };
-    };
-    void Promise.all(watches.map(evaluate)).then((all) => current && (evaluated = all));
-    return () => (current = false);
+    if (model) void watches.evaluate(model, workspace.project.settings, trace);
   });
 
   function add(event: SubmitEvent): void {
     event.preventDefault();
-    if (text.trim() && !workspace.watches.includes(text.trim()))
-      workspace.watches = [...workspace.watches, text.trim()];
+    if (text.trim() && !watches.expressions.includes(text.trim()))
+      watches.expressions = [...watches.expressions, text.trim()];
     text = '';
   }
 </script>
@@ -39,10 +25,10 @@
     {trace}
     step={workspace.playback.step}
     onstep={(step) => workspace.playback.goTo(step)}
-    watches={evaluated.filter(({ problem }) => !problem)}
+    watches={watches.columns(trace)}
   />
 </div>
-{#if workspace.model && trace.run}
+{#if model && trace.run}
   <form onsubmit={add}>
     <input
       class="field code"
@@ -51,12 +37,12 @@
       bind:value={text}
     />
     <button class="button small">Watch</button>
-    {#each evaluated as { name, problem } (name)}
+    {#each watches.along(trace) as { name, problem } (name)}
       <button
         type="button"
         class="button quiet small"
         aria-label="Stop watching {name}"
-        onclick={() => (workspace.watches = workspace.watches.filter((other) => other !== name))}
+        onclick={() => (watches.expressions = watches.expressions.filter((other) => other !== name))}
       >
         <code>{name}</code><X size={12} />
       </button>

@@ -196,4 +196,20 @@
     padding: 0 var(--space-1);
     font-size: var(--text-xs);
   }
+
+  @media (width <= 560px) {
+    .transport {
+      column-gap: var(--space-2);
+    }
+
+    .scrubber {
+      flex-basis: 100%;
+      order: 1;
+    }
+
+    .position {
+      margin-left: auto;
+      min-width: 0;
+    }
+  }
 </style>

@@ -21,6 +21,7 @@ export class Simulator {
   /** From the start of the model, or from the end of a run. */
   start(run?: Run, basis?: Trace['basis']): Promise<void> {
     this.#basis = basis;
+    this.#workspace.charts.following = true;
     return this.follow(run);
   }
 

@@ -15,7 +15,7 @@
 
   const { workspace, onclose }: { workspace: Workspace; onclose: () => void } = $props();
   const question = new Question();
-  const words = $derived(workspace.reading.survey?.words ?? []);
+  const words = $derived(workspace.survey?.words ?? []);
   const { sentence, formula } = $derived(question.built);
 
   $effect(() =>

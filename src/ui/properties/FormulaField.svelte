@@ -44,7 +44,7 @@
       editor = new FormulaEditor(parent, {
         label,
         hint,
-        words: () => workspace.reading.survey?.words ?? [],
+        words: () => workspace.survey?.words ?? [],
         onchange: (changed) => (text = changed),
         onsubmit: submit,
       });

@@ -13,7 +13,7 @@
   let editing = $state<string>();
   let name = $state('');
   const hint = $derived.by(() => {
-    const state = workspace.reading.survey?.words.findLast(
+    const state = workspace.survey?.words.findLast(
       ({ kind, text }) => kind === 'state' && /^in\([\w.]{1,16}\)$/.test(text),
     );
     return state ? `A formula, such as F ${state.text}` : 'LTL, CTL or an invariant';

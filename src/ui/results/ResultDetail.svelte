@@ -10,7 +10,7 @@
     $props();
 
   const confirmation = $derived(workspace.checks.confirmations.get(result.id));
-  const second = $derived(engines.secondOpinion(result, workspace.reading.source, confirmation?.engine));
+  const second = $derived(engines.secondOpinion(result, workspace.source, confirmation?.engine));
 </script>
 
 <div class="detail">

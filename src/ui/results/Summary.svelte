@@ -30,10 +30,12 @@
   }
 
   const facts = $derived.by(() => {
+    const warnings = checks.automatic?.report?.warnings.length ?? 0;
     const states = checks.automatic?.report?.reachableStates;
     return [
       counted(checks.results.length, 'check'),
       undecided > 0 && `${undecided} unknown`,
+      warnings > 0 && counted(warnings, 'warning'),
       states && statesText(states),
       checks.earlier && `${changed ? counted(changed, 'verdict') : 'no verdict'} changed`,
     ].filter(Boolean);

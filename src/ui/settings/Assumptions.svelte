@@ -13,10 +13,12 @@
   }
   const { workspace, assumptions, onchange }: Props = $props();
   const TABLES = { guard: 'guards', effect: 'effects' } as const;
-  const HINTS = { guard: 'Read it as, say, count < 3', effect: 'Read it as, say, count++' };
+  const HINTS = { guard: 'A condition, such as count < 3', effect: 'Statements, such as count++' };
 
   type Replaceable = NonNullable<Assumption['replaceable']>;
   const settings = $derived(workspace.project.settings);
+  const doubts = $derived(assumptions.filter(({ effect }) => effect !== 'reading'));
+  const readings = $derived(assumptions.filter(({ effect }) => effect === 'reading'));
   const replaced = $derived(
     (['guard', 'effect'] as const).flatMap((kind) =>
       Object.keys(settings[TABLES[kind]]).map((text) => ({ kind, text })),
@@ -42,23 +44,8 @@
   {/key}
 {/snippet}
 
-<Section
-  title="Assumptions"
-  state={[assumptions.length || 'none', replaced.length > 0 && `${replaced.length} replaced`]
-    .filter(Boolean)
-    .join(', ')}
-  hint="What could not be read, and what stands in for it. Give an expression to make the verdicts certain."
-  open={assumptions.length + replaced.length > 0}
->
-  <Capped items={replaced}>
-    {#snippet row(replaceable)}
-      <li class="replaced">
-        <span>The {replaceable.kind} <code>{replaceable.text}</code> is read as:</span>
-        {@render readingField(replaceable)}
-      </li>
-    {/snippet}
-  </Capped>
-  <Capped items={assumptions}>
+{#snippet list(items: Assumption[])}
+  <Capped {items}>
     {#snippet row(assumption)}
       <li class={assumption.effect}>
         <button
@@ -73,7 +60,35 @@
       </li>
     {/snippet}
   </Capped>
+{/snippet}
+
+<Section
+  title="Assumptions"
+  state={[doubts.length || 'none', replaced.length > 0 && `${replaced.length} replaced`]
+    .filter(Boolean)
+    .join(', ')}
+  hint="What could not be read, and what stands in for it. Give an expression to make the verdicts certain."
+  open={doubts.length + replaced.length > 0}
+>
+  <Capped items={replaced}>
+    {#snippet row(replaceable)}
+      <li class="replaced">
+        <span>The {replaceable.kind} <code>{replaceable.text}</code> is read as:</span>
+        {@render readingField(replaceable)}
+      </li>
+    {/snippet}
+  </Capped>
+  {@render list(doubts)}
 </Section>
+{#if readings.length > 0}
+  <Section
+    title="Readings"
+    state={String(readings.length)}
+    hint="How unclear parts of the model are read. They qualify no verdict."
+  >
+    {@render list(readings)}
+  </Section>
+{/if}
 
 <style>
   li {

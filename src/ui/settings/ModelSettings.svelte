@@ -23,10 +23,16 @@
       limit.kind === 'queue' && !limit.grows ? { object, ...limit } : [],
     ),
   );
-  const stateNames = $derived(
+  const states = $derived(
     survey.words.flatMap(({ kind, object, label }) =>
-      kind === 'state' ? (survey.objects.length > 1 ? `${object}.${label}` : label) : [],
+      kind === 'state' ? { label, full: `${object}.${label}` } : [],
     ),
+  );
+  /** Those that name no state of the model as it is now. */
+  const unknownEnds = $derived(
+    validEnds
+      .filter((name) => !states.some(({ label, full }) => name === label || name === full))
+      .map((name) => ({ label: name, full: name })),
   );
   const diagramNames = $derived((workspace.model?.behaviours ?? []).flatMap(({ name }) => name || []));
 
@@ -107,11 +113,12 @@
   hint="States in which an object may rest for ever without that being a deadlock. Final states count already."
 >
   <div>
-    {#each [...validEnds.filter((name) => !stateNames.includes(name)), ...stateNames] as name, at (at)}
+    {#each [...unknownEnds, ...states] as { label, full }, at (at)}
       <Tick
-        label={name}
-        checked={validEnds.includes(name)}
-        onchange={(valid) => change({ validEnds: including(validEnds, name, valid) })}
+        label={survey.objects.length > 1 ? full : label}
+        checked={validEnds.includes(full) || validEnds.includes(label)}
+        onchange={(valid) =>
+          change({ validEnds: including(including(validEnds, label, false), full, valid) })}
       />
     {/each}
   </div>

@@ -10,7 +10,7 @@
 
   const { workspace }: { workspace: Workspace } = $props();
   const project = $derived(workspace.project);
-  const survey = $derived(workspace.reading.survey);
+  const survey = $derived(workspace.survey);
   /** A message with no place in the files is about the settings. */
   const problems = $derived(
     (survey?.diagnostics ?? []).filter(({ severity, position }) => severity !== 'info' && !position),
@@ -33,7 +33,7 @@
   title="Limits"
   state="{project.timeoutSeconds} s, {project.memoryMegabytes} MB"
   hint="A check that reaches a limit ends as unknown, never as holds."
-  open={!survey}
+  open={!workspace.model}
 >
   <NumberEntry
     label="Time for each check, in seconds"

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { LiveLink } from '../live/live-link.svelte';
+  import { messageOf } from '../workers/worker-owner';
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
   import Home from './Home.svelte';
@@ -29,6 +30,10 @@
     navigator.serviceWorker?.register('sw.js').catch(() => {});
   }
 
+  function reportFault(error: unknown): void {
+    session.notices.show({ tone: 'error', title: 'That could not be done', text: messageOf(error) });
+  }
+
   function paste(event: ClipboardEvent): void {
     if (session.embedded || isTextEntry(event.target) || !event.clipboardData) return;
     const files = [...event.clipboardData.files];
@@ -53,6 +58,7 @@
 <svelte:window
   onpopstate={() => session.route()}
   onpaste={paste}
+  onunhandledrejection={({ reason }) => reportFault(reason)}
   onpointermove={prepare}
   onkeydown={prepare}
   ondragenter={prepare}
@@ -69,7 +75,17 @@
   {#if session.workspace}
     {#await loadWorkspaceView() then { default: WorkspaceView }}
       {#key session.workspace}
-        <WorkspaceView workspace={session.workspace} embedded={session.embedded} {live} />
+        <svelte:boundary>
+          <WorkspaceView workspace={session.workspace} embedded={session.embedded} {live} />
+          {#snippet failed(error, reset)}
+            <p class="stranded" role="alert">
+              The page could not show this, through a fault of its own: {messageOf(error)}
+              <button class="button" onclick={() => (session.workspace?.choose(undefined), reset())}>
+                Back to the model
+              </button>
+            </p>
+          {/snippet}
+        </svelte:boundary>
       {/key}
     {:catch}
       <p class="stranded" role="alert">
@@ -83,7 +99,7 @@
       Nothing to show. Put <code>?embed</code> before the <code>#</code> of a shared link.
     </p>
   {/if}
-  <NoticeList notices={session.notices} opening={session.opening} />
+  <NoticeList notices={session.notices} opening={session.opening} onstop={() => session.stopOpening()} />
 </div>
 
 <style>

@@ -6,7 +6,7 @@
   import { placeText } from './place-text';
   import Spinner from './Spinner.svelte';
 
-  const { notices, opening }: { notices: Notices; opening?: string } = $props();
+  const { notices, opening, onstop }: { notices: Notices; opening?: string; onstop: () => void } = $props();
   const MAX_CAUSES = 4;
 
   function causesOf({ diagnostics = [] }: Notice): NonNullable<Notice['diagnostics']> {
@@ -17,7 +17,9 @@
 
 <section class="notices" aria-label="Messages" aria-live="polite">
   {#if opening}
-    <div class="notice opening"><Spinner /><span>Opening {opening}…</span></div>
+    <div class="notice opening">
+      <Spinner /><span>Opening {opening}…</span><button class="button small" onclick={onstop}>Stop</button>
+    </div>
   {/if}
   {#each notices.shown as notice (notice)}
     <div class="notice {notice.tone}" role={notice.tone === 'error' ? 'alert' : 'status'}>
@@ -110,6 +112,7 @@
 
   @keyframes arrive {
     from {
+      visibility: hidden;
       opacity: 0;
       translate: 0 -0.5rem;
     }

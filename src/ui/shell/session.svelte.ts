@@ -5,13 +5,13 @@ import { Autosave } from '../projects/autosave.svelte';
 import { decodeLink, isLink, type Place } from '../projects/link';
 import { newProject, type Project } from '../projects/project';
 import { findProject, type StoredProject } from '../projects/project-store';
-import type { Reading } from '../projects/reading';
+
 import { exportProject } from '../projects/saving';
 import { shareLink } from '../projects/sharing';
 import { messageOf } from '../workers/worker-owner';
 import { checkWorker, layoutWorker, modelWorker } from '../workers/workers';
 import { isNewVersion } from '../workspace/chart-list';
-import { Workspace } from '../workspace/workspace.svelte';
+import { Workspace, type Reading } from '../workspace/workspace.svelte';
 import { loadExample, type Example } from './examples';
 import { Notices } from './notices.svelte';
 import { companionsOf, pastedFile } from './receiving';
@@ -50,6 +50,10 @@ export class Session {
       if (record) await this.#open(record.project, { record, routed: true });
       else this.#close();
     });
+  }
+
+  stopOpening(): void {
+    modelWorker.end('It was stopped.');
   }
 
   goHome(): void {
@@ -123,12 +127,12 @@ export class Session {
     this.notices.show({ tone: 'error', title: `Could not open ${this.opening ?? 'it'}`, diagnostics });
   }
 
-  async #read({ files, settings }: Project): Promise<Reading | undefined> {
+  async #read(files: InputFile[]): Promise<Reading | undefined> {
     const round = this.#round;
-    const outcome = await modelWorker.call((api) => api.read(files, settings));
+    const outcome = await modelWorker.call((api) => api.openFiles(files));
     if (round !== this.#round) return undefined;
     if (!outcome.ok) this.#refuse(outcome.diagnostics);
-    return outcome.ok ? outcome.value : undefined;
+    return outcome.ok ? outcome : undefined;
   }
 
   async #receive(files: InputFile[]): Promise<void> {
@@ -154,16 +158,13 @@ export class Session {
       ...dropped,
     ];
     const fresh = { ...newProject(files), ...(settings && { settings }) };
-    const reading = await this.#read(fresh);
+    const reading = await this.#read(files);
     if (!reading) return;
     if (!open || (files.length === dropped.length && !continues(open, reading)))
       return this.#show(fresh, reading);
 
     const before = { project: open.project, reading: open.reading };
-    const changes = { files, draft: undefined, settings: settings ?? open.project.settings };
-    const updated = await this.#read({ ...open.project, ...changes });
-    if (!updated) return;
-    open.change(changes, updated);
+    open.change({ files, draft: undefined, settings: settings ?? open.project.settings }, reading);
     this.notices.clear();
     this.notices.show({
       tone: 'done',
@@ -180,7 +181,7 @@ export class Session {
   }
 
   async #playTrace(workspace: Workspace, { name, text }: { name: string; text: string }): Promise<void> {
-    const { source } = workspace.reading;
+    const { source } = workspace;
     const { settings, properties } = workspace.project;
     const texts = properties.map((property) => property.text);
     const outcome = await modelWorker.call((api) => api.importTrace(source, settings, texts, text, name));
@@ -190,7 +191,7 @@ export class Session {
   }
 
   async #open(project: Project, opening: Opening = {}): Promise<void> {
-    const reading = await this.#read(project);
+    const reading = await this.#read(project.files);
     if (reading) this.#show(project, reading, opening);
   }
 
@@ -206,6 +207,8 @@ export class Session {
     });
     if (!record) void autosave?.save(project);
     if (place) void this.workspace.goTo(place);
+    // An embedded page has no list of results, so with no trace chosen its player runs the simulator.
+    if (this.embedded && !place?.result && !place?.run) void this.workspace.simulator.start();
   }
 
   #autosaveFor(record: StoredProject | undefined): Autosave {
@@ -241,8 +244,8 @@ export class Session {
   }
 }
 
-function continues(open: Workspace, { source }: Reading): boolean {
-  const previous = open.reading.source;
+function continues(open: Workspace, { value: source }: Reading): boolean {
+  const previous = open.source;
   if (previous.kind === 'model') return source.kind === 'model' && isNewVersion(previous.model, source.model);
   return source.kind === 'smv' && source.name === previous.name;
 }

@@ -1,29 +1,27 @@
 <script lang="ts">
   import type { LiveLink } from '../live/live-link.svelte';
   import ChartView from './ChartView.svelte';
-  import { bestColumns } from './chart-list';
+  import { tile } from './tiling';
   import type { Workspace } from './workspace.svelte';
 
   const { workspace, live }: { workspace: Workspace; live: LiveLink } = $props();
-  let width = $state(1);
-  let height = $state(1);
+  const NOT_DRAWN_YET = { width: 400, height: 300 };
+  let width = $state(1000);
+  let height = $state(700);
 
   const charts = $derived(workspace.charts.shown);
-  const columns = $derived(
-    bestColumns(
-      charts.map(({ behaviour }) => workspace.charts.drawn.get(behaviour) ?? { width: 1, height: 1 }),
+  const shares = $derived(
+    tile(
+      charts.map(({ behaviour }) => workspace.charts.drawn.get(behaviour) ?? NOT_DRAWN_YET),
       { width, height },
     ),
   );
 </script>
 
 <div class="grid" bind:clientWidth={width} bind:clientHeight={height}>
-  {#each charts as chart (chart.key)}
-    <div
-      class="cell"
-      style:flex-basis="{100 / columns}%"
-      style:height="{100 / Math.ceil(charts.length / columns)}%"
-    >
+  {#each charts as chart, at (chart.key)}
+    <!-- A hair under its share, so that rounding never pushes a tile into the next row. -->
+    <div class="cell" style:flex-basis="{99.9 * shares[at].width}%" style:height="{100 * shares[at].height}%">
       <ChartView {workspace} {chart} {live} tiled={charts.length > 1} />
     </div>
   {/each}

@@ -88,18 +88,13 @@
   }
 
   .picture.tiled {
-    top: 1.75rem;
-  }
-
-  .caption:not(.tiled) {
-    top: auto;
-    bottom: var(--space-2);
+    top: 1.625rem;
   }
 
   .caption {
     position: absolute;
     z-index: 1;
-    top: var(--space-2);
+    bottom: var(--space-2);
     left: var(--space-2);
     display: flex;
     align-items: center;
@@ -110,6 +105,19 @@
     white-space: nowrap;
   }
 
+  .caption.tiled {
+    inset: 0 0 auto;
+    height: 1.625rem;
+    max-width: none;
+    padding: 0 var(--space-2);
+    background: var(--surface-muted);
+  }
+
+  .caption.moving {
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+
   button {
     min-height: 1.5rem;
     padding: 0 var(--space-2);
@@ -118,12 +126,7 @@
   }
 
   button:hover {
-    background: var(--surface-muted);
-  }
-
-  .moving button {
-    background: var(--accent-soft);
-    color: var(--accent);
+    text-decoration: underline;
   }
 
   p {

@@ -37,9 +37,9 @@
 
   li {
     position: relative;
-    flex: 1 0 6.5rem;
-    min-width: 0;
-    max-width: 13rem;
+    flex: 1 0 auto;
+    min-width: 5.5rem;
+    max-width: 14rem;
     padding: var(--space-1) var(--space-2);
     border: 1px solid var(--border);
     border-radius: var(--radius-sm);

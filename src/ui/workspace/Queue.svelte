@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Inbox from '@lucide/svelte/icons/inbox';
   import type { ObjectSnapshot } from '../../trace/trace';
 
   const { snapshot }: { snapshot?: ObjectSnapshot } = $props();
@@ -10,7 +11,9 @@
     aria-label="Queue of {snapshot.name}"
     title="Waiting in the queue: {snapshot.queue.join(', ')}"
   >
-    {#each snapshot.queue as entry, at (at)}<li>{entry}</li>{/each}
+    {#each snapshot.queue as entry, at (at)}<li>
+        {#if at === 0}<Inbox size={11} />{/if}{entry}
+      </li>{/each}
   </ol>
 {/if}
 
@@ -34,8 +37,8 @@
     white-space: nowrap;
   }
 
-  li:first-child::before {
-    content: 'queue: ' / '';
-    font-weight: 400;
+  li :global(svg) {
+    margin-right: 3px;
+    vertical-align: -1px;
   }
 </style>

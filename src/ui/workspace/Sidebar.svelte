@@ -11,8 +11,10 @@
 
   const { workspace }: { workspace: Workspace } = $props();
   let panel = $state<'checks' | 'assistant' | 'settings'>('checks');
-  const assumptions = $derived(workspace.reading.survey?.assumptions.length ?? 0);
-  const offered = $derived(engines.for(workspace.reading.source));
+  const assumptions = $derived(
+    workspace.survey?.assumptions.filter(({ effect }) => effect !== 'reading').length ?? 0,
+  );
+  const offered = $derived(engines.for(workspace.source));
 
   function chooseEngine(value: string): void {
     workspace.change({ engine: ENGINE_CHOICES.find((choice) => choice === value) });
@@ -28,7 +30,9 @@
     </button>
     <button class="tab" aria-pressed={panel === 'settings'} onclick={() => (panel = 'settings')}>
       Settings
-      {#if assumptions > 0}<span class="count" title="Assumptions about the model">{assumptions}</span>{/if}
+      {#if assumptions > 0}<span class="count" title="Assumptions that verdicts may rest on">
+          {assumptions}
+        </span>{/if}
     </button>
     <label>
       <span class="muted">Engine</span>

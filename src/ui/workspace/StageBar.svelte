@@ -29,6 +29,11 @@
   {:else}
     <h2>{charts.all.at(0)?.title ?? workspace.project.files[0].name}</h2>
   {/if}
+  {#if workspace.playback.trace && charts.all.length > 1 && charts.key !== OVERVIEW}
+    <label title="Turn to the diagram in which each step happens">
+      <input type="checkbox" bind:checked={workspace.charts.following} />Follow
+    </label>
+  {/if}
   {#if workspace.model}
     <button class="button quiet" title="Run the model by hand" onclick={() => workspace.simulator.start()}>
       <Footprints size={15} />Simulate
@@ -50,6 +55,7 @@
     model={workspace.model}
     diagram={charts.drawn.get(charts.shown.at(0)?.behaviour ?? '')}
     trace={workspace.playback.trace}
+    watches={workspace.watches.columns(workspace.playback.trace)}
     report={workspace.checks.report}
     diagrams={() => Promise.all((workspace.model?.behaviours ?? []).map(({ id }) => charts.layOut(id)))}
   />
@@ -70,12 +76,19 @@
 
   select,
   h2 {
-    max-width: min(16rem, 52vw);
+    max-width: min(12rem, 34vw);
     overflow: hidden;
     font-size: var(--text-sm);
     font-weight: 550;
     text-overflow: ellipsis;
     white-space: nowrap;
+  }
+
+  label {
+    display: flex;
+    align-items: center;
+    color: var(--text-muted);
+    font-size: var(--text-xs);
   }
 
   .panes {
@@ -105,5 +118,23 @@
     background: var(--surface);
     box-shadow: 0 0 0 1px var(--border-strong);
     color: var(--text);
+  }
+
+  @media (width <= 860px) {
+    .bar {
+      justify-content: space-between;
+      padding-inline: var(--space-2);
+    }
+
+    .panes {
+      flex-basis: 100%;
+      order: 1;
+    }
+
+    .panes button {
+      flex: 1;
+      padding: 0 0.3125rem;
+      text-align: center;
+    }
   }
 </style>

@@ -1,5 +1,5 @@
 import type { Survey } from '../../check/survey';
-import type { Box, Element, ElementId } from '../../model/element';
+import type { Element, ElementId } from '../../model/element';
 import type { Fragment } from '../../model/interaction';
 import type { Behaviour, Model } from '../../model/model';
 import { verticesOf } from '../../model/state-machine';
@@ -74,21 +74,4 @@ export function isNewVersion(previous: Model, next: Model): boolean {
   const [before, after] = [namesOf(previous), namesOf(next)];
   const common = [...after].filter((name) => before.has(name)).length;
   return common * 2 > Math.max(before.size, after.size);
-}
-
-type Size = Pick<Box, 'width' | 'height'>;
-
-/** The number of columns in which the diagram that fits worst is drawn largest. */
-export function bestColumns(diagrams: Size[], frame: Size): number {
-  const smallestScale = (columns: number): number => {
-    const rows = Math.ceil(diagrams.length / columns);
-    const scales = diagrams.flatMap(({ width, height }) => [
-      frame.width / columns / width,
-      frame.height / rows / height,
-    ]);
-    return Math.min(...scales);
-  };
-  return diagrams
-    .map((_, at) => at + 1)
-    .reduce((best, next) => (smallestScale(next) > smallestScale(best) ? next : best), 1);
 }

@@ -13,25 +13,29 @@ const MAX_IN_OVERVIEW = 12;
 /** Which diagrams there are, which of them are on show, and how each is laid out. */
 export class Charts {
   #chosen = $state<string>();
+  /** The chart on show changes with the object that moves. */
+  following = $state(true);
   readonly options = new SvelteMap<ElementId, LayoutOptions>();
   /** The latest picture of each behaviour. It stays on show until the next is ready. */
   readonly drawn = new SvelteMap<ElementId, Diagram>();
   readonly #modelOf: () => Model | undefined;
-  readonly #objectsOf: () => Survey['objects'];
+  readonly #objectsOf: () => Survey['objects'] | undefined;
 
   readonly all: Chart[] = $derived.by(() => {
     const model = this.#modelOf();
-    return model ? listCharts(model, this.#objectsOf()) : [];
+    const objects = this.#objectsOf();
+    return model && objects ? listCharts(model, objects) : [];
   });
   readonly objects: Chart[] = $derived(objectChartsOf(this.all));
   readonly overview: Chart[] = $derived(
     this.objects.length > 1 && this.objects.length <= MAX_IN_OVERVIEW ? this.objects : [],
   );
-  readonly shown: Chart[] = $derived(
-    this.key === OVERVIEW ? this.overview : this.all.filter(({ key }) => key === this.key),
-  );
+  readonly shown: Chart[] = $derived.by(() => {
+    const { key } = this;
+    return key === OVERVIEW ? this.overview : this.all.filter((chart) => chart.key === key);
+  });
 
-  constructor(modelOf: () => Model | undefined, objectsOf: () => Survey['objects']) {
+  constructor(modelOf: () => Model | undefined, objectsOf: () => Survey['objects'] | undefined) {
     this.#modelOf = modelOf;
     this.#objectsOf = objectsOf;
   }
@@ -46,8 +50,10 @@ export class Charts {
     return (largest ?? all.at(0))?.key;
   }
 
+  /** The user's own choice, which a trace then leaves alone. */
   set key(key: string | undefined) {
     this.#chosen = key;
+    this.following = false;
   }
 
   /** Turns to the chart that fits best, unless that is on show already. */
@@ -63,7 +69,7 @@ export class Charts {
 
   /** Turns to a moving object's chart, unless the overview is on show. */
   follow(object: string, element: ElementId | undefined): void {
-    if (this.key !== OVERVIEW) this.reveal({ object, element });
+    if (this.following && this.key !== OVERVIEW) this.reveal({ object, element });
   }
 
   arrange(behaviour: ElementId, change: LayoutOptions): void {

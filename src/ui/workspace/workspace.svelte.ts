@@ -1,17 +1,29 @@
 import type { Result } from '../../check/report';
+import type { Source } from '../../check/request';
+import type { Survey } from '../../check/survey';
 import type { Diagnostic, SourcePosition } from '../../model/diagnostic';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import type { Trace } from '../../trace/trace';
 import { Playback } from '../player/playback.svelte';
 import { Simulator } from '../player/simulator.svelte';
+import { Watches } from '../player/watches.svelte';
 import type { Place } from '../projects/link';
 import type { Project, Property } from '../projects/project';
-import type { Reading } from '../projects/reading';
+
 import { distinct } from '../results/distinct';
 import { Checks } from '../results/checks.svelte';
 import { modelWorker } from '../workers/workers';
 import { Charts } from './charts.svelte';
+
+/** What a project's files were read as. */
+export interface Reading {
+  value: Source;
+  diagnostics: Diagnostic[];
+}
+
+/** The survey says which objects run each diagram. When it takes longer than this, they are drawn without. */
+const SURVEY_PATIENCE_MILLISECONDS = 500;
 
 export type PaneName = 'sequence' | 'table' | 'formula' | 'source' | 'promela' | 'smv' | 'text';
 
@@ -19,6 +31,9 @@ export type PaneName = 'sequence' | 'table' | 'formula' | 'source' | 'promela' |
 export class Workspace {
   project: Project;
   reading: Reading;
+  /** An `.smv` file has none. After a change, the old one stays until the new one is ready. */
+  survey = $state.raw<Survey>();
+  #patient = $state(true);
   /** The id of the result or warning that is open. */
   chosen = $state<string>();
   /** A trace from a dropped file. */
@@ -29,18 +44,17 @@ export class Workspace {
   pane = $state<PaneName>();
   /** While this is set, a click on the diagram goes to it. */
   picker = $state.raw<(element: ElementId, object: string | undefined) => void>();
-  /** Expressions whose values the table shows. */
-  watches = $state.raw<string[]>([]);
 
   readonly model: Model | undefined = $derived.by(() => {
-    const { source } = this.reading;
+    const { source } = this;
     return source.kind === 'model' ? source.model : undefined;
   });
   readonly checks = new Checks();
+  readonly watches = new Watches();
   readonly simulator = new Simulator(this);
   readonly charts = new Charts(
     () => this.model,
-    () => this.reading.survey?.objects ?? [],
+    () => this.survey?.objects ?? (this.#patient ? undefined : []),
   );
   readonly playback = new Playback(
     () => this.simulator.trace ?? this.imported?.trace ?? this.result?.trace ?? this.#warning?.trace,
@@ -55,14 +69,20 @@ export class Workspace {
     this.#onChange = onChange;
     if (project.draft) this.pane = 'source';
     this.#check();
+    void this.#survey();
+    setTimeout(() => (this.#patient = false), SURVEY_PATIENCE_MILLISECONDS);
+  }
+
+  get source(): Source {
+    return this.reading.value;
   }
 
   /** What reading, lowering and the automatic checks have to say, each thing once. */
   get diagnostics(): Diagnostic[] {
-    const { diagnostics, survey } = this.reading;
     return distinct([
-      ...diagnostics,
-      ...(survey?.diagnostics ?? []),
+      ...this.reading.diagnostics,
+      ...this.simulator.problems,
+      ...(this.survey?.diagnostics ?? []),
       ...(this.checks.automatic?.report?.diagnostics ?? []),
     ]);
   }
@@ -78,6 +98,7 @@ export class Workspace {
 
   async goTo({ chart, result, step, run, basis }: Place): Promise<void> {
     this.charts.key = chart;
+    this.charts.following = true;
     this.chosen = result;
     if (run) await this.simulator.start(run, basis);
     this.playback.goTo(step);
@@ -87,8 +108,10 @@ export class Workspace {
   change(changes: Partial<Project>, reading?: Reading): void {
     this.project = { ...this.project, ...changes };
     if (reading) this.reading = reading;
-    else if (changes.settings) void this.#surveyAgain();
-    if (reading || changes.settings) this.#dropOwnTraces();
+    if (reading || changes.settings) {
+      this.#dropOwnTraces();
+      void this.#survey();
+    }
     this.#check();
     this.#onChange(this.project);
   }
@@ -109,6 +132,7 @@ export class Workspace {
   choose(id: string | undefined): void {
     this.#dropOwnTraces();
     this.chosen = id;
+    this.charts.following = true;
     this.playback.goTo(0);
     const subject = this.result ?? this.#warning;
     this.select(subject?.element, subject?.object);
@@ -154,16 +178,15 @@ export class Workspace {
   #check(): void {
     const { settings, properties, engine, timeoutSeconds, memoryMegabytes } = this.project;
     const texts = properties.map(({ text }) => text);
-    const { source } = this.reading;
+    const { source } = this;
     this.checks.update({ source, settings, properties: texts, engine, timeoutSeconds, memoryMegabytes });
   }
 
-  async #surveyAgain(): Promise<void> {
+  async #survey(): Promise<void> {
     const { model } = this;
     const { settings } = this.project;
     if (!model) return;
     const survey = await modelWorker.call((api) => api.survey(model, settings));
-    if (model === this.model && settings === this.project.settings)
-      this.reading = { ...this.reading, survey };
+    if (model === this.model && settings === this.project.settings) this.survey = survey;
   }
 }
