@@ -36,6 +36,13 @@ const AUTO_TURNS: Turn[] = [
   { engine: 'explicit', share: 1 },
 ];
 
+const SYMBOLIC_FIRST: Turn[] = [
+  { engine: 'symbolic', share: 0.6 },
+  { engine: 'explicit', share: 1 },
+];
+/** So many parts that move by themselves have too many interleavings to list. */
+const MANY_PARTS = 60;
+
 /** For an engine that leaves some of the questions to another. */
 const SHARE_BESIDE_OTHERS = 0.75;
 
@@ -67,6 +74,9 @@ export function sentenceOf(error: unknown): string {
 
 /** Gets questions answered by the chosen engine, or for `auto` by whichever can. */
 export class Asker {
+  /** The fewest commands of a System that only the symbolic engine got through in its turn. */
+  private symbolicSize = Infinity;
+
   constructor(
     private readonly host: CheckHost,
     readonly choice: EngineChoice,
@@ -109,16 +119,19 @@ export class Asker {
     const givenUp = new Set<EngineName>();
     const isOpen = (question: Question): boolean =>
       (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
-    for (const [index, turn] of AUTO_TURNS.entries()) {
+    const isLarge = system.fairness.length >= MANY_PARTS || system.commands.length >= this.symbolicSize;
+    const turns = isLarge ? SYMBOLIC_FIRST : AUTO_TURNS;
+    for (const [index, turn] of turns.entries()) {
       if (givenUp.has(turn.engine)) continue;
       const questions = inquiry.questions.filter(isOpen);
       // A count alone is not worth the long turns.
       if (questions.length === 0 && turn.limit === undefined) return;
-      const isAlone = AUTO_TURNS.slice(index).every(
-        ({ engine }) => engine === turn.engine || givenUp.has(engine),
-      );
+      const isAlone = turns.slice(index).every(({ engine }) => engine === turn.engine || givenUp.has(engine));
       const granted = isAlone && questions.length > 0 ? { engine: turn.engine, share: 1 } : turn;
       const wantsMoreTime = await this.takeTurn(granted, system, { ...inquiry, questions }, reply);
+      if (turn.engine === 'symbolic' && questions.length > 0 && !questions.some(isOpen)) {
+        this.symbolicSize = Math.min(this.symbolicSize, system.commands.length);
+      }
       if (inquiry.isProvisional?.(reply.answers)) return;
       if (granted !== turn || !wantsMoreTime) givenUp.add(turn.engine);
     }

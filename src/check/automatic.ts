@@ -15,6 +15,7 @@ import {
   stuckResult,
   type HaltingQuestions,
 } from './halting';
+import { foldUnsentEvents } from './unsent-events';
 import { assertionResults, noticesOf, warningsOf, type Notice } from './notices';
 import type { Result, Warning } from './report';
 import { livelockQuestions, runawayResults } from './runaway';
@@ -46,15 +47,19 @@ async function search(exploration: Exploration, asker: Asker, deadline: number):
   const [targets, halting] = [targetsOf(lowered), haltingQuestions(lowered)];
   const [livelocks, notices] = [livelockQuestions(lowered), noticesOf(lowered)];
   const coverage = targets.map(({ question }) => question);
+  const stuck = [...halting.stuck.values()];
   await exploration.askWithDoubts(asker, {
     questions: [
       halting.deadlock,
       ...coverage,
       ...notices.map(({ question }) => question),
       ...livelocks.values(),
-      ...(halting.stuck.size <= FEW_OBJECTS ? halting.stuck.values() : []),
+      ...stuck,
     ],
-    withoutRun: new Set(exploration.hasAssumptions ? [] : coverage),
+    withoutRun: new Set([
+      ...(exploration.hasAssumptions ? [] : coverage),
+      ...(stuck.length > FEW_OBJECTS ? stuck : []),
+    ]),
     wantsCount: true,
     deadline,
   });
@@ -106,7 +111,7 @@ class AutomaticChecks {
     );
     const findings = new Findings(exploration, this.subject.settings, report.diagnostics, this.ids);
     const coverage = await coverageResults(findings, targets, asker, shareOf(deadline, 0.4));
-    this.fold(targets, coverage);
+    this.fold(exploration.lowered, targets, coverage);
 
     const dead = new Set(
       coverage.flatMap(({ verdict, element }) => (verdict === 'fails' && element ? [element] : [])),
@@ -116,10 +121,7 @@ class AutomaticChecks {
       deadlock.waits.has(object) ? [] : [question],
     );
     const waits = waitChecks(exploration.lowered);
-    await exploration.ask(asker, {
-      questions: [...unexplained, ...waits.map(({ question }) => question)],
-      deadline,
-    });
+    await exploration.fetchRuns(asker, [...unexplained, ...waits.map(({ question }) => question)], deadline);
 
     report.results = report.results.concat(
       deadlock.result,
@@ -144,10 +146,11 @@ class AutomaticChecks {
     for (const id of this.report.unmet) if (this.met.has(id)) this.report.unmet.delete(id);
   }
 
-  private fold(targets: Target[], coverage: Result[]): void {
+  private fold(lowered: Lowered, targets: Target[], coverage: Result[]): void {
     const byObject = new Map(targets.map(({ object }): [LoweredObject, Result[]] => [object, []]));
     targets.forEach(({ object }, index) => byObject.get(object)?.push(coverage[index]));
     for (const [object, results] of byObject) foldConsequences(this.flow, object, results);
+    foldUnsentEvents(this.subject.model, lowered, targets, coverage);
     for (const result of coverage.filter(({ causedBy }) => causedBy)) {
       result.explanation = ['It lies behind a state or a transition that no run gets to.'];
       delete result.remedy;

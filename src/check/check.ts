@@ -8,6 +8,12 @@ import { checkProperties } from './properties';
 import type { Report, Result } from './report';
 import { DEFAULT_TIMEOUT_SECONDS, type CheckHost, type CheckRequest } from './request';
 
+const NOTHING_TO_CHECK: Diagnostic = {
+  severity: 'error',
+  code: 'nothing-to-check',
+  message: 'No object of this model has a behaviour to check. See "diagrams" and "scenario" in the settings.',
+};
+
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((diagnostic) => [JSON.stringify(diagnostic), diagnostic])).values()];
 }
@@ -30,8 +36,13 @@ async function checkModel(
         asker,
         shareOf(deadline, properties.length > 0 ? 0.5 : 1),
       );
+  const isEmpty = automatic?.results.length === 0 && properties.length === 0;
   const answered = new Map<string, Result>();
-  const diagnostics = [...whole.diagnostics, ...(automatic?.diagnostics ?? [])];
+  const diagnostics = [
+    ...whole.diagnostics,
+    ...(automatic?.diagnostics ?? []),
+    ...(isEmpty ? [NOTHING_TO_CHECK] : []),
+  ];
   const report = (): Report => ({
     results: [
       ...(automatic?.results ?? []),

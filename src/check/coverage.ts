@@ -40,11 +40,14 @@ function whyNever(findings: Findings, target: Target): Partial<Result> {
   if (target.kind === 'reachable') return { explanation: [`No run enters ${target.part.name}.`] };
   const withheld = withheldEvents(lowered, [target.part]);
   if (withheld.length === 0) {
-    const obstacles =
-      target.part.events.length > 0 ? 'its event never comes, its guard is false' : 'its guard is false';
-    return {
-      explanation: [`No run takes it: where it could be taken, ${obstacles}, or something else goes first.`],
-    };
+    const { events, description } = target.part;
+    const obstacles = [
+      events.some((event) => !lowered.events.some(({ name, offered }) => offered && name === event)) &&
+        'its event never comes there',
+      description.includes('[') && 'its guard is always false there',
+      'something else always goes first',
+    ].flatMap((obstacle) => obstacle || []);
+    return { explanation: [`No run takes it: ${listed(obstacles, 'or')}.`] };
   }
   const isOwn = lowered.events.some(({ name, sentByModel }) => sentByModel && withheld.includes(name));
   const why = isOwn ? 'because the model sends that itself' : 'as the settings stand';

@@ -92,6 +92,15 @@ export class Exploration {
     if (this.outgrown.length === 0) this.reachableStates ??= reply.reachableStates;
   }
 
+  /** Like `ask`, but also asks again those that failed when no run was wanted. */
+  async fetchRuns(asker: Asker, questions: Question[], deadline: number): Promise<void> {
+    for (const question of questions) {
+      const answer = this.answers.get(question);
+      if (answer?.verdict === 'fails' && !answer.run) this.answers.delete(question);
+    }
+    await this.ask(asker, { questions, deadline });
+  }
+
   /** Asks which bounds and assumptions are met, in the same search as the further questions. */
   async askWithDoubts(asker: Asker, inquiry: Inquiry): Promise<void> {
     const assumed = [...this.assumptions.values()];

@@ -10,7 +10,7 @@ import type { Findings, Judgement } from './findings';
 import { offerRemedy, validEndRemedy, withheldEvents } from './remedies';
 import type { Result } from './report';
 
-/** With more objects than this, a deadlock is looked for first, since one may answer for them all. */
+/** With more objects than this, runs are fetched only for the stuck ones that no deadlock explains. */
 export const FEW_OBJECTS = 8;
 const MAX_LISTED_WAITS = 12;
 

@@ -20,7 +20,7 @@ import { poseForTranslation } from './translate';
 /** Asks nothing of a path but that it is one. */
 const ANY_PATH: Property = {
   kind: 'CTLSPEC',
-  formula: { op: 'and', operands: [] },
+  formula: { op: 'and', operands: [], at: 0, end: 0 },
   at: 0,
   span: { at: 0, end: 0 },
 };

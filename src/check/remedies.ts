@@ -1,5 +1,5 @@
 import type { Settings } from '../model/settings';
-import type { Bound, Edge, Lowered } from '../semantics/lowered';
+import { MAX_OWN_QUEUE, type Bound, type Edge, type Lowered } from '../semantics/lowered';
 import { evaluate, type Valuation } from '../system/interpreter';
 import { listed } from '../trace/narrate';
 import type { Wait } from '../trace/waiting';
@@ -38,33 +38,30 @@ export function validEndRemedy(settings: Settings, waits: Wait[]): Remedy {
   };
 }
 
-/** `before` is the state from which the step was cut. A bound that the author declared is not ours to lift. */
+/** `before` is the state from which the step was cut. A range in the model itself is not ours to lift. */
 export function boundRemedy(lowered: Lowered, settings: Settings, bound: Bound, before?: Valuation): Remedy {
   const { limit, object } = bound;
-  if (limit.kind === 'queue' && !limit.grows) {
-    const capacity = Math.max(1, 2 * limit.capacity);
+  if (limit.kind === 'queue' && !limit.grows && limit.capacity < MAX_OWN_QUEUE) {
+    const capacity = Math.min(MAX_OWN_QUEUE, Math.max(1, 2 * limit.capacity));
     return {
       label: `Let the queue of ${object} hold ${capacity}`,
       settings: { ...settings, queues: { ...settings.queues, [object]: capacity } },
     };
   }
-  if (limit.kind !== 'range' || limit.declared) return undefined;
+  if (limit.kind !== 'range') return undefined;
   const name = limit.variable.startsWith(`${object}.`) ? limit.variable : `${object}.${limit.variable}`;
+  const setting = settings.variables.find((variable) =>
+    [name, name.slice(object.length + 1)].includes(variable.name),
+  );
+  if (limit.declared && !setting) return undefined;
   const owner = lowered.objects.find((candidate) => candidate.name === object);
   const attribute = owner?.attributes.find((candidate) => `${object}.${candidate.name}` === name);
   const value = attribute && before ? evaluate(lowered.system, attribute.value, before) : limit.max;
   const width = limit.max - limit.min + 1;
   const isFalling = value - limit.min < limit.max - value;
   const [min, max] = isFalling ? [limit.min - width, limit.max] : [limit.min, limit.max + width];
-  const variables = [
-    ...settings.variables.filter((variable) => variable.name !== name),
-    {
-      ...settings.variables.find((variable) => variable.name === name),
-      name,
-      type: 'integer' as const,
-      min,
-      max,
-    },
-  ];
+  if (Math.max(-min, max) >= 2 ** 31) return undefined;
+  const widened = { ...setting, name: setting?.name ?? name, type: 'integer' as const, min, max };
+  const variables = [...settings.variables.filter((variable) => variable !== setting), widened];
   return { label: `Widen ${limit.variable} to ${min}..${max}`, settings: { ...settings, variables } };
 }

@@ -2,8 +2,17 @@ import type { Diagnostic } from '../model/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
 import { suggestion } from '../properties/problem';
-import type { CommandMeaning, Lowered } from '../semantics/lowered';
-import { commandSteps, evaluate, initialSteps, stateKey, type Step } from '../system/interpreter';
+import type { Bound, CommandMeaning, Lowered } from '../semantics/lowered';
+import {
+  commandSteps,
+  evaluate,
+  initialSteps,
+  isEnabled,
+  stateKey,
+  type Step,
+  type Valuation,
+} from '../system/interpreter';
+import { boundRemedy } from './remedies';
 import { roomyLowering } from './simulator';
 
 export interface ScriptResult {
@@ -14,10 +23,19 @@ export interface ScriptResult {
   isComplete: boolean;
 }
 
+interface Unrest {
+  code: string;
+  problem: string;
+  bound?: Bound;
+}
+
+const MAX_LIFTS = 8;
 const MAX_SETTLING_STEPS = 100_000;
 
 /** Runs a model deterministically: no timer fires, and where there is a choice the first option is taken. */
 class ScriptRunner {
+  /** The state from which the last step was taken. */
+  before?: Valuation;
   private step: Step;
   private readonly settling: number[];
 
@@ -29,12 +47,12 @@ class ScriptRunner {
     ];
   }
 
-  commands(isWanted: (meaning: CommandMeaning) => boolean): number[] {
+  private commands(isWanted: (meaning: CommandMeaning) => boolean): number[] {
     return this.lowered.commands.flatMap((meaning, command) => (isWanted(meaning) ? [command] : []));
   }
 
   /** Prefers an outcome that fires something, since a free guard may also be taken as false. */
-  take(commands: number[]): boolean {
+  private take(commands: number[]): boolean {
     const { system, happenings } = this.lowered;
     let fallback: Step | undefined;
     for (const command of commands) {
@@ -49,19 +67,48 @@ class ScriptRunner {
   }
 
   private moveTo(step: Step): true {
+    this.before = this.step.state;
     this.step = step;
     return true;
   }
 
+  private carriers(event: string): number[] {
+    return this.commands(
+      ({ cause, object, event: name }) =>
+        cause === 'environment' && [name, `${object}.${name}`].includes(event),
+    );
+  }
+
+  knows(event: string): boolean {
+    return this.carriers(event).length > 0;
+  }
+
+  /** For each object that can take the event now, the commands that would give it to it. */
+  deliveriesOf(event: string): number[][] {
+    const { system, commands } = this.lowered;
+    const ready = this.carriers(event).filter((command) => isEnabled(system, command, this.step.state));
+    const objects = new Set(ready.map((command) => commands[command].object));
+    return [...objects].map((object) => ready.filter((command) => commands[command].object === object));
+  }
+
   /** Says what keeps the model from coming to rest, if anything does. */
-  settle(): { code: string; problem: string } | undefined {
+  deliver(deliveries: number[][]): Unrest | undefined {
+    for (const commands of deliveries.length > 0 ? deliveries : [[]]) {
+      this.take(commands);
+      const unrest = this.settle();
+      if (unrest) return unrest;
+    }
+    return undefined;
+  }
+
+  private settle(): Unrest | undefined {
     const { system, bounds } = this.lowered;
     const seen = new Set<string>();
     do {
       const passed = bounds.find((bound) => this.step.marks.some(({ mark }) => mark === bound.mark));
       const isRunaway = passed?.limit.kind === 'queue' && passed.limit.grows;
       if (passed && !isRunaway)
-        return { code: 'bound-passed', problem: `passes the bound "${passed.description}"` };
+        return { code: 'bound-passed', bound: passed, problem: `passes the bound "${passed.description}"` };
       const key = stateKey(system, this.step.state);
       if (isRunaway || seen.has(key) || seen.size === MAX_SETTLING_STEPS) {
         return { code: 'livelock', problem: 'never comes to rest: it takes internal steps for ever' };
@@ -82,47 +129,54 @@ class ScriptRunner {
   }
 }
 
-/** Sends the events one by one. `Object.event` sends to one object; a bare name goes to the first that takes it. */
+function attempt(
+  model: Model,
+  settings: Settings,
+  events: string[],
+  names: string[],
+): ScriptResult & { lifted?: Settings } {
+  const { lowered } = roomyLowering(model, settings, names);
+  const runner = new ScriptRunner(lowered);
+  const configurations: string[][] = [];
+  const diagnostics = [...lowered.diagnostics];
+  for (const event of [undefined, ...events]) {
+    if (event !== undefined && !runner.knows(event)) {
+      const hint = suggestion(
+        event,
+        lowered.events.map(({ name }) => name),
+      );
+      diagnostics.push({
+        severity: 'warning',
+        code: 'unknown-event',
+        message: `Nothing reacts to the event "${event}".${hint}`,
+      });
+    }
+    const unrest = runner.deliver(event === undefined ? [] : runner.deliveriesOf(event));
+    if (unrest) {
+      const message = `${event === undefined ? 'At the start' : `After "${event}"`} the model ${unrest.problem}.`;
+      diagnostics.push({ severity: 'error', code: unrest.code, message });
+      const lifted = unrest.bound && boundRemedy(lowered, settings, unrest.bound, runner.before)?.settings;
+      return { configurations, diagnostics, isComplete: false, lifted };
+    }
+    configurations.push(runner.configuration());
+  }
+  return { configurations, diagnostics, isComplete: true };
+}
+
+/**
+ * Sends the events one by one. `Object.event` sends to one object; a bare name goes to each that takes it.
+ * One run needs no small bounds, so those of our choosing are lifted as it meets them.
+ */
 export function runScript(model: Model, settings: Settings, events: string[]): ScriptResult {
   const names = [...new Set(events.flatMap((event) => [event, event.slice(event.indexOf('.') + 1)]))];
-  const environment = {
-    ...settings.environment,
-    offer: [...settings.environment.offer, ...names],
-    withhold: [],
-  };
-  const { lowered } = roomyLowering(model, { ...settings, environment }, names);
-  const runner = new ScriptRunner(lowered);
-  const result: ScriptResult = {
-    configurations: [],
-    diagnostics: [...lowered.diagnostics],
-    isComplete: true,
-  };
-  for (const event of [undefined, ...events]) {
-    if (event !== undefined) {
-      const commands = runner.commands(
-        (meaning) =>
-          meaning.cause === 'environment' &&
-          [meaning.event, `${meaning.object}.${meaning.event}`].includes(event),
-      );
-      runner.take(commands);
-      if (commands.length === 0) {
-        const message = `Nothing reacts to the event "${event}".${suggestion(
-          event,
-          lowered.events.map(({ name }) => name),
-        )}`;
-        result.diagnostics.push({ severity: 'warning', code: 'unknown-event', message });
-      }
-    }
-    const stop = runner.settle();
-    if (stop) {
-      const message = `${event === undefined ? 'At the start' : `After "${event}"`} the model ${stop.problem}.`;
-      return {
-        ...result,
-        diagnostics: [...result.diagnostics, { severity: 'error', code: stop.code, message }],
-        isComplete: false,
-      };
-    }
-    result.configurations.push(runner.configuration());
+  const offer = [...settings.environment.offer, ...names];
+  let current: Settings = { ...settings, environment: { ...settings.environment, offer, withhold: [] } };
+  for (let lifts = 0; ; lifts++) {
+    const { lifted, ...result } = attempt(model, current, events, names);
+    const keepsSettings =
+      settings.variables.every((variable) => lifted?.variables.includes(variable)) &&
+      Object.entries(settings.queues).every(([object, capacity]) => lifted?.queues[object] === capacity);
+    if (!lifted || !keepsSettings || lifts === MAX_LIFTS) return result;
+    current = lifted;
   }
-  return result;
 }

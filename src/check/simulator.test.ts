@@ -3,7 +3,7 @@ import { defaultSettings } from '../model/settings';
 import { runUpTo } from '../trace/replay';
 import { runScript } from './script';
 import { simulate, watch } from './simulator';
-import { chart, propertyResult } from './testing/pipeline';
+import { chart, chartText, propertyResult, sourceOf, textFile } from './testing/pipeline';
 
 const settings = defaultSettings();
 const gate = chart(
@@ -55,6 +55,32 @@ describe('a script', () => {
       diagnostics: [],
       isComplete: true,
     });
+  });
+
+  test('gives a bare event to every chart, and an addressed one to one', () => {
+    const lamp = (name) =>
+      textFile(
+        `${name}.scxml`,
+        chartText(
+          `<state id="${name}Off"><transition event="on" target="${name}On"/></state><state id="${name}On"/>`,
+          {},
+          name,
+        ),
+      );
+    const lamps = sourceOf(lamp('a'), lamp('b')).model;
+    expect(runScript(lamps, settings, ['on']).configurations[1]).toEqual(['aOn', 'bOn']);
+    expect(runScript(lamps, settings, ['b.on']).configurations[1]).toEqual(['aOff', 'bOn']);
+  });
+
+  test('counts as far as a long script goes', () => {
+    const counting = chart(
+      `<state id="a"><transition event="up"><assign location="n" expr="n + 1"/></transition>
+        <transition event="ask" cond="n % 2 == 1" target="odd"/></state><state id="odd"/>`,
+      { n: 0 },
+    );
+    expect(
+      runScript(counting.model, settings, [...Array(99).fill('up'), 'ask']).configurations.at(-1),
+    ).toEqual(['odd']);
   });
 
   test('warns of a misspelt event', () => {

@@ -5,21 +5,23 @@ import type { Run, System } from '../system/system';
 import { and, equals, TRUE } from '../system/term';
 import { assumptionsOn } from '../trace/narrate';
 
+type Key = string | number;
+
 interface Prefix {
   step: Step;
   assumptions: Assumption[];
-  longer: Map<string, Prefix>;
+  longer: Map<Key, Prefix>;
 }
 
 /** Replays many runs from one search. They share most of their steps, and each step is carried out once. */
 export class WitnessReader {
-  private readonly starts = new Map<string, Prefix>();
+  private readonly starts = new Map<Key, Prefix>();
 
   constructor(private readonly lowered: Lowered) {}
 
   private extend(
-    known: Map<string, Prefix>,
-    key: string,
+    known: Map<Key, Prefix>,
+    key: Key,
     step: Step | undefined,
     before: Assumption[],
   ): Prefix | undefined {
@@ -43,7 +45,7 @@ export class WitnessReader {
     for (const move of moves) {
       if (!prefix) return undefined;
       const { step, assumptions, longer } = prefix;
-      const key = `${move.command} ${move.choices.join()}`;
+      const key = move.choices.length === 0 ? move.command : `${move.command} ${move.choices.join()}`;
       prefix =
         longer.get(key) ?? this.extend(longer, key, performMove(system, step.state, move), assumptions);
     }

@@ -13,6 +13,7 @@ import { writeScxml } from '../formats/scxml/write-scxml';
 import { refuse, type Diagnostic, type Outcome } from '../model/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
+import { lower } from '../semantics/lower';
 import { parseArguments, USAGE, type Invocation } from './arguments';
 import { readInputs, type Inputs } from './inputs';
 import { junitXml } from './junit';
@@ -107,11 +108,11 @@ async function fileCommand(
   if (command === 'check') return checkCommand(invocation, inputs, host, surroundings.hasColours);
   if (command === 'describe') {
     const { diagrams } = source.kind === 'model' ? describe(source.model) : { diagrams: [] };
-    return answer({
-      code: EXIT.holds,
-      json: { diagrams },
-      text: () => descriptionText(diagrams) || 'No diagrams.\n',
-    });
+    const text = (): string => descriptionText(diagrams) || 'No diagrams.\n';
+    return answer(
+      { code: EXIT.holds, json: { diagrams }, text },
+      source.kind === 'model' ? lower(source.model, settings).diagnostics : [],
+    );
   }
   if (source.kind === 'smv')
     return refuse('needs-diagram', `${command} needs a diagram. An SMV file can only be checked.`);

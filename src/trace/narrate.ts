@@ -1,5 +1,13 @@
+import type { ElementId } from '../model/element';
 import { valueText } from '../properties/atom';
-import type { Assumption, Lowered, LoweredObject, LoweringOptions, ValueType } from '../semantics/lowered';
+import type {
+  Assumption,
+  Lowered,
+  LoweredObject,
+  LoweringOptions,
+  Place,
+  ValueType,
+} from '../semantics/lowered';
 import { evaluate, type PassedMark, type Step, type Valuation } from '../system/interpreter';
 import { IDLE, type System } from '../system/system';
 import type { Replay } from './replay';
@@ -75,14 +83,21 @@ function withArguments({ event, values }: { event: string; values: string[] }): 
   return values.length > 0 ? `${event}(${values.join(', ')})` : event;
 }
 
+const atomicByPlaces = new WeakMap<Place[], Set<ElementId>>();
+
+function atomicElements(places: Place[]): Set<ElementId> {
+  const elements =
+    atomicByPlaces.get(places) ?? new Set(places.flatMap(({ atomic, element }) => (atomic ? [element] : [])));
+  atomicByPlaces.set(places, elements);
+  return elements;
+}
+
 function actionsOf(lowered: Lowered, command: number, happenings: Happened[]): string[] {
   const { object, event, cause } = lowered.commands[command];
   const own = happenings.filter((happening) => happening.object === object);
   const { places = [], kind } = lowered.objects.find(({ name }) => name === object) ?? {};
   const entered = own.flatMap((happening) => (happening.kind === 'entered' ? [happening] : []));
-  const innermost = entered.filter(({ element }) =>
-    places.some((place) => place.atomic && place.element === element),
-  );
+  const innermost = entered.filter(({ element }) => atomicElements(places).has(element));
   const timer = own.find((happening) => happening.kind === 'timedOut');
   const received = own.find((happening) => happening.kind === 'received');
   const [fired] = own.flatMap((happening) => (happening.kind === 'fired' ? [happening] : []));
