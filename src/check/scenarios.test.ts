@@ -111,6 +111,10 @@ describe('a sequence diagram against state machines', () => {
     expect((await against(['front:Door>User opened', 'User>front pull'])).verdict).toBe('holds');
   });
 
+  it('lets a lost message go to anyone', async () => {
+    expect((await against(['Guard>Door deny', 'User>Door push', 'Door> ask'])).verdict).toBe('holds');
+  });
+
   it('finds a forbidden scenario, or proves that it never happens', async () => {
     expect((await against([...asking, ['neg', ['Guard>Door deny']]])).verdict).toBe('fails');
     expect((await against([['neg', [...asking, 'Door>Guard ask']], 'Guard>Door deny'])).verdict).toBe(

@@ -72,13 +72,19 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
   const machines = whole.objects.filter(({ kind }) => kind === 'stateMachine');
   const lifelineOf = players(scene, machines);
   const played = new Set(lifelineOf.values());
+  // A lost message may have gone to anyone, so its sender's messages of that name are not told apart.
+  const lost = allEvents(scene.root).filter(({ link }) => link.to === undefined);
+  const send = (lifeline: string, name: string, to: string | undefined): Sighting => {
+    const isLost = lost.some((event) => event.lifeline === lifeline && event.link.name === name);
+    return { end: 'send', lifeline, name, to: isLost || !played.has(to!) ? undefined : to };
+  };
   const ofHappening = (happening: Happening): Sighting | undefined => {
     const lifeline = happening.lifeline === undefined ? lifelineOf.get(happening.object) : undefined;
     if (lifeline === undefined) return undefined;
     if (happening.kind === 'received') return { end: 'receive', lifeline, name: happening.event };
     if (happening.kind === 'called') return { end: 'send', lifeline, name: happening.name };
     return happening.kind === 'sent'
-      ? { end: 'send', lifeline, name: happening.event, to: lifelineOf.get(happening.to) }
+      ? send(lifeline, happening.event, lifelineOf.get(happening.to))
       : undefined;
   };
   const known = new Set([

@@ -134,11 +134,11 @@ export class Matcher {
     return settled;
   }
 
-  private isWithin({ live, before, outcome }: Copy, lifeline: string, position: number): boolean {
-    return this.holds(
-      and(live, before.get(lifeline) ?? TRUE, not(outcome.settled.get(lifeline) ?? TRUE)),
-      position,
-    );
+  /** A frame that covers a lifeline with no event in it lasts there until the frame is over. */
+  private isWithin({ part, live, before, outcome }: Copy, lifeline: string, position: number): boolean {
+    const covers = 'covered' in part && (part.covered.length === 0 || part.covered.includes(lifeline));
+    const over = outcome.settled.get(lifeline) ?? (covers ? outcome.complete : TRUE);
+    return this.holds(and(live, before.get(lifeline) ?? TRUE, not(over)), position);
   }
 
   private ignores(position: number, { key, lifeline, name, drawn }: Letter): boolean {

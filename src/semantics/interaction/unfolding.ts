@@ -35,6 +35,8 @@ import {
   type Part,
 } from './scene';
 import { windowsFor } from './windows';
+import { regionsAllow, type Region } from './critical-regions';
+import { after, merged, reached, type Outcome, type Progress } from './progress';
 
 export interface UnfoldingHost {
   variable(name: string, max: number, labels?: Record<number, string>): number;
@@ -72,15 +74,6 @@ interface Thread {
   operand: number;
 }
 
-type Progress = Map<string, Term>;
-
-export interface Outcome {
-  /** For each lifeline in the part: nothing is left for it there. It means nothing unless the part is live. */
-  settled: Progress;
-  /** Nothing is left at all, not even a choice. */
-  complete: Term;
-}
-
 interface Context {
   live: Term;
   before: Progress;
@@ -97,37 +90,10 @@ interface Context {
   threads: Thread[];
 }
 
-interface Region {
-  open: number;
-  covered: Set<string>;
-  outer: Region[];
-  ready: Term;
-}
-
 const [SENT, RECEIVED] = [1, 2];
 
 function lifelinesIn(part: Part): string[] {
   return [...new Set(eventsIn(part).map(({ lifeline }) => lifeline))];
-}
-
-function reached(before: Progress, lifeline: string): Term {
-  return before.get(lifeline) ?? TRUE;
-}
-
-function merged(outcomes: Outcome[]): Outcome {
-  const settled: Progress = new Map();
-  for (const [lifeline, term] of outcomes.flatMap((outcome) => [...outcome.settled])) {
-    settled.set(lifeline, and(reached(settled, lifeline), term));
-  }
-  return { settled, complete: allOf(outcomes.map(({ complete }) => complete)) };
-}
-
-function after(before: Progress, part: Part, { settled }: Outcome): Progress {
-  const next = new Map(before);
-  // An event waits for all that is before it, so it stands for all that.
-  for (const [lifeline, term] of settled)
-    next.set(lifeline, part.kind === 'event' ? term : and(reached(before, lifeline), term));
-  return next;
 }
 
 export class Unfolding {
@@ -139,7 +105,7 @@ export class Unfolding {
   readonly complete: Term;
   private readonly variables: number[] = [];
   private readonly regions: Region[] = [];
-  private readonly regionsOf = new Map<Move, Region[]>();
+  private readonly regionsOf = new Map<Move & { kind: 'event' }, Region[]>();
   private readonly windowOf: (loop: Loop) => number;
   private readonly everyone: string[];
 
@@ -160,7 +126,10 @@ export class Unfolding {
       threads: [],
     };
     this.complete = this.unfold(root, context).complete;
-    for (const [move, inside] of this.regionsOf) if (move.kind === 'event') this.respectRegions(move, inside);
+    for (const [move, inside] of this.regionsOf) {
+      move.guard = and(move.guard, regionsAllow(this.regions, inside, move.event.lifeline));
+      move.effect.push(...inside.map(({ open }) => assign(open, TRUE)));
+    }
   }
 
   private variable(name: string, max: number, labels?: Record<number, string>): number {
@@ -220,7 +189,14 @@ export class Unfolding {
     const [from, to] = end === 'send' ? [0, SENT] : [link.from === undefined ? 0 : SENT, RECEIVED];
     const follows = context.follows?.(lifeline) ?? TRUE;
     const guard = and(equals(variable, from), live, follows, reached(before, lifeline), gate);
-    const move: Move = { kind: 'event', event, guard, effect: [assign(variable, constant(to))], tidy, copy };
+    const move: Move & { kind: 'event' } = {
+      kind: 'event',
+      event,
+      guard,
+      effect: [assign(variable, constant(to))],
+      tidy,
+      copy,
+    };
     this.moves.push(move);
     this.regionsOf.set(move, context.regions);
     const done = end === 'send' ? not(equals(variable, 0)) : equals(variable, RECEIVED);
@@ -436,20 +412,5 @@ export class Unfolding {
       lifelines.map((lifeline) => or(reached(context.before, lifeline), reached(outcome.settled, lifeline))),
     );
     return outcome;
-  }
-
-  /** No event interrupts a critical region on a lifeline that it covers, and regions that share one take turns. */
-  private respectRegions(move: Move & { kind: 'event' }, inside: Region[]): void {
-    const isOpen = ({ open }: Region): Term => equals(open, 1);
-    const overlap = (one: Region, other: Region): boolean =>
-      [...one.covered].some((lifeline) => other.covered.has(lifeline));
-    const others = this.regions.filter((region) => !inside.includes(region));
-    const mayEnter = (region: Region): Term => {
-      const rivals = others.filter((other) => !other.outer.includes(region) && overlap(region, other));
-      return or(isOpen(region), and(region.ready, not(anyOf(rivals.map(isOpen)))));
-    };
-    const blocking = others.filter(({ covered }) => covered.has(move.event.lifeline));
-    move.guard = and(move.guard, ...inside.map(mayEnter), not(anyOf(blocking.map(isOpen))));
-    move.effect.push(...inside.map(({ open }) => assign(open, TRUE)));
   }
 }
