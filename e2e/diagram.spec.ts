@@ -12,7 +12,10 @@ const nested = chart(
 
 /** A row of states with a dead end, far too long to read whole. */
 function row(count) {
-  const states = Array.from({ length: count }, (_, at) => `<state id="s${at}"><transition event="next" target="s${at + 1}"/></state>`);
+  const states = Array.from(
+    { length: count },
+    (_, at) => `<state id="s${at}"><transition event="next" target="s${at + 1}"/></state>`,
+  );
   return chart('row', `${states.join('\n')}<state id="s${count}"/>`);
 }
 
@@ -84,7 +87,11 @@ test.describe('on a touch screen', () => {
     await expect(app.state('closed')).toBeVisible();
     const before = await widthOf(app.state('closed'));
     const devtools = await page.context().newCDPSession(page);
-    for (const [type, apart] of [['touchStart', 40], ['touchMove', 60], ['touchMove', 80]]) {
+    for (const [type, apart] of [
+      ['touchStart', 40],
+      ['touchMove', 60],
+      ['touchMove', 80],
+    ]) {
       const touchPoints = [-apart, apart].map((offset, id) => ({ id, x: 300 + offset, y: 400 }));
       await devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
     }
@@ -93,7 +100,10 @@ test.describe('on a touch screen', () => {
 });
 
 for (const reducedMotion of ['no-preference', 'reduce']) {
-  test(`a marker travels along the fired transition unless motion is reduced: ${reducedMotion}`, async ({ app, page }) => {
+  test(`a marker travels along the fired transition unless motion is reduced: ${reducedMotion}`, async ({
+    app,
+    page,
+  }) => {
     await page.emulateMedia({ reducedMotion });
     await app.open(door());
     await app.row('Deadlock').click();

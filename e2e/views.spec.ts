@@ -10,7 +10,11 @@ test('case study 3 shows as a sequence diagram with all four kinds of event', as
   const run = page.getByRole('listbox', { name: 'Sequence diagram of the run' });
   await expect(run.locator('.lifeline')).toHaveCount(8);
   const current = run.locator('[data-fired] > title');
-  const choose = (text) => run.getByRole('option', { name: text }).first().click({ position: { x: 20, y: 8 } });
+  const choose = (text) =>
+    run
+      .getByRole('option', { name: text })
+      .first()
+      .click({ position: { x: 20, y: 8 } });
 
   await choose(/R1 .*sends to_left/);
   await expect(current).toHaveText(['environment → R1: reserve_route', 'R1 → P1: to_left']);
@@ -21,7 +25,10 @@ test('case study 3 shows as a sequence diagram with all four kinds of event', as
   await expect(current).toHaveText(['timer → S1: after 1s', 'S1 → environment: show_stop']);
 });
 
-test('the sequence diagram and the outline of 5,000 steps draw only what is in view', async ({ app, page }) => {
+test('the sequence diagram and the outline of 5,000 steps draw only what is in view', async ({
+  app,
+  page,
+}) => {
   const counter = chart(
     'long',
     `<datamodel><data id="n" expr="0"/></datamodel>
@@ -56,7 +63,10 @@ test('each export is saved, and the report opens by itself', async ({ app, page,
   const svg = String(await save('Diagram as SVG'));
   expect(svg).toContain('data-state="jammed"');
   const png = await save('Diagram as PNG');
-  expect([String(png.subarray(1, 4)), png.readUInt32BE(16)]).toEqual(['PNG', 2 * Number(/width="(\d+)"/.exec(svg)[1])]);
+  expect([String(png.subarray(1, 4)), png.readUInt32BE(16)]).toEqual([
+    'PNG',
+    2 * Number(/width="(\d+)"/.exec(svg)[1]),
+  ]);
   expect(String(await save('Run as SVG'))).toContain('obstacle');
   expect(String(await save('Run as PlantUML'))).toContain('lifeline0 ->> lifeline1 : obstacle');
   expect(String(await save('Run as XMI for Papyrus'))).toContain('door-run.notation');

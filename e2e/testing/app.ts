@@ -86,6 +86,7 @@ export class App {
 
   /** Presses "Next step" up to the last step, and gives the active states of every step on the way. */
   async stepToEnd() {
+    await expect(this.page.getByText('Drawing…')).toHaveCount(0);
     const last = Number(await this.page.getByRole('slider', { name: 'Step' }).getAttribute('max'));
     const visited = [await this.activeStates()];
     for (let step = 1; step <= last; step++) {

@@ -18,10 +18,11 @@
 
   let text = $derived(initial);
   let problems = $state.raw<PropertyProblem[]>([]);
+  let pause: ReturnType<typeof setTimeout> | undefined;
   let editor = $state.raw<FormulaEditor>();
 
   /** Whether the text can be read and has not changed meanwhile. */
-  async function validate(): Promise<boolean> {
+  async function validate(typing = false): Promise<boolean> {
     const { model, project } = workspace;
     const asked = text;
     if (!asked.trim()) return false;
@@ -29,11 +30,15 @@
     if (!model) return true;
     const found = await modelWorker.call((api) => api.validateProperty(model, project.settings, asked));
     if (asked !== text) return false;
-    problems = found;
+    // What is wrong at the very end may only be unfinished.
+    problems = typing
+      ? found.filter(({ to, severity }) => severity !== 'error' || to < asked.trimEnd().length)
+      : found;
     return found.every(({ severity }) => severity !== 'error');
   }
 
   async function submit(): Promise<void> {
+    clearTimeout(pause);
     if (!(await validate())) return editor?.focus();
     onsubmit(text.trim());
     text = '';
@@ -57,8 +62,8 @@
   $effect(() => {
     editor?.setText(text);
     problems = [];
-    const timer = setTimeout(validate, PAUSE_MILLISECONDS);
-    return () => clearTimeout(timer);
+    pause = setTimeout(() => validate(true), PAUSE_MILLISECONDS);
+    return () => clearTimeout(pause);
   });
   $effect(() => editor?.showProblems(problems));
 </script>

@@ -49,7 +49,7 @@
   .notices {
     position: fixed;
     z-index: 20;
-    top: 3.75rem;
+    top: 6.5rem;
     left: 50%;
     display: grid;
     justify-items: center;

@@ -2,6 +2,7 @@
   import DiagramView from '../diagram/DiagramView.svelte';
   import type { LiveLink } from '../live/live-link.svelte';
   import { marksOf } from '../results/findings';
+  import Spinner from '../shell/Spinner.svelte';
   import { messageOf } from '../workers/worker-owner';
   import type { Chart } from './chart-list';
   import Queue from './Queue.svelte';
@@ -72,6 +73,8 @@
         onarrange={(arrangement) => charts.arrange(behaviour, { arrangement })}
         onopen={(callee) => charts.reveal({ behaviour: callee, object: chart.object })}
       />
+    {:else}
+      <div class="drawing muted"><Spinner />Drawing…</div>
     {/if}
   </div>
 </section>
@@ -127,6 +130,14 @@
 
   button:hover {
     text-decoration: underline;
+  }
+
+  .drawing {
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    gap: var(--space-2);
+    height: 100%;
   }
 
   p {
