@@ -21,12 +21,21 @@ class Stretches {
     return gaps.flatMap((end, index) => this.stretch((gaps[index - 1] ?? -1) + 1, end));
   }
 
+  /** A stretch at either end of the list is a shorter one and an aligned block, so it costs one new name. */
+  private middleOf(first: number, end: number): number {
+    const lowestBit = (value: number): number => value & -value;
+    if (first === 0 && lowestBit(end) < end) return end - lowestBit(end);
+    if (first > 0 && end === this.members.length && first + lowestBit(first) < end)
+      return first + lowestBit(first);
+    const highestDifference = 31 - Math.clz32(first ^ (end - 1));
+    return ((end - 1) >> highestDifference) << highestDifference;
+  }
+
   private stretch(first: number, end: number): Expression[] {
     if (end - first < SHORTEST_NAMED) return this.members.slice(first, end).map(({ condition }) => condition);
     const key = `${first} ${end}`;
     if (!this.named.has(key)) {
-      const highestDifference = 31 - Math.clz32(first ^ (end - 1));
-      const middle = ((end - 1) >> highestDifference) << highestDifference;
+      const middle = this.middleOf(first, end);
       const halves = this.expressions.all([...this.stretch(first, middle), ...this.stretch(middle, end)]);
       this.named.set(key, this.expressions.named(this.nameOf(first + 1, end), halves));
     }
