@@ -4,6 +4,7 @@ import { bottom, hull, pointBox, type Size } from '../geometry';
 import { headerSize, leafSize } from '../graph/compartments';
 import { moveBy, moveTo, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
 import { arrangeAsAuthored, authoredPlaces, membersOf } from './authored';
+import { likelyDirections } from './direction';
 import { hostEdges, type HostedEdge } from './hosting';
 import { sortIntoLanes } from './lanes';
 import { layered, type Direction } from './layered';
@@ -14,7 +15,7 @@ import { bulk, tileRegions } from './tiles';
 const PADDING = 22;
 /** ELK's time grows faster than a region's size, so larger regions are laid out in rows. */
 const MOST_FOR_ELK = { vertices: 100, edges: 260 };
-/** Up to this many nodes, each region is tried in both directions. */
+/** Up to this many nodes, a region may be tried in both directions. */
 const MOST_FOR_BOTH = 150;
 
 export interface ArrangeOptions {
@@ -24,14 +25,6 @@ export interface ArrangeOptions {
   /** Without one, each region takes the direction that suits it. */
   direction?: Direction;
   cache: Map<string, ElkNode>;
-}
-
-/** The direction in which the vertices would be less bulky, were they one chain. */
-function likelyDirection(vertices: GraphNode[]): Direction {
-  const all = hull(vertices.map(({ box }) => ({ ...box, x: 0, y: 0 })));
-  const width = vertices.reduce((sum, { box }) => sum + box.width + 130, 0);
-  const height = vertices.reduce((sum, { box }) => sum + box.height + 70, 0);
-  return bulk({ ...all, width }) < bulk({ ...all, height }) ? 'RIGHT' : 'DOWN';
 }
 
 /** Works from the inside out, one container at a time, so that time grows in step with the chart. */
@@ -114,11 +107,10 @@ class Arranger {
     if (vertices.length <= 1 && edges.length === 0) return hull(vertices.map(({ box }) => box));
     if (vertices.length <= MOST_FOR_ELK.vertices && edges.length <= MOST_FOR_ELK.edges) {
       const { direction, cache } = this.options;
-      const both: Direction[] =
-        this.nodes.length <= MOST_FOR_BOTH ? ['RIGHT', 'DOWN'] : [likelyDirection(vertices)];
+      const likely = likelyDirections(vertices, edges).slice(0, this.nodes.length <= MOST_FOR_BOTH ? 2 : 1);
       // When ELK throws, or cannot be fetched, the rows below still give a picture.
       const tries = await Promise.allSettled(
-        (direction ? [direction] : both).map((each) =>
+        (direction ? [direction] : likely).map((each) =>
           layered(vertices, edges, { direction: each, airy: this.crossed.has(region) }, cache),
         ),
       );

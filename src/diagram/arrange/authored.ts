@@ -59,7 +59,7 @@ class Room {
 }
 
 /**
- * The author's places for a container's members, or nothing when a state has none or two overlap.
+ * The author's places for a container's members, or nothing when a state has none, or states or regions overlap.
  * A pseudostate with no free place goes beside a neighbour, and a note with none is left out.
  */
 export function authoredPlaces(
@@ -82,6 +82,11 @@ export function authoredPlaces(
       ?.map((other) => room.places.get(other))
       .find(Boolean);
     if (!room.claimBeside(node, beside ?? extent)) return undefined;
+  }
+  const regions = new Room();
+  for (const region of container.kind === 'region' ? [] : container.children) {
+    const held = (region.place ? [region] : region.children).map((node) => room.places.get(node)!);
+    if (!regions.claim(region, hull(held))) return undefined;
   }
   const near = grow(extent, 400);
   for (const note of notes)

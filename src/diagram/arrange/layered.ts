@@ -53,7 +53,7 @@ function graphOptions({ direction, airy }: Style, labelled: boolean, size: numbe
 }
 
 /** The order in which a reader meets the vertices, from the initial one on. Only edges that close a cycle point back. */
-function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode[] {
+export function readingOrder(nodes: GraphNode[], edges: HostedEdge[]): GraphNode[] {
   const next = new Map(nodes.map((node): [GraphNode, GraphNode[]] => [node, []]));
   const entered = new Set<GraphNode>();
   for (const { source, target } of edges) {
@@ -111,6 +111,44 @@ function elkNode(node: GraphNode, id: string, direction: Direction, degree: numb
 /** An edge from the border is laid out backwards when the flow goes down, to keep clear of the state's name. */
 const isReversed = ({ source }: HostedEdge, direction: Direction): boolean => !source && direction === 'DOWN';
 
+const SIDES = {
+  DOWN: { target: ['NORTH', 'WEST'], source: ['SOUTH', 'EAST'] },
+  RIGHT: { target: ['WEST', 'NORTH'], source: ['EAST', 'SOUTH'] },
+};
+
+/**
+ * Lines meet a small shape in the middle of a side: those that run with the flow before and behind it, and those
+ * that run back on its flanks. The function that is returned adds an edge's port to its node, and gives its id.
+ */
+function symbolPorts(
+  nodes: GraphNode[],
+  edges: HostedEdge[],
+  elkNodes: ElkNode[],
+  direction: Direction,
+): (edge: HostedEdge, end: 'source' | 'target') => string | undefined {
+  const places = new Map<GraphNode | undefined, { rank: number; laid: ElkNode }>(
+    nodes.map((node, rank) => [node, { rank, laid: elkNodes[rank] }]),
+  );
+  const irregular = new Set(
+    edges
+      .filter(({ source, target }) => !source || !target || source === target)
+      .flatMap(({ source, target }) => [source, target]),
+  );
+  return (edge, end) => {
+    const node = edge[end];
+    if (!node || !isSymbol(node.kind) || irregular.has(node)) return undefined;
+    const { laid } = places.get(node)!;
+    const side = SIDES[direction][end][Number(places.get(edge.source)!.rank > places.get(edge.target)!.rank)];
+    const id = `${laid.id}${side}`;
+    laid.layoutOptions = { ...laid.layoutOptions, 'elk.portConstraints': 'FIXED_SIDE' };
+    laid.ports = [
+      ...(laid.ports ?? []).filter((port) => port.id !== id),
+      { id, layoutOptions: { 'elk.port.side': side } },
+    ];
+    return id;
+  };
+}
+
 function elkGraph(nodes: GraphNode[], edges: HostedEdge[], style: Style): ElkNode {
   const { direction } = style;
   const ids = new Map(nodes.map((node, index) => [node, `n${index}`]));
@@ -120,17 +158,10 @@ function elkGraph(nodes: GraphNode[], edges: HostedEdge[], style: Style): ElkNod
       edges.filter(({ target }) => target === node).length,
     );
   const children = nodes.map((node, index) => elkNode(node, `n${index}`, direction, degree(node)));
-  // Lines meet a small shape at one point on each side, unless that would join an arrival with a departure.
-  const rank = new Map(nodes.map((node, index) => [node, index]));
-  const isBackward = (hosted: HostedEdge): boolean =>
-    !hosted.source || !hosted.target || rank.get(hosted.source)! >= rank.get(hosted.target)!;
-  const mixed = new Set(edges.filter(isBackward).flatMap(({ source, target }) => [source, target]));
-  const pointed = new Set(nodes.filter((node) => isSymbol(node.kind) && !mixed.has(node)));
-  for (const node of pointed)
-    children[rank.get(node)!].ports = ['in', 'out'].map((side) => ({ id: `${ids.get(node)}${side}` }));
+  const portOf = symbolPorts(nodes, edges, children, direction);
   const elkEdges = edges.map((hosted, index): ElkExtendedEdge => {
     const ends = [hosted.source, hosted.target].map((end, side) =>
-      end ? `${ids.get(end)}${pointed.has(end) ? ['out', 'in'][side] : ''}` : `border${index}`,
+      end ? (portOf(hosted, side === 0 ? 'source' : 'target') ?? ids.get(end)!) : `border${index}`,
     );
     if (isReversed(hosted, direction)) ends.reverse();
     if (!hosted.source || !hosted.target) {

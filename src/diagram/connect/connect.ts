@@ -60,6 +60,11 @@ export interface Crowding {
 /** Verdicts name final states, and a decision's name is its question. */
 const needsCaption = ({ place, kind }: GraphNode): boolean => place || kind === 'choice';
 
+/** Entry and exit points are placed after ELK has drawn its lines. */
+function meetsPoint({ source, target, route = [] }: GraphEdge): boolean {
+  return [...source.points, ...target.points].some(({ box }) => gapToLine(box, route) < 4);
+}
+
 class Connector {
   private readonly nodes: GraphNode[];
   private readonly scene: Scene;
@@ -75,6 +80,7 @@ class Connector {
 
   run(): void {
     const { edges } = this.graph;
+    for (const edge of edges.filter(meetsPoint)) Object.assign(edge, { route: undefined, labelled: false });
     for (const edge of edges) if (edge.route) this.commit(edge, edge.route);
     for (const edge of edges) if (edge.label && edge.labelled) this.keepLabel(edge, edge.label);
     for (const end of ['source', 'target', 'source'] as const)

@@ -15,7 +15,7 @@ export interface Column {
 
 /** How far a label keeps from a lifeline. */
 export const CLEARANCE = 24;
-const LEAST_GAP = 110;
+const LEAST_GAP = 90;
 const LIMITS = { width: 220, lines: 2 };
 
 /** Measures each text once: a long run repeats a few. */

@@ -2,8 +2,8 @@ import {
   contains,
   crosses,
   distance,
+  gapToLine,
   grow,
-  nearestIn,
   nearestOn,
   overlaps,
   segmentsOf,
@@ -73,8 +73,7 @@ export function faultsOf(diagram) {
       if (segmentsOf(other.points).some((segment) => crosses(segment, core)))
         faults.push(`${text} is struck through by ${other.description}`);
     }
-    const gaps = link && segmentsOf(link.points).map((segment) => gapBetween(segment, box));
-    if (gaps && Math.min(...gaps) > 30) faults.push(`${text} is far from its line`);
+    if (link && gapToLine(box, link.points) > 30) faults.push(`${text} is far from its line`);
   });
 
   for (const link of diagram.kind === 'interaction' ? [] : diagram.links) {
@@ -92,9 +91,4 @@ export function faultsOf(diagram) {
     }
   }
   return faults;
-}
-
-function gapBetween(segment, box) {
-  const near = [...sidesOf(box).map(([corner]) => nearestOn(segment, corner)), ...segment];
-  return Math.min(...near.map((point) => distance(point, nearestIn(box, point))));
 }

@@ -5,6 +5,7 @@
 
   interface Props {
     diagram: Diagram;
+    compact: boolean;
     following: boolean;
     /** Something is active, so there is something to follow. */
     playing: boolean;
@@ -14,7 +15,16 @@
     onarrange?: (arrangement: Arrangement) => void;
   }
 
-  let { diagram, following = $bindable(), playing, onzoom, onfit, onfound, onarrange }: Props = $props();
+  let {
+    diagram,
+    compact,
+    following = $bindable(),
+    playing,
+    onzoom,
+    onfit,
+    onfound,
+    onarrange,
+  }: Props = $props();
   let query = $state('');
   let turn = $state(0);
   const matches = $derived(searchPlaces(diagram, query));
@@ -37,22 +47,22 @@
 {/snippet}
 
 <div class="toolbar">
-  <label class={['group search', { filled: query }]}>
-    <svg viewBox="0 0 16 16" aria-hidden="true">
-      <path d="M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0zM10.3 10.3l3.2 3.2" />
-    </svg>
-    <input
-      type="search"
-      aria-label="Find in the diagram"
-      placeholder="Find"
-      bind:value={query}
-      oninput={() => show(0)}
-      {onkeydown}
-    />
-    <span aria-live="polite">
-      {#if query.trim()}{matches.length ? `${turn + 1} of ${matches.length}` : 'None'}{/if}
-    </span>
-  </label>
+  {#if !compact}<label class={['group search', { filled: query }]}>
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d="M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0zM10.3 10.3l3.2 3.2" />
+      </svg>
+      <input
+        type="search"
+        aria-label="Find in the diagram"
+        placeholder="Find"
+        bind:value={query}
+        oninput={() => show(0)}
+        {onkeydown}
+      />
+      <span aria-live="polite">
+        {#if query.trim()}{matches.length ? `${turn + 1} of ${matches.length}` : 'None'}{/if}
+      </span>
+    </label>{/if}
   <div class="group">
     {#if playing}
       {@render tool(
@@ -81,7 +91,7 @@
     position: absolute;
     inset: var(--space-2) var(--space-2) auto;
     display: flex;
-    justify-content: space-between;
+    justify-content: end;
     gap: var(--space-2);
     pointer-events: none;
   }
@@ -101,6 +111,7 @@
 
   .search {
     min-width: 0;
+    margin-right: auto;
     gap: 6px;
     padding: 0 var(--space-2);
     white-space: nowrap;

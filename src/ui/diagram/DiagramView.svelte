@@ -26,6 +26,8 @@
     selected?: ElementId;
     /** The user is being asked to choose an element. */
     picking?: boolean;
+    /** One of several small views: no search, and buttons only on hover or focus. */
+    compact?: boolean;
     onpick?: (id: ElementId | undefined) => void;
     onfold?: (id: ElementId, folded: boolean) => void;
     onarrange?: (arrangement: Arrangement) => void;
@@ -41,6 +43,7 @@
     marked = {},
     selected,
     picking = false,
+    compact = false,
     onpick,
     onfold,
     onarrange,
@@ -48,8 +51,9 @@
   }: Props = $props();
 
   const PAN = 60;
+  const TOOLBAR = 44;
   const help = $props.id();
-  const camera = new Camera();
+  const camera = new Camera(() => (compact ? 4 : TOOLBAR));
   const index = $derived(new DiagramIndex(diagram));
   let following = $state(true);
   /** What the search or the keyboard points at. */
@@ -161,7 +165,7 @@
   }
 </script>
 
-<div class="diagram" bind:clientWidth={camera.width} bind:clientHeight={camera.height}>
+<div class={['diagram', { compact }]} bind:clientWidth={camera.width} bind:clientHeight={camera.height}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
   <div
     class={['surface', { picking }]}
@@ -187,6 +191,7 @@
   {#if diagram.shapes.length === 0}<p class="empty">This diagram is empty.</p>{/if}
   <DiagramToolbar
     {diagram}
+    {compact}
     bind:following
     playing={active.length > 0}
     onzoom={(factor) => camera.zoomBy(factor)}
@@ -208,6 +213,10 @@
     height: 100%;
     overflow: hidden;
     background: var(--canvas);
+  }
+
+  .compact:not(:hover, :focus-within) :global(.toolbar) {
+    opacity: 0;
   }
 
   .surface {

@@ -9,8 +9,7 @@ const SCALES: [number, number] = [0.02, 4];
 const LARGEST_FIT = 1.35;
 const LEGIBLE = 0.6;
 const GLIDE_MS = 260;
-/** The toolbar floats over the top. */
-const INSETS = { top: 44, side: 12, bottom: 12 };
+const MARGIN = 8;
 
 /** What part of a picture is in view. d3-zoom reads the mouse and touch; the methods serve keys and buttons. */
 export class Camera {
@@ -35,6 +34,9 @@ export class Camera {
       this.fitted = false;
       cancelAnimationFrame(this.frame);
     });
+
+  /** `covered` is the height of what floats over the view's top. */
+  constructor(private readonly covered: () => number) {}
 
   readonly attach = (element: HTMLElement): (() => void) => {
     this.surface = select(element).call(this.behaviour).on('dblclick.zoom', null);
@@ -76,7 +78,7 @@ export class Camera {
     const room = this.room();
     const { k } = this.transform;
     const fitting = Math.min(room.width / (box.width + 60), room.height / (box.height + 60));
-    const scale = clamp(Math.min(k < LEGIBLE * 0.75 ? 0.9 : k, fitting), ...SCALES);
+    const scale = clamp(Math.min(k < LEGIBLE * 0.75 ? LEGIBLE * 1.15 : k, fitting), ...SCALES);
     const [[x, y], [far, low]] = [
       this.transform.apply([box.x, box.y]),
       this.transform.apply([right(box), bottom(box)]),
@@ -86,12 +88,12 @@ export class Camera {
   }
 
   private room(): Box {
-    const { top, side, bottom: below } = INSETS;
+    const top = this.covered();
     return {
-      x: side,
+      x: MARGIN,
       y: top,
-      width: Math.max(1, this.width - 2 * side),
-      height: Math.max(1, this.height - top - below),
+      width: Math.max(1, this.width - 2 * MARGIN),
+      height: Math.max(1, this.height - top - MARGIN),
     };
   }
 

@@ -11,19 +11,20 @@
   let place = $state({ top: 0, right: 0 });
   let working = $state<string>();
   let failure = $state<string>();
+  let remarks = $state<string[]>([]);
 
   function onbeforetoggle(): void {
     const { bottom, right } = opener.getBoundingClientRect();
     const { clientWidth } = document.documentElement;
     place = { top: bottom + 4, right: clientWidth - Math.max(right, Math.min(clientWidth, 248)) };
-    failure = undefined;
+    [failure, remarks] = [undefined, []];
   }
 
   async function save({ label, file, type, make }: Offer): Promise<void> {
-    [working, failure] = [label, undefined];
+    [working, failure, remarks] = [label, undefined, []];
     try {
-      download(file, await make(), type);
-      menu.hidePopover();
+      download(file, await make((text) => remarks.push(text)), type);
+      if (remarks.length === 0) menu.hidePopover();
     } catch (error) {
       failure = `${file} could not be made: ${error instanceof Error ? error.message : String(error)}`;
     } finally {
@@ -62,6 +63,11 @@
     </div>
   {/each}
   {#if !trace}<p class="muted">Open a trace to export its run and its table.</p>{/if}
+  {#if remarks.length > 0}
+    <div role="status">
+      <p>The file was saved, but it differs from the model:</p>
+      {#each new Set(remarks) as remark (remark)}<p class="muted">{remark}</p>{/each}
+    </div>{/if}
   {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
 </div>
 
@@ -69,6 +75,7 @@
   .menu {
     left: auto;
     width: 240px;
+    max-height: 70vh;
     margin: 0;
     padding: 0;
     border: 1px solid var(--border);

@@ -23,7 +23,7 @@ function written(content: Content): string {
   if (Array.isArray(content)) return content.map(written).join('');
   if (content === undefined || content === false) return '';
   return String(content)
-    .replace(FORBIDDEN, '\ufffd')
+    .replace(FORBIDDEN, ' ')
     .replace(/[&<>"\n\r\t]/g, (character) => ENTITIES[character]);
 }
 

@@ -20,8 +20,8 @@ export interface Offer {
   label: string;
   file: string;
   type: string;
-  /** Loads its code when it is first needed. */
-  make: () => Promise<BlobPart>;
+  /** Loads its code when it is first needed. `remark` is told what the file leaves out. */
+  make: (remark: (text: string) => void) => Promise<BlobPart>;
 }
 
 function diagramOffers(name: string, diagram: Diagram): Offer[] {
@@ -40,6 +40,21 @@ function diagramOffers(name: string, diagram: Diagram): Offer[] {
       make: async () => (await import('./png')).pngFile(diagram),
     },
   ];
+}
+
+function scxmlOffer(name: string, model: Model, machine: Diagram): Offer {
+  const make: Offer['make'] = async (remark) => {
+    const written = (await import('../../formats/scxml/write-scxml')).writeScxml(model, machine.behaviour);
+    if (!written.ok) throw new Error(written.diagnostics[0].message);
+    for (const { message } of written.diagnostics) remark(message);
+    return written.value;
+  };
+  return {
+    label: 'State machine as SCXML',
+    file: `${machine.name || name}.scxml`,
+    type: 'application/scxml+xml',
+    make,
+  };
 }
 
 function runOffers(name: string, trace: Trace): Offer[] {
@@ -86,6 +101,7 @@ export function offersFor({ name, model, diagram, trace, watches, report, diagra
   const groups = [
     report ? [whole(report)] : [],
     diagram ? diagramOffers(name, diagram) : [],
+    model && diagram?.kind === 'stateMachine' ? [scxmlOffer(name, model, diagram)] : [],
     trace ? [...(model ? runOffers(name, trace) : []), table(trace)] : [],
   ];
   return groups.filter((group) => group.length > 0);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Shape } from '../../diagram/diagram';
-  import { bottom, centre, hull, right } from '../../diagram/geometry';
+  import { bottom, centre, clamp, hull, right } from '../../diagram/geometry';
   import { layoutSequence } from '../../diagram/sequence/sequence';
   import type { Box } from '../../model/element';
   import type { Trace } from '../../trace/trace';
@@ -16,7 +16,8 @@
 
   let { trace, step, onstep }: { trace: Trace; step: number; onstep: (step: number) => void } = $props();
 
-  const GUTTER = 52;
+  const GUTTER = 44;
+  const LEAST_SCALE = 0.78;
   const HEAD_MARGIN = 6;
   const isLifeline = ({ kind }: Shape): boolean => kind === 'lifeline';
 
@@ -34,14 +35,16 @@
   const marks = $derived(picture.shapes.filter((shape) => !isLifeline(shape)));
   const links = $derived(picture.links.map((link) => ({ link, box: linkExtent(link) })));
   const extent = $derived(hull([...picture.shapes, ...links].map(({ box }) => box)));
-  const headHeight = $derived(bottom(heads[0].box) + 2 * HEAD_MARGIN);
-  const width = $derived(Math.max(scroller.width, GUTTER + extent.width + 24));
-  const left = $derived(extent.x - GUTTER - (width - GUTTER - extent.width) / 2);
+  /** A wide run is drawn smaller, as far as it stays legible.  */
+  const scale = $derived(clamp((scroller.width - GUTTER) / (extent.width + 16), LEAST_SCALE, 1));
+  const headHeight = $derived(Math.max(0, ...heads.map(({ box }) => bottom(box))) + 2 * HEAD_MARGIN);
+  const width = $derived(Math.max(scroller.width / scale, GUTTER / scale + extent.width + 16) - 0.5);
+  const left = $derived(extent.x - (width + GUTTER / scale - extent.width) / 2);
   /** The picture's height at the top of the scrolled part. */
   const origin = $derived(picture.stops[0] - 4);
-  const height = $derived(Math.max(bottom(extent) - origin, scroller.height - headHeight));
-  const from = $derived(origin + Math.max(0, scroller.down[0]));
-  const to = $derived(Math.max(from, origin + Math.min(height, scroller.down[1])));
+  const height = $derived(Math.max(bottom(extent) - origin, scroller.height / scale - headHeight - 1));
+  const from = $derived(origin + Math.max(0, scroller.down[0] / scale));
+  const to = $derived(Math.max(from, origin + Math.min(height, scroller.down[1] / scale)));
   const isInView = ({ box }: { box: Box }): boolean => box.y < to && bottom(box) > from;
 
   const current = $derived(script.messagesByStep[step] ?? []);
@@ -51,14 +54,19 @@
     const [top, end] = [picture.stops[step] - origin, picture.stops[step + 1] - origin];
     if (scroller.height === 0 || !(end > top)) return;
     untrack(() => {
-      scroller.reveal('top', top, end, headHeight);
+      scroller.reveal('top', top * scale, end * scale, headHeight * scale);
       const own = [
         ...links.filter(({ link }) => current.includes(link.id)),
         ...marks.filter(({ box }) => box.y >= top + origin && bottom(box) <= end + origin),
       ];
       const span = hull(own.map(({ box }) => box));
       if (own.length > 0)
-        scroller.reveal('left', span.x - left - GUTTER, right(span) - left - GUTTER, GUTTER);
+        scroller.reveal(
+          'left',
+          (span.x - left) * scale - GUTTER,
+          (right(span) - left) * scale - GUTTER,
+          GUTTER,
+        );
     });
   });
 </script>
@@ -73,14 +81,14 @@
 >
   <svg
     class="uml heads"
-    {width}
-    height={headHeight}
+    width={width * scale}
+    height={headHeight * scale}
     viewBox="{left} {-HEAD_MARGIN} {width} {headHeight}"
     aria-hidden="true"
   >
     {#each heads as shape (shape)}<DrawnShape {shape} highlights={NO_HIGHLIGHTS} />{/each}
   </svg>
-  <div class="sheet" style:width="{width}px" style:height="{height}px">
+  <div class="sheet" style:width="{width * scale}px" style:height="{height * scale}px">
     {#each stretchesIn(picture.stops, from, to) as index (index)}
       {const { summary, assumptions } = $derived(trace.steps[index])}
       {const description = $derived([`${index}. ${summary}`, ...remarksOf(trace, index)].join('\n'))}
@@ -94,8 +102,8 @@
         aria-posinset={index + 1}
         title={description}
         data-step={index}
-        style:top="{picture.stops[index] - origin}px"
-        style:height="{picture.stops[index + 1] - picture.stops[index]}px"
+        style:top="{(picture.stops[index] - origin) * scale}px"
+        style:height="{(picture.stops[index + 1] - picture.stops[index]) * scale}px"
         onclick={() => onstep(index)}
       >
         <span>
@@ -105,10 +113,10 @@
     {/each}
     <svg
       class="uml rows"
-      {width}
-      height={to - from}
+      width={width * scale}
+      height={(to - from) * scale}
       viewBox="{left} {from} {width} {to - from}"
-      style:top="{from - origin}px"
+      style:top="{(from - origin) * scale}px"
       aria-hidden="true"
     >
       {#each heads as { id, box } (id)}<path
@@ -173,7 +181,7 @@
     position: sticky;
     z-index: 1;
     left: 0;
-    width: 52px;
+    width: 44px;
     padding: 3px 0 0 var(--space-3);
     background: inherit;
   }

@@ -23,14 +23,14 @@
   let { trace, step, onstep, watches = [] }: Props = $props();
 
   const ROW = 28;
-  const GUTTER = 76;
+  const GUTTER = 68;
   /** With more columns than this, values that never change are hidden at first. */
   const FEW_COLUMNS = 10;
 
   function widthOf({ object = '', title, values, kind }: StepColumn): number {
     const longest = values.reduce((most, value) => (value.length > most.length ? value : most), '');
     const widest = Math.max(...[object, title, longest].map((text) => textWidth(text, 'name')));
-    return Math.max(56, Math.min(widest + 28, kind === 'summary' ? 300 : 240));
+    return Math.max(56, Math.min(widest + 28, kind === 'summary' ? 280 : 220));
   }
 
   const scroller = new Scroller();

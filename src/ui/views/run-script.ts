@@ -1,7 +1,7 @@
 import type { Script, ScriptItem } from '../../diagram/sequence/script';
 import type { ElementId } from '../../model/element';
 import type { Lifeline } from '../../model/interaction';
-import { ENVIRONMENT } from '../../semantics/lowered';
+import { ENVIRONMENT, type Happening } from '../../semantics/lowered';
 import type { ObjectSnapshot, Trace, TraceStep } from '../../trace/trace';
 
 export interface RunScript extends Script {
@@ -13,6 +13,12 @@ type RunMessage = Script['messages'][number];
 
 export function statesText({ active }: ObjectSnapshot): string {
   return active.flatMap(({ name, atomic }) => (atomic ? name : [])).join(', ');
+}
+
+/** SCXML's delayed event to oneself is the timer that fired, and no message besides. */
+function isOwnTimer(happening: Happening, { happenings }: TraceStep): boolean {
+  if (happening.kind !== 'received' || happening.from !== happening.object) return false;
+  return happenings.some(({ kind, object }) => kind === 'timedOut' && object === happening.object);
 }
 
 class RunReader {
@@ -32,7 +38,9 @@ class RunReader {
   }
 
   itemsOf(step: TraceStep): ScriptItem[] {
-    const items = step.happenings.flatMap((happening) => this.occurrences(happening));
+    const items = step.happenings
+      .filter((happening) => !isOwnTimer(happening, step))
+      .flatMap((happening) => this.occurrences(happening));
     const entered = new Set(
       step.happenings.flatMap(({ kind, object }) => (kind === 'entered' ? object : [])),
     );

@@ -1,0 +1,125 @@
+import { DOMParser } from '@xmldom/xmldom';
+import { expect, test } from 'vitest';
+import { layoutBehaviour } from '../../diagram/layout';
+import { at, chart, state } from '../../diagram/testing/charts';
+import { doorbell } from '../views/testing/traces';
+import { csvFile } from './csv';
+import { plantUmlFile } from './plantuml';
+import { pngSize } from './png';
+import { reportFile } from './report';
+import { runPicture } from './run-picture';
+import { svgFile } from './svg';
+
+const MARKUP = `"><script>a&b</script>`;
+const fail = (_, message) => expect.unreachable(message);
+const parsed = (text, type = 'image/svg+xml') => new DOMParser({ onError: fail }).parseFromString(text, type);
+const all = (document, name) => [...document.getElementsByTagName(name)];
+const marked = () =>
+  chart(
+    [state('a', { name: MARKUP, ...at(0, 0) }), state('b', at(0, 200))],
+    [['a', 'b', 'bell\u0007\ud800']],
+  );
+
+test('an SVG file is well formed whatever the names, and they stay text', async () => {
+  const diagram = parsed(svgFile(await layoutBehaviour(marked(), 'm')));
+  expect(all(diagram, 'g').flatMap((group) => group.getAttribute('data-state') ?? [])).toEqual([MARKUP, 'b']);
+  const run = parsed(svgFile(runPicture(MARKUP, doorbell({ door: MARKUP }))));
+  expect(all(run, 'tspan').map(({ textContent }) => textContent)).toEqual(
+    expect.arrayContaining(['ring(2)', 'after 2s', 'loop']),
+  );
+  expect([...all(diagram, 'script'), ...all(run, 'script')]).toEqual([]);
+});
+
+test('a PNG is twice the size, unless no canvas could hold that', () => {
+  expect(pngSize({ width: 300, height: 200 })).toEqual({ width: 600, height: 400 });
+  expect(pngSize({ width: 64_000, height: 400 })).toEqual({ width: 16_000, height: 100 });
+});
+
+test('the CSV has a row for each step, and numbers stay numbers', () => {
+  expect(csvFile(doorbell()).split('\r\n')).toEqual([
+    '\ufeffStep,What happens,Received,Sent,door: State,bell: State,bell: Queue,bell: count,Remarks',
+    '0,Start,,,idle,quiet,,0,',
+    '1,A press,press,,held,quiet,,0,The loop starts here.',
+    '2,Time is up,,ring(2),held,quiet,ring,0,',
+    '3,The bell sounds,ring(2),sound,held,quiet,,-1,"This is step 1 again, and so on for ever."',
+    '',
+  ]);
+});
+
+test.each([
+  ['=1+1', "'=1+1"],
+  [' @SUM(A1)', "' @SUM(A1)"],
+  ['-1', "'-1"],
+  ['1-2', "'1-2"],
+  ['007', "'007"],
+  ['a;=1', `"a;'=1"`],
+  ['say "hi", then', '"say ""hi"", then"'],
+])('a state named %s stays text in a spreadsheet', (idle, cell) => {
+  expect(csvFile(doorbell({ idle })).split('\r\n')[1]).toBe(`0,Start,,,${cell},quiet,,0,`);
+});
+
+test('PlantUML has the timer, the send, the receipt, the output and the loop', () => {
+  expect(plantUmlFile('Run', doorbell()).split('\n').slice(3)).toEqual([
+    'actor "environment" as lifeline0',
+    'participant "door" as lifeline1',
+    'participant "bell" as lifeline2',
+    'hnote over lifeline1 : idle',
+    '/ hnote over lifeline2 : quiet',
+    'lifeline0 ->> lifeline1 : press',
+    'hnote over lifeline1 : held',
+    'loop for ever',
+    '  ?->> lifeline1 : timer: after 2s',
+    '  lifeline1 ->> lifeline2 : ring(2)',
+    '  rnote over lifeline2 : receives ring(2)',
+    '  lifeline2 ->> lifeline0 : sound',
+    'end',
+    '@enduml',
+    '',
+  ]);
+});
+
+test('no name becomes markup or a directive in PlantUML', () => {
+  const text = plantUmlFile(
+    'Run',
+    doorbell({ door: 'a"\n!include b', ring: '**%date()** __c__ [[d]] <img:e>' }),
+  );
+  expect(text).toContain('participant "a<U+0022> <U+0021>include b" as lifeline1');
+  expect(text).not.toMatch(/\*\*|__|\[\[|%|<img/);
+});
+
+test('the report holds the model, the assumptions, the verdicts and the traces, and needs nothing else', async () => {
+  const model = marked();
+  const result = (id, kind, verdict, more) => ({
+    id,
+    kind,
+    subject: MARKUP,
+    verdict,
+    engine: 'explicit',
+    assumptions: [],
+    ...more,
+  });
+  const report = {
+    results: [
+      result('p', 'property', 'fails', {
+        trace: doorbell({ idle: MARKUP }),
+        explanation: ['It rings for ever.'],
+      }),
+      result('d', 'deadlock-free', 'holds', { assumptions: ['The effect does nothing.'] }),
+      result('l', 'livelock-free', 'unknown', { reason: 'Time ran out.' }),
+    ],
+    warnings: [],
+    assumptions: [{ id: 'x', text: 'The guard is free.', effect: 'adds-runs' }],
+    reachableStates: '12345',
+    diagnostics: [],
+  };
+  const html = reportFile({ name: MARKUP, model, diagrams: [await layoutBehaviour(model, 'm')], report });
+  const page = parsed(html, 'text/html');
+  const texts = (name) => all(page, name).map(({ textContent }) => textContent);
+  expect(texts('h1')).toEqual([MARKUP]);
+  expect(texts('h2')).toEqual(['Verdicts', 'Assumptions', 'Model', 'Traces']);
+  expect(texts('span')).toEqual(['fails', 'unknown', 'holds if']);
+  expect(texts('li')).toEqual(['Time ran out.', 'Assumed: The effect does nothing.', 'The guard is free.']);
+  expect(texts('mark')).toEqual(['held', 'ring', '–', '-1']);
+  expect([all(page, 'svg').length, all(page, 'script').length]).toEqual([2, 0]);
+  expect(html).not.toMatch(/src=|href="[^#]|url\(|@import/);
+});
