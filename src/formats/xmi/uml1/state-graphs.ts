@@ -23,7 +23,7 @@ export function upgradeGraphs(reading: Reading, file: XmiFile): void {
     // It also wraps a few arrows between use cases in an activity model.
     if (graph.type === 'ActivityModel' && !holds(/State$/)) continue;
     if (isMachine) upgradeMachine(reading, graph, vertices);
-    else upgradeActivity(graph, vertices);
+    else upgradeActivity(reading, graph, vertices);
   }
 }
 
@@ -96,7 +96,7 @@ function upgradeMachine(reading: Reading, machine: XmiNode, topVertices: XmiNode
   fill(machine, owned.get(undefined) ?? [], machine.one('top')?.is('isConcurrent') ?? false);
 }
 
-function upgradeActivity(activity: XmiNode, topVertices: XmiNode[]): void {
+function upgradeActivity(reading: Reading, activity: XmiNode, topVertices: XmiNode[]): void {
   activity.type = 'Activity';
   const edges = activity.all('transitions');
   const flattened = (vertex: XmiNode): XmiNode[] =>
@@ -115,6 +115,11 @@ function upgradeActivity(activity: XmiNode, topVertices: XmiNode[]): void {
 
   for (const edge of edges)
     edge.set('name', edge.name || (edge.one('trigger')?.name ?? '')).type = 'ControlFlow';
+  for (const effect of edges
+    .flatMap((edge) => edge.all('effect'))
+    .filter((one) => one.value('body') || one.name)) {
+    reading.warn('not-read', 'An effect on an activity edge is not read. Put it in an action.', effect);
+  }
   for (const node of nodes) {
     const count = (ends: (XmiNode | undefined)[]): number => ends.filter((end) => end === node).length;
     node.type = activityNodeType(node, count(targets), count(sources));

@@ -58,6 +58,13 @@ class InteractionReader {
 
   read(): Interaction {
     const messages = this.node.all('message').flatMap((message) => this.message(message) ?? []);
+    for (const rule of this.node.all('ownedRule', 'generalOrdering')) {
+      this.reading.inform(
+        'not-read',
+        `Note that ${describe(rule)} is not read, and restricts nothing.`,
+        rule,
+      );
+    }
     const fragments = this.fragments(this.node);
     // Where the file gives the ends no place, the messages' own order is all there is.
     fragments.push(...[...this.ends.values()].flat());

@@ -79,7 +79,9 @@ function attributeOf(node: XmiNode): Attribute {
 }
 
 export function attributesOf(reading: Reading, owner: XmiNode): Attribute[] {
-  const nodes = owner.all('ownedAttribute', 'ownedPort', 'variable').filter((node) => node.name);
+  const nodes = owner
+    .all('ownedAttribute', 'ownedPort', 'variable')
+    .filter((node) => node.name && !isClass(node));
   for (const node of nodes.filter((attribute) =>
     attribute.unresolved('type').some(({ address }) => address),
   )) {

@@ -291,6 +291,16 @@ describe('interactions', () => {
     );
   });
 
+  it('says that a time constraint is not read', () => {
+    const inside =
+      tag('lifeline', 'Lifeline', 'a') +
+      end('m!', 'a') +
+      end('m?', 'a') +
+      message('m') +
+      tag('ownedRule', 'DurationConstraint', 'd');
+    expect(read(uml2(element('Interaction', 'I', '', inside))).codes).toEqual(['not-read']);
+  });
+
   it('keeps messages that cross, and moves a receive behind its send', () => {
     const messages = message('m') + message('n');
     expect(outline(open(end('m!', 'a') + end('n!', 'b') + end('m?', 'b') + end('n?', 'a') + messages))).toBe(
