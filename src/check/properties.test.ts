@@ -34,11 +34,11 @@ describe.each(['explicit', 'symbolic', 'spin'])('on %s', (engine) => {
     'timers are fair, the environment may stay silent, and a run that ends repeats its last state',
     async () => {
       const expected = {
-        'G (fired(request) -> F sent(reply))': 'holds',
+        'G (fired(request) -> F fired(finish))': 'holds',
         'F in(busy)': 'fails',
         'G (in(off) -> G terminated)': 'holds',
         'G (fired(quit) -> in(off) && X !fired(quit))': 'holds',
-        'G F sent(reply)': 'fails',
+        'G F fired(finish)': 'fails',
         'AG EF in(idle)': 'fails',
         'AG (in(busy) -> AF in(idle))': 'holds',
         'EF fired(quit)': 'holds',
