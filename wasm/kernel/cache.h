@@ -16,6 +16,7 @@ typedef enum {
   HOLD_UNWRITTEN,
   FORWARD,
   BACKWARD,
+  COMPOSE,
   /* From here on the third operand names a group of events and is no edge. */
   STEP,
   SATURATE

@@ -71,3 +71,29 @@ Edge fire(Edge states, Edge relation, Edge written, bool backward) {
   }
   return remember(operation, states, relation, written, make(top, low, high));
 }
+
+Edge compose(Edge first, Edge second, Edge written);
+
+/* `first` has been given the current value of the written bit at `top`; the value in between is quantified. */
+static Edge compose_from(Edge first, Cofactors second, Level top, Edge written) {
+  Cofactors to = split(first, top + 1), from_low = split(second.low, top + 1), from_high = split(second.high, top + 1);
+  Edge low = disjoin(compose(to.low, from_low.low, written), compose(to.high, from_high.low, written));
+  Edge high = disjoin(compose(to.low, from_low.high, written), compose(to.high, from_high.high, written));
+  return make(top + 1, low, high);
+}
+
+/* One relation after another, where both write the same bits. */
+EXPORT("compose") Edge compose(Edge first, Edge second, Edge written) {
+  if (first == FALSE || second == FALSE) return FALSE;
+  if (first == TRUE && second == TRUE) return TRUE;
+  Level top = upper(level_of(first), level_of(second)) & ~1u;
+  written = cube_from(written, top);
+  if (written == TRUE) return conjoin(first, second);
+  Edge known = recall(COMPOSE, first, second, written);
+  if (known != NO_EDGE) return known;
+  Cofactors a = split(first, top), b = split(second, top);
+  bool is_written = level_of(written) == top;
+  Edge low = is_written ? compose_from(a.low, b, top, written) : compose(a.low, b.low, written);
+  Edge high = is_written ? compose_from(a.high, b, top, written) : compose(a.high, b.high, written);
+  return remember(COMPOSE, first, second, written, make(top, low, high));
+}

@@ -7,6 +7,7 @@
 typedef struct {
   Level top; /* even; the table is sorted by it */
   Edge relation, written;
+  uint32_t resume; /* where firing goes on once this event has found new states: at it, or at a neighbour before it */
 } Event;
 
 static Event events[1 << 16];
@@ -67,10 +68,12 @@ static Edge saturate_from(Edge states, Edge within, uint32_t first) {
     uint32_t end = end_of_group(first);
     do {
       *before = *held = saturate_from(*held, within, end);
-      for (uint32_t index = first; index < end; index++) {
+      for (uint32_t index = first; index < end;) {
         safe_point();
         Edge reached = fire(*held, events[index].relation, events[index].written, backward);
-        *held = disjoin(*held, conjoin(reached, within));
+        Edge grown = disjoin(*held, conjoin(reached, within));
+        index = grown == *held ? index + 1 : events[index].resume;
+        *held = grown;
       }
     } while (*held != *before);
     result = *held;

@@ -19,7 +19,7 @@ export function cluster(diagrams: Diagrams, conjuncts: Bdd[], levelCount: number
     const merged = isHopeless ? undefined : diagrams.and(clusters.at(-1)!, needed[index]);
     if (merged === FALSE) return [FALSE];
     const mergedSize = merged === undefined ? Infinity : diagrams.size(merged);
-    if (mergedSize <= Math.max(CLUSTER_SIZE, size + sizes[index])) {
+    if (mergedSize <= Math.max(diagrams.threshold(CLUSTER_SIZE), size + sizes[index])) {
       clusters[clusters.length - 1] = merged!;
       size = mergedSize;
     } else {

@@ -110,7 +110,12 @@ export class Decider {
     const refute = (refuted: Formula<LtlOperator>): (() => Walk) | undefined =>
       findAccepted(
         space,
-        new Tableau(model, refuted, this.spareBooleans, machine.moves.length >= EVENTS_FOR_OBSERVERS),
+        new Tableau(
+          model,
+          refuted,
+          this.spareBooleans,
+          machine.moves.length >= space.diagrams.threshold(EVENTS_FOR_OBSERVERS),
+        ),
         held,
       );
     const explain = refute(formula);

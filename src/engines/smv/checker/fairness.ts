@@ -22,6 +22,8 @@ const NEARBY_ATTEMPTS = 3;
 
 /** With fewer moves than this, no time is spent on finding those that lie on no cycle. */
 const MANY_MOVES = 8;
+/** The work after which that is done. */
+const PATIENCE = 100_000;
 
 /** The fair paths of a machine. Whatever it makes for its own use goes into `held`. */
 export class Fairness {
@@ -51,9 +53,9 @@ export class Fairness {
 
   /**
    * Emerson and Lei's fixed point: a subset that holds every fair cycle of `region`, and in which each state leads
-   * to one. The premises of compassion must be conditions on states alone.
+   * to one. The premises of compassion must be conditions on states alone. Past the limit, it stops with a superset.
    */
-  core(region: Bdd, direction: Direction = 'backward'): Bdd {
+  core(region: Bdd, direction: Direction = 'backward', workLimit = Infinity): Bdd {
     const { diagrams, machine } = this;
     const leadingTo = (recurrence: Recurrence, set: Bdd): Bdd =>
       machine.closure(this.occurrences(recurrence, set, direction), direction, set);
@@ -71,21 +73,27 @@ export class Fairness {
       );
     return diagrams.fixedPoint(region, (start) => {
       const { work } = diagrams;
-      const pruned = prunings.reduce((set, prune) => diagrams.scope(() => prune(set)), start);
+      const pruned = prunings.reduce(
+        (set, prune) => (diagrams.work > workLimit ? set : diagrams.scope(() => prune(set))),
+        start,
+      );
       // One component's fairness often frees its neighbour; turning round follows such a chain either way.
       prunings.reverse();
       // Either kind of step may be the one that makes headway, so both get about the same effort.
-      return trim(pruned, pruned === start ? Infinity : 2 * diagrams.work - work);
+      return trim(pruned, Math.min(workLimit, pruned === start ? Infinity : 2 * diagrams.work - work));
     });
   }
 
   /** As `core`, for a region that lies inside `bound`, a small diagram. Fewer states may lead to the fair cycles. */
   narrowCore(region: Bdd, bound: Bdd): Bdd {
     const { diagrams, machine } = this;
-    if (region === FALSE || machine.moves.length < MANY_MOVES) return this.core(region);
+    if (machine.moves.length < diagrams.threshold(MANY_MOVES)) return this.core(region);
+    const workLimit = diagrams.work + diagrams.threshold(PATIENCE);
+    const rest = this.core(region, 'backward', workLimit);
+    if (diagrams.work <= workLimit) return rest;
     return diagrams.scope(() =>
       diagrams.withHeld((held) =>
-        new Fairness(recurrentMoves(machine, bound, held), this.constraints, held).core(region),
+        new Fairness(recurrentMoves(machine, bound, held), this.constraints, held).core(rest),
       ),
     );
   }

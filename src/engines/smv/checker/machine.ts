@@ -1,8 +1,10 @@
 import { cofactor, pick, singleton, type Assignment } from '../diagrams/assignments';
-import { FALSE, not, TRUE, type Diagrams, type EventTable, type LocalRelation } from '../diagrams/diagrams';
+import { FALSE, not, TRUE, type Diagrams } from '../diagrams/diagrams';
+import { topOf, type EventTable, type LocalRelation } from '../diagrams/event-table';
 import type { Bdd } from '../diagrams/kernel';
 import type { Layout } from '../encoding/layout';
 import { schedule, type Stage } from './clusters';
+import { leapOf } from './leaps';
 
 /** An event as diagrams: a conjunction over the state, the inputs and the next values of the written bits. */
 export interface Move {
@@ -37,6 +39,7 @@ interface Plan {
 export class Machine {
   private readonly diagrams: Diagrams;
   private madePlan?: Plan;
+  private madeLeaps?: EventTable;
 
   constructor(
     readonly space: Space,
@@ -68,7 +71,7 @@ export class Machine {
         continue;
       }
       const relation = diagrams.exists(parts[0], inputs);
-      const key = `${written} ${Math.min(diagrams.level(relation) & ~1, diagrams.level(written))}`;
+      const key = `${written} ${topOf(diagrams, { relation, written })}`;
       const alike = latestAlike.get(key);
       const union = alike ? diagrams.or(alike.relation, relation) : relation;
       if (alike && diagrams.size(union) <= 2 * (diagrams.size(alike.relation) + diagrams.size(relation))) {
@@ -86,6 +89,18 @@ export class Machine {
       locals: changing,
       products,
     };
+  }
+
+  /** As the plan's `changing`, but with relations that take many steps at once where that is cheap. */
+  private get leaps(): EventTable {
+    const { diagrams, plan, space, held } = this;
+    if (!this.madeLeaps) {
+      const leaps = plan.locals.map((local) => leapOf(diagrams, space.layout, local, held));
+      this.madeLeaps = leaps.every((leap, index) => leap === plan.locals[index])
+        ? plan.changing
+        : diagrams.eventTable(leaps);
+    }
+    return this.madeLeaps;
   }
 
   private multiply(states: Bdd, product: Plan['products'][number], direction: Direction): Bdd {
@@ -118,8 +133,9 @@ export class Machine {
   /** The states any number of steps after, or before, those given, by paths that stay inside `within`. */
   closure(states: Bdd, direction: Direction, within: Bdd): Bdd {
     const { diagrams, plan } = this;
-    const saturate = (set: Bdd): Bdd =>
-      diagrams.saturate(set, within, plan.changing, direction === 'backward');
+    // A leap skips the states in between, so it needs a set that no step leaves.
+    const table = within === this.space.care ? this.leaps : plan.changing;
+    const saturate = (set: Bdd): Bdd => diagrams.saturate(set, within, table, direction === 'backward');
     if (plan.products.length === 0) return diagrams.scope(() => saturate(states));
     return diagrams.scope(() =>
       diagrams.withHeld((seen) =>

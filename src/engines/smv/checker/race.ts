@@ -7,7 +7,7 @@ import type { FlatModel } from '../language/flat-model';
 import { StateSpace } from './state-space';
 
 /** When the favourite has done this much work, its rivals get their first turn. */
-const FIRST_HEAT = 1_500_000;
+const FIRST_HEAT = 3_000_000;
 
 /** Unwinds the attempt that lost: a rival that ran out of work, or the favourite once there is a winner. */
 class Beaten extends Error {
@@ -54,7 +54,7 @@ export function explore(kernel: WebAssembly.Module, model: FlatModel, limits: Di
     return attempt(favourite, (work) => {
       if (work < nextHeat) return;
       nextHeat *= 4;
-      const winner = heat(FIRST_HEAT / 3 + work / 6);
+      const winner = heat(work / 5);
       if (winner) throw new Beaten(winner);
     });
   } catch (error) {

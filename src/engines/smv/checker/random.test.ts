@@ -7,11 +7,17 @@ import { randomSmv } from './testing/random-smv';
 const seeds = (count) => [...Array(count).keys()];
 
 describe('seeded random models', () => {
-  it('get confirmed traces, and the same results when garbage is collected at every chance', async () => {
-    for (const seed of seeds(8)) {
-      const report = await reportOf(randomSmv(seed));
-      expect(verdictsOf(report).filter((verdict) => verdict !== 'holds' && verdict !== 'fails')).toEqual([]);
-      expect(await reportOf(randomSmv(seed), {}, { stress: true }), `seed ${seed}`).toEqual(report);
+  it('get confirmed traces, and the same results by the methods for large models with collection forced', async () => {
+    for (const seed of seeds(10)) {
+      const [usual, stressed] = [
+        await reportOf(randomSmv(seed)),
+        await reportOf(randomSmv(seed), {}, { stress: true }),
+      ];
+      expect(verdictsOf(usual).filter((verdict) => verdict !== 'holds' && verdict !== 'fails')).toEqual([]);
+      expect([verdictsOf(stressed), stressed.reachableStates], `seed ${seed}`).toEqual([
+        verdictsOf(usual),
+        usual.reachableStates,
+      ]);
     }
   });
 

@@ -1,5 +1,5 @@
 import { pick, singleton } from '../diagrams/assignments';
-import { FALSE, not } from '../diagrams/diagrams';
+import { FALSE, not, TRUE } from '../diagrams/diagrams';
 import type { Bdd } from '../diagrams/kernel';
 import type { Variable } from '../language/term';
 import { Machine, type Move, type Space } from './machine';
@@ -22,22 +22,30 @@ function sameComponent({ diagrams, layout }: Space, levels: number[], changes: B
   return pairs;
 }
 
+/** The projection of `f` on each of the variables, by halves, so that a wide move is not gone through for each. */
+function project(space: Space, f: Bdd, variables: Variable[], into: Map<Variable, Bdd>): void {
+  const { diagrams, layout } = space;
+  const kept = new Set(variables);
+  const others = diagrams
+    .support(f, layout.levelCount)
+    .filter((level) => !kept.has(layout.owners[level >> 1]));
+  const rest = diagrams.exists(f, diagrams.cube(others));
+  if (variables.length === 1) into.set(variables[0], diagrams.and(into.get(variables[0]) ?? TRUE, rest));
+  if (variables.length <= 1) return;
+  project(space, rest, variables.slice(0, variables.length >> 1), into);
+  project(space, rest, variables.slice(variables.length >> 1), into);
+}
+
 /** For each narrow variable that the move writes, how it may change on a step that stays inside `bound`. */
-function changesOf({ diagrams, layout }: Space, move: Move, bound: Bdd): Map<Variable, Bdd> | undefined {
+function changesOf(space: Space, move: Move, bound: Bdd): Map<Variable, Bdd> | undefined {
+  const { diagrams, layout } = space;
   const staying = diagrams.and(bound, diagrams.prime(bound, move.written));
   const parts = move.parts.map((part) => diagrams.and(part, staying));
   if (parts.includes(FALSE)) return undefined;
-  const supports = parts.map((part) => diagrams.support(part, layout.levelCount));
+  const written = new Set(move.levels.map((level) => layout.owners[level >> 1]));
+  const narrow = [...written].filter((variable) => layout.bits(variable).length <= WIDEST);
   const changes = new Map<Variable, Bdd>();
-  for (const variable of new Set(move.levels.map((level) => layout.owners[level >> 1]))) {
-    if (layout.bits(variable).length > WIDEST) continue;
-    const others = (index: number): Bdd =>
-      diagrams.cube(supports[index].filter((level) => layout.owners[level >> 1] !== variable));
-    changes.set(
-      variable,
-      diagrams.scope(() => diagrams.all(parts.map((part, index) => diagrams.exists(part, others(index))))),
-    );
-  }
+  for (const part of parts) project(space, part, narrow, changes);
   return changes;
 }
 
@@ -57,16 +65,20 @@ export function recurrentMoves(machine: Machine, bound: Bdd, held: Bdd[]): Machi
         if (!writers.get(variable)?.push(entry)) writers.set(variable, [entry]);
       }
     }
-    const pending = new Set(writers.keys());
-    for (const variable of pending) {
-      pending.delete(variable);
-      const live = writers.get(variable)!.filter(({ changes }) => changes);
-      const all = diagrams.any(live.map(({ changes }) => changes!.get(variable)!));
-      const undoable = sameComponent(space, layout.levels([variable]), all);
-      for (const entry of live) {
-        if (!diagrams.intersects(entry.changes!.get(variable)!, not(undoable))) continue;
-        for (const other of entry.changes!.keys()) if (other !== variable) pending.add(other);
-        entry.move = { ...entry.move, parts: entry.move.parts.map((part) => diagrams.and(part, undoable)) };
+    for (let pending = new Set(writers.keys()); pending.size > 0;) {
+      const limits = new Map<(typeof entries)[number], Bdd>();
+      for (const variable of pending) {
+        const live = writers.get(variable)!.filter(({ changes }) => changes);
+        const all = diagrams.any(live.map(({ changes }) => changes!.get(variable)!));
+        const undoable = diagrams.scope(() => sameComponent(space, layout.levels([variable]), all));
+        for (const entry of live) {
+          if (!diagrams.intersects(entry.changes!.get(variable)!, not(undoable))) continue;
+          limits.set(entry, diagrams.and(limits.get(entry) ?? TRUE, undoable));
+        }
+      }
+      pending = new Set([...limits.keys()].flatMap(({ changes }) => [...changes!.keys()]));
+      for (const [entry, limit] of limits) {
+        entry.move = { ...entry.move, parts: entry.move.parts.map((part) => diagrams.and(part, limit)) };
         entry.changes = changesOf(space, entry.move, bound);
       }
     }

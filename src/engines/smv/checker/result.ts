@@ -65,6 +65,6 @@ export type SmvOutcome = ({ ok: true } & SmvReport) | { ok: false; refusal: SmvM
 export interface SmvOptions {
   /** Which properties get a trace, by their index in the report. All of them by default. */
   traces?: 'all' | 'none' | number[];
-  /** For tests: collect garbage at every chance. */
+  /** For tests: collect garbage at every chance, and use the methods for large models on any. */
   stress?: boolean;
 }

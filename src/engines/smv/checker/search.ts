@@ -27,14 +27,16 @@ export class Search {
   private readonly chain: Bdd[];
   private images?: ((states: Bdd) => Bdd)[];
   private turn = 0;
+  private patience: number;
 
   constructor(
     private readonly machine: Machine,
     start: Bdd,
     private readonly within: Bdd,
-    private patience: number,
+    patience: number,
     private readonly held: Bdd[],
   ) {
+    this.patience = machine.space.diagrams.threshold(patience);
     held.push(start, within);
     this.layers = [start];
     this.chain = [start];
@@ -61,7 +63,10 @@ export class Search {
   private ringsTo(target: Bdd): Bdd[] {
     const { diagrams } = this.machine.space;
     const reaches = (rings: Bdd[]): boolean => diagrams.intersects(rings.at(-1)!, target);
-    while (!reaches(this.layers) && (this.patience > 0 || this.machine.moves.length < MANY_EVENTS)) {
+    while (
+      !reaches(this.layers) &&
+      (this.patience > 0 || this.machine.moves.length < diagrams.threshold(MANY_EVENTS))
+    ) {
       const { work } = diagrams;
       this.addLayer();
       this.patience -= diagrams.work - work;

@@ -88,6 +88,22 @@ describe('the kernel against truth tables, collecting garbage at every chance', 
     });
   });
 
+  it('composes relations', () => {
+    forSeeds((diagrams, random, same) => {
+      const written = random.some(STATE_LEVELS, 0.7);
+      const next = written.map((level) => level + 1);
+      const [p, q] = random.times(2, 2, () =>
+        randomTable(random, random.some([...STATE_LEVELS, ...next], 0.8), 0.3),
+      );
+      const [now, then] = [maskOf(written), maskOf(next)];
+      same(diagrams.compose(build(diagrams, p), build(diagrams, q), diagrams.cube(written)), (row) =>
+        STATES.some(
+          (between) => p((row & ~then) | ((between & now) << 1)) && q((row & ~now) | (between & now)),
+        ),
+      );
+    });
+  });
+
   it('counts and picks members', () => {
     forSeeds((diagrams, random) => {
       const table = randomTable(random, random.some(STATE_LEVELS, 0.8), 0.5);

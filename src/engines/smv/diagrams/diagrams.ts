@@ -1,3 +1,4 @@
+import { rowsOf, WORDS_PER_EVENT, type EventTable, type LocalRelation } from './event-table';
 import { instantiateKernel, MAX_EVENTS, WORK_PER_POLL, type Bdd, type Kernel } from './kernel';
 
 export const FALSE: Bdd = 0;
@@ -19,23 +20,11 @@ export class Exhausted extends Error {
 export interface DiagramLimits {
   deadline: number;
   memoryBytes: number;
-  /** For tests: start with tiny tables, and collect garbage at every chance. */
+  /** For tests: start with tiny tables, collect garbage at every chance, and pass every `threshold`. */
   stress?: boolean;
 }
 
-/** Local relations in the kernel's form: top level, relation and written cube for each, sorted by top level. */
-export interface EventTable {
-  rows: Uint32Array;
-  key: number;
-}
-
-export interface LocalRelation {
-  relation: Bdd;
-  written: Bdd;
-}
-
 const WORDS_PER_NODE = 4;
-const WORDS_PER_EVENT = 3;
 const OPERATIONS_PER_POLL = 4096;
 /** A number of nodes that is not worth any trouble. */
 const SMALL = 2000;
@@ -80,6 +69,11 @@ export class Diagrams {
     this.work += work;
     if (Date.now() > this.limits.deadline) throw new Exhausted('time');
     this.onWork?.(this.work);
+  }
+
+  /** A size or an effort past which a method for large models is used. Under stress, small models test it too. */
+  threshold(usual: number): number {
+    return this.limits.stress ? -1 : usual;
   }
 
   /** A list whose members stay alive until it is released. */
@@ -223,19 +217,17 @@ export class Diagrams {
     return this.track(this.kernel.holdUnwritten(f, written));
   }
 
+  compose(first: Bdd, second: Bdd, written: Bdd): Bdd {
+    return this.track(this.kernel.compose(first, second, written));
+  }
+
   /** The caller keeps the relations and cubes alive. */
   eventTable(events: LocalRelation[]): EventTable {
     if (events.length > MAX_EVENTS) throw new Exhausted('memory');
-    const rows = events
-      .map(({ relation, written }) => [
-        Math.min(this.level(relation) & ~1, this.level(written)),
-        relation,
-        written,
-      ])
-      .sort((a, b) => a[0] - b[0]);
+    const rows = rowsOf(this, events);
     const key = this.nextTableKey;
-    this.nextTableKey += rows.length;
-    return { rows: Uint32Array.from(rows.flat()), key };
+    this.nextTableKey += events.length;
+    return { rows, key };
   }
 
   private load(table: EventTable): number {

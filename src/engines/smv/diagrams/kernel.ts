@@ -22,6 +22,7 @@ export interface Kernel {
   prime(f: Bdd, written: Bdd): Bdd;
   unprime(f: Bdd): Bdd;
   holdUnwritten(f: Bdd, written: Bdd): Bdd;
+  compose(first: Bdd, second: Bdd, written: Bdd): Bdd;
   eventTable(): number;
   step(states: Bdd, count: number, key: number, backward: boolean): Bdd;
   saturate(states: Bdd, within: Bdd, count: number, key: number, backward: boolean): Bdd;
