@@ -111,6 +111,17 @@ describe('a sequence diagram against state machines', () => {
     expect((await against(['front:Door>User opened', 'User>front pull'])).verdict).toBe('holds');
   });
 
+  it('lets host code send what its machine does not, and says so', async () => {
+    const parts = [
+      machine('Pump', ['off > on: start / startMotor()']),
+      interaction('d', ['User>Pump start', 'Pump>Log started']),
+    ];
+    expect(resultOf(await checkOf(parts), 'reachable', 'scenario d')).toMatchObject({
+      verdict: 'holds',
+      assumptions: [expect.stringContaining('started')],
+    });
+  });
+
   it('lets a lost message go to anyone', async () => {
     expect((await against(['Guard>Door deny', 'User>Door push', 'Door> ask'])).verdict).toBe('holds');
   });

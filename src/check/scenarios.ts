@@ -149,7 +149,7 @@ export class ScenarioChecks {
       ...(claim.guarded ? [UNMATCHED_GUARDS] : []),
       ...(casting.unmentioned.length > 0
         ? [
-            `No state machine mentions ${listed(casting.unmentioned, 'or')}, so that part of the diagram is taken to happen.`,
+            `The state machines do not show ${listed(casting.unmentioned, 'or')}, so that part of the diagram is taken to happen.`,
           ]
         : []),
     ];

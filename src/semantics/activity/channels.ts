@@ -142,6 +142,21 @@ class Channel {
   private receive(receiver: ChannelEnd, data: Value | undefined, from?: string): Statement[] {
     const { actor, use } = receiver;
     const effect = new Effect({ actor }, use.code);
+    for (const field of use.fields) {
+      if (
+        field.kind !== 'name' ||
+        field.name === '_' ||
+        actor.store.declared.has(field.name) ||
+        this.demanded(receiver, field)
+      )
+        continue;
+      const message = `"${field.name}" is not declared, so it is a variable that takes any message on ${this.name}. To match a message by name, list the name in an enumeration.`;
+      this.world.builder.readAs(
+        'undeclared-field',
+        { id: `${actor.name} ${field.name}`, position: use.code.position },
+        message,
+      );
+    }
     const stores = use.fields.flatMap((field, index) =>
       this.demanded(receiver, field) || (field.kind === 'name' && field.name === '_')
         ? []

@@ -48,7 +48,7 @@ export function ownCasting(object: string): Casting {
 }
 
 /** A lifeline is played by the object of its name, or else by the next object of its class. */
-function players({ lifelines }: Scene, machines: LoweredObject[]): Map<string, string> {
+function players({ lifelines, root }: Scene, machines: LoweredObject[]): Map<string, string> {
   const same = (one: string | undefined, other: string | undefined): boolean =>
     Boolean(one) && one?.toLowerCase() === other?.toLowerCase();
   const lifelineOf = new Map<string, string>();
@@ -57,7 +57,12 @@ function players({ lifelines }: Scene, machines: LoweredObject[]): Map<string, s
     (name: string, object: LoweredObject): boolean =>
       [name, lifelines.get(name)?.className].some((type) => same(type, object.className ?? object.name)),
   ];
-  const open = new Set(lifelines.keys());
+  // Where a class has more lifelines than objects, those that receive its events go first.
+  const awaited = new Set(machines.flatMap(({ edges }) => edges.flatMap(({ events }) => events)));
+  const receivers = new Set(allEvents(root).flatMap(({ link }) => (awaited.has(link.name) ? [link.to] : [])));
+  const open = new Set(
+    [...lifelines.keys()].sort((a, b) => Number(receivers.has(b)) - Number(receivers.has(a))),
+  );
   for (const fit of fits) {
     for (const name of open) {
       const object = machines.find((machine) => !lifelineOf.has(machine.name) && fit(name, machine));
@@ -87,8 +92,9 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
       ? send(lifeline, happening.event, lifelineOf.get(happening.to))
       : undefined;
   };
+  const sightings = whole.happenings.flatMap((happening) => ofHappening(happening) ?? []);
   const known = new Set([
-    ...whole.happenings.flatMap((happening) => ofHappening(happening)?.name ?? []),
+    ...sightings.map(({ name }) => name),
     ...machines
       .filter(({ name }) => lifelineOf.has(name))
       .flatMap(({ edges }) => edges.flatMap(({ events }) => events)),
@@ -96,6 +102,7 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
   const unreadable = new Set(
     whole.assumptions.filter(({ replaceable }) => replaceable?.kind === 'effect').map(({ id }) => id),
   );
+  // Host code may send what the model does not.
   const runHostCode = new Set(
     whole.happenings
       .filter(
@@ -106,15 +113,14 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
       .map(({ object }) => lifelineOf.get(object)),
   );
   const ofEvent = ({ end, lifeline, link }: Event): Sighting | undefined => {
-    // A call or a reply that no machine mentions is below what they describe, and host code may send anything.
-    const unseen = link.message.sort !== 'asynchronous' || (end === 'send' && runHostCode.has(lifeline));
-    if (!played.has(lifeline) || (unseen && !known.has(link.name))) return undefined;
-    return {
-      end,
-      lifeline,
-      name: link.name,
-      to: end === 'send' && played.has(link.to!) ? link.to : undefined,
-    };
+    // A call or a reply that no machine mentions is below what they describe.
+    if (!played.has(lifeline) || (link.message.sort !== 'asynchronous' && !known.has(link.name)))
+      return undefined;
+    if (end === 'receive') return { end, lifeline, name: link.name };
+    const isSent = sightings.some(
+      (one) => one.end === 'send' && one.lifeline === lifeline && one.name === link.name,
+    );
+    return isSent || !runHostCode.has(lifeline) ? send(lifeline, link.name, link.to) : undefined;
   };
   const meets = allEvents(scene.root).some((event) => ofEvent(event) && known.has(event.link.name));
   const unmatched = allEvents(scene.root).filter(
