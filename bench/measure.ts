@@ -2,7 +2,7 @@ import type { Harness } from './harness/harness';
 import type { Job, Measurement } from './jobs';
 
 /** One run that takes longer than this is not repeated. */
-const LONG_SECONDS = 5;
+const LONG_SECONDS = 4;
 
 export interface Context {
   harness: Harness;

@@ -31,7 +31,7 @@ async function dropInPage(files: TextFile[]): Promise<Opening> {
     setTimeout(() => reject(new Error(`${files[0].name} did not open.`)), 90_000);
     new MutationObserver((_, observer) => {
       const isOld = document.querySelector('[data-state^="placeholder"]');
-      if (isOld || !document.querySelector('svg [data-state], svg [data-lifeline]')) return;
+      if (isOld || !document.querySelector('svg [data-element]')) return;
       if (!document.querySelector('[data-verdict]') || document.querySelector('progress')) return;
       observer.disconnect();
       resolve();

@@ -18,7 +18,7 @@ import { type Benchmark, FAMILIES } from '../models/families';
 import { hasNativeSpin, type PanMeasurement, type PanSettings, runNativeSpin } from '../peers';
 import { type Asked, problemOf } from '../problem';
 
-const { philosophers, ring, interlocking, regions, protocol } = FAMILIES;
+const { philosophers, ring, interlocking, protocol } = FAMILIES;
 
 function explicitJob(benchmark: Benchmark): Job {
   return { kind: 'engine', engine: 'explicit', benchmark, asked: ['deadlock'] };
@@ -59,7 +59,7 @@ export async function explicitAgainstPan(context: Context): Promise<Row> {
     target: '2 times its states a second, in half its memory',
   };
   if (!hasNativeSpin()) return { ...row, result: 'not run: it needs spin and gcc' };
-  const benchmarks = context.quick ? [philosophers(8)] : [philosophers(11), ring(8), protocol(128)];
+  const benchmarks = context.quick ? [philosophers(8)] : [philosophers(11), ring(12), protocol(96)];
   const details = [['model', 'states', 'explicit (s)', 'pan (s)', 'its flags', 'explicit (MB)', 'pan (MB)']];
   const speeds: number[] = [];
   const memories: number[] = [];
@@ -99,7 +99,7 @@ export async function explicitAgainstPan(context: Context): Promise<Row> {
 }
 
 export async function explicitCapacity(context: Context): Promise<Row> {
-  const benchmark = regions(context.quick ? 8 : 13);
+  const benchmark = protocol(context.quick ? 32 : 224);
   const ours = await inNode(explicitJob(benchmark));
   return {
     measure: '`explicit` on a large state space',
@@ -120,7 +120,7 @@ export async function spinAgainstNative(context: Context): Promise<Row> {
     ? [[ring(4), 'ltl']]
     : [
         [interlocking(2), 'deadlock'],
-        [ring(6), 'ltl'],
+        [ring(8), 'ltl'],
         [philosophers(11), 'deadlock'],
       ];
   const details = [['model', 'question', 'states', 'spin (s)', 'native (s)', 'its flags', 'ratio']];

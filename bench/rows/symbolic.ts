@@ -14,36 +14,60 @@ import {
   secondsOf,
   statesOf,
 } from '../measure';
-import { FAMILIES, type Family } from '../models/families';
+import { type Benchmark, FAMILIES, type Family } from '../models/families';
 import { runNusmv } from '../peers';
 import { problemOf } from '../problem';
 
-/** For the full run, about the least size at which NuSMV needs a second or two; then for the quick run. */
-const SIZES: Record<Family, [full: number, quick: number]> = {
-  philosophers: [24, 6],
-  ring: [10, 4],
-  interlocking: [4, 2],
-  regions: [24, 5],
-  hierarchy: [30, 4],
-  forkJoin: [40, 5],
-  protocol: [64, 8],
+/** Each family is measured at the first of its sizes at which NuSMV needs long enough. */
+const SIZES: Record<Family, number[]> = {
+  philosophers: [10, 14, 16, 18, 22, 28],
+  ring: [4, 8, 10, 12],
+  interlocking: [2, 3, 4, 5],
+  regions: [6, 8, 9, 10, 11, 12, 13, 14, 16],
+  hierarchy: [8, 18, 22, 28, 36],
+  forkJoin: [6, 8, 10, 11, 12, 13, 14, 16, 18],
+  protocol: [16, 64, 96, 128, 192],
 };
 
-const NUSMV_FLAGS = [[], ['-mono'], ['-dynamic']];
+interface SmvFile {
+  name: string;
+  text(): string;
+}
+
+interface NusmvRun {
+  flags: string[];
+  run: Measurement;
+}
+
+/** Each list begins with what is usually best, since the first trial has no better time to stop at. */
+const FLAGS_FOR_OUR_SMV = [['-mono'], [], ['-dynamic']];
+const FLAGS_FOR_CORPUS = [[], ['-mono'], ['-dynamic']];
 
 /** NuSMV with the flags that suit this model best. Each trial ends once it is slower than the best so far. */
-async function bestNusmv(
-  context: Context,
-  text: string,
-): Promise<{ flags: string[]; run: Measurement } | undefined> {
-  let best: { flags: string[]; run: Measurement } | undefined;
-  for (const flags of NUSMV_FLAGS) {
+async function bestNusmv(text: string, trials: string[][]): Promise<NusmvRun | undefined> {
+  let best: NusmvRun | undefined;
+  for (const flags of trials) {
     const run = await runNusmv(text, flags, best?.run.seconds);
     if (run && run.seconds < (best?.run.seconds ?? Infinity)) best = { flags, run };
   }
-  if (!best) return undefined;
-  const { flags, run } = best;
-  return { flags, run: await medianRun(context, async () => (await runNusmv(text, flags)) ?? run, run) };
+  return best;
+}
+
+/** The first of the files that takes NuSMV `leastSeconds`, or else the last. No `peer`: it is absent or gave up. */
+async function firstHardEnough(
+  context: Context,
+  files: SmvFile[],
+  trials: string[][],
+  leastSeconds: number,
+): Promise<{ name: string; text: string; peer?: NusmvRun }> {
+  const [file, ...larger] = findNusmv() ? files : files.slice(-1);
+  const [name, text] = [file.name, file.text()];
+  const best = findNusmv() ? await bestNusmv(text, trials) : undefined;
+  if (!best) return { name, text };
+  if (best.run.seconds < leastSeconds && larger.length > 0)
+    return firstHardEnough(context, larger, trials, leastSeconds);
+  const run = await medianRun(context, async () => (await runNusmv(text, best.flags)) ?? best.run, best.run);
+  return { name, text, peer: { ...best, run } };
 }
 
 interface Comparison {
@@ -54,16 +78,17 @@ interface Comparison {
 
 async function compare(
   context: Context,
-  models: { name: string; text: string }[],
+  models: SmvFile[][],
+  trials: string[][],
   leastSeconds: number,
 ): Promise<Comparison> {
   const comparison: Comparison = {
     details: [['model', 'states', 'symbolic (s)', 'NuSMV (s)', 'its flags', 'times faster']],
     speedUps: [],
   };
-  for (const { name, text } of models) {
+  for (const files of models) {
+    const { name, text, peer } = await firstHardEnough(context, files, trials, leastSeconds);
     const ours = await medianRun(context, () => context.run({ kind: 'smv', text }));
-    const peer = findNusmv() ? await bestNusmv(context, text) : undefined;
     if (peer) assertAgreement(name, ours, peer.run);
     const seconds = peer?.run.seconds ?? LIMIT_SECONDS;
     const counts = findNusmv() !== undefined && seconds >= leastSeconds;
@@ -96,20 +121,29 @@ function summary(
   };
 }
 
-export async function symbolicOnOurSmv(context: Context): Promise<Row> {
-  const benchmarks = Object.entries(SIZES).map(([family, sizes]) =>
-    FAMILIES[family as Family](sizes[Number(context.quick)]),
-  );
-  const models = benchmarks
-    .filter(({ name }) => context.wants(name))
-    .map((benchmark) => {
+function ourSmv(benchmark: Benchmark): SmvFile {
+  return {
+    name: benchmark.name,
+    text() {
       const { system, questions } = problemOf(benchmark, ['deadlock', 'ctl']);
-      return { name: benchmark.name, text: toSmv(system, questions).text };
-    });
+      return toSmv(system, questions).text;
+    },
+  };
+}
+
+export async function symbolicOnOurSmv(context: Context): Promise<Row> {
+  const models = Object.entries(SIZES)
+    .map(([family, sizes]) =>
+      sizes.slice(0, context.quick ? 1 : undefined).map((size) => ourSmv(FAMILIES[family as Family](size))),
+    )
+    .filter(([{ name }]) => context.wants(name));
   return {
     measure: '`symbolic` against NuSMV on our SMV, where NuSMV needs 1 s or more',
     target: '10 times faster in geometric mean, never more than 2 times slower',
-    ...summary(await compare(context, models, 1), (mean, least) => mean >= 10 && least >= 0.5),
+    ...summary(
+      await compare(context, models, FLAGS_FOR_OUR_SMV, 1),
+      (mean, least) => mean >= 10 && least >= 0.5,
+    ),
   };
 }
 
@@ -126,8 +160,8 @@ export async function symbolicOnCorpus(context: Context): Promise<Row> {
       ({ file, cpuSeconds }) =>
         context.wants(file) && cpuSeconds >= 0.25 && (!context.quick || cpuSeconds < 2),
     )
-    .map(({ file }) => ({ name: file, text: readFileSync(join(context.corpus, file), 'utf8') }));
-  return { ...row, ...summary(await compare(context, models, 0.5), (mean) => mean >= 1) };
+    .map(({ file }) => [{ name: file, text: () => readFileSync(join(context.corpus, file), 'utf8') }]);
+  return { ...row, ...summary(await compare(context, models, FLAGS_FOR_CORPUS, 0.5), (mean) => mean >= 1) };
 }
 
 export async function manyPhilosophers(context: Context): Promise<Row> {

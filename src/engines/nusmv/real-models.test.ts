@@ -1,0 +1,44 @@
+import { describe, expect, test } from 'vitest';
+import { checked, sourceOf } from '../../check/testing/pipeline';
+import { corpusFile, corpusManifest } from '../../formats/testing/corpus';
+import { exampleFiles, examples } from '../../formats/testing/examples';
+import { withCompanions, xmiModels } from '../../formats/testing/xmi-corpus';
+import { findNusmv } from './process-runner';
+
+/** Models that are left out, each with the reason. */
+const LEFT_OUT: Record<string, string> = {
+  'scxmleditor-dining-philosophers.scxml': 'no engine can search it',
+};
+
+const models = [
+  ...examples.map(({ id, properties }) => ({
+    name: id,
+    files: () => exampleFiles(id),
+    properties: properties.map(({ text }) => text),
+  })),
+  ...corpusManifest('scxml/real/manifest.json').map(({ file }) => ({
+    name: file,
+    files: () => [corpusFile(`scxml/real/${file}`)],
+  })),
+  ...xmiModels.map(({ file }) => ({ name: file, files: () => withCompanions(file) })),
+];
+
+describe.skipIf(!findNusmv())('a real NuSMV gives our verdicts on the SMV of', () => {
+  test.for(models)('$name', async ({ name, files, properties }, { skip }) => {
+    skip(name in LEFT_OUT, LEFT_OUT[name]);
+    const source = sourceOf(...files());
+    const [ours, theirs] = [
+      await checked(source, properties),
+      await checked(source, properties, { engine: 'nusmv', timeoutSeconds: 50 }),
+    ];
+    const late = new Set(
+      theirs.results.filter(({ reason }) => reason?.includes('time limit')).map(({ id }) => id),
+    );
+    const verdicts = ({ results }) =>
+      results.flatMap(({ id, verdict, reason }) => (late.has(id) ? [] : `${id} ${reason ?? verdict}`)).sort();
+    expect(verdicts(theirs)).toEqual(verdicts(ours));
+    expect(theirs.results.filter(({ engine }) => engine !== 'nusmv')).toEqual([]);
+    expect(theirs.diagnostics.filter(({ code }) => code === 'trace-rejected')).toEqual([]);
+    skip(late.size > 0, `NuSMV ran out of time on ${late.size} questions`);
+  });
+});
