@@ -83,7 +83,8 @@ export function leaning(label: TextBlock, points: Point[]): TextBlock {
   const [nearest] = segmentsOf(points).sort((a, b) => gapToLine(label.box, a) - gapToLine(label.box, b));
   const { x } = nearestOn(nearest, middle);
   const upright = Math.abs(nearest[0].y - nearest[1].y) > Math.abs(nearest[0].x - nearest[1].x);
-  return upright ? { ...label, align: x < middle.x ? 'start' : 'end' } : label;
+  const isBeside = x < label.box.x || x > right(label.box);
+  return upright && isBeside ? { ...label, align: x < middle.x ? 'start' : 'end' } : label;
 }
 
 /** The last resort: shortened, and then over other lines. Where it would cover text or a shape, only the tooltip is left. */

@@ -92,7 +92,7 @@
     untrack(() => (other || camera.fitted ? fit() : cursor && reveal([cursor])));
   });
   $effect(() => {
-    const focus = following && camera.width > 0 ? index.focusOf(active, fired) : [];
+    const focus = following && camera.width * camera.height > 0 ? index.focusOf(active, fired) : [];
     untrack(() => reveal(focus));
   });
   $effect(() => {

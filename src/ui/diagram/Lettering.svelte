@@ -7,9 +7,12 @@
 
   let { block, highlights }: { block: TextBlock; highlights: Highlights } = $props();
   const id = $derived(block.element);
+  const lines = $derived(baselines(block));
 </script>
 
 <text
+  x={lines[0]?.x}
+  y={lines[0]?.y}
   class="{block.style} {block.align}"
   data-element={id}
   data-fired={(id && highlights.isFired(id)) || undefined}
@@ -17,5 +20,5 @@
   data-mark={id && highlights.markOf(id)}
 >
   {#if block.full}<title>{block.full}</title>{/if}
-  {#each baselines(block) as { text, x, y }, line (line)}<tspan {x} {y}>{text}</tspan>{/each}
+  {#each lines as { text, x, y }, line (line)}<tspan {x} {y}>{text}</tspan>{/each}
 </text>

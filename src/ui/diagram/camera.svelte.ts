@@ -21,6 +21,8 @@ export class Camera {
 
   private surface?: Selection<HTMLElement, unknown, null, undefined>;
   private frame = 0;
+  /** Where the view is, or will be when its glide ends. */
+  private destination = zoomIdentity;
   private readonly behaviour = zoom<HTMLElement, unknown>()
     .scaleExtent(SCALES)
     .clickDistance(4)
@@ -31,6 +33,7 @@ export class Camera {
     .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       this.transform = transform;
       if (!sourceEvent) return;
+      this.destination = transform;
       this.fitted = false;
       cancelAnimationFrame(this.frame);
     });
@@ -76,12 +79,12 @@ export class Camera {
   /** Brings a box into view at a size that can be read, and moves nothing if it is there already. */
   reveal(box: Box): void {
     const room = this.room();
-    const { k } = this.transform;
+    const { k } = this.destination;
     const fitting = Math.min(room.width / (box.width + 60), room.height / (box.height + 60));
     const scale = clamp(Math.min(k < LEGIBLE * 0.75 ? LEGIBLE * 1.15 : k, fitting), ...SCALES);
     const [[x, y], [far, low]] = [
-      this.transform.apply([box.x, box.y]),
-      this.transform.apply([right(box), bottom(box)]),
+      this.destination.apply([box.x, box.y]),
+      this.destination.apply([right(box), bottom(box)]),
     ];
     if (scale <= k && contains(room, { x, y, width: far - x, height: low - y })) return;
     this.centreOn(box, scale, true);
@@ -108,6 +111,7 @@ export class Camera {
   private goTo(target: ZoomTransform, glide: boolean): void {
     const { surface } = this;
     if (!surface) return;
+    this.destination = target;
     this.fitted = false;
     cancelAnimationFrame(this.frame);
     const [start, began] = [zoomTransform(surface.node()!), performance.now()];

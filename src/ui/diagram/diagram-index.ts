@@ -48,7 +48,9 @@ export class DiagramIndex {
     );
     const isNew = (id: ElementId | undefined): boolean =>
       id !== undefined && (reached.has(id) || isNew(this.shapes.get(id)?.parent));
-    const innermost = active.map(this.drawn).filter((id) => !this.isContainer(id));
+    const innermost = active
+      .map(this.drawn)
+      .filter((id) => (this.shapes.has(id) || this.links.has(id)) && !this.isContainer(id));
     const entered = innermost.filter((id) => isNew(id) || fired.includes(id));
     return entered.length > 0 ? entered : innermost;
   }

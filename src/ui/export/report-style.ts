@@ -6,7 +6,7 @@ h2 { margin-top: 2.5rem; padding-bottom: 0.25rem; border-bottom: 1px solid #e1e5
 h3 { margin: 2rem 0 0.5rem; font-size: 1rem; }
 a { color: #4050d8; }
 summary { cursor: pointer; }
-figure { margin: 1.25rem 0; break-inside: avoid; }
+figure { display: inline-block; max-width: 100%; margin: 1rem 1.5rem 1rem 0; vertical-align: top; break-inside: avoid; }
 figcaption, .muted { color: #586277; }
 svg { max-width: 100%; height: auto; }
 .wide { overflow-x: auto; }

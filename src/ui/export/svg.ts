@@ -126,8 +126,10 @@ export function svgElement(picture: Picture, emphasis: Emphasis = {}): Markup {
   return block('svg', attributes, [
     tag('title', {}, name || 'Diagram'),
     ground,
-    ...shapes.map(shapeOf),
+    ...shapes.filter(({ kind }) => kind !== 'stateMark').map(shapeOf),
     ...links.map(linkOf),
+    // A waiting message passes behind the names of states.
+    ...shapes.filter(({ kind }) => kind === 'stateMark').map(shapeOf),
   ]);
 }
 

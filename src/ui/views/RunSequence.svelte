@@ -123,8 +123,8 @@
           class="dashed-rule"
           d="M{centre(box).x} {from - (from % 10)}V{to}"
         />{/each}
-      {#each marks.filter(isInView) as shape (shape)}<DrawnShape {shape} {highlights} />{/each}
       {#each links.filter(isInView) as { link } (link)}<DrawnLink {link} {highlights} />{/each}
+      {#each marks.filter(isInView) as shape (shape)}<DrawnShape {shape} {highlights} />{/each}
     </svg>
   </div>
 </div>

@@ -41,13 +41,17 @@ class RunReader {
     const items = step.happenings
       .filter((happening) => !isOwnTimer(happening, step))
       .flatMap((happening) => this.occurrences(happening));
-    const entered = new Set(
-      step.happenings.flatMap(({ kind, object }) => (kind === 'entered' ? object : [])),
-    );
+    const isEntered = ({ name, active }: ObjectSnapshot): boolean =>
+      step.happenings.some(
+        (each) =>
+          each.kind === 'entered' &&
+          each.object === name &&
+          active.some(({ element, atomic }) => atomic && element === each.element),
+      );
     const states = step.objects.flatMap((object) => {
       if (this.interactions.has(object.name)) return [];
       const text = statesText(object);
-      const isNews = text !== this.shown.get(object.name) || entered.has(object.name);
+      const isNews = text !== this.shown.get(object.name) || isEntered(object);
       this.shown.set(object.name, text);
       return text && isNews ? { id: `state${this.marks++}`, lifeline: this.lifeline(object.name), text } : [];
     });
