@@ -112,8 +112,8 @@ function elkNode(node: GraphNode, id: string, direction: Direction, degree: numb
 const isReversed = ({ source }: HostedEdge, direction: Direction): boolean => !source && direction === 'DOWN';
 
 const SIDES = {
-  DOWN: { target: ['NORTH', 'WEST'], source: ['SOUTH', 'EAST'] },
-  RIGHT: { target: ['WEST', 'NORTH'], source: ['EAST', 'SOUTH'] },
+  DOWN: { target: 'NORTH', source: 'SOUTH', flanks: ['EAST', 'WEST'] },
+  RIGHT: { target: 'WEST', source: 'EAST', flanks: ['SOUTH', 'NORTH'] },
 };
 
 /**
@@ -134,11 +134,14 @@ function symbolPorts(
       .filter(({ source, target }) => !source || !target || source === target)
       .flatMap(({ source, target }) => [source, target]),
   );
+  const runsBack = ({ source, target }: HostedEdge): boolean =>
+    places.get(source)!.rank > places.get(target)!.rank;
   return (edge, end) => {
     const node = edge[end];
     if (!node || !isSymbol(node.kind) || irregular.has(node)) return undefined;
     const { laid } = places.get(node)!;
-    const side = SIDES[direction][end][Number(places.get(edge.source)!.rank > places.get(edge.target)!.rank)];
+    const flankTaken = end === 'source' && edges.some((other) => other.target === node && runsBack(other));
+    const side = runsBack(edge) ? SIDES[direction].flanks[Number(flankTaken)] : SIDES[direction][end];
     const id = `${laid.id}${side}`;
     laid.layoutOptions = { ...laid.layoutOptions, 'elk.portConstraints': 'FIXED_SIDE' };
     laid.ports = [
@@ -171,7 +174,9 @@ function elkGraph(nodes: GraphNode[], edges: HostedEdge[], style: Style): ElkNod
     }
     const label = hosted.edge.label?.box;
     const labels = label ? [{ text: '.', width: label.width + 4, height: label.height }] : [];
-    return { id: `e${index}`, sources: [ends[0]], targets: [ends[1]], labels };
+    const isForward = nodes.indexOf(hosted.source!) < nodes.indexOf(hosted.target!);
+    const layoutOptions = { 'elk.layered.priority.straightness': isForward ? '5' : '0' };
+    return { id: `e${index}`, sources: [ends[0]], targets: [ends[1]], labels, layoutOptions };
   });
   const labelled = edges.some(({ edge }) => edge.label);
   const layoutOptions = graphOptions(style, labelled, edges.length);
