@@ -32,15 +32,21 @@ test('interlocking: the run shows as a sequence diagram with all four kinds of e
   await app.expectVerdict('R1 is reserved only once', 'fails');
   await app.row('R1 is reserved only once').click();
   await app.button('Sequence').click();
-  await app.button('Next step').click();
-  await expect(page.getByRole('list', { name: /^Queue of/ }).first()).toBeVisible();
-  await app.button('Previous step').click();
 
   await page.setViewportSize({ width: 1440, height: 4000 });
   const steps = page.getByRole('listbox', { name: 'Sequence diagram of the run' }).getByRole('option');
-  for (const event of [/time/i, /sends to_left to P1/, /P1 receives to_left/, /to the environment/]) {
+  await expect(app.pane('Sequence')).toContainText('environment');
+  // No object receives show_stop, so it goes to the environment.
+  for (const event of [/S1 times out/, /sends to_left/, /P1 receives to_left/, /sends show_stop/]) {
     await expect(steps.and(page.getByLabel(event)).first()).toBeVisible();
   }
+  await steps
+    .and(page.getByLabel(/sends to_left/))
+    .first()
+    .click();
+  await expect(page.getByRole('list', { name: 'Queue of P1' })).toContainText('to_left');
+  await page.getByRole('slider', { name: 'Step' }).fill('0');
+  await page.setViewportSize({ width: 1440, height: 900 });
   await app.stepToEnd();
   await page.getByLabel('Diagram', { exact: true }).selectOption('overview');
   await expect(page.locator('[data-object=R1] [data-state=preparing]')).toHaveAttribute(

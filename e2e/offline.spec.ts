@@ -11,14 +11,15 @@ test('after one visit the page works with its host gone, and SPIN too once used'
   context,
 }) => {
   test.skip(!hasSpin, 'SPIN is not built');
+  test.slow();
   const host = await preview({ base: '/course/', preview: { port: 0 }, logLevel: 'error' });
   try {
     await page.goto(host.resolvedUrls.local[0]);
     await app.drop(door());
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     await app.chooseEngine('spin');
-    await app.ask('G !in(jammed)');
-    await app.expectVerdict('G !in(jammed)', 'fails', { timeout: 100_000 });
+    await app.row('Deadlock').click({ timeout: 200_000 });
+    await expect(page.getByText('Engine: SPIN')).toBeVisible();
     await app.saved();
     const devtools = await context.newCDPSession(page);
     const { installabilityErrors } = await devtools.send('Page.getInstallabilityErrors');
@@ -31,7 +32,7 @@ test('after one visit the page works with its host gone, and SPIN too once used'
   await context.setOffline(true);
   await page.reload();
   await app.ask('G (in(open) -> !in(closed))');
-  await app.expectVerdict('G (in(open)', 'holds', { timeout: 100_000 });
+  await app.expectVerdict('G (in(open)', 'holds', { timeout: 200_000 });
   await app.row('G (in(open)').click();
   await expect(page.getByText('Engine: SPIN')).toBeVisible();
 

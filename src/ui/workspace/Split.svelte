@@ -64,6 +64,7 @@
   .split {
     display: flex;
     height: 100%;
+    overflow: clip;
   }
 
   .stacked {
