@@ -119,6 +119,16 @@ describe('the token game', () => {
     expect(await verdictsOf(both, ['F in(Done)'])).toEqual(['holds']);
   });
 
+  it('can send a signal to itself', async () => {
+    const details = {
+      Send: { kind: 'sendSignal', signal: 'go' },
+      Take: { kind: 'acceptEvent', triggers: [{ kind: 'event', name: 'go' }] },
+    };
+    expect(await verdictsOf([activity('a', ['start > Send > Take > end'], details)], ['F in(end)'])).toEqual([
+      'holds',
+    ]);
+  });
+
   it('lets a listener interrupt at any time, with no flood of tokens', async () => {
     const listening = activity('a', ['start > A > end', 'Ping > Pong'], {
       Ping: { kind: 'acceptEvent', triggers: [{ kind: 'event', name: 'ping' }] },

@@ -296,7 +296,7 @@ export class Execution {
     ];
   }
 
-  /** Does a node's work from one stage up to the next wait, or to its end. */
+  /** Does a node's work up to its next wait. The token is put down first, so the activity never looks finished. */
   private runFrom(node: FlowNode, index: number): Statement[] {
     const { stages, pauses, done } = this.stations.get(node)!;
     const work: Statement[] = [];
@@ -305,17 +305,15 @@ export class Execution {
       if (stage.kind === 'work') work.push(...stage.compile(this.scope));
       if (!pause) continue;
       if (pause.call && this.sequential)
-        return [...work, ...pause.call.running.put(), ...pause.call.callee.start()];
+        return [...pause.call.running.put(), ...work, ...pause.call.callee.start()];
       return [
-        ...work,
         ...when(not(pause.spot.held), pause.acceptance?.startTimers() ?? []),
         ...pause.spot.put(),
+        ...work,
       ];
     }
-    return [
-      ...work,
-      ...(done?.put() ?? (isFinal(node) ? [] : node.outgoing.flatMap((edge) => this.follow(edge)))),
-    ];
+    if (done) return [...done.put(), ...work];
+    return [...work, ...(isFinal(node) ? [] : node.outgoing.flatMap((edge) => this.follow(edge)))];
   }
 
   private follow(edge: FlowEdge): Statement[] {

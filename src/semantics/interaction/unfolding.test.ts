@@ -76,7 +76,7 @@ describe('the traces of an interaction', () => {
         }
         expect(systemTraces(lowered(diagram))).toEqual(expected);
       }),
-      { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 250) },
+      { seed: 5, numRuns: 250 },
     );
   });
 
