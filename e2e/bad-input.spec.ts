@@ -52,5 +52,6 @@ test('names from a model stay text', async ({ app, page }) => {
   await app.row('Deadlock').click();
   await app.stepToEnd();
   await app.expectActive(name);
-  await expect(page.locator('main img, aside img')).toHaveCount(0);
+  // CodeMirror keeps an empty image of its own beside a placeholder.
+  await expect(page.locator(':is(main, aside) img:not(.cm-widgetBuffer)')).toHaveCount(0);
 });
