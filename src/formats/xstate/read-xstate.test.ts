@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { assign, createMachine, interpret } from 'xstate';
 import { checked, findingsOf, sourceOf, textFile } from '../../check/testing/pipeline';
 import { transitionLabel } from '../../model/labels';
-import { Session } from '../../semantics/testing/session';
+import { ChartRun } from '../../semantics/testing/chart-run';
 import { readXState } from './read-xstate';
 
 const read = (config) => readXState(JSON.stringify(config), 'm.json');
@@ -55,7 +55,7 @@ describe('readXState', () => {
     const { value } = read(definition);
     fc.assert(
       fc.property(fc.array(fc.constantFrom(...events), { minLength: 8, maxLength: 14 }), (script) => {
-        const [theirs, ours] = [interpret(createMachine(player)).start(), new Session(value, events)];
+        const [theirs, ours] = [interpret(createMachine(player)).start(), new ChartRun(value, events)];
         for (const event of script) {
           const { configuration } = theirs.send(event);
           ours.send(event);

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readModel } from '../../formats/read-model';
 import { corpusFolder, corpusManifest, hasCorpus } from '../../formats/testing/corpus';
-import { Session } from '../testing/session';
+import { ChartRun } from '../testing/chart-run';
 
 const suite = dirname(createRequire(import.meta.url).resolve('@scion-scxml/test-framework/package.json'));
 /** Their top-level script departs from the Recommendation, and their `legacySemantics` script follows it. */
@@ -31,21 +31,21 @@ describe.skipIf(!hasCorpus)('the SCXML conformance suite', () => {
   test.for(entries)('$test', ({ test: name }) => {
     const path = join(suite, name);
     if (name.includes('w3c')) {
-      const session = new Session(modelOf(path));
-      session.wait();
-      expect(session.configuration()).toEqual(['pass']);
+      const run = new ChartRun(modelOf(path));
+      run.wait();
+      expect(run.configuration()).toEqual(['pass']);
       return;
     }
     const script = USE_LEGACY_SCRIPT.includes(name) ? scriptOf(path).legacySemantics : scriptOf(path);
-    const session = new Session(
+    const run = new ChartRun(
       modelOf(path),
       script.events.map(({ event }) => event.name),
     );
-    expect(session.configuration()).toEqual(script.initialConfiguration.toSorted());
+    expect(run.configuration()).toEqual(script.initialConfiguration.toSorted());
     for (const { event, after, nextConfiguration } of script.events) {
-      if (after) session.wait(after);
-      session.send(event.name);
-      expect(session.configuration()).toEqual(nextConfiguration.toSorted());
+      if (after) run.wait(after);
+      run.send(event.name);
+      expect(run.configuration()).toEqual(nextConfiguration.toSorted());
     }
   });
 });
@@ -56,11 +56,8 @@ describe.skipIf(!hasCorpus)('the traps', () => {
 
   test.for(charts)('%s', (name) => {
     const { events, configurations } = scriptOf(join(folder, name));
-    const session = new Session(modelOf(join(folder, name)), events);
-    const seen = [
-      session.configuration(),
-      ...events.map((event) => (session.send(event), session.configuration())),
-    ];
+    const run = new ChartRun(modelOf(join(folder, name)), events);
+    const seen = [run.configuration(), ...events.map((event) => (run.send(event), run.configuration()))];
     expect(seen).toEqual(configurations.map((names) => names.toSorted()));
   });
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { sourceOf, textFile } from '../../check/testing/pipeline';
 import { EVENTS, randomChart } from '../testing/random-charts';
 import { ReferenceChart } from '../testing/reference-scxml';
-import { Session } from '../testing/session';
+import { ChartRun } from '../testing/chart-run';
 
 test('random charts enter and leave the same states, in the same order, as the Recommendation’s algorithm', () => {
   let compared = 0;
@@ -11,13 +11,13 @@ test('random charts enter and leave the same states, in the same order, as the R
   const agrees = fc.property(randomChart, scripts, ({ root, text }, events) => {
     const reference = new ReferenceChart(root);
     if (!reference.settle()) return;
-    const session = new Session(sourceOf(textFile('random.scxml', text)).model, EVENTS);
+    const run = new ChartRun(sourceOf(textFile('random.scxml', text)).model, EVENTS);
     for (const event of events) {
-      expect(session.log, text).toEqual(reference.log);
+      expect(run.log, text).toEqual(reference.log);
       compared++;
       reference.send(event);
       if (!reference.settle()) return;
-      session.send(event);
+      run.send(event);
     }
   });
   fc.assert(agrees, { seed: 1, numRuns: Number(process.env.RUNS ?? 200), endOnFailure: true });

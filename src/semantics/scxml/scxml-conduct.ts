@@ -1,4 +1,3 @@
-import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
@@ -19,36 +18,21 @@ import {
   type StateNode,
 } from '../chart/tree';
 import type { SystemBuilder } from '../core/builder';
-import { addTo } from '../core/multimap';
 import { compileActions, type EventAction } from '../data/actions';
 import type { Scope } from '../data/evaluation';
 import { certain, disjunction, isFree, type Condition, type GuardUse } from '../data/guards';
-import { Slot } from '../data/slot';
-import {
-  compoundValue,
-  symbolValue,
-  textValue,
-  UNDEFINED_VALUE,
-  UNKNOWN_VALUE,
-  type Value,
-} from '../data/value';
+import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { Actor } from '../objects/actor';
 import { OTHER_EVENT, type Conduct, type Outline, type Reaction } from '../objects/conduct';
 import { dequeueCommands, withAnyData } from '../objects/dispatch';
-import { readEventData } from '../objects/event-data';
 import { Mailbox, type Message } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
+import { CurrentEvent } from './current-event';
+import { covers, Descriptors, descriptorsOf, WILDCARD } from './descriptors';
+import { hostEvent } from './host-events';
 import { Invocations } from './invocations';
 import { microsteps } from './microstep';
 import { payloadOf, Sending } from './sending';
-
-/** A descriptor matches an event's whole dot-separated prefix. */
-function matches(trigger: Trigger, event: string): boolean {
-  return (
-    trigger.kind === 'any' ||
-    (trigger.kind === 'event' && (event === trigger.name || event.startsWith(`${trigger.name}.`)))
-  );
-}
 
 /** An object that follows the SCXML Recommendation, one microstep to a command. */
 export class ScxmlConduct implements Conduct {
@@ -59,9 +43,9 @@ export class ScxmlConduct implements Conduct {
   private readonly sending: Sending;
   private readonly invocations: Invocations;
   private readonly timers: StateTimers;
-  private readonly eventName: Slot;
+  private readonly event: CurrentEvent;
   private readonly transitions: Link[];
-  private readonly byDescriptor = new Map<string, Link[]>();
+  private readonly descriptors: Descriptors;
   /** Some eventless transition may be enabled. It only repeats what the state says, to keep guards short. */
   private readonly restless: Term;
 
@@ -84,34 +68,17 @@ export class ScxmlConduct implements Conduct {
     this.invocations = new Invocations(this.chart);
     this.sending = new Sending(actor, this.internalQueue, () => this.invocations.children());
     this.timers = new StateTimers(actor);
-    this.eventName = new Slot(
-      world,
-      name,
-      'event name',
-      world.knowledge.knows('events outlast their step', name) ? 'state' : 'scratch',
-    );
     this.transitions = this.chart.links.filter(({ source }) => source.kind === 'state');
-    for (const link of this.transitions) {
-      this.timers.add(link.source as StateNode, link.element.triggers);
-      for (const trigger of link.element.triggers) {
-        const descriptor = trigger.kind === 'event' ? trigger.name : trigger.kind === 'any' ? '*' : undefined;
-        if (descriptor !== undefined) addTo(this.byDescriptor, descriptor, link);
-      }
-    }
+    for (const { source, element } of this.transitions)
+      this.timers.add(source as StateNode, element.triggers);
+    this.descriptors = new Descriptors(this.transitions);
+    this.event = new CurrentEvent(actor, this.eventless().length > 0);
     this.restless =
       this.eventless().length > 0 ? read(this.builder.flag(name, 'eventless transition due')) : FALSE;
   }
 
   private eventless(): Link[] {
     return this.transitions.filter(({ element }) => element.triggers.length === 0);
-  }
-
-  private matching(event: string): Link[] {
-    const prefixes = event.split('.').map((_, index, tokens) => tokens.slice(0, index + 1).join('.'));
-    const links = new Set(
-      [...prefixes, '*'].flatMap((descriptor) => this.byDescriptor.get(descriptor) ?? []),
-    );
-    return [...links].sort((a, b) => a.order - b.order);
   }
 
   ready(): Term {
@@ -133,8 +100,7 @@ export class ScxmlConduct implements Conduct {
     const { actor, machine } = this;
     return [
       ...this.errorsLeftOut(),
-      ...this.eventName.write(UNDEFINED_VALUE),
-      ...actor.eventData.write(UNDEFINED_VALUE),
+      ...this.event.unbound(),
       ...actor.store.initialise(
         ({ id, name }) => given.get(name) ?? (machine.lateBinding?.[id] ? UNDEFINED_VALUE : undefined),
       ),
@@ -145,8 +111,7 @@ export class ScxmlConduct implements Conduct {
   }
 
   private errorsLeftOut(): Statement[] {
-    const [link] =
-      [...this.byDescriptor].find(([name]) => /^error(\.(execution|communication))?$/.test(name))?.[1] ?? [];
+    const link = this.descriptors.errorHandler();
     if (!link) return [];
     const assumed = this.builder.assume(this.actor.name, {
       id: 'error events',
@@ -188,16 +153,16 @@ export class ScxmlConduct implements Conduct {
 
   handles(event: string): boolean {
     return (
-      this.matching(event).length > 0 ||
+      this.descriptors.matching(event).length > 0 ||
       this.invocations.forwardees().some(({ conduct }) => conduct.handles(event))
     );
   }
 
   awaited(): string[] {
     const { world, name, parent } = this.actor;
-    const descriptors = [...this.byDescriptor.keys()].flatMap((descriptor) =>
-      descriptor !== '*' ? [descriptor] : parent ? [] : [OTHER_EVENT],
-    );
+    const descriptors = this.descriptors
+      .all()
+      .flatMap((descriptor) => (descriptor !== WILDCARD ? [descriptor] : parent ? [] : [OTHER_EVENT]));
     const named = world.knowledge.facts(`events named by ${name}`).filter((event) => this.handles(event));
     const forwarded = this.invocations.forwardees().flatMap(({ name: child, conduct }) => {
       const own = world.knowledge.facts(`raised by ${child}`);
@@ -206,31 +171,14 @@ export class ScxmlConduct implements Conduct {
     return [...new Set([...descriptors, ...named, ...forwarded])];
   }
 
-  /** A host may complete a state that has no inside here, and end or fail a service that it supplies. */
   hostEvent(event: string): Term | undefined {
-    if (!/^(done(\.(state|invoke)(\..*)?)?|error(\..*)?)$/.test(event)) return undefined;
-    const covers = (name: string): boolean => name === event || name.startsWith(`${event}.`);
-    const hollow = this.chart.states.filter(
-      ({ regions, element, name }) =>
-        regions.length === 0 && element.kind === 'state' && `done.state.${name}` === event,
-    );
-    const sources = this.matching(event).map(({ source }) => source as StateNode);
-    const services = this.invocations.all.filter(({ child, id, invoke, state }) => {
-      const unnamed = !invoke.name && /^done\.invoke\./.test(event) && sources.includes(state);
-      const fails =
-        event.startsWith('error') &&
-        sources.some((source) => contains(source, state) || contains(state, source));
-      return !child && (covers(`done.invoke.${id}`) || unnamed || fails);
-    });
-    // An event that is merely called `done` is the environment's, as any other.
-    if (event === 'done' && services.length === 0) return undefined;
-    return anyOf([...hollow, ...services.map(({ state }) => state)].map(isActive));
+    return hostEvent(this.chart, this.invocations.all, this.descriptors.matching(event), event);
   }
 
   reactions(event: string): Reaction[] {
     return this.builder.once(`reactions ${this.actor.name}\n${event}`, () => {
       this.actor.world.knowledge.learn(`events of ${this.actor.name}`, event);
-      const own = this.microsteps(event, this.matching(event), [event]);
+      const own = this.microsteps(event, this.descriptors.matching(event), [event]);
       const onlyChild = and(
         this.invocations.childWouldReact(event),
         not(withAnyData(this.actor, anyOf(own.map(({ guard }) => guard)))),
@@ -286,7 +234,7 @@ export class ScxmlConduct implements Conduct {
       const known = (): string[] =>
         actor.world.knowledge
           .facts(`events of ${actor.name}`)
-          .filter((event) => triggers.some((trigger) => matches(trigger, event)));
+          .filter((event) => descriptorsOf(triggers).some((descriptor) => covers(descriptor, event)));
       const events = triggers.length > 0 && JSON.stringify(effect).includes('_event') ? known() : undefined;
       return [
         { kind: 'mark', mark: this.configuration.firedMark(link) },
@@ -296,10 +244,8 @@ export class ScxmlConduct implements Conduct {
   }
 
   beforeEvent(message: Message, mailbox?: Mailbox): Statement[] {
-    const name = textValue(this.actor.world.symbols, message.event);
-    const read = this.actor.world.knowledge.knows('reads its event', this.actor.name);
     return [
-      ...(read ? this.eventName.write(name) : []),
+      ...this.event.bind(message.event),
       ...(mailbox === this.internalQueue ? [] : this.invocations.beforeEvent(message)),
     ];
   }
@@ -314,34 +260,21 @@ export class ScxmlConduct implements Conduct {
         const guards = this.eventless().map((link) =>
           and(isActive(link.source as StateNode), this.eventlessGuard(link).may),
         );
-        const lasting = actor.world.knowledge.knows('events outlast their step', actor.name);
-        const forgetEvent = lasting ? [...this.eventName.clear(), ...actor.eventData.clear()] : [];
-        return [assign(restless.variable, anyOf(guards)), ...when(not(restless), forgetEvent)];
+        return [assign(restless.variable, anyOf(guards)), ...when(not(restless), this.event.forget())];
       },
     );
     return [settle];
   }
 
   eventVariables(): number[] {
-    return this.eventName.variables();
+    return this.event.variables();
   }
 
   eventValue(name: string, { events }: Scope): Value | undefined {
     const { world } = this.actor;
     if (name === '_name')
       return this.machine.name ? textValue(world.symbols, this.machine.name) : UNKNOWN_VALUE;
-    if (name !== '_event') return undefined;
-    world.knowledge.learn('reads its event', this.actor.name);
-    if (!events && this.restless !== FALSE)
-      world.knowledge.learn('events outlast their step', this.actor.name);
-    const tags = events?.map((event) => world.symbols.text(event));
-    const current = this.eventName.read();
-    const eventName =
-      tags?.length === 1 ? symbolValue(tags[0], events![0]) : { ...current, tags: tags ?? current.tags };
-    const hidden = ['type', 'sendid', 'origin', 'origintype', 'invokeid', 'raw'].map(
-      (field): [string, Value] => [field, UNKNOWN_VALUE],
-    );
-    return compoundValue([['name', eventName], ['data', readEventData(this.actor, events)], ...hidden]);
+    return name === '_event' ? this.event.read(events) : undefined;
   }
 
   eventAction(action: EventAction, scope: Scope): Statement[] {

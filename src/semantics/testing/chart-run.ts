@@ -3,7 +3,7 @@ import { commandSteps, evaluate, initialSteps } from '../../system/interpreter';
 import { lower } from '../lower';
 
 /** Runs a model through the real lowering and the interpreter, taking the first step wherever there are several. */
-export class Session {
+export class ChartRun {
   log = [];
 
   constructor(model, events = []) {

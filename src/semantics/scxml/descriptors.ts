@@ -1,0 +1,45 @@
+import type { Trigger } from '../../model/action';
+import type { Link } from '../chart/tree';
+import { addTo } from '../core/multimap';
+
+export const WILDCARD = '*';
+
+/** A descriptor matches an event's whole dot-separated prefix. */
+export function covers(descriptor: string, event: string): boolean {
+  return descriptor === WILDCARD || event === descriptor || event.startsWith(`${descriptor}.`);
+}
+
+export function descriptorsOf(triggers: Trigger[]): string[] {
+  return triggers.flatMap((trigger) =>
+    trigger.kind === 'event' ? [trigger.name] : trigger.kind === 'any' ? [WILDCARD] : [],
+  );
+}
+
+/** A chart's transitions, by the events that they wait for. */
+export class Descriptors {
+  private readonly links = new Map<string, Link[]>();
+
+  constructor(transitions: Link[]) {
+    for (const link of transitions) {
+      for (const descriptor of descriptorsOf(link.element.triggers)) addTo(this.links, descriptor, link);
+    }
+  }
+
+  all(): string[] {
+    return [...this.links.keys()];
+  }
+
+  /** In document order. */
+  matching(event: string): Link[] {
+    const prefixes = event.split('.').map((_, index, tokens) => tokens.slice(0, index + 1).join('.'));
+    const links = new Set([...prefixes, WILDCARD].flatMap((descriptor) => this.links.get(descriptor) ?? []));
+    return [...links].sort((a, b) => a.order - b.order);
+  }
+
+  /** A transition that waits for the errors of the chart's own code. */
+  errorHandler(): Link | undefined {
+    return ['error', 'error.execution', 'error.communication']
+      .flatMap((name) => this.links.get(name) ?? [])
+      .at(0);
+  }
+}

@@ -1,0 +1,34 @@
+import { anyOf, type Term } from '../../system/term';
+import { contains, isActive, type Chart, type Link, type StateNode } from '../chart/tree';
+import { covers } from './descriptors';
+import type { Invocation } from './invocations';
+
+const PROCESSOR_EVENT = /^(done(\.(state|invoke)(\..*)?)?|error(\..*)?)$/;
+
+/**
+ * When a host may send a `done` or `error` event: to complete a state that has no inside here, or to end or fail a
+ * service that it supplies. Undefined for any other event. `handlers` are the transitions that the event matches.
+ */
+export function hostEvent(
+  chart: Chart,
+  invocations: Invocation[],
+  handlers: Link[],
+  event: string,
+): Term | undefined {
+  if (!PROCESSOR_EVENT.test(event)) return undefined;
+  const hollow = chart.states.filter(
+    ({ regions, element, name }) =>
+      regions.length === 0 && element.kind === 'state' && `done.state.${name}` === event,
+  );
+  const sources = handlers.map(({ source }) => source as StateNode);
+  const services = invocations.filter(({ child, id, invoke, state }) => {
+    const unnamed = !invoke.name && event.startsWith('done.invoke.') && sources.includes(state);
+    const fails =
+      event.startsWith('error') &&
+      sources.some((source) => contains(source, state) || contains(state, source));
+    return !child && (covers(event, `done.invoke.${id}`) || unnamed || fails);
+  });
+  // An event that is merely called `done` is the environment's, as any other.
+  if (event === 'done' && services.length === 0) return undefined;
+  return anyOf([...hollow, ...services.map(({ state }) => state)].map(isActive));
+}
