@@ -38,7 +38,7 @@ test('each kind of bad input names its cause and place, and the open model stays
   await page.goto(link.slice(0, -40));
   await expectRefusal('cut off', /after \d+ of the \d+ characters/);
 
-  await app.button('Dismiss').click();
+  await page.getByRole('alert').getByRole('button', { name: 'Dismiss' }).click();
   await app.ask('F in(jamed)');
   await expectRefusal('Did you mean "jammed"?', 'column 6');
   await expect(page.locator('.cm-lintRange-error')).toHaveText('jamed');

@@ -1,8 +1,14 @@
 // Runs one job in a process of its own, where its memory can be measured.
+import { readFileSync } from 'node:fs';
 import { nodeHost } from '../../src/cli/node-host';
 import { BUILT_SPIN } from '../../wasm/spin/folder';
 import { type Job, runJob } from '../jobs';
 import type { Reply } from './page';
+
+/** Linux's own figure, because `maxRSS` starts from that of the parent process. */
+function peakBytes(): number {
+  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]);
+}
 
 process.once('message', async (job: Job) => {
   let before = process.memoryUsage.rss();
@@ -11,7 +17,7 @@ process.once('message', async (job: Job) => {
     nodeHost(BUILT_SPIN),
     () => (before = process.memoryUsage.rss()),
   ).then(
-    (measurement) => ({ ...measurement, bytes: 1024 * process.resourceUsage().maxRSS - before }),
+    (measurement) => ({ ...measurement, bytes: peakBytes() - before }),
     (error) => ({ error: String(error) }),
   );
   process.send!(reply, () => process.exit());

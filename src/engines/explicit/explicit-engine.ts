@@ -21,10 +21,10 @@ function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestio
 }
 
 function unknown({ limit }: LimitReached, budget: Budget): Answer {
-  const states = budget.states.toLocaleString('en');
+  const after = budget.states > 0 ? ` after ${budget.states.toLocaleString('en')} states` : '';
   const cause =
     limit === 'time' ? 'The time limit' : `The memory limit of ${Math.ceil(budget.memoryBytes / 2 ** 20)} MB`;
-  return { verdict: 'unknown', reason: `${cause} was reached after ${states} states.` };
+  return { verdict: 'unknown', reason: `${cause} was reached${after}.` };
 }
 
 function answerAll(

@@ -328,11 +328,6 @@ export class ScxmlConduct implements Conduct {
         this.content(link),
         ...this.configuration.enterInside(parent, targets),
       ]);
-    this.builder.readAs(
-      'history-without-default',
-      history.element,
-      `The history ${history.name} has no default transition into ${parent.name}, so at first the initial state is entered.`,
-    );
     const startsHere = history.incoming.some(({ source }) => source.element.kind === 'initial');
     return this.configuration.restore(
       history,
