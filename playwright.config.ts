@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './scripts/browser';
+import { chromiumOptions } from './scripts/browser';
 
 const port = Number(process.env.COUNTERPLAY_PORT ?? 4317);
 // The tests run on the production build, under a sub-path as on most static hosts.
@@ -21,7 +21,7 @@ export default defineConfig({
     // Only the tests of offline use and privacy pay for the service worker's downloads.
     serviceWorkers: 'block',
     permissions: ['clipboard-read', 'clipboard-write'],
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: chromiumOptions(),
   },
   webServer: { command: `npx vite preview --base ${base} --port ${port} --strictPort`, url: baseURL },
 });

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { chromium } from '@playwright/test';
-import { findChromium } from '../scripts/browser';
+import { chromiumOptions } from '../scripts/browser';
 import { builtManifest } from '../wasm/spin/folder';
 
 const checkout = new URL('../', import.meta.url);
@@ -45,7 +45,7 @@ async function assertServes(context, folder) {
   const server = spawn(commandIn(folder), ['serve', '--port', '0'], { cwd: folder });
   context.after(() => server.kill());
   const [greeting] = await once(server.stdout, 'data');
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  const browser = await chromium.launch(chromiumOptions());
   context.after(() => browser.close());
   const page = await browser.newPage({ serviceWorkers: 'block' });
   page.setDefaultTimeout(120_000);

@@ -12,3 +12,8 @@ export function findOnPath(names: string[]): string | undefined {
 export function findChromium(): string | undefined {
   return process.env.COUNTERPLAY_BROWSER ?? findOnPath(CHROMIUM_NAMES);
 }
+
+/** Where there is no graphics card, emulating one takes the processor from the page under test. */
+export function chromiumOptions(): { executablePath?: string; args: string[] } {
+  return { executablePath: findChromium(), args: ['--disable-gpu'] };
+}

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Browser, chromium, type Page } from '@playwright/test';
 import { build, type InlineConfig, preview, type PreviewServer } from 'vite';
-import { findChromium } from '../../scripts/browser';
+import { chromiumOptions } from '../../scripts/browser';
 import { spinAssets } from '../../wasm/spin/vite-plugin';
 import type { Job, Measurement } from '../jobs';
 import type { HarnessWindow, Reply } from './page';
@@ -35,7 +35,7 @@ export class Harness {
   private product?: string;
 
   async chromium(): Promise<Browser> {
-    return (this.browser ??= await chromium.launch({ executablePath: findChromium() }));
+    return (this.browser ??= await chromium.launch(chromiumOptions()));
   }
 
   /** A page with no cache and no service worker. */
