@@ -67,7 +67,7 @@ export function runNativeSpin(
       '-DNOBOUNDCHECK',
       '-DNOFAIR',
       ...compilerFlags,
-      ...(claim ? [] : ['-DSAFETY']),
+      ...(claim ? [] : ['-DSAFETY', '-DNOCOMP']),
       '-o',
       'pan',
       'pan.c',

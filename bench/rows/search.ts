@@ -122,6 +122,8 @@ export async function spinAgainstNative(context: Context): Promise<Row> {
         [interlocking(2), 'deadlock'],
         [ring(8), 'ltl'],
         [philosophers(11), 'deadlock'],
+        // Long enough for our verifier to be compiled again, with optimisation.
+        [philosophers(12), 'deadlock'],
       ];
   const details = [['model', 'question', 'states', 'spin (s)', 'native (s)', 'its flags', 'ratio']];
   const ratios: number[] = [];

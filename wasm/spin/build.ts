@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { commands } from '@yowasp/clang';
-import { buildProgram } from '../../src/engines/spin/clang';
+import { type FileTree, runClang } from '../../src/engines/spin/clang';
 import { HOW_TO_ADD_SPIN, MANIFEST, type Manifest } from '../../src/engines/spin/manifest';
 import { compilerResources, compilerScript, compilerVersion } from './compiler-files';
 import { BUILT_SPIN, builtManifest } from './folder';
@@ -55,18 +55,18 @@ function readSource(): SpinSource | undefined {
   }
 }
 
-function compileSpin({ files }: SpinSource): Promise<Uint8Array> {
-  return buildProgram(commands.clang, {
-    files,
-    sources: Object.keys(files)
-      .filter((name) => name.endsWith('.c'))
-      .sort(),
-    compileFlags: ['-w', '-O2', '-std=gnu99', '-I.', '-DNXT', '-D_WASI_EMULATED_SIGNAL'],
-    linkFlags: [
-      '-lwasi-emulated-signal',
-      '-Wl,-z,stack-size=8388608,--stack-first,--strip-all,--wrap=tl_emalloc',
-    ],
-  });
+async function compileSpin({ files }: SpinSource): Promise<Uint8Array> {
+  const flags = ['-w', '-O2', '-std=gnu99', '-I.', '-DNXT', '-D_WASI_EMULATED_SIGNAL'];
+  const sources = Object.keys(files).filter((name) => name.endsWith('.c'));
+  const objects: FileTree = {};
+  for (const source of sources.sort()) {
+    objects[`${source}.o`] = await runClang(commands.clang, [...flags, '-c', source], files);
+  }
+  const linkFlags = [
+    '-lwasi-emulated-signal',
+    '-Wl,-z,stack-size=8388608,--stack-first,--strip-all,--wrap=tl_emalloc',
+  ];
+  return runClang(commands.clang, [...Object.keys(objects), ...linkFlags], objects);
 }
 
 function write(name: string, contents: string | Uint8Array): string {

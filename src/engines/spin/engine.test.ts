@@ -181,7 +181,7 @@ describe.skipIf(!hasSpin)('a pan that ends without a violation has not always ve
   async function panFor(system: System, question: Question, build: Partial<PanBuild>) {
     const toolchain = (await (loading ??= loadToolchain(BUILT_SPIN, openLocalFile, () => {})))!;
     const files = await generatePan(toolchain, toPromela(system, [question]).text, 1);
-    return compilePan(toolchain.clang, files, {
+    return compilePan(toolchain.llvm, files, {
       search: 'breadth',
       optimised: false,
       stateBytes: 1024,

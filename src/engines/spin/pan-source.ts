@@ -1,4 +1,5 @@
-import { type FileTree, runClang } from './clang';
+import { type FileTree, preprocess } from './clang';
+import { SYSTEM_HEADERS } from './pan-system';
 import { Interruption, runProgram } from './program';
 import type { Toolchain } from './toolchain';
 
@@ -7,27 +8,15 @@ export const MODEL_FILE = 'model.pml';
 /** This hands `report_once` the number of a failing check, or 0. A c_expr would take SPIN quadratic time. */
 const CHECK_BY_NUMBER = 'check(question, condition)=assert(!(condition) * question)';
 
-const SYSTEM_HEADERS: FileTree = {
-  'signal.h': '#define SIGINT 2\n#define signal(number, handler)\n',
-  sys: {
-    'times.h': `#include <time.h>
-struct tms { clock_t unused; };
-static clock_t times(struct tms *unused) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 100 + now.tv_nsec / 10000000;
-}
-`,
-  },
-};
-
 /** The verifier: pan.c, and the moves that were taken out of it. */
 function mainFile(moves: string[], questions: number): string {
   return `struct Trans;
 typedef unsigned char Move(struct Trans *t, short II, int tt);
 static Move *const moves[];
 static unsigned moves_tried;
+#include "quick.h"
 #include "pan.c"
+#pragma clang optimize on
 
 /* Each question is reported once, so that one search can answer them all. */
 static void report_once(int question, Trans *t) {
@@ -55,6 +44,12 @@ function withExitLabels(code: string): string {
   );
 }
 
+/** SPIN labels every statement, and each label costs the compiler a block. */
+function withoutUnusedLabels(code: string): string {
+  const used = new Set(code.match(/(?<=goto )S_\d+_\d+/g));
+  return code.replace(/\b(S_\d+_\d+):/g, (text, label: string) => (used.has(label) ? text : ''));
+}
+
 /**
  * SPIN writes every move as a case of one `switch`. Compiling that takes time and memory far beyond its size,
  * in clang and again in the browser, so each case becomes a function here. The hook that is left in its place
@@ -68,7 +63,7 @@ function separateMoves(switchText: string): { switchText: string; moves: string[
     (_, number: string, code: string) => {
       functions.push(`static uchar move_${number}(Trans *t, short II, int tt) {
 uchar _m;
-${withExitLabels(code).replace(GUARD_AGAIN, '$1;')}
+${withoutUnusedLabels(withExitLabels(code).replace(GUARD_AGAIN, '$1;'))}
 done: _m = 3;
 P999: return _m;
 }`);
@@ -85,6 +80,21 @@ P999: return _m;
     switchText: rest.replace('default: Uerror("bad forward move");', hook),
     moves: [...functions, `static Move *const moves[] = { ${table.join(', ')} };`],
   };
+}
+
+/** The functions of pan.c that run for every state. */
+const HOT = new Set([
+  ...['bfs', 'push_bfs', 'pop_bfs', 'get_bfs_frame', 'getsv', 'getsv_mask', 'freesv', 'store_state'],
+  ...['new_state', 'checkcycles', 'do_transit', 'do_reverse', 'sv_save', 'sv_restor', 'Boundcheck', 'Printf'],
+  ...['h_store', 'grab_state', 'compress', 's_hash', 'd_sfh', 'emalloc'],
+]);
+
+/** Optimising the others would double the time of the compilation. In pan.c a definition's name begins a line. */
+function optimisingOnlyHot(code: string): string {
+  return code.replace(
+    /^(\w+)\(/gm,
+    (start, name: string) => `#pragma clang optimize ${HOT.has(name) ? 'on' : 'off'}\n${start}`,
+  );
 }
 
 /** Undefined when the deadline passes while SPIN translates a formula. Throws what SPIN complains of. */
@@ -112,13 +122,11 @@ export function runSpin(
 
 /** Runs `spin -a`, and returns the verifier's C files. `questions` is the greatest number in a `check`. */
 export async function generatePan(
-  { spin, clang }: Toolchain,
+  { spin, llvm }: Toolchain,
   promela: string,
   questions: number,
 ): Promise<FileTree> {
-  const model = await runClang(clang, ['-E', '-P', '-w', '-x', 'c', `-D${CHECK_BY_NUMBER}`, MODEL_FILE], {
-    [MODEL_FILE]: promela,
-  });
+  const model = await preprocess(llvm, promela, [`-D${CHECK_BY_NUMBER}`]);
   // The optimisations are off: two of them recurse once for each command, and one hides variables.
   const { files } = runSpin(spin, ['-o1', '-o2', '-o3', '-a', MODEL_FILE], { [MODEL_FILE]: model })!;
   const text = (name: string): string => new TextDecoder().decode(files.get(name));
@@ -126,8 +134,8 @@ export async function generatePan(
   return {
     ...Object.fromEntries(files),
     'pan.m': switchText,
-    // The transition table is filled once, by one long function.
-    'pan.t': `#pragma clang optimize off\n${text('pan.t')}\n#pragma clang optimize on\n`,
+    'pan.c': optimisingOnlyHot(text('pan.c')),
+    'pan.t': optimisingOnlyHot(text('pan.t')),
     'verifier.c': mainFile(moves, questions),
     system: SYSTEM_HEADERS,
   };

@@ -1,4 +1,4 @@
-import { buildProgram, type Clang, type FileTree } from './clang';
+import { type Clang, compile, type FileTree, link } from './clang';
 import { MODEL_FILE } from './pan-source';
 import { Interruption, type ProgramOptions, type ProgramResult, runProgram } from './program';
 
@@ -15,33 +15,26 @@ export interface PanBuild {
   stateBytes: number;
 }
 
+// NOCOMP stores a state with its few bytes of padding, which is quicker. A search for cycles cannot do with it.
 const SEARCH_FLAGS = {
-  breadth: ['-DNOCLAIM', '-DSAFETY', '-DBFS'],
-  depth: ['-DNOCLAIM', '-DSAFETY'],
+  breadth: ['-DNOCLAIM', '-DSAFETY', '-DNOCOMP', '-DBFS'],
+  depth: ['-DNOCLAIM', '-DSAFETY', '-DNOCOMP'],
   cycles: ['-DNOFAIR'],
 };
 
-export async function compilePan(
-  clang: Clang,
-  files: FileTree,
-  build: PanBuild,
-): Promise<WebAssembly.Module> {
-  const bytes = await buildProgram(clang, {
-    files,
-    sources: ['verifier.c'],
-    compileFlags: [
-      ...['-w', '-Isystem', build.optimised ? '-O2' : '-O0', ...SEARCH_FLAGS[build.search]],
-      // With one process there is nothing to reduce.
-      ...['-DNOREDUCE', '-DFREQ=100000', `-DVECTORSZ=${build.stateBytes}`],
-      // An optimiser may assume that no divisor is 0.
-      ...['-fsanitize=integer-divide-by-zero', '-fsanitize-trap=integer-divide-by-zero'],
-    ],
-    linkFlags: [
-      '-Wl,-z,stack-size=4194304,--stack-first,--strip-all',
-      `-Wl,--import-memory,--export-memory,--initial-memory=${INITIAL_BYTES},--max-memory=${MOST_BYTES}`,
-    ],
-  });
-  return WebAssembly.compile(bytes);
+export async function compilePan(llvm: Clang, files: FileTree, build: PanBuild): Promise<WebAssembly.Module> {
+  const object = await compile(llvm, files, 'verifier.c', [
+    ...['-Isystem', build.optimised ? '-O2' : '-O0', ...SEARCH_FLAGS[build.search]],
+    // With one process there is nothing to reduce.
+    ...['-DNOREDUCE', '-DFREQ=100000', `-DVECTORSZ=${build.stateBytes}`],
+    // An optimiser may assume that no divisor is 0.
+    ...['-fsanitize=integer-divide-by-zero', '-fsanitize-trap=integer-divide-by-zero'],
+  ]);
+  const program = await link(llvm, object, [
+    ...['-z', 'stack-size=4194304', '--stack-first', '--strip-all', '--import-memory', '--export-memory'],
+    ...[`--initial-memory=${INITIAL_BYTES}`, `--max-memory=${MOST_BYTES}`],
+  ]);
+  return WebAssembly.compile(program);
 }
 
 function runPan(pan: WebAssembly.Module, memoryBytes: number, options: ProgramOptions): ProgramResult {

@@ -5,12 +5,12 @@ export type OpenFile = (url: URL) => Promise<Response>;
 
 export interface Toolchain {
   spin: WebAssembly.Module;
-  clang: Clang;
+  llvm: Clang;
 }
 
 /** The script that `npm run build:spin` writes. */
 interface CompilerScript {
-  commands: { clang: Clang };
+  runLLVM: Clang;
   useFetch(replacement: OpenFile): void;
 }
 
@@ -54,10 +54,10 @@ export async function loadToolchain(
 
   const compiler: CompilerScript = await import(/* @vite-ignore */ new URL(manifest.script, folder).href);
   compiler.useFetch(async ({ pathname }) => unpack(pathname.slice(pathname.lastIndexOf('/') + 1)));
-  const { clang } = compiler.commands;
+  const llvm = compiler.runLLVM;
   const [spin] = await Promise.all([
     WebAssembly.compileStreaming(unpack('spin.wasm')),
-    clang(undefined, {}, { fetchProgress: () => {} }),
+    llvm(undefined, {}, { fetchProgress: () => {} }),
   ]);
-  return { spin, clang };
+  return { spin, llvm };
 }

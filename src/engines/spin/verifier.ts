@@ -7,6 +7,8 @@ const DEFAULT_MEMORY_BYTES = 2 ** 31;
 const FIRST_DEPTH = 1_000_000;
 /** A breadth-first pan keeps no stack, so its depth costs nothing. */
 const ANY_DEPTH = 2 ** 30;
+/** Optimising saves about 40% of a search, so it repays one that lasts this many times as long as compiling. */
+const PATIENCE = 2.5;
 
 export interface Finding extends Violation {
   /** The verifier that can replay the trail. */
@@ -35,7 +37,7 @@ export class Verifier {
   async verify(goal: { claim?: string; wanted: number }, limits: EngineLimits): Promise<Verification> {
     const memoryBytes = limits.memoryBytes ?? DEFAULT_MEMORY_BYTES;
     const deepest = greatestDepth(memoryBytes);
-    const optimisingTime = 3000 + this.statements;
+    const patience = PATIENCE * (3000 + this.statements);
     const findings = new Map<number | undefined, Finding>();
     const build: PanBuild = {
       search: goal.claim ? 'cycles' : 'breadth',
@@ -45,15 +47,15 @@ export class Verifier {
     build.optimised = this.builds.has(JSON.stringify({ ...build, optimised: true }));
     for (let depth = Math.min(FIRST_DEPTH, deepest); ;) {
       const pan = await this.compiled(build, limits);
-      // Most searches end sooner than an optimising compiler would. One that does not is begun again.
-      const mayOptimise = !build.optimised && limits.deadline - Date.now() > 4 * optimisingTime;
+      // Most searches are too short to repay optimising. One that proves long enough is begun again.
+      const mayOptimise = !build.optimised && limits.deadline - Date.now() > 3 * patience;
       limits.onProgress?.({ activity: 'Searching' });
       const last = search(pan, {
         ...goal,
         depth: build.search === 'breadth' ? ANY_DEPTH : depth,
         stopAtDepth: depth < deepest,
         memoryBytes,
-        deadline: mayOptimise ? Date.now() + optimisingTime : limits.deadline,
+        deadline: mayOptimise ? Date.now() + patience : limits.deadline,
         onStates: (states) => limits.onProgress?.({ activity: 'Searching', states }),
       });
       for (const violation of last.violations) {
@@ -75,7 +77,7 @@ export class Verifier {
       limits.onProgress?.({
         activity: build.optimised ? 'Optimising the verifier' : 'Compiling the verifier',
       });
-      this.builds.set(key, await compilePan(this.toolchain.clang, this.files, build));
+      this.builds.set(key, await compilePan(this.toolchain.llvm, this.files, build));
     }
     return this.builds.get(key)!;
   }
