@@ -32,11 +32,11 @@
 
   $effect(() => {
     const { model } = workspace;
-    const [given, texts] = [settings, properties.map(({ text }) => text)];
+    const [given, texts, target] = [settings, properties.map(({ text }) => text), language];
     let current = true;
     if (!model) return undefined;
     void modelWorker
-      .call((api) => api.translate(model, given, texts, language))
+      .call((api) => api.translate(model, given, texts, target))
       .then((answer) => current && (outcome = answer));
     return () => (current = false);
   });

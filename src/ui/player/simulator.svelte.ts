@@ -59,7 +59,8 @@ export class Simulator {
   async #simulate(run?: Run): Promise<Simulation | undefined> {
     const { model, project } = this.#workspace;
     if (!model) return undefined;
-    const outcome = await modelWorker.call((api) => api.simulate(model, project.settings, run, this.#basis));
+    const basis = this.#basis;
+    const outcome = await modelWorker.call((api) => api.simulate(model, project.settings, run, basis));
     this.problems = outcome.ok ? [] : outcome.diagnostics;
     return outcome.ok ? outcome.value : undefined;
   }

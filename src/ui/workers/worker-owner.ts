@@ -9,6 +9,13 @@ interface Running<Api> {
 
 export const WORKER_DIED = 'The worker stopped unexpectedly, perhaps for lack of memory.';
 
+/** Unlike a timer, a message is not held back in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+}
+
 /** Starts a worker when it is needed, and again after it has ended. No call waits for ever on one that is gone. */
 export class WorkerOwner<Api> {
   #running?: Running<Api>;
@@ -35,11 +42,14 @@ export class WorkerOwner<Api> {
     return (this.#running = running);
   }
 
+  /** Copying a large model to or from a worker is slow, so each copy gets a task of its own. */
   call<Answer>(job: (api: Remote<Api>) => Answer): Promise<Awaited<Answer>> {
     const { api, waiting } = this.warm();
     return new Promise((resolve, reject) => {
       waiting.add(reject);
-      Promise.resolve(job(api))
+      nextTask()
+        .then(() => Promise.resolve(job(api)))
+        .finally(nextTask)
         .then(resolve, reject)
         .finally(() => waiting.delete(reject));
     });
