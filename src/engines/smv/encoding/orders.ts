@@ -75,13 +75,20 @@ class Planner {
     const isTelling = (edge: number[]): boolean =>
       edge.length <= Math.max(SMALL_EDGE, this.blocks.length / 3);
     const ofConjuncts = new Map<Term, number[]>();
+    const uses = new Map<Term, number>();
     for (const term of events.flatMap(({ conjuncts }) => conjuncts)) {
       if (!ofConjuncts.has(term)) ofConjuncts.set(term, edgeOf(supports.of(term)));
+      uses.set(term, (uses.get(term) ?? 0) + 1);
+    }
+    // In a smaller model, such a condition shows itself by the many events that share it.
+    for (const [term, edge] of ofConjuncts) {
+      const isCommon = uses.get(term)! >= Math.max(MANY_EVENTS, events.length / 4);
+      if (isCommon && edge.length > this.blocks.length / 3) ofConjuncts.delete(term);
     }
     const ofEvents = events.map(({ conjuncts, written }) =>
       edgeOf(
         conjuncts
-          .filter((term) => isTelling(ofConjuncts.get(term)!))
+          .filter((term) => ofConjuncts.has(term) && isTelling(ofConjuncts.get(term)!))
           .reduce((set, term) => set | supports.of(term), written),
       ),
     );
