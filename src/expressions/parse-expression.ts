@@ -117,7 +117,8 @@ class ExpressionParser {
       this.countOperator();
       cursor.next();
       const right = this.binary(level + 1);
-      left = { kind: 'binary', operator, left, right, ...cursor.span(first.from) };
+      const strictness = text === '===' || text === '!==' ? { strict: true as const } : {};
+      left = { kind: 'binary', operator, ...strictness, left, right, ...cursor.span(first.from) };
       previous = level;
     }
   }

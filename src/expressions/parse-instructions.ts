@@ -50,7 +50,7 @@ class InstructionParser {
     }
   }
 
-  private skip(start: number, end: number): Instruction {
+  private skip(start: number, end: number): Extract<Instruction, { kind: 'unreadable' }> {
     this.cursor.index = end;
     const span = this.cursor.span(this.cursor.tokens[start].from);
     const text = this.cursor.text.slice(span.from, span.to);
@@ -64,7 +64,9 @@ class InstructionParser {
     const read = this.attempt(() => this.statement());
     if (read) return read;
     if (cursor.at('break', 'continue')) cursor.fail('This jumps.');
-    return [this.skip(start, endOfStatement(cursor.tokens, start) ?? cursor.fail('This has no clear end.'))];
+    const definition = cursor.at('function') ? { defines: true as const } : {};
+    const end = endOfStatement(cursor.tokens, start) ?? cursor.fail('This has no clear end.');
+    return [{ ...this.skip(start, end), ...definition }];
   }
 
   private until(...closers: string[]): Instruction[] {
@@ -250,6 +252,7 @@ class InstructionParser {
   private declarations(): Instruction[] {
     const { cursor } = this;
     const { from } = cursor.peek();
+    const hoisting = cursor.at('var') ? { hoisted: true as const } : {};
     cursor.accept('var', 'let', 'const', 'local', 'final');
     const words: string[] = [];
     const more = (): boolean => words.every(isPrimitiveType) && cursor.peek().kind === 'name';
@@ -261,7 +264,7 @@ class InstructionParser {
       const name = cursor.name();
       const length = cursor.accept('[') ? this.arrayLength() : undefined;
       const value = cursor.accept('=', ':=') ? this.expression() : undefined;
-      declarations.push({ kind: 'declare', name, type, length, value, ...cursor.span(from) });
+      declarations.push({ kind: 'declare', name, type, length, value, ...hoisting, ...cursor.span(from) });
     } while (cursor.accept(','));
     return declarations;
   }

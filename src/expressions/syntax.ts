@@ -1,7 +1,7 @@
 export type BinaryOperator =
   '+' | '-' | '*' | '/' | '%' | '==' | '!=' | '<' | '<=' | '>' | '>=' | '&&' | '||';
 
-/** `from` and `to` are offsets in the parsed text. Word operators and `===` arrive as their C spellings. */
+/** `from` and `to` are offsets in the parsed text. Word operators arrive as their C spellings. */
 export type Expression = { from: number; to: number } &
   /** May have a fraction; the reader of the tree decides what that means. */
   (
@@ -16,7 +16,8 @@ export type Expression = { from: number; to: number } &
     | { kind: 'index'; object: Expression; index: Expression }
     | { kind: 'call'; callee: Expression; arguments: Expression[] }
     | { kind: 'unary'; operator: '!' | '-' | 'typeof'; operand: Expression }
-    | { kind: 'binary'; operator: BinaryOperator; left: Expression; right: Expression }
+    /** `===` and `!==` arrive as `==` and `!=`, with `strict`. */
+    | { kind: 'binary'; operator: BinaryOperator; strict?: true; left: Expression; right: Expression }
     | { kind: 'conditional'; test: Expression; whenTrue: Expression; whenFalse: Expression }
     | { kind: 'array'; items: Expression[] }
     | { kind: 'record'; fields: { name: string; value: Expression }[] }
@@ -27,7 +28,8 @@ export type Instruction = { from: number; to: number } &
   (
     | { kind: 'assign'; target: Expression; value: Expression }
     /** `int x = 1`, `var x`, `byte a[3]`. `type` is absent for `var`, `let` and `const`. */
-    | { kind: 'declare'; name: string; type?: string; length?: number; value?: Expression }
+    /** `hoisted`: declared with `var`, which leaves a variable that exists as it is. */
+    | { kind: 'declare'; name: string; type?: string; length?: number; value?: Expression; hoisted?: true }
     | { kind: 'if'; test: Expression; whenTrue: Instruction[]; whenFalse: Instruction[] }
     /** Promela's `if :: guard -> ... fi`. An option with no guard is always open. */
     | { kind: 'select'; options: { guard?: Expression | 'else'; body: Instruction[] }[] }
@@ -39,7 +41,12 @@ export type Instruction = { from: number; to: number } &
     /** A call or a bare name. Only the model can tell whether it is a send, an operation or a host's function. */
     | { kind: 'expression'; expression: Expression }
     /** Prose or host code. `mayAssign` has the names that it appears to write, without `this.` or indices. */
-    | { kind: 'unreadable'; text: string; mayAssign: string[] }
+    | {
+        kind: 'unreadable';
+        text: string;
+        mayAssign: string[];
+        /** It is one function's definition, and nothing else. */ defines?: true;
+      }
   );
 
 export type ParsedExpression =

@@ -6,8 +6,9 @@ import { compare, constant, isFalse, isTrue } from '../../system/term';
 import { runActivity } from '../activity/embedded';
 import { compileEffect, Effect } from './effects';
 import { Evaluation, type Scope } from './evaluation';
+import { Slot } from './slot';
 import { COMPOUND } from './symbols';
-import { fieldOf, hasTag, isUnknown, itemsOf, numberValue, UNKNOWN_VALUE } from './value';
+import { fieldOf, hasTag, isUnknown, itemsOf, numberValue, UNKNOWN_VALUE, type Value } from './value';
 
 type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
 export type EventAction = ActionOf<'raise' | 'send' | 'cancel'>;
@@ -76,9 +77,19 @@ function assignment({ location, value }: ActionOf<'assign'>, scope: Scope): Stat
   ];
 }
 
-/** Unrolled over the cells that the array may have. */
+/** A loop runs over a copy of its array (SCXML 4.6), which matters only if its body assigns to that. */
 function loop(action: ActionOf<'foreach'>, scope: Scope): Statement[] {
+  const { text, position } = action.array;
   const array = new Evaluation(scope, action.array).whole();
+  const assigned = assignedIn(action.actions);
+  if (!words(text).some((name) => name && assigned.includes(name))) return unrolled(action, array, scope);
+  const { world, name } = scope.actor;
+  const copy = new Slot(world, name, `copy of ${text} at ${position?.line}:${position?.column}`, 'scratch');
+  return [...copy.write(array), ...unrolled(action, copy.read(), scope)];
+}
+
+/** One round for each cell that the array may have. */
+function unrolled(action: ActionOf<'foreach'>, array: Value, scope: Scope): Statement[] {
   const { store } = scope.actor;
   const rounds = itemsOf(array).flatMap((item, index) => {
     const bound = new Map([

@@ -109,7 +109,10 @@ export class Effect {
       case 'expression':
         return this.expression(instruction.expression);
       case 'unreadable':
-        return this.unreadable(instruction.text, instruction.mayAssign);
+        if (!instruction.defines) return this.unreadable(instruction.text, instruction.mayAssign);
+        // A function's body runs when it is called, not where it stands.
+        this.learnScripted(instruction.mayAssign);
+        return [];
     }
   }
 
@@ -201,10 +204,11 @@ export class Effect {
     );
   }
 
-  private declare({ name, type, length, value }: InstructionOf<'declare'>): Statement[] {
+  private declare({ name, type, length, value, hoisted }: InstructionOf<'declare'>): Statement[] {
     const { actor } = this;
     actor.world.knowledge.learn(`locals of ${actor.name}`, name);
     const slot = actor.store.findOrCreate(name);
+    if (hoisted && !value && actor.dynamic) return [];
     if (length === undefined) slot.domain ??= domainOf(actor.world, type);
     const given = value
       ? this.storable(this.evaluation, value)
@@ -217,12 +221,22 @@ export class Effect {
           ? arrayValue(Array(length).fill(given))
           : UNKNOWN_VALUE
         : given;
-    return assignValue(
-      actor,
-      slot,
-      filled,
-      value ? { ...this.code, text: this.evaluation.source(value) } : this.code,
-    );
+    const source = value ? { ...this.code, text: this.evaluation.source(value) } : this.code;
+    return [...(hoisted ? [] : this.redeclared(name)), ...assignValue(actor, slot, filled, source)];
+  }
+
+  /** Code has no scopes here, so a local cannot hide the attribute of its name. */
+  private redeclared(name: string): Statement[] {
+    const { actor } = this;
+    if (!actor.store.declared.has(name)) return [];
+    const { builder } = actor.world;
+    const assumed = builder.assume(actor.name, {
+      id: `redeclared ${actor.name} ${name}`,
+      effect: 'hides-runs',
+      text: `${name} is declared again in "${shortened(this.written)}". Both are taken to be one variable.`,
+      position: this.code.position,
+    });
+    return [builder.mark(assumed)];
   }
 
   private select({ options }: InstructionOf<'select'>): Statement[] {
@@ -307,14 +321,16 @@ export class Effect {
     return [called];
   }
 
+  private learnScripted(names: string[]): void {
+    const { store, world, name: object } = this.actor;
+    for (const name of names) if (store.find(name)) world.knowledge.learn(`scripted by ${object}`, name);
+  }
+
   unreadable(text: string, mayAssign: string[]): Statement[] {
     const { actor } = this;
-    const { builder, knowledge } = actor.world;
+    const { builder } = actor.world;
     const names = [...new Set(mayAssign)].filter((name) => actor.store.find(name));
-    // A function's body runs when it is called, not where it stands.
-    if (/\bfunction\b|=>/.test(text))
-      for (const name of names) knowledge.learn(`scripted by ${actor.name}`, name);
-    if (/^(async\s+)?function\b/.test(text.trim())) return [];
+    if (/\bfunction\b|=>/.test(text)) this.learnScripted(names);
     const freed = names.length > 0 ? ` It may give any value to ${names.join(', ')}, and` : ' It';
     const assumed = builder.assume(actor.name, {
       id: `effect ${this.written}`,

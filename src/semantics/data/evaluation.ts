@@ -8,7 +8,7 @@ import { and, compare, constant, FALSE, isFalse, not, or, TRUE, type Term } from
 import type { World } from '../core/world';
 import type { Actor } from '../objects/actor';
 import { applyOperator } from './operators';
-import { COMPOUND, NUMBER, UNDEFINED } from './symbols';
+import { COMPOUND, NULL, NUMBER } from './symbols';
 import { overTexts, TEXT_FUNCTIONS } from './texts';
 import {
   arrayValue,
@@ -16,6 +16,7 @@ import {
   compoundValue,
   fieldOf,
   hasTag,
+  isNothing,
   isUnknown,
   itemsOf,
   MAX_MAGNITUDE,
@@ -122,7 +123,9 @@ export class Evaluation {
       case 'string':
         return textValue(this.world.symbols, expression.value);
       case 'nothing':
-        return UNDEFINED_VALUE;
+        return this.actor.dynamic && /^\W*null\W*$/.test(this.source(expression))
+          ? symbolValue(NULL, 'null')
+          : UNDEFINED_VALUE;
       case 'name':
         return this.lookUp(expression.name) ?? this.undeclared(expression.name, this.actor);
       case 'member':
@@ -253,7 +256,8 @@ export class Evaluation {
 
   /** The fields that an index can select, in an array with this many items or in a record. */
   keyCases(key: Value, length: number, expression: Expression): { when: Term; text?: string }[] {
-    if (length === 0 || !key.tags.includes(NUMBER)) return textCases(this.world.symbols, key);
+    const isIndex = key.tags.includes(NUMBER) && !(this.actor.dynamic && key.sometimesBoolean);
+    if (length === 0 || !isIndex) return textCases(this.world.symbols, key);
     const isNumber = hasTag(key, NUMBER);
     const inside = and(compare('>=', key.number, FALSE), compare('<', key.number, constant(length)));
     this.fault(and(isNumber, not(inside)), 'index', `${this.source(expression)} stays within its array`);
@@ -302,7 +306,7 @@ export class Evaluation {
 
   /** JEXL's test for a value that is missing or an empty text. */
   private isEmpty(value: Value): Value {
-    const empty = or(hasTag(value, UNDEFINED), hasTag(value, this.world.symbols.text('')));
+    const empty = or(isNothing(value), hasTag(value, this.world.symbols.text('')));
     return select(or(isUnknown(value), hasTag(value, COMPOUND)), UNKNOWN_VALUE, booleanValue(empty));
   }
 
@@ -381,7 +385,8 @@ export class Evaluation {
         this.world.knowledge.learn(`events named by ${this.actor.name}`, other.value);
       }
     }
-    return this.operate(operator, left, right);
+    const isStrict = expression.strict && this.actor.dynamic;
+    return this.operate(isStrict ? (operator === '==' ? '===' : '!==') : operator, left, right);
   }
 
   private branch(test: Value, then: () => Value, otherwise: () => Value): Value {

@@ -9,17 +9,20 @@ import {
   FALSE,
   not,
   or,
+  TRUE,
   type Arithmetic,
   type Comparison,
   type Term,
 } from '../../system/term';
 import type { World } from '../core/world';
-import { COMPOUND, NUMBER } from './symbols';
+import { COMPOUND, NULL, NUMBER } from './symbols';
 import { overTexts } from './texts';
 import {
   anyUnknown,
   booleanValue,
   hasTag,
+  isMixed,
+  isNothing,
   MAX_MAGNITUDE,
   NO_VALUE,
   numberValue,
@@ -38,15 +41,7 @@ function isText(world: World, value: Value, accept: (text: string) => boolean = 
   return anyOf(tags.map((tag) => hasTag(value, tag)));
 }
 
-function equality(world: World, left: Value, right: Value): Value {
-  // Whether '1' equals 1 depends on the language and the operator, and records compare by identity.
-  const numeric = (text: string): boolean => !Number.isNaN(Number(text));
-  const open = or(
-    anyUnknown([left, right]),
-    and(hasTag(left, COMPOUND), hasTag(right, COMPOUND)),
-    and(hasTag(left, NUMBER), isText(world, right, numeric)),
-    and(hasTag(right, NUMBER), isText(world, left, numeric)),
-  );
+function isSame(world: World, left: Value, right: Value): Term {
   const shared = left.tags.filter((tag) => right.tags.includes(tag));
   const label = world.symbols.label(shared[0]);
   const sameTag =
@@ -54,11 +49,41 @@ function equality(world: World, left: Value, right: Value): Value {
       ? compare('==', left.tag, right.tag)
       : and(hasTag(left, shared[0], label), hasTag(right, shared[0], label));
   const sameNumber = shared.includes(NUMBER) ? [compare('==', left.number, right.number)] : [];
-  return select(open, UNKNOWN_VALUE, booleanValue(and(sameTag, ...sameNumber)));
+  return and(sameTag, ...sameNumber);
+}
+
+function equality(world: World, left: Value, right: Value): Value {
+  // Whether '1' equals 1, or [] equals 0, depends on the language, and records compare by identity.
+  const numeric = (text: string): boolean => !Number.isNaN(Number(text));
+  const converts = (one: Value, other: Value): Term =>
+    or(
+      and(hasTag(one, NUMBER), isText(world, other, numeric)),
+      and(hasTag(one, COMPOUND), not(isNothing(other))),
+    );
+  const open = or(anyUnknown([left, right]), converts(left, right), converts(right, left));
+  const mixesNothings = [left, right].some(({ tags }) => tags.includes(NULL));
+  const bothNothing = mixesNothings ? and(isNothing(left), isNothing(right)) : FALSE;
+  return select(open, UNKNOWN_VALUE, booleanValue(or(isSame(world, left, right), bothNothing)));
+}
+
+/** ECMAScript's `===`, for which `true` is not 1. */
+function identity(world: World, left: Value, right: Value): Value {
+  const same = isSame(world, left, right);
+  const numbers = bothNumbers(left, right);
+  const isUnclear = isMixed(left) || isMixed(right);
+  const open = or(
+    anyUnknown([left, right]),
+    and(hasTag(left, COMPOUND), hasTag(right, COMPOUND)),
+    isUnclear
+      ? and(numbers, same, compare('>=', left.number, FALSE), compare('<=', left.number, TRUE))
+      : FALSE,
+  );
+  const differInType = !isUnclear && left.boolean !== right.boolean;
+  return select(open, UNKNOWN_VALUE, booleanValue(differInType ? and(not(numbers), same) : same));
 }
 
 function ordering(operator: Comparison, left: Value, right: Value): Value {
-  // `null` and `undefined` are one value here, and they order differently.
+  // Languages differ in how they order anything else.
   return select(
     bothNumbers(left, right),
     booleanValue(compare(operator, left.number, right.number)),
@@ -84,7 +109,7 @@ function calculation(operator: Arithmetic, left: Value, right: Value, exactDivis
 /** With `exactDivision`, as in ECMAScript, a quotient that is no integer is unknown. */
 export function applyOperator(
   world: World,
-  operator: Exclude<BinaryOperator, '&&' | '||'>,
+  operator: Exclude<BinaryOperator, '&&' | '||'> | '===' | '!==',
   left: Value,
   right: Value,
   exactDivision: boolean,
@@ -93,8 +118,11 @@ export function applyOperator(
   switch (operator) {
     case '==':
       return equality(world, left, right);
-    case '!=': {
-      const equal = equality(world, left, right);
+    case '===':
+      return identity(world, left, right);
+    case '!=':
+    case '!==': {
+      const equal = (operator === '!=' ? equality : identity)(world, left, right);
       return select(anyUnknown([equal]), UNKNOWN_VALUE, booleanValue(not(equal.number)));
     }
     case '<':

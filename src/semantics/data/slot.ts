@@ -139,6 +139,7 @@ export class Slot {
     const { knowledge } = this.world;
     for (const tag of value.tags) knowledge.learn(this.topic, `tag ${tag}`);
     if (!value.boolean) knowledge.learn(this.topic, 'integer');
+    if (value.sometimesBoolean) knowledge.learn(this.topic, 'truth value');
     if (value.numbers === 'many') knowledge.learn(this.topic, 'many');
     else if (!knowledge.knows(this.topic, 'many')) {
       for (const number of value.numbers) knowledge.learn(this.topic, `number ${number}`);
@@ -150,18 +151,23 @@ export class Slot {
   }
 
   /** What is known of the values that it has been given. */
-  possibilities(): Pick<Value, 'tags' | 'numbers' | 'boolean'> {
+  possibilities(): Pick<Value, 'tags' | 'numbers' | 'boolean' | 'sometimesBoolean'> {
     const facts = this.world.knowledge.facts(this.topic);
     const listed = (prefix: string): number[] =>
       facts.filter((fact) => fact.startsWith(prefix)).map((fact) => Number(fact.slice(prefix.length)));
     const seen = listed('number ');
     const numbers = facts.includes('many') || seen.length > MAX_TRACKED_NUMBERS ? 'many' : seen;
-    return { tags: listed('tag '), numbers, boolean: !facts.includes('integer') };
+    return {
+      tags: listed('tag '),
+      numbers,
+      boolean: !facts.includes('integer'),
+      sometimesBoolean: facts.includes('truth value'),
+    };
   }
 
   private layOut(): Layout {
     const { builder, symbols } = this.world;
-    const { tags, numbers, boolean } = this.possibilities();
+    const { tags, numbers, boolean, sometimesBoolean } = this.possibilities();
     const seen = numbers === 'many' ? [] : numbers;
     const variable = (name: string, traits: Partial<DraftVariable>): number =>
       builder.variable(this.owner, name, { lifetime: this.lifetime, role: 'inferred', ...traits });
@@ -194,6 +200,7 @@ export class Slot {
       tags,
       numbers,
       boolean,
+      sometimesBoolean,
       fields: new Map(),
     };
     return { tagVariable, numberVariable, value };

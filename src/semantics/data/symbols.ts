@@ -3,12 +3,14 @@ export const NUMBER = 0;
 export const UNDEFINED = 1;
 /** A value that only the host knows. A condition on it is a free choice. */
 export const UNKNOWN = 2;
+/** ECMAScript's `null`, which only `===` tells from `undefined`. */
+export const NULL = 3;
 /** A record or array. */
-export const COMPOUND = 3;
+export const COMPOUND = 4;
 
 /** Numbers the strings, enumeration literals and object references of a model. */
 export class Symbols {
-  private readonly texts = ['a number', 'undefined', 'unknown', 'a record'];
+  private readonly texts = ['a number', 'undefined', 'unknown', 'null', 'a record'];
   private readonly tags = new Map<string, number>();
   private readonly references = new Set<number>();
 

@@ -1,6 +1,6 @@
 import { and, constant, TRUE, type Term } from '../../system/term';
 import type { World } from '../core/world';
-import { NUMBER, UNDEFINED } from './symbols';
+import { NULL, NUMBER, UNDEFINED } from './symbols';
 import {
   booleanValue,
   MAX_MAGNITUDE,
@@ -41,7 +41,8 @@ export function overTexts(
     chosen.length === cases.length
       ? [[when, asValue(apply(...chosen))]]
       : cases[chosen.length].flatMap(({ when: also, text, tag }) => {
-          if (text === undefined || tag === UNDEFINED) return [[and(when, also), UNKNOWN_VALUE]];
+          if (text === undefined || tag === UNDEFINED || tag === NULL)
+            return [[and(when, also), UNKNOWN_VALUE]];
           return expand(and(when, also), [
             ...chosen,
             tag === NUMBER && /\d/.test(text) ? Number(text) : text,

@@ -14,7 +14,7 @@ import {
   type Term,
 } from '../../system/term';
 import type { ValueType } from '../lowered';
-import { COMPOUND, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from './symbols';
+import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from './symbols';
 
 /**
  * A dynamically typed value, as terms, with what is known of it before the model runs. Where only one tag or
@@ -29,6 +29,8 @@ export interface Value {
   numbers: number[] | 'many';
   /** Every number that it can be is a truth value. */
   boolean: boolean;
+  /** Some number that it can be is a truth value. */
+  sometimesBoolean: boolean;
   fields: Map<string, Value>;
 }
 
@@ -42,6 +44,7 @@ export const NO_VALUE: Value = {
   tags: [],
   numbers: [],
   boolean: true,
+  sometimesBoolean: false,
   fields: new Map(),
 };
 
@@ -67,6 +70,7 @@ export function booleanValue(number: Term): Value {
     number,
     tags: [NUMBER],
     numbers: number.kind === 'constant' ? [number.value] : [0, 1],
+    sometimesBoolean: true,
   };
 }
 
@@ -115,6 +119,15 @@ export function isUnknown(value: Value): Term {
   return hasTag(value, UNKNOWN, 'unknown');
 }
 
+export function isNothing(value: Value): Term {
+  return or(hasTag(value, UNDEFINED), hasTag(value, NULL));
+}
+
+/** Its 0 and 1 may be numbers or truth values. */
+export function isMixed(value: Value): boolean {
+  return value.sometimesBoolean && !value.boolean;
+}
+
 /** Meaningful only where the value is not unknown. */
 export function truthy(symbols: Symbols, value: Value): Term {
   const nonZero = value.boolean ? value.number : compare('!=', value.number, FALSE);
@@ -142,6 +155,7 @@ export function select(test: Term, then: Value, otherwise: Value): Value {
     tags: [...new Set([...then.tags, ...otherwise.tags])],
     numbers: numbers && numbers.size <= MAX_TRACKED_NUMBERS ? [...numbers] : 'many',
     boolean: then.boolean && otherwise.boolean,
+    sometimesBoolean: then.sometimesBoolean || otherwise.sometimesBoolean,
     fields: new Map(
       [...names].map((name) => [name, select(test, fieldOf(then, name), fieldOf(otherwise, name))]),
     ),
@@ -166,7 +180,7 @@ export function textCases(symbols: Symbols, value: Value): TextCase[] {
     const when = hasTag(value, tag, symbols.label(tag));
     if (tag !== NUMBER)
       return [{ when, tag, text: tag === UNKNOWN || tag === COMPOUND ? undefined : symbols.label(tag) }];
-    if (value.numbers === 'many') return [{ when, tag }];
+    if (value.numbers === 'many' || isMixed(value)) return [{ when, tag }];
     const single = value.numbers.length === 1;
     return value.numbers.map((number) => ({
       when: single ? when : and(when, compare('==', value.number, constant(number))),

@@ -36,6 +36,7 @@ function narrowed(value: Value, kinds: Slot[]): Value {
     tags,
     numbers,
     boolean: known.every(({ boolean }) => boolean),
+    sometimesBoolean: known.some(({ sometimesBoolean }) => sometimesBoolean),
     fields: new Map(
       fields.map(([name, field]) => [
         name,

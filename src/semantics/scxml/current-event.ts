@@ -1,7 +1,10 @@
 import type { Statement } from '../../system/system';
 import { Slot } from '../data/slot';
+import { UNDEFINED } from '../data/symbols';
 import {
   compoundValue,
+  hasTag,
+  select,
   symbolValue,
   textValue,
   UNDEFINED_VALUE,
@@ -57,6 +60,9 @@ export class CurrentEvent {
     const name =
       tags?.length === 1 ? symbolValue(tags[0], events![0]) : { ...current, tags: tags ?? current.tags };
     const unknown = HOST_FIELDS.map((field): [string, Value] => [field, UNKNOWN_VALUE]);
-    return compoundValue([['name', name], ['data', readEventData(actor, events)], ...unknown]);
+    const event = compoundValue([['name', name], ['data', readEventData(actor, events)], ...unknown]);
+    // Before the first event there is none. Its fields are undefined then already.
+    const { tag, tags: kinds } = select(hasTag(name, UNDEFINED), UNDEFINED_VALUE, event);
+    return { ...event, tag, tags: kinds };
   }
 }

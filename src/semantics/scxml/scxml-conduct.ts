@@ -66,7 +66,7 @@ export class ScxmlConduct implements Conduct {
     });
     this.internalQueue = new Mailbox(actor, 'internal queue');
     this.invocations = new Invocations(this.chart);
-    this.sending = new Sending(actor, this.internalQueue, () => this.invocations.children());
+    this.sending = new Sending(actor, this.internalQueue, this.invocations);
     this.timers = new StateTimers(actor);
     this.transitions = this.chart.links.filter(({ source }) => source.kind === 'state');
     for (const { source, element } of this.transitions)

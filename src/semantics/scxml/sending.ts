@@ -2,6 +2,7 @@ import { parseDuration } from '../../expressions/duration';
 import { parseExpression } from '../../expressions/parse-expression';
 import type { NamedValue, SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
+import { didYouMean } from '../../model/suggestion';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, FALSE, read, TRUE, type Term } from '../../system/term';
@@ -24,6 +25,7 @@ import { answerEvent, arrival } from '../objects/dispatch';
 import { bindEventData } from '../objects/event-data';
 import type { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
+import type { Invocations } from './invocations';
 
 interface DelayedEvent {
   event: string;
@@ -51,11 +53,10 @@ export function payloadOf(values: NamedValue[], scope: Scope): Value {
 export class Sending {
   private readonly delayed = new Map<string, DelayedEvent>();
 
-  /** `children` has the invoked charts by id. */
   constructor(
     private readonly actor: Actor,
     private readonly internalQueue: Mailbox,
-    private readonly children: () => Map<string, Actor>,
+    private readonly invocations: Invocations,
   ) {}
 
   raise(event: string, data: Value = UNDEFINED_VALUE): Statement[] {
@@ -88,10 +89,7 @@ export class Sending {
             return toHost ? [] : this.unreadable(action, scope, 'an event whose name is not known');
           if (target === '#_internal' || target === '_internal') return this.raise(event, data);
           const receivers = toHost ? [] : this.receivers(event, target);
-          const doubt =
-            target === undefined && this.actor.conduct.handles(event)
-              ? this.unreadable(action, scope, `${event} to a target that is not known`)
-              : [];
+          const doubt = this.doubt(action, scope, event, target, toHost);
           const sent = this.forEachText(action.delay, scope, (text) => {
             const delay = text === '' ? 0 : parseDuration(text ?? '?');
             const unseen = receivers.length === 0 && !this.actor.world.mentions.has(event);
@@ -246,11 +244,42 @@ export class Sending {
         : accepting(actor.parent);
     const name = target?.replace(/^#_(scxml_)?/, '');
     const named =
-      name === undefined ? undefined : (this.children().get(name) ?? actor.world.actors.get(name));
+      name === undefined
+        ? undefined
+        : (this.invocations.children().get(name) ?? actor.world.actors.get(name));
     if (named) return accepting(named);
     if (target === '' && actor.conduct.handles(event)) return [actor];
     if (target?.startsWith('#_') && !target.startsWith('#_scxml_')) return [];
     return actor.world.receiversOf(event).filter((other) => other.family !== actor.family && !other.parent);
+  }
+
+  /** What is assumed of a send that may not go where its author meant it to. */
+  private doubt(
+    action: SendAction,
+    scope: Scope,
+    event: string,
+    target: string | undefined,
+    toHost: boolean,
+  ): Statement[] {
+    const { name, conduct, world } = this.actor;
+    if (target === undefined)
+      return conduct.handles(event)
+        ? this.unreadable(action, scope, `${event} to a target that is not known`)
+        : [];
+    if (toHost || !target.startsWith('#') || target.startsWith('#_scxml_')) return [];
+    const sessions = [
+      'internal',
+      'parent',
+      ...this.invocations.all.map(({ id }) => id),
+      ...world.actors.keys(),
+    ];
+    const known = sessions.map((session) => `#_${session}`);
+    if (known.includes(target)) return [];
+    const { position } = action;
+    const text = `No chart is called "${target}", so ${event} is taken as an output. An interpreter may raise an error instead, and skip the actions after it.${didYouMean(target, known)}`;
+    world.builder.report({ severity: 'warning', code: 'unknown-target', message: text, position });
+    const id = `target ${target} of ${event}`;
+    return [world.builder.mark(world.builder.assume(name, { id, effect: 'hides-runs', text, position }))];
   }
 
   private unreadable(action: SendAction, scope: Scope, what: string): Statement[] {
