@@ -75,16 +75,33 @@ function writtenAt(tokens: Token[], at: number): Token[] {
   return arrow || (text === ':' && tokens[at - 2]?.text === '(') ? placeBefore(tokens, at) : [];
 }
 
+function writtenIn(tokens: Token[]): string[] {
+  return tokens
+    .flatMap((_, at) => writtenAt(tokens, at))
+    .filter(isVariable)
+    .map(({ text }) => text);
+}
+
+/** What such text assigns, it may assign again whenever a function is called. */
+export function holdsFunction(text: string): boolean {
+  return /\bfunction\b|=>/.test(text);
+}
+
+/** As `mayAssign`, for text that is known to be code. */
+export function codeMayAssign(text: string): string[] {
+  return [...new Set(writtenIn(tokenise(text)))];
+}
+
 /** The names that text which we cannot read may write. Prose may write any name that it mentions. */
 export function mayAssign(text: string): string[] {
   const tokens = tokenise(text);
   const isWord = (token?: Token): boolean => isVariable(token) || token?.kind === 'number';
   const prose = tokens.some((token, at) => isWord(token) && isWord(tokens[at - 1]) && !token.startsLine);
-  const written = tokens.flatMap((_, at) => writtenAt(tokens, at)).filter(isVariable);
+  const written = writtenIn(tokens);
   const looksLikeCode = written.length > 0 || /[;{(]/.test(text);
   const names =
     prose || !looksLikeCode
       ? (text.match(new RegExp(NAME, 'gu')) ?? []).filter((word) => word !== 'this')
-      : written.map((token) => token.text);
+      : written;
   return [...new Set(names)];
 }

@@ -117,8 +117,8 @@ class ExpressionParser {
       this.countOperator();
       cursor.next();
       const right = this.binary(level + 1);
-      const strictness = text === '===' || text === '!==' ? { strict: true as const } : {};
-      left = { kind: 'binary', operator, ...strictness, left, right, ...cursor.span(first.from) };
+      const spelt = text === '===' || text === '!==' || text === '=' ? ({ spelling: text } as const) : {};
+      left = { kind: 'binary', operator, ...spelt, left, right, ...cursor.span(first.from) };
       previous = level;
     }
   }

@@ -16,8 +16,14 @@ export type Expression = { from: number; to: number } &
     | { kind: 'index'; object: Expression; index: Expression }
     | { kind: 'call'; callee: Expression; arguments: Expression[] }
     | { kind: 'unary'; operator: '!' | '-' | 'typeof'; operand: Expression }
-    /** `===` and `!==` arrive as `==` and `!=`, with `strict`. */
-    | { kind: 'binary'; operator: BinaryOperator; strict?: true; left: Expression; right: Expression }
+    /** `===`, `!==` and a lone `=` arrive as `==` and `!=`, with their `spelling`. */
+    | {
+        kind: 'binary';
+        operator: BinaryOperator;
+        spelling?: '===' | '!==' | '=';
+        left: Expression;
+        right: Expression;
+      }
     | { kind: 'conditional'; test: Expression; whenTrue: Expression; whenFalse: Expression }
     | { kind: 'array'; items: Expression[] }
     | { kind: 'record'; fields: { name: string; value: Expression }[] }

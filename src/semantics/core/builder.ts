@@ -147,6 +147,11 @@ export class SystemBuilder {
     return { kind: 'assumed', object, assumption: assumption.id };
   }
 
+  /** For an assumption that no statement can mark: every run rests on it from its start. */
+  assumeThroughout(object: string, assumption: Assumption): void {
+    this.start.push(this.mark(this.assume(object, assumption)));
+  }
+
   /** Ends the run as cut. Whatever follows in the step is skipped. */
   passBound(bound: Omit<Bound, 'mark'>): Statement[] {
     const mark = this.markOf({ kind: 'cut', object: bound.object, bound: bound.key });

@@ -1,3 +1,4 @@
+import { codeMayAssign } from '../../expressions/may-assign';
 import { parseExpression } from '../../expressions/parse-expression';
 import type { Action } from '../../model/action';
 import { when } from '../../system/statement';
@@ -68,7 +69,9 @@ function assignment({ location, value }: ActionOf<'assign'>, scope: Scope): Stat
     source.ok ? effect.storable(evaluation, source.expression) : UNKNOWN_VALUE,
     value,
   );
+  const changed = source.ok ? [] : codeMayAssign(value.text).filter((name) => scope.actor.store.find(name));
   return [
+    ...(changed.length > 0 ? effect.unreadable(value.text, changed) : []),
     ...evaluation.takeFaults(),
     ...effect.evaluation.takeFaults(),
     ...statements,

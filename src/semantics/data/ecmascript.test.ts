@@ -94,7 +94,11 @@ async function faultOf(data, script, guard) {
     // Errors are not modelled.
     return undefined;
   }
-  const body = `<state id="start"><onentry><script>${escaped(script)}</script></onentry>
+  const [, location, value] = /^([abc]) = ([^;\n]*);$/.exec(script) ?? [];
+  const action = location
+    ? `<assign location="${location}" expr="${escaped(value)}"/>`
+    : `<script>${escaped(script)}</script>`;
+  const body = `<state id="start"><onentry>${action}</onentry>
     <transition cond="${escaped(guard)}" target="yes"/><transition target="no"/></state><final id="yes"/><final id="no"/>`;
   const { verdict, assumptions } = resultOf(await checked(chart(body, data)), 'reachable', taken);
   return verdict === 'holds' || assumptions.length > 0 ? undefined : `${program} gives ${taken}`;
@@ -110,6 +114,10 @@ test.each([
   [{ a: '[]' }, '', 'a == 0'],
   [{ a: '[1]' }, '', 'a[false]'],
   [{ a: '2' }, 'var a;', 'a'],
+  [{ a: '2' }, '', 'a = 1'],
+  [{ a: '0', b: '0' }, 'b = a++;', 'a'],
+  [{ a: '0', start: 'function () { a = 1; }' }, 'start();', 'a'],
+  [{ a: '0', start: '() => a = 1' }, 'var b = start();', 'a'],
   [{ a: '2' }, '{ let a = 0; }', 'a'],
   [{ a: '0' }, 'function start() { a = 1; } start();', 'a'],
   [{ a: '0' }, 'async function wait() { return 1; } a = 1;', 'a'],

@@ -1,3 +1,4 @@
+import { holdsFunction } from '../../expressions/may-assign';
 import { parseInstructions } from '../../expressions/parse-instructions';
 import type { Expression, Instruction } from '../../expressions/syntax';
 import type { Code } from '../../model/element';
@@ -111,7 +112,7 @@ export class Effect {
       case 'unreadable':
         if (!instruction.defines) return this.unreadable(instruction.text, instruction.mayAssign);
         // A function's body runs when it is called, not where it stands.
-        this.learnScripted(instruction.mayAssign);
+        actor.store.learnScripted(instruction.mayAssign);
         return [];
     }
   }
@@ -126,15 +127,12 @@ export class Effect {
       rootName(expression).some((name) => name !== '_event')
     ) {
       const text = evaluation.source(expression);
-      builder.assume(this.actor.name, {
+      builder.assumeThroughout(this.actor.name, {
         id: `copy ${text}`,
         effect: 'hides-runs',
         text: `"${text}" is copied where the host would share it.`,
         position: this.code.position,
       });
-      builder.start.push(
-        builder.mark({ kind: 'assumed', object: this.actor.name, assumption: `copy ${text}` }),
-      );
     }
     const joins =
       expression.kind === 'binary' &&
@@ -161,7 +159,7 @@ export class Effect {
       !store.declared.has(name) &&
       !owner.world.knowledge.knows(`locals of ${owner.name}`, name)
     ) {
-      this.evaluation.warnOfName(
+      this.evaluation.warn(
         'undeclared-name',
         `"${name}" is assigned but not declared.${didYouMean(name, store.declared.keys())}`,
       );
@@ -297,11 +295,11 @@ export class Effect {
 
   /** A call may change the records that it is given, and whatever the chart's unreadable scripts assign. */
   private changedBy(given: Expression[]): string[] {
-    const { store, name, world } = this.actor;
+    const { store } = this.actor;
     const records = given
       .flatMap(rootName)
       .filter((root) => store.find(root)?.read().tags.includes(COMPOUND));
-    return [...records, ...world.knowledge.facts(`scripted by ${name}`)];
+    return [...records, ...store.scripted()];
   }
 
   hostCall(name: string, given: Expression[]): Statement[] {
@@ -321,16 +319,11 @@ export class Effect {
     return [called];
   }
 
-  private learnScripted(names: string[]): void {
-    const { store, world, name: object } = this.actor;
-    for (const name of names) if (store.find(name)) world.knowledge.learn(`scripted by ${object}`, name);
-  }
-
   unreadable(text: string, mayAssign: string[]): Statement[] {
     const { actor } = this;
     const { builder } = actor.world;
     const names = [...new Set(mayAssign)].filter((name) => actor.store.find(name));
-    if (/\bfunction\b|=>/.test(text)) this.learnScripted(names);
+    if (holdsFunction(text)) actor.store.learnScripted(names);
     const freed = names.length > 0 ? ` It may give any value to ${names.join(', ')}, and` : ' It';
     const assumed = builder.assume(actor.name, {
       id: `effect ${this.written}`,

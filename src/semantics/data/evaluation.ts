@@ -191,7 +191,7 @@ export class Evaluation {
 
   private undeclared(name: string, owner: Pick<Actor, 'store'>): Value {
     if (!this.scope.quiet && owner.store.declaresData && !name.startsWith('_')) {
-      this.warnOfName(
+      this.warn(
         'undeclared-name',
         `"${name}" is not declared, so its value is taken as unknown.${didYouMean(name, owner.store.names())}`,
       );
@@ -199,7 +199,7 @@ export class Evaluation {
     return UNKNOWN_VALUE;
   }
 
-  warnOfName(code: string, message: string): void {
+  warn(code: string, message: string): void {
     this.world.builder.report({ severity: 'warning', code, message, position: this.code.position });
   }
 
@@ -237,7 +237,7 @@ export class Evaluation {
       !owner.fields.has('length') &&
       !this.scope.quiet
     ) {
-      this.warnOfName(
+      this.warn(
         'unknown-attribute',
         `There is no attribute "${name}", so its value is taken as unknown.${didYouMean(name, owner.fields.keys())}`,
       );
@@ -315,7 +315,7 @@ export class Evaluation {
     const inState = (actor: Actor | undefined): Value => {
       const active = actor?.conduct.inState(state);
       if (active) return booleanValue(active);
-      this.warnOfName(
+      this.warn(
         'unknown-state',
         `There is no state "${state}", so the test for it is taken as unknown.${didYouMean(state, actor?.conduct.stateNames() ?? [])}`,
       );
@@ -385,8 +385,16 @@ export class Evaluation {
         this.world.knowledge.learn(`events named by ${this.actor.name}`, other.value);
       }
     }
-    const isStrict = expression.strict && this.actor.dynamic;
-    return this.operate(isStrict ? (operator === '==' ? '===' : '!==') : operator, left, right);
+    const spelling = this.actor.dynamic ? expression.spelling : undefined;
+    if (spelling === '=') this.doubtLoneEquals(expression);
+    return this.operate(spelling && spelling !== '=' ? spelling : operator, left, right);
+  }
+
+  private doubtLoneEquals(expression: Expression): void {
+    const text = `"${this.source(expression)}" is read as a comparison, but in ECMAScript "=" assigns. Write "==".`;
+    this.warn('lone-equals', text);
+    const { position } = this.code;
+    this.world.builder.assumeThroughout(this.actor.name, { id: text, effect: 'hides-runs', text, position });
   }
 
   private branch(test: Value, then: () => Value, otherwise: () => Value): Value {

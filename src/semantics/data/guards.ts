@@ -192,7 +192,10 @@ function positiveForm(evaluation: Evaluation, expression: Expression): { text: s
     const [left, right] = [evaluation.source(expression.left), evaluation.source(expression.right)];
     const { operator } = expression;
     if (operator === '==' || operator === '!=')
-      return { text: `(${left}) ${expression.strict ? '===' : '=='} (${right})`, negated: operator === '!=' };
+      return {
+        text: `(${left}) ${expression.spelling?.length === 3 ? '===' : '=='} (${right})`,
+        negated: operator === '!=',
+      };
     if (operator === '<' || operator === '>=')
       return { text: `(${left}) < (${right})`, negated: operator === '>=' };
     if (operator === '>' || operator === '<=')

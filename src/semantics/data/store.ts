@@ -1,3 +1,4 @@
+import { codeMayAssign, holdsFunction } from '../../expressions/may-assign';
 import type { Code } from '../../model/element';
 import type { VariableSetting } from '../../model/settings';
 import type { Attribute } from '../../model/structure';
@@ -167,6 +168,16 @@ export class Store {
     return this.find(name) ?? this.create(name);
   }
 
+  /** Learns that a function of the model's own may assign these. */
+  learnScripted(names: string[]): void {
+    const { world, name: object } = this.actor;
+    for (const name of names) if (this.find(name)) world.knowledge.learn(`scripted by ${object}`, name);
+  }
+
+  scripted(): string[] {
+    return this.actor.world.knowledge.facts(`scripted by ${this.actor.name}`);
+  }
+
   /** Gives a declared variable its first value. */
   initialValue(attribute: Attribute): Statement[] {
     const slot = this.slots.get(attribute.name);
@@ -177,6 +188,7 @@ export class Store {
     const code = actor.plan.values.get(attribute.name) ?? attribute.value;
     const fallback = this.shape(slot, attribute, []);
     if (!code?.text.trim()) return slot.write(fallback);
+    if (holdsFunction(code.text)) this.learnScripted(codeMayAssign(code.text));
     const value = this.valueOf(code);
     // One value for an array fills it, as in Promela.
     const length = fallback.fields.get('length')?.number;
