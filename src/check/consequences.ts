@@ -80,19 +80,23 @@ export function foldConsequences(flow: Flow, object: LoweredObject, results: Res
     if (sources.some((source) => !live.has(object.places[source].element))) frontier.delete(element);
   }
 
-  const led = new Set([...dead.keys()].flatMap((element) => flow.get(element) ?? []));
-  const sourceless = [...dead.keys()].filter((element) => !led.has(element));
+  const unused = [...flow.keys()].filter((element) => !live.has(element));
+  const led = new Set(unused.flatMap((element) => flow.get(element) ?? []));
+  const sourceless = [...dead.keys(), ...unused].filter((element) => !led.has(element));
   const explained = new Set<ElementId>();
   for (const root of [...frontier, ...sourceless, ...dead.keys()]) {
-    const cause = dead.get(root)?.[0];
-    if (explained.has(root) || !cause) continue;
+    if (explained.has(root)) continue;
     const behind = new Set([root]);
     for (const element of behind) {
       explained.add(element);
-      for (const result of dead.get(element) ?? []) if (result !== cause) result.causedBy = cause.id;
       for (const next of [...(flow.get(element) ?? []), ...(nesting.get(element) ?? [])]) {
         if (!live.has(next) && !explained.has(next) && !frontier.has(next)) behind.add(next);
       }
+    }
+    const [cause, ...consequences] = [...behind].flatMap((element) => dead.get(element) ?? []);
+    for (const result of consequences) result.causedBy = cause.id;
+    if (cause && !dead.has(root) && !object.behaviours.includes(root)) {
+      cause.explanation = ['It lies behind a node that no arrow leads to.'];
     }
   }
 }

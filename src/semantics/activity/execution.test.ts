@@ -45,6 +45,13 @@ describe('the token game', () => {
     },
   );
 
+  it('has one finding for all that lies behind a decision which nothing leads to', async () => {
+    const flows = ['start > A > stop', 'decide [yes] > B > C > end', 'decide [no] > A'];
+    const { results } = await checkOf([activity('a', flows)]);
+    const causes = results.filter(({ verdict, causedBy }) => verdict === 'fails' && !causedBy);
+    expect(causes).toMatchObject([{ explanation: ['It lies behind a node that no arrow leads to.'] }]);
+  });
+
   it('ends every token at an activity final, and one at a flow final', async () => {
     const ending = (final) => [activity('a', [`start > fork > ${final}`, 'fork > A > stop2'])];
     expect(await verdictsOf(ending('end'), ['F in(A)', 'EF in(A)'])).toEqual(['fails', 'holds']);
