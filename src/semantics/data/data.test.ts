@@ -14,6 +14,13 @@ const guarded = (first, second) =>
   chart(`<state id="a"><transition event="go" cond="${first}" target="b"/></state>
     <state id="b"><transition cond="${second}" target="c"/><transition event="back" target="a"/></state><final id="c"/>`);
 
+test('1 / 2 is 0 in C and Java, and 1 / 2.0 is not', async () => {
+  const halving = (divisor) =>
+    uml('A B', [`A -> B: go [n / ${divisor} > 0]`], { data: { n: 'Integer = 1' } });
+  expect(unreachableIn(await checked(halving('2')))).toEqual(['B']);
+  expect(unreachableIn(await checked(halving('2.0')))).toEqual([]);
+});
+
 describe('an unreadable guard', () => {
   test.each([
     ['ready()', '!ready()'],

@@ -49,6 +49,8 @@ export interface Scope {
 type Call = Extract<Expression, { kind: 'call' }>;
 
 const SELF = new Set(['this', 'self', 'me', '_data']);
+/** In code with one of these, such as `n / 2.0`, a division may not be one of integers. */
+const REALS = /\b(\d+\.|\d+([eE][-+]?\d+|[fFdD])\b|(float|double|real)\b)/;
 const STATE_TESTS = new Set(['In', 'in', 'inState', 'isInState', 'oclInState', 'oclIsInState', 'IS_IN']);
 
 export function isSelf(expression: Expression): boolean {
@@ -347,7 +349,9 @@ export class Evaluation {
   }
 
   private operate(operator: Parameters<typeof applyOperator>[1], left: Value, right: Value): Value {
-    return applyOperator(this.world, operator, left, right, this.actor.dynamic || this.actor.store.hasReals);
+    const { dynamic, store } = this.actor;
+    const hasFractions = operator === '/' && (dynamic || store.hasReals || REALS.test(this.code.text));
+    return applyOperator(this.world, operator, left, right, hasFractions);
   }
 
   private binary(expression: Extract<Expression, { kind: 'binary' }>): Value {
