@@ -30,19 +30,15 @@ function emptyProject(context) {
   return folder;
 }
 
-function commandIn(folder) {
-  return join(folder, 'node_modules/.bin/counterplay');
-}
-
-function assertChecks(folder, engine) {
+function assertChecks(command, folder, engine) {
   const args = ['check', 'copier.scxml', '--engine', engine, '--timeout', '300', '--json'];
-  const { status, stdout } = spawnSync(commandIn(folder), args, { cwd: folder, encoding: 'utf8' });
+  const { status, stdout } = spawnSync(command, args, { cwd: folder, encoding: 'utf8' });
   const deadlock = JSON.parse(stdout).results.find(({ kind }) => kind === 'deadlock-free');
   assert.deepEqual([status, deadlock.verdict, deadlock.engine], [1, 'fails', engine]);
 }
 
-async function assertServes(context, folder) {
-  const server = spawn(commandIn(folder), ['serve', '--port', '0'], { cwd: folder });
+async function assertServes(context, command, folder) {
+  const server = spawn(command, ['serve', '--port', '0'], { cwd: folder });
   context.after(() => server.kill());
   const [greeting] = await once(server.stdout, 'data');
   const browser = await chromium.launch(chromiumOptions());
@@ -59,20 +55,22 @@ test('installed from npm pack, the command checks and serves', async (context) =
   const folder = emptyProject(context);
   npm(fileURLToPath(checkout), ['pack', '--ignore-scripts', '--pack-destination', folder]);
   npm(folder, ['install', `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`]);
+  const command = join(folder, 'node_modules/.bin/counterplay');
   for (const engine of ['explicit', 'symbolic', ...(builtManifest().available ? ['spin'] : [])]) {
-    assertChecks(folder, engine);
+    assertChecks(command, folder, engine);
   }
-  await assertServes(context, folder);
+  await assertServes(context, command, folder);
 });
 
 const skip = !existsSync(new URL('.git', checkout)) && 'this is no git checkout';
 
 // This installs the last commit. It goes without SPIN's source, as on a system that has none.
-test('installed from a git URL, the command checks and serves', { skip }, async (context) => {
+test('installed globally from a git URL, the command checks and serves', { skip }, async (context) => {
   const folder = emptyProject(context);
-  npm(folder, ['install', `git+${checkout.href.replace(/\/$/, '')}`], {
+  npm(folder, ['install', '--global', '--prefix', folder, `git+${checkout.href.replace(/\/$/, '')}`], {
     SPIN_SOURCE: join(folder, 'absent'),
   });
-  for (const engine of ['explicit', 'symbolic']) assertChecks(folder, engine);
-  await assertServes(context, folder);
+  const command = join(folder, 'bin/counterplay');
+  for (const engine of ['explicit', 'symbolic']) assertChecks(command, folder, engine);
+  await assertServes(context, command, folder);
 });

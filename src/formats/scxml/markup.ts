@@ -1,3 +1,5 @@
+import { escapeXml } from '../escape-xml';
+
 export interface Markup {
   tag: string;
   attributes: Record<string, string | undefined>;
@@ -9,20 +11,12 @@ export function markup(tag: string, attributes: Markup['attributes'] = {}, child
   return { tag, attributes, children };
 }
 
-function escaped(text: string): string {
-  return text.replace(/[&<>"]|[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, (character) => {
-    const named = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' }[character];
-    // XML has no way to write the other control characters.
-    return named ?? ('\t\n\r'.includes(character) ? `&#${character.charCodeAt(0)};` : ' ');
-  });
-}
-
 export function printMarkup({ tag, attributes, children, text }: Markup, indent = ''): string {
   const written = Object.entries(attributes).map(([name, value]) =>
-    value ? ` ${name}="${escaped(value)}"` : '',
+    value ? ` ${name}="${escapeXml(value)}"` : '',
   );
   const head = `${indent}<${tag}${written.join('')}`;
-  if (text) return `${head}>${escaped(text).replaceAll('&#10;', '\n')}</${tag}>\n`;
+  if (text) return `${head}>${escapeXml(text).replaceAll('&#10;', '\n')}</${tag}>\n`;
   if (children.length === 0) return `${head}/>\n`;
   return `${head}>\n${children.map((child) => printMarkup(child, `${indent}  `)).join('')}${indent}</${tag}>\n`;
 }

@@ -1,3 +1,5 @@
+import { escapeXml } from '../../formats/escape-xml';
+
 /** Text that is XML or HTML already. Everything else is escaped on its way into a document. */
 export class Markup {
   constructor(readonly text: string) {}
@@ -6,25 +8,11 @@ export class Markup {
 export type Content = Markup | string | number | false | undefined | Content[];
 export type Attributes = Record<string, string | number | undefined>;
 
-/** What XML 1.0 cannot hold, even as a reference. */
-const FORBIDDEN = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
-const ENTITIES: Record<string, string> = {
-  '&': '&amp;',
-  '<': '&lt;',
-  '>': '&gt;',
-  '"': '&quot;',
-  '\n': '&#10;',
-  '\r': '&#13;',
-  '\t': '&#9;',
-};
-
 function written(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (Array.isArray(content)) return content.map(written).join('');
   if (content === undefined || content === false) return '';
-  return String(content)
-    .replace(FORBIDDEN, ' ')
-    .replace(/[&<>"\n\r\t]/g, (character) => ENTITIES[character]);
+  return escapeXml(String(content));
 }
 
 function opening(name: string, attributes: Attributes): string {

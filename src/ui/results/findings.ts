@@ -1,6 +1,7 @@
 import type { Result, ResultKind } from '../../check/report';
 import type { ElementId } from '../../model/element';
 import { headline, qualifiedVerdict } from '../../check/wording';
+import type { Mark } from '../diagram/highlights';
 import { groupHeadlineOf } from './wording';
 
 export interface Failure {
@@ -76,8 +77,6 @@ export function groupsOf(results: Result[], statesOnly: boolean): Group[] {
     return { key, title, standing: qualifiedVerdict(first), results: members };
   });
 }
-
-export type Mark = 'unreachable' | 'never-fires';
 
 /** What to mark on the chart of one object. */
 export function marksOf(results: Result[], object: string | undefined): Record<ElementId, Mark> {
