@@ -67,7 +67,7 @@ export function runNativeSpin(
       '-DNOBOUNDCHECK',
       '-DNOFAIR',
       ...compilerFlags,
-      ...(claim ? [] : ['-DSAFETY', '-DNOCOMP']),
+      ...(claim ? [] : ['-DSAFETY']),
       '-o',
       'pan',
       'pan.c',
@@ -82,7 +82,11 @@ export function runNativeSpin(
       `-m${depth}`,
       ...(claim ? ['-a'] : []),
     );
-    const number = (pattern: RegExp): number => Number(pattern.exec(output)?.[1]);
+    const number = (pattern: RegExp): number => {
+      const found = pattern.exec(output);
+      if (!found) throw new Error(`pan printed nothing like ${pattern}:\n${output}`);
+      return Number(found[1]);
+    };
     const hasFailed = number(/errors: (\d+)/) > 0;
     const isComplete = !/too small|not completed/.test(output);
     const inner = isBreadthFirst ? number(/(\S+) atomic steps/) : 0;
@@ -91,7 +95,7 @@ export function runNativeSpin(
       searchSeconds: secondsSince(searchStart),
       verdicts: [hasFailed ? 'fails' : isComplete ? 'holds' : 'unknown'],
       states: claim || hasFailed ? undefined : `${number(/(\S+) states, stored/) - inner - 1}`,
-      bytes: 2 ** 20 * number(/(\S+)\s+total actual memory usage/),
+      bytes: 2 ** 20 * number(/(\S+)\s+(?:total actual memory usage|memory usage \(Mbyte\))/),
     };
   } finally {
     rmSync(cwd, { recursive: true });

@@ -66,8 +66,9 @@ export async function explicitAgainstPan(context: Context): Promise<Row> {
   for (const benchmark of benchmarks.filter(({ name }) => context.wants(name))) {
     const ours = await medianRun(context, () => context.run(explicitJob(benchmark)));
     const bytes = ours.bytes ?? (await inNode(explicitJob(benchmark))).bytes!;
-    const settings = [['-O2'], ['-O2', '-DBFS']].map((compilerFlags) => ({
-      compilerFlags,
+    // `-DNOCOMP` trades memory for time, and pan is owed its best on each.
+    const settings = [[], ['-DBFS'], ['-DNOCOMP'], ['-DBFS', '-DNOCOMP']].map((flags) => ({
+      compilerFlags: ['-O2', ...flags],
       states: Number(ours.states),
     }));
     const pan = await bestPan(
@@ -134,7 +135,7 @@ export async function spinAgainstNative(context: Context): Promise<Row> {
     );
     const claim = asked === 'ltl' ? 'question_1' : undefined;
     const settings = ['-O0', '-O2'].map((level) => ({
-      compilerFlags: claim ? [level] : [level, '-DBFS'],
+      compilerFlags: claim ? [level] : [level, '-DBFS', '-DNOCOMP'],
       states: Number(size.states) * (claim ? 4 : 1),
       claim,
     }));
