@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate';
 import { expect, test } from './testing/app';
 import { chart, door } from './testing/models';
 
@@ -34,6 +35,18 @@ test('each kind of bad input names its cause and place, and the open model stays
 
   await app.drop({ name: 'huge.xmi', text: Buffer.alloc(51 * 2 ** 20, ' ') });
   await expectRefusal('huge.xmi has 51 MB', 'The limit is 50 MB');
+
+  await app.drop({
+    name: 'packed.zip',
+    text: zipSync({ 'huge.xmi': new Uint8Array(101 * 2 ** 20) }, { level: 1 }),
+  });
+  await expectRefusal('packed.zip unpacks to 101 MB', 'the limit is 100 MB');
+
+  await app.drop(chart('deep', '<state>'.repeat(401) + '</state>'.repeat(401)));
+  await expectRefusal('deep.scxml', 'more than 400 deep');
+
+  await page.goto(link + 'A'.repeat(1_000_000));
+  await expectRefusal('limit of 1000000 characters');
 
   await page.goto(link.slice(0, -40));
   await expectRefusal('cut off', /after \d+ of the \d+ characters/);
