@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { checked, sourceOf, textFile } from '../../check/testing/pipeline';
 import { isState, verticesOf } from '../../model/state-machine';
+import { single } from '../../semantics/testing/machines';
 import { readModel } from '../read-model';
 import { corpusFile, corpusManifest } from '../testing/corpus';
 import { exampleFiles, examples } from '../testing/examples';
@@ -9,7 +10,7 @@ import { readChartFile, readCharts } from './testing/charts';
 import { ChartWriter, writeScxml } from './write-scxml';
 import { actionsLabel, transitionLabel } from '../../model/labels';
 
-/** The elements of the states that some run enters, with the machine checked on its own. */
+/** The elements of the states that some run enters, with the machine on its own or in the model's scenario. */
 async function reached(source, machine) {
   const { model } = source;
 
@@ -27,21 +28,26 @@ async function reached(source, machine) {
     },
   );
   const states = results.filter(({ kind }) => kind === 'reachable');
+  // A machine that reads other objects reaches some states only in their company.
+  const inCompany = model.scenario ? (await checked(source, [], { engine: 'explicit' })).results : [];
+  const holding = [...states, ...inCompany].filter(
+    ({ kind, verdict }) => kind === 'reachable' && verdict === 'holds',
+  );
   return {
     known: new Set(states.map(({ element }) => element)),
-    entered: new Set(states.filter(({ verdict }) => verdict === 'holds').map(({ element }) => element)),
+    entered: new Set(holding.map(({ element }) => element)),
   };
 }
 
 async function differences(files) {
   const source = sourceOf(...files);
   const machines = source.model.behaviours.filter(({ kind }) => kind === 'stateMachine');
-  const [changed, losses] = [[], []];
+  const changed = [];
   for (const machine of machines[0]?.semantics === 'scxml' ? [] : machines) {
     if (!verticesOf(machine).some(isState)) continue;
     const copy = sourceOf(textFile('copy.scxml', writeScxml(source.model, machine.id).value));
     const [before, after] = [await reached(source, machine), await reached(copy, copy.model.behaviours[0])];
-    const { written } = new ChartWriter(source.model, [machine], (_, message) => losses.push(message));
+    const { written } = new ChartWriter(source.model, [machine], () => {});
     for (const vertex of new Set(written.map((one) => one.vertex))) {
       if (!before.known.has(vertex.id)) continue;
       const isEntered = written.some(
@@ -51,7 +57,7 @@ async function differences(files) {
         changed.push(`${machine.name}: ${isEntered ? '+' : '-'}${vertex.name}`);
     }
   }
-  return { changed, losses };
+  return changed;
 }
 
 /** A chart's nesting, data and transitions, with states by position. */
@@ -123,11 +129,24 @@ describe('writeScxml', () => {
     ]);
   });
 
-  /** Where a listed loss lets the export reach more: that loss's message. */
-  const changedBy = {
-    interlocking: /^"when .*" fires while|is not among the chart's data/,
-    'umbrello/kde-state-all-elements.xmi': /^SCXML remembers only/,
-  };
+  // Each passes through the history from b2, so the default, c, is never taken. Only a shallow one starts B afresh.
+  it.each([
+    ['shallow', '~h', 'B', 'b1'],
+    ['shallow', '~h', 'b2', 'b1'],
+    ['deep', '^h', 'B', 'b2'],
+    ['deep', '^h', 'b2', 'b2'],
+  ])('returns through a %s history (%s) of the same region, from %s to %s', async (_, history, from, to) => {
+    const model = single(
+      `P{B{b1 b2} ${history} c}`,
+      ['b1 -> b2: on [x == 0] / x = 1', `${from} -> h: again [x == 1] / x = 2`, 'h -> c'],
+      { data: { x: '0..2' } },
+    );
+    const copy = sourceOf(textFile('copy.scxml', writeScxml(model).value));
+    const properties = ['!in(c)', `x == 2 -> in(${to})`, 'x != 2'];
+    const { results } = await checked(copy, properties, { engine: 'explicit', propertiesOnly: true });
+    expect(results.map(({ verdict }) => verdict)).toEqual(['holds', 'holds', 'fails']);
+  });
+
   const inputs = [
     ...examples.map(({ id }) => [id, () => exampleFiles(id)]),
     ...xmiModels
@@ -135,10 +154,8 @@ describe('writeScxml', () => {
       .map(({ file }) => [file, () => withCompanions(file)]),
   ];
 
-  it.each(inputs)('keeps the reachable states of %s', { timeout: 120_000 }, async (name, files) => {
-    const { changed, losses } = await differences(files());
-    if (changedBy[name]) expect(losses).toContainEqual(expect.stringMatching(changedBy[name]));
-    expect(changed.filter((state) => !changedBy[name] || state.includes(': -'))).toEqual([]);
+  it.each(inputs)('keeps the reachable states of %s', { timeout: 120_000 }, async (_, files) => {
+    expect(await differences(files())).toEqual([]);
   });
 
   it.each(corpusManifest('scxml/real/manifest.json').map(({ file }) => file))(

@@ -12,6 +12,7 @@ import {
 } from '../../model/state-machine';
 import { markup, Names, printMarkup, type Markup } from './markup';
 import { ContentWriter, payloadMarkup, type Lose } from './write-content';
+import { redirectReturns } from './write-history';
 import {
   isInlined,
   landing,
@@ -206,15 +207,8 @@ export class ChartWriter {
           })),
         );
         this.afterwards.push(() => this.historyDefault(written, siblings));
-        if (
-          this.machine.semantics !== 'scxml' &&
-          written.incoming.some(({ source }) => isState(source.vertex) && siblings.includes(source))
-        ) {
-          this.lose(
-            vertex,
-            `SCXML remembers only when the parent is left, so a transition from beside ${id} may take its default.`,
-          );
-        }
+        if (this.machine.semantics !== 'scxml')
+          this.afterwards.push(() => redirectReturns(written, siblings, this.ids, this.lose));
         return;
       case 'junction':
         if (written.outgoing.some(({ transition }) => transition.guard)) {
