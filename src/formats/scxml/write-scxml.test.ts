@@ -11,7 +11,7 @@ import { ChartWriter, writeScxml } from './write-scxml';
 import { actionsLabel, transitionLabel } from '../../model/labels';
 
 /** The elements of the states that some run enters, with the machine on its own or in the model's scenario. */
-async function reached(source, machine) {
+async function reached(source, machine, inCompany = []) {
   const { model } = source;
 
   const alone = { ...machine, name: 'the exported one' };
@@ -28,8 +28,6 @@ async function reached(source, machine) {
     },
   );
   const states = results.filter(({ kind }) => kind === 'reachable');
-  // A machine that reads other objects reaches some states only in their company.
-  const inCompany = model.scenario ? (await checked(source, [], { engine: 'explicit' })).results : [];
   const holding = [...states, ...inCompany].filter(
     ({ kind, verdict }) => kind === 'reachable' && verdict === 'holds',
   );
@@ -42,11 +40,14 @@ async function reached(source, machine) {
 async function differences(files) {
   const source = sourceOf(...files);
   const machines = source.model.behaviours.filter(({ kind }) => kind === 'stateMachine');
+  // A machine that reads other objects reaches some states only in their company.
+  const inCompany = source.model.scenario ? (await checked(source, [], { engine: 'explicit' })).results : [];
   const changed = [];
   for (const machine of machines[0]?.semantics === 'scxml' ? [] : machines) {
     if (!verticesOf(machine).some(isState)) continue;
     const copy = sourceOf(textFile('copy.scxml', writeScxml(source.model, machine.id).value));
-    const [before, after] = [await reached(source, machine), await reached(copy, copy.model.behaviours[0])];
+    const before = await reached(source, machine, inCompany);
+    const after = await reached(copy, copy.model.behaviours[0]);
     const { written } = new ChartWriter(source.model, [machine], () => {});
     for (const vertex of new Set(written.map((one) => one.vertex))) {
       if (!before.known.has(vertex.id)) continue;
