@@ -9,14 +9,14 @@ const tests = ['**/*.test.ts', '**/testing/**', 'e2e/**'];
 const stages = {
   model: [],
   system: [],
-  expressions: ['model'],
-  formats: ['model', 'expressions'],
+  code: ['model'],
+  formats: ['model', 'code'],
   diagram: ['model'],
   engines: ['system'],
-  semantics: ['model', 'expressions', 'system'],
-  properties: ['model', 'expressions', 'system', 'semantics'],
-  trace: ['model', 'expressions', 'system', 'semantics', 'properties'],
-  check: ['model', 'expressions', 'system', 'semantics', 'properties', 'trace', 'engines', 'formats'],
+  semantics: ['model', 'code', 'system'],
+  properties: ['model', 'code', 'system', 'semantics'],
+  trace: ['model', 'code', 'system', 'semantics', 'properties'],
+  check: ['model', 'code', 'system', 'semantics', 'properties', 'trace', 'engines', 'formats'],
 };
 const folders = [...Object.keys(stages), 'ui', 'cli'];
 

@@ -1,7 +1,7 @@
 // Guards, effects and variables as SCXML's executable content, in the ECMAScript data model.
-import { parseExpression } from '../../expressions/parse-expression';
-import { parseInstructions } from '../../expressions/parse-instructions';
-import type { Expression, Instruction } from '../../expressions/syntax';
+import { parseExpression } from '../../code/parse-expression';
+import { parseInstructions } from '../../code/parse-instructions';
+import type { Expression, Instruction } from '../../code/syntax';
 import type { Action, NamedValue } from '../../model/action';
 import type { Activity, ActivityNode } from '../../model/activity';
 import type { Code, Element } from '../../model/element';

@@ -1,4 +1,4 @@
-import { parseDuration } from '../../expressions/duration';
+import { parseDuration } from '../../code/duration';
 import type { Action, Trigger } from '../../model/action';
 import type { ElementId } from '../../model/element';
 import { triggerLabel } from '../../model/labels';

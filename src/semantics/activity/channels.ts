@@ -1,5 +1,5 @@
 // Promela's channels between activities. A full or empty one blocks, and one with no buffer is a rendezvous.
-import type { Expression } from '../../expressions/syntax';
+import type { Expression } from '../../code/syntax';
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, compare, constant, FALSE, or, read, substitute, type Term } from '../../system/term';

@@ -1,7 +1,7 @@
 // Splits what a node does at the points where its token may have to wait.
-import { parseExpression } from '../../expressions/parse-expression';
-import { parseInstructions } from '../../expressions/parse-instructions';
-import type { Expression, Instruction } from '../../expressions/syntax';
+import { parseExpression } from '../../code/parse-expression';
+import { parseInstructions } from '../../code/parse-instructions';
+import type { Expression, Instruction } from '../../code/syntax';
 import type { Action, Trigger } from '../../model/action';
 import type { Activity, ActivityNode } from '../../model/activity';
 import type { Code, ElementId } from '../../model/element';

@@ -1,4 +1,4 @@
-import { parseDuration } from '../../expressions/duration';
+import { parseDuration } from '../../code/duration';
 import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import type { Statement } from '../../system/system';

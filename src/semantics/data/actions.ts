@@ -1,5 +1,5 @@
-import { codeMayAssign } from '../../expressions/may-assign';
-import { parseExpression } from '../../expressions/parse-expression';
+import { codeMayAssign } from '../../code/may-assign';
+import { parseExpression } from '../../code/parse-expression';
 import type { Action } from '../../model/action';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';

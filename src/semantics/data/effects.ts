@@ -1,6 +1,6 @@
-import { holdsFunction } from '../../expressions/may-assign';
-import { parseInstructions } from '../../expressions/parse-instructions';
-import type { Expression, Instruction } from '../../expressions/syntax';
+import { holdsFunction } from '../../code/may-assign';
+import { parseInstructions } from '../../code/parse-instructions';
+import type { Expression, Instruction } from '../../code/syntax';
 import type { Code } from '../../model/element';
 import { didYouMean } from '../../model/suggestion';
 import { when } from '../../system/statement';

@@ -1,5 +1,5 @@
-import { parseExpression } from '../../expressions/parse-expression';
-import type { Expression } from '../../expressions/syntax';
+import { parseExpression } from '../../code/parse-expression';
+import type { Expression } from '../../code/syntax';
 import type { Code } from '../../model/element';
 import { didYouMean } from '../../model/suggestion';
 import { when } from '../../system/statement';

@@ -1,5 +1,5 @@
-import { parseExpression } from '../../expressions/parse-expression';
-import type { Expression } from '../../expressions/syntax';
+import { parseExpression } from '../../code/parse-expression';
+import type { Expression } from '../../code/syntax';
 import type { Code } from '../../model/element';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';

@@ -1,4 +1,4 @@
-import type { BinaryOperator } from '../../expressions/syntax';
+import type { BinaryOperator } from '../../code/syntax';
 import {
   and,
   anyOf,

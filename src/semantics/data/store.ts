@@ -1,4 +1,4 @@
-import { codeMayAssign, holdsFunction } from '../../expressions/may-assign';
+import { codeMayAssign, holdsFunction } from '../../code/may-assign';
 import type { Code } from '../../model/element';
 import type { VariableSetting } from '../../model/settings';
 import type { Attribute } from '../../model/structure';

@@ -1,4 +1,4 @@
-import type { Expression } from '../../expressions/syntax';
+import type { Expression } from '../../code/syntax';
 import type { Attribute } from '../../model/structure';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';

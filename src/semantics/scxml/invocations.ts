@@ -1,4 +1,4 @@
-import { parseExpression } from '../../expressions/parse-expression';
+import { parseExpression } from '../../code/parse-expression';
 import type { Invoke } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';

@@ -1,5 +1,5 @@
-import { parseDuration } from '../../expressions/duration';
-import { parseExpression } from '../../expressions/parse-expression';
+import { parseDuration } from '../../code/duration';
+import { parseExpression } from '../../code/parse-expression';
 import type { NamedValue, SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
 import { didYouMean } from '../../model/suggestion';
