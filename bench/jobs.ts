@@ -2,8 +2,8 @@
 import type { CheckHost } from '../src/check/request';
 import { layoutBehaviour } from '../src/diagram/layout';
 import type { EngineLimits, EngineName } from '../src/engines/engine';
-import { checkSmv } from '../src/engines/smv/checker/check-smv';
-import { toSmv } from '../src/engines/smv/translate/to-smv';
+import { checkSmv } from '../src/smv/checker/check-smv';
+import { toSmv } from '../src/engines/smv-printer/to-smv';
 import { toPromela } from '../src/engines/spin/promela/print';
 import type { Benchmark } from './models/families';
 import { type Asked, problemOf, readBenchmark } from './problem';

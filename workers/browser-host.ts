@@ -14,7 +14,7 @@ async function createEngine(name: EngineName, page: string): Promise<Engine> {
     case 'explicit':
       return (await import('../src/engines/explicit/explicit-engine')).explicitEngine;
     case 'symbolic':
-      return (await import('../src/engines/smv/symbolic-engine')).symbolicEngine;
+      return (await import('../src/engines/symbolic/symbolic-engine')).symbolicEngine;
     case 'spin':
       return (await import('../src/engines/spin/engine')).createSpinEngine(new URL('spin/', page));
     case 'nusmv':

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findNusmv } from '../../src/engines/nusmv/process-runner';
-import { toSmv } from '../../src/engines/smv/translate/to-smv';
+import { toSmv } from '../../src/engines/smv-printer/to-smv';
 import { LIMIT_SECONDS, type Measurement } from '../jobs';
 import {
   assertAgreement,

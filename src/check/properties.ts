@@ -1,7 +1,7 @@
 import type { Diagnostic, Outcome } from '../model/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
-import { isCondition } from '../properties/formula';
+import { isCondition } from '../system/formula/formula';
 import type { PropertyProblem } from '../properties/problem';
 import { mentionsOf, readProperty } from '../properties/resolve';
 import { lower } from '../semantics/lower';

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../model/diagnostic';
 import { PropertyCompiler, type CutReading } from '../properties/compile';
-import { atom, claimsOf, isCondition } from '../properties/formula';
+import { atom, claimsOf, isCondition } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import { vacuityTests } from '../properties/vacuity';
 import { initialSteps } from '../system/interpreter';

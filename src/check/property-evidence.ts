@@ -1,4 +1,4 @@
-import { isBranching, isCondition, unary } from '../properties/formula';
+import { isBranching, isCondition, unary } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import { faultAsEvidence } from '../trace/confirm';
 import { explainProperty } from '../trace/explain';

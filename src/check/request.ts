@@ -1,5 +1,5 @@
 import type { Engine, EngineLimits, EngineName, Progress } from '../engines/engine';
-import type { SmvOutcome } from '../engines/smv/checker/result';
+import type { SmvOutcome } from '../smv/checker/result';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
 import type { Report } from './report';

@@ -1,4 +1,4 @@
-import type { SmvTrace } from '../engines/smv/checker/result';
+import type { SmvTrace } from '../smv/checker/result';
 import type { Trace, TraceStep } from '../trace/trace';
 
 const MAX_NAMED_CHANGES = 3;

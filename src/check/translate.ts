@@ -41,7 +41,7 @@ async function printerFor(
   language: Language,
 ): Promise<(system: System, questions: Question[]) => Translation> {
   return language === 'smv'
-    ? (await import('../engines/smv/translate/to-smv')).toSmv
+    ? (await import('../engines/smv-printer/to-smv')).toSmv
     : (await import('../engines/spin/promela/print')).toPromela;
 }
 

@@ -6,7 +6,7 @@ async function createEngine(name: EngineName, spinFolder: URL): Promise<Engine> 
     case 'explicit':
       return (await import('../engines/explicit/explicit-engine')).explicitEngine;
     case 'symbolic':
-      return (await import('../engines/smv/symbolic-engine')).symbolicEngine;
+      return (await import('../engines/symbolic/symbolic-engine')).symbolicEngine;
     case 'spin': {
       const { createSpinEngine } = await import('../engines/spin/engine');
       const { openLocalFile } = await import('../engines/spin/local-file');

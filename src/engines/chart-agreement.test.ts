@@ -9,7 +9,7 @@ import type { Engine } from './engine';
 import { explicitEngine } from './explicit/explicit-engine';
 import { createNusmvEngine } from './nusmv/engine';
 import { findNusmv, processRunner } from './nusmv/process-runner';
-import { symbolicEngine } from './smv/symbolic-engine';
+import { symbolicEngine } from './symbolic/symbolic-engine';
 import { hasSpin, spin } from './spin/testing/built-spin';
 import { generousLimits, reportProblems, type Strictness } from './testing/check-answers';
 import { Random } from './testing/random';

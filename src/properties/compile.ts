@@ -5,7 +5,15 @@ import type { Formula, Question } from '../system/question';
 import type { System } from '../system/system';
 import { and, compare, equals, FALSE, isFalse, not, or, type Term } from '../system/term';
 import type { Atom } from './atom';
-import { atom, atomsOf, binary, isBranching, isCondition, isQuantifier, unary } from './formula';
+import {
+  atom,
+  atomsOf,
+  binary,
+  isBranching,
+  isCondition,
+  isQuantifier,
+  unary,
+} from '../system/formula/formula';
 import type { Property } from './resolve';
 
 /**

@@ -1,5 +1,5 @@
 import type { Formula } from '../system/question';
-import { atom, binary, formulaText, unary } from './formula';
+import { atom, binary, formulaText, unary } from '../system/formula/formula';
 import {
   blanksOf,
   hasScope,

@@ -6,7 +6,7 @@ import { example, exampleFiles, examples } from '../formats/testing/examples';
 import { defaultSettings } from '../model/settings';
 import { lower } from '../semantics/lower';
 import { PropertyCompiler } from './compile';
-import { formulaText } from './formula';
+import { formulaText } from '../system/formula/formula';
 import { mentionsOf, readProperty } from './resolve';
 
 const settings = defaultSettings();

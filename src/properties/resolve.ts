@@ -2,7 +2,15 @@ import type { Lowered } from '../semantics/lowered';
 import type { Formula } from '../system/question';
 import { allOf, compare, constant, FALSE, TRUE, type Comparison, type Term } from '../system/term';
 import { deadlockTerm, type Atom, type NamedValue } from './atom';
-import { atom, binary, isPathOperator, isQuantifier, operandsOf, unary, type BinaryKind } from './formula';
+import {
+  atom,
+  binary,
+  isPathOperator,
+  isQuantifier,
+  operandsOf,
+  unary,
+  type BinaryKind,
+} from '../system/formula/formula';
 import { eventAtom, findAttribute, stateAtom } from './names';
 import { parseProperty } from './parse';
 import { reading, Refusal, type PropertyProblem, type Reading } from './problem';

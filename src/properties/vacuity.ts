@@ -1,5 +1,5 @@
 import { FALSE } from '../system/term';
-import { atom, binary, unary } from './formula';
+import { atom, binary, unary } from '../system/formula/formula';
 import type { Property } from './resolve';
 
 /** If `stronger` holds too, the property holds only because `premise` never comes about where it would count. */

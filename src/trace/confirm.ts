@@ -1,4 +1,4 @@
-import { isQuantifier, operandsOf } from '../properties/formula';
+import { isQuantifier, operandsOf } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import type { Lowered } from '../semantics/lowered';
 import { evaluate, nextSteps, stateKey, type Step, type Valuation } from '../system/interpreter';

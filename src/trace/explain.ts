@@ -1,5 +1,5 @@
 import { valueText, type Atom } from '../properties/atom';
-import { formulaText, isCondition, operandsOf } from '../properties/formula';
+import { formulaText, isCondition, operandsOf } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import type { Lowered } from '../semantics/lowered';
 import { evaluate } from '../system/interpreter';

@@ -1,5 +1,5 @@
 import type { Atom } from '../properties/atom';
-import { formulaText, isQuantifier, operandsOf } from '../properties/formula';
+import { formulaText, isQuantifier, operandsOf } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import type { Lowered } from '../semantics/lowered';
 import { evaluate, type Step } from '../system/interpreter';

@@ -1,7 +1,7 @@
 import type { Question } from '../../system/question';
 import type { System } from '../../system/system';
 import type { Answer, Engine, EngineLimits, EngineReport } from '../engine';
-import { Budget, LimitReached } from './budget';
+import { Budget, LimitReached } from '../budget';
 import { explore } from './explore';
 import { GraphAnswers, type Finding, type Search } from './graph-answers';
 import { Runs } from './runs';

@@ -1,4 +1,4 @@
-import { LimitReached, type Budget } from './budget';
+import { LimitReached, type Budget } from '../budget';
 import { NO_STATE } from './compile/layout';
 import { GraphBuilder, type Graph } from './graph/graph';
 import type { StateStore } from './state-store';

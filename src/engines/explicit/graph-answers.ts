@@ -1,7 +1,7 @@
 import type { Question } from '../../system/question';
 import type { Run, System } from '../../system/system';
 import type { Term } from '../../system/term';
-import type { Budget } from './budget';
+import type { Budget } from '../budget';
 import { CtlChecker } from './graph/ctl';
 import { Cycles } from './graph/cycles';
 import type { Graph, Path } from './graph/graph';

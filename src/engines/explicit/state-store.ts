@@ -1,6 +1,6 @@
 import type { Valuation } from '../../system/interpreter';
 import type { System } from '../../system/system';
-import { allocate, LimitReached } from './budget';
+import { allocate, LimitReached } from '../budget';
 import {
   compileSearch,
   type CompiledSearch,

@@ -1,7 +1,7 @@
 import type { Question } from '../../system/question';
 import type { System } from '../../system/system';
 import type { Term } from '../../system/term';
-import { atomsOf } from '../formula-atoms';
+import { atomsOf } from '../../system/formula/formula';
 import type { Watches } from './compile/layout';
 
 export type SafetyQuestion = Extract<Question, { kind: 'invariant' | 'unmarked' }>;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { toSmv } from '../smv/translate/to-smv';
+import { toSmv } from '../smv-printer/to-smv';
 import { generousLimits, reportProblems, runProblem } from '../testing/check-answers';
 import { randomQuestions, randomSystem } from '../testing/random-systems';
 import { createNusmvEngine, runFromNusmvTrace } from './engine';

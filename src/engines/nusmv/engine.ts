@@ -1,9 +1,9 @@
 import type { Question } from '../../system/question';
 import type { Run, System } from '../../system/system';
 import type { Engine } from '../engine';
-import type { SmvTrace } from '../smv/checker/result';
-import { answerInSmv, type SmvChecker } from '../smv/translate/answer-in-smv';
-import { smvModel } from '../smv/translate/to-smv';
+import type { SmvTrace } from '../../smv/checker/result';
+import { answerInSmv, type SmvChecker } from '../smv-printer/answer-in-smv';
+import { smvModel } from '../smv-printer/to-smv';
 import type { NusmvRunner } from './runner';
 import { checkSmvWithNusmv, UNKNOWN_LINE } from './smv-file';
 

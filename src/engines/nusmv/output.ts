@@ -1,4 +1,5 @@
-import type { PropertyKind, SmvMessage, SmvTrace } from '../smv/checker/result';
+import type { PropertyKind } from '../../smv/language/syntax';
+import type { SmvMessage, SmvTrace } from '../../smv/checker/result';
 import { readNusmvTraces } from './traces';
 
 /** A property as NuSMV reprints it. */

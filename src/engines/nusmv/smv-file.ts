@@ -1,7 +1,7 @@
 import type { EngineLimits } from '../engine';
-import type { SmvOptions, SmvOutcome, SmvProperty, SmvTrace, SmvVerdict } from '../smv/checker/result';
-import { readModel } from '../smv/language/read-model';
-import { Refusal, Source } from '../smv/language/source';
+import type { SmvOptions, SmvOutcome, SmvProperty, SmvTrace, SmvVerdict } from '../../smv/checker/result';
+import { readModel } from '../../smv/language/read-model';
+import { Refusal, Source } from '../../smv/language/source';
 import {
   type ListedProperty,
   type PrintedVerdict,

@@ -1,5 +1,5 @@
 import { DOMParser, type Element } from '@xmldom/xmldom';
-import type { SmvTrace, SmvValue } from '../smv/checker/result';
+import type { SmvTrace, SmvValue } from '../../smv/checker/result';
 
 /** A state, and the inputs that lead to it. Each lists only what has changed. */
 interface Block {

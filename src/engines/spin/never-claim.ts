@@ -1,5 +1,5 @@
 import { runSpin } from './pan-source';
-import type { Claim } from './promela/claims';
+import type { LtlClaim } from './promela/claims';
 
 interface State {
   accepting: boolean;
@@ -34,7 +34,7 @@ function readAutomaton(lines: string[]): Automaton {
  * The automaton, begun after the model's start, and made to wait for `fair` after each accepting state.
  * With that said in the formula instead, SPIN takes many times longer to translate it.
  */
-function writeClaim({ name, fair }: Claim, automaton: Automaton): string {
+function writeClaim({ name, fair }: LtlClaim, automaton: Automaton): string {
   const states = [...new Set(automaton.values())];
   const label = (state: State, waiting: boolean): string =>
     `${waiting ? 'waiting' : state.accepting ? 'accept' : 'state'}_${states.indexOf(state)}`;
@@ -62,7 +62,7 @@ function writeClaim({ name, fair }: Claim, automaton: Automaton): string {
 }
 
 /** The claim that accepts the fair runs which break the formula. Undefined when the deadline passes first. */
-export function neverClaim(spin: WebAssembly.Module, claim: Claim, deadline: number): string | undefined {
+export function neverClaim(spin: WebAssembly.Module, claim: LtlClaim, deadline: number): string | undefined {
   const output = runSpin(spin, ['-f', `! (${claim.formula})`], {}, deadline);
   return output && writeClaim(claim, readAutomaton(output.lines));
 }

@@ -1,6 +1,6 @@
 import type { Statement, System } from '../../../system/system';
 import type { Term } from '../../../system/term';
-import { termRange, within, type Range } from '../../term-range';
+import { termRange, within, type Range } from '../../../system/analysis/intervals';
 import type { BodyFacts } from './body-facts';
 import { masksOf, REGISTER, type Layout, type Watches } from './layout';
 import { conjunctsOf, TermCode } from './term-code';

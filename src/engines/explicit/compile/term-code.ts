@@ -1,6 +1,6 @@
 import type { System } from '../../../system/system';
 import type { Arithmetic, Comparison, Term } from '../../../system/term';
-import { termRange, within } from '../../term-range';
+import { termRange, within } from '../../../system/analysis/intervals';
 import { masksOf, type Layout } from './layout';
 import * as wasm from './wasm-encoder';
 import { int, load, type Code } from './wasm-encoder';

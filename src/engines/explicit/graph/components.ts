@@ -1,4 +1,4 @@
-import type { Budget } from '../budget';
+import type { Budget } from '../../budget';
 import type { Graph, Restriction } from './graph';
 
 /** Strongly connected components, numbered so that no edge leads to a later one. */

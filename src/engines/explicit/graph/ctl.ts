@@ -1,7 +1,7 @@
 import type { Formula } from '../../../system/question';
 import type { Term } from '../../../system/term';
-import { existentialForm, hasWitness, type Existential } from '../../existential-form';
-import type { Budget } from '../budget';
+import { existentialForm, hasWitness, type Existential } from '../../../system/formula/existential-form';
+import type { Budget } from '../../budget';
 import { findComponents, spreadBackwards } from './components';
 import { FairLoops, type Fairness } from './fair-loops';
 import { endOf, initialNodes, nodesWhere, type Graph, type NodeSet, type Path } from './graph';

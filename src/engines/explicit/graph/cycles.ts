@@ -1,4 +1,4 @@
-import type { Budget } from '../budget';
+import type { Budget } from '../../budget';
 import { findComponents, hasCycle } from './components';
 import type { Graph, NodeSet, Path } from './graph';
 import { PathFinder } from './path-finder';

@@ -1,4 +1,4 @@
-import type { Budget } from '../budget';
+import type { Budget } from '../../budget';
 import { findComponents, hasCycle, membersOf, spreadBackwards, type Components } from './components';
 import { endOf, nodesWhere, type Graph, type NodeSet, type Path } from './graph';
 import { PathFinder } from './path-finder';

@@ -1,4 +1,4 @@
-import { allocate } from '../budget';
+import { allocate } from '../../budget';
 
 /** Node n has the edges from `firstEdge[n]` up to `firstEdge[n + 1]`. Nodes are numbered breadth first. */
 export interface Graph {

@@ -1,6 +1,6 @@
 import type { Formula } from '../../../system/question';
 import type { Term } from '../../../system/term';
-import { allocate, LimitReached, type Budget } from '../budget';
+import { allocate, LimitReached, type Budget } from '../../budget';
 import { FairLoops, type Fairness } from './fair-loops';
 import { GraphBuilder, initialNodes, IntList, type Graph, type Path } from './graph';
 import { Tableau } from './tableau';

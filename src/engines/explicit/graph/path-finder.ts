@@ -1,4 +1,4 @@
-import type { Budget } from '../budget';
+import type { Budget } from '../../budget';
 import type { Graph, Path } from './graph';
 
 const UNSEEN = -2;

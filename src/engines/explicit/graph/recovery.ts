@@ -1,4 +1,4 @@
-import type { Budget } from '../budget';
+import type { Budget } from '../../budget';
 import { findComponents, spreadBackwards, type Components } from './components';
 import type { Graph } from './graph';
 

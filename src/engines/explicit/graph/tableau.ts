@@ -1,6 +1,6 @@
 import type { Formula } from '../../../system/question';
 import type { Term } from '../../../system/term';
-import type { Budget } from '../budget';
+import type { Budget } from '../../budget';
 
 /** A subformula in negation normal form. Its parts are indices of other subformulas. */
 type Subformula =

@@ -15,7 +15,7 @@ import {
   TRUE,
 } from '../../../system/term';
 
-export interface Claim {
+export interface LtlClaim {
   name: string;
   /** In SPIN's syntax. It speaks of the states after the start. */
   formula: string;
@@ -27,7 +27,7 @@ export interface Claim {
  * The claim as one formula. A claim also sees the state before the start, which is no state of the System:
  * `started` skips it.
  */
-export function wholeFormula({ formula, fair }: Claim): string {
+export function wholeFormula({ formula, fair }: LtlClaim): string {
   const property = formula.startsWith('([] ')
     ? `[] (started -> ${formula.slice('([] '.length)}`
     : `(! started) U (started && ${formula})`;
@@ -35,11 +35,11 @@ export function wholeFormula({ formula, fair }: Claim): string {
 }
 
 /** A System with the variables that its claims read. The added variables follow the System's own. */
-export interface Claimed {
+export interface SystemWithClaims {
   system: System;
   /** To run at the end of every step, and of the start. */
   afterStep: Statement[];
-  claims: Claim[];
+  claims: LtlClaim[];
 }
 
 function truth(system: System, term: Term): Term {
@@ -88,14 +88,14 @@ class ClaimBuilder {
     this.bodies = system.commands.map(({ body }) => [...body]);
   }
 
-  ltl(name: string, formula: Formula): Claim {
+  ltl(name: string, formula: Formula): LtlClaim {
     const { fairness, justice } = this.system;
     this.addStarted();
     if (fairness.length + justice.length > 0) this.fair ??= this.addFairness();
     return { name, formula: this.print(formula), fair: this.fair };
   }
 
-  acyclic(name: string, commands: number[]): Claim {
+  acyclic(name: string, commands: number[]): LtlClaim {
     const flag = `looping_${name}`;
     this.addStarted();
     const pulse = this.addFlag(flag, 'pulse');
@@ -169,7 +169,7 @@ class ClaimBuilder {
 }
 
 /** Makes a claim of each `ltl` and `acyclic` question. Questions are numbered from 1. */
-export function addClaims(system: System, questions: Question[]): Claimed {
+export function addClaims(system: System, questions: Question[]): SystemWithClaims {
   const builder = new ClaimBuilder(system);
   const claims = questions.flatMap((asked, index) => {
     const name = `question_${index + 1}`;

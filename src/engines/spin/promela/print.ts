@@ -4,7 +4,7 @@ import type { Statement, System } from '../../../system/system';
 import { constant, enabled, FALSE, not, type Term } from '../../../system/term';
 import type { Translation } from '../../engine';
 import { Bodies, type Piece } from './bodies';
-import { addClaims, type Claim, type Claimed, wholeFormula } from './claims';
+import { addClaims, type LtlClaim, type SystemWithClaims, wholeFormula } from './claims';
 import { Data } from './data';
 import { Terms } from './terms';
 import { comment, Identifiers, type Line, Writer } from './text';
@@ -25,7 +25,7 @@ function announce(text: string): Piece {
 
 class Printer {
   private readonly system: System;
-  readonly claimed: Claimed;
+  readonly claimed: SystemWithClaims;
   private readonly data: Data;
   private readonly terms: Terms;
   private readonly bodies: Bodies;
@@ -205,7 +205,7 @@ function textOf(lines: Line[]): string {
 export interface PromelaModel {
   /** About how many statements SPIN sees once it has expanded the inlines. */
   statements: number;
-  claims: Claim[];
+  claims: LtlClaim[];
   /** What `toPromela` prints before the formulas. */
   print(): string;
 }

@@ -1,0 +1,256 @@
+import { expandSend, expandTake } from '../../system/statement';
+import type { Statement, System } from '../../system/system';
+import type { Term } from '../../system/term';
+import type { Range } from '../../system/analysis/intervals';
+import type { Declaration, Expression, Expressions } from './expressions';
+
+const SIMPLIFICATION_DEPTH = 4;
+
+/** A `choose`, and the condition under which it runs. */
+export interface ChoiceSite {
+  value: Expression;
+  reached: Expression;
+}
+
+/** All that a body does, in terms of the state before it and its choices. */
+export interface Effect {
+  values: Map<number, Expression>;
+  /** For each mark that it may pass, the conditions of the paths on which it does. */
+  passes: Map<number, Expression[]>;
+  /** In the order in which they run. */
+  choices: ChoiceSite[];
+}
+
+export interface Surroundings {
+  system: System;
+  expressions: Expressions;
+  /** A variable's value before the body. */
+  before: (variable: number) => Expression;
+  /** The input for the nth choice from a range on one path. */
+  pick: (range: Range, nth: number) => Declaration;
+}
+
+/** Turns a term into an expression. `known` may replace any part by its value. */
+export function expressionOf(
+  term: Term,
+  expressions: Expressions,
+  leaf: (term: Extract<Term, { kind: 'variable' | 'enabled' }>) => Expression,
+  known: (part: Expression) => Expression = (part) => part,
+): Expression {
+  const value = (part: Term): Expression => known(build(part));
+  const truth = (part: Term): Expression => known(expressions.truth(value(part)));
+  function build(part: Term): Expression {
+    switch (part.kind) {
+      case 'constant':
+        return expressions.constant(part.value);
+      case 'variable':
+      case 'enabled':
+        return leaf(part);
+      case 'not':
+        return expressions.not(truth(part.operand));
+      case 'and':
+        return expressions.all(part.operands.map(truth));
+      case 'or':
+        return expressions.any(part.operands.map(truth));
+      case 'compare':
+        return expressions.compare(part.operator, value(part.left), value(part.right));
+      case 'arithmetic':
+        return expressions.arithmetic(part.operator, value(part.left), value(part.right));
+      case 'conditional':
+        return expressions.conditional(truth(part.test), value(part.then), value(part.otherwise));
+    }
+  }
+  return value(term);
+}
+
+interface Changes {
+  values: Map<number, Expression>;
+  picks: Map<string, number>;
+}
+
+/** A map whose recent changes can be taken back. */
+class UndoableMap<Key, Value> {
+  readonly entries = new Map<Key, Value>();
+  private readonly log: [Key, Value | undefined][] = [];
+
+  set(key: Key, value: Value): void {
+    this.log.push([key, this.entries.get(key)]);
+    this.entries.set(key, value);
+  }
+
+  get version(): number {
+    return this.log.length;
+  }
+
+  /** Returns the entries that have been set since. */
+  goBackTo(version: number): Map<Key, Value> {
+    const undone = this.log.splice(version);
+    const changed = new Map(undone.map(([key]) => [key, this.entries.get(key)!]));
+    for (const [key, old] of undone.reverse()) {
+      if (old === undefined) this.entries.delete(key);
+      else this.entries.set(key, old);
+    }
+    return changed;
+  }
+}
+
+/** Runs a body on expressions in place of values. What the guard and each `if` establish prunes what follows. */
+class Execution {
+  private readonly values = new UndoableMap<number, Expression>();
+  private readonly facts = new UndoableMap<Expression, Expression>();
+  private readonly picksMade = new UndoableMap<string, number>();
+  private readonly passes = new Map<number, Expression[]>();
+  private readonly choices: ChoiceSite[] = [];
+  private readonly expressions: Expressions;
+  private reached: Expression;
+
+  constructor(private readonly surroundings: Surroundings) {
+    this.expressions = surroundings.expressions;
+    this.reached = this.expressions.true;
+  }
+
+  effect(guard: Expression, body: Statement[]): Effect {
+    this.assume(guard, true);
+    this.run(body);
+    return { values: this.values.entries, passes: this.passes, choices: this.choices };
+  }
+
+  private assume(condition: Expression, truth: boolean): void {
+    const [first, second] = condition.operands;
+    if (condition.kind === 'constant') return;
+    if (condition.kind === 'not') return this.assume(first, !truth);
+    if (this.facts.entries.has(condition)) return;
+    this.facts.set(condition, this.expressions.constant(Number(truth)));
+    if (condition.kind === (truth ? 'and' : 'or'))
+      for (const operand of condition.operands) this.assume(operand, truth);
+    if (truth && condition.kind === 'compare' && condition.operator === '==' && second.kind === 'constant')
+      this.facts.set(first, second);
+  }
+
+  /** Simplifies by the facts, looking only a little way into the expression. */
+  private known(part: Expression, depth = SIMPLIFICATION_DEPTH): Expression {
+    const { expressions } = this;
+    const fact = this.facts.entries.get(part);
+    if (fact || depth === 0) return fact ?? part;
+    const [first, second, third] = part.operands;
+    switch (part.kind) {
+      case 'not':
+        return expressions.not(this.known(first, depth));
+      case 'compare': {
+        const value = this.facts.entries.get(first);
+        return value ? expressions.compare(part.operator, value, second) : part;
+      }
+      case 'and':
+      case 'or': {
+        const operands = part.operands.map((operand) => this.known(operand, depth - 1));
+        const simplified = part.kind === 'and' ? expressions.all(operands) : expressions.any(operands);
+        // A new expression would be shared less than the old one.
+        return simplified.kind === 'constant' ? simplified : part;
+      }
+      case 'conditional': {
+        const test = this.known(first, depth - 1);
+        return test.kind === 'constant' ? this.known(test.min ? second : third, depth) : part;
+      }
+      default:
+        return part;
+    }
+  }
+
+  private read(variable: number): Expression {
+    return this.values.entries.get(variable) ?? this.surroundings.before(variable);
+  }
+
+  private evaluate(term: Term): Expression {
+    const leaf = (part: Term): Expression => {
+      if (part.kind !== 'variable') throw new Error('A body asks which commands are enabled.');
+      return this.read(part.variable);
+    };
+    return expressionOf(term, this.expressions, leaf, (part) => this.known(part));
+  }
+
+  private write(variable: number, value: Expression): void {
+    const { name, type } = this.surroundings.system.variables[variable];
+    const written = type === 'boolean' ? this.expressions.truth(value) : value;
+    written.hint ??= name;
+    this.values.set(variable, written);
+  }
+
+  private run(body: Statement[]): void {
+    const { queues, procedures } = this.surroundings.system;
+    for (const statement of body) {
+      switch (statement.kind) {
+        case 'assign':
+          this.write(statement.variable, this.evaluate(statement.value));
+          break;
+        case 'if': {
+          const test = this.known(this.expressions.truth(this.evaluate(statement.test)));
+          if (test.kind === 'constant') this.run(test.min ? statement.then : statement.otherwise);
+          else
+            this.merge(
+              test,
+              this.side(test, statement.then),
+              this.side(this.expressions.not(test), statement.otherwise),
+            );
+          break;
+        }
+        case 'choose':
+          this.write(statement.variable, this.choose(statement));
+          break;
+        case 'send':
+          this.run(expandSend(queues[statement.queue], statement.values));
+          break;
+        case 'take':
+          this.run(expandTake(queues[statement.queue], statement.position));
+          break;
+        case 'call':
+          this.run(procedures[statement.procedure].body);
+          break;
+        case 'mark':
+          this.passes.set(statement.mark, [...(this.passes.get(statement.mark) ?? []), this.reached]);
+          break;
+      }
+    }
+  }
+
+  private choose({ min, max }: Range): Expression {
+    let value = this.expressions.constant(min);
+    if (min < max) {
+      const nth = this.picksMade.entries.get(`${min} ${max}`) ?? 0;
+      this.picksMade.set(`${min} ${max}`, nth + 1);
+      value = this.expressions.variable('input', this.surroundings.pick({ min, max }, nth));
+    }
+    this.choices.push({ value, reached: this.reached });
+    return value;
+  }
+
+  /** Runs one side of an `if`, undoes it, and returns what it changed. */
+  private side(condition: Expression, body: Statement[]): Changes {
+    const { reached, values, facts, picksMade } = this;
+    const versions = [values.version, facts.version, picksMade.version];
+    if (body.length > 0) {
+      this.reached = this.expressions.all([reached, condition]);
+      this.assume(condition, true);
+      this.run(body);
+      this.reached = reached;
+    }
+    facts.goBackTo(versions[1]);
+    return { values: values.goBackTo(versions[0]), picks: picksMade.goBackTo(versions[2]) };
+  }
+
+  private merge(test: Expression, yes: Changes, no: Changes): void {
+    const { expressions } = this;
+    for (const [range, made] of [...yes.picks, ...no.picks])
+      this.picksMade.set(range, Math.max(made, this.picksMade.entries.get(range) ?? 0));
+    for (const variable of new Set([...yes.values.keys(), ...no.values.keys()])) {
+      const [first, second] = [yes, no].map(
+        ({ values }) => values.get(variable) ?? this.known(this.read(variable)),
+      );
+      this.write(variable, expressions.conditional(test, first, second));
+    }
+  }
+}
+
+/** The expressions in the effect are right only where the guard is true. */
+export function effectOf(surroundings: Surroundings, guard: Expression, body: Statement[]): Effect {
+  return new Execution(surroundings).effect(guard, body);
+}
