@@ -8,9 +8,9 @@ import { isHosted } from '../src/engines/nusmv/hosted-runner';
 import { trimFiles } from '../src/formats/trim';
 import type { Model } from '../src/model/model';
 import type { Settings } from '../src/model/settings';
-import { sourceText } from '../src/ui/code/source-text';
+import { sourceText } from '../src/project/source-text';
 
-import { sortFiles } from '../src/ui/projects/sort-files';
+import { sortFiles } from '../src/project/sort-files';
 import { browserHost, nusmvAddress } from './browser-host';
 
 const api = {

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { download } from '../export/download';
-  import { placeText } from '../shell/place-text';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import { download } from '../widgets/download';
+  import { placeText } from '../widgets/place-text';
+  import type { Workspace } from '../state/workspace.svelte';
   import CodeView from './CodeView.svelte';
   import { elementAt } from './element-at';
   import { SourceDraft } from './source-draft.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { linesOfStep, type TranslatedModel } from '../../check/translated-model';
   import type { Outcome } from '../../model/diagnostic';
-  import { download } from '../export/download';
+  import { download } from '../widgets/download';
   import { modelWorker } from '../workers/workers';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import CodeView from './CodeView.svelte';
 
   const { workspace, language }: { workspace: Workspace; language: 'promela' | 'smv' } = $props();

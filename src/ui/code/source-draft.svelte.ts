@@ -1,7 +1,7 @@
 import type { InputFile } from '../../formats/input-file';
 import type { Diagnostic } from '../../model/diagnostic';
 import { modelWorker } from '../workers/workers';
-import type { Workspace } from '../workspace/workspace.svelte';
+import type { Workspace } from '../state/workspace.svelte';
 
 const PAUSE_MILLISECONDS = 300;
 

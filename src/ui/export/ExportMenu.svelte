@@ -1,6 +1,6 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { download } from './download';
+  import { download } from '../widgets/download';
   import { offersFor, type Exportable, type Offer } from './offers';
 
   const { name, model, diagram, trace, watches, report, diagrams }: Exportable = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Radio from '@lucide/svelte/icons/radio';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import type { LiveLink } from './live-link.svelte';
 
   const { live, workspace }: { live: LiveLink; workspace: Workspace } = $props();

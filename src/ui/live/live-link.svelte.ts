@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { ElementId } from '../../model/element';
-import type { Workspace } from '../workspace/workspace.svelte';
+import type { Workspace } from '../state/workspace.svelte';
 import { activeStates } from './active-states';
 import { GREETINGS, readInspectorMessage, type StateValue } from './inspector-messages';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Option } from '../../check/simulator';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
   const { simulator, playback } = $derived(workspace);

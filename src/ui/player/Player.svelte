@@ -6,8 +6,8 @@
   import { untrack } from 'svelte';
   import VerdictSign from '../results/VerdictSign.svelte';
   import { headline, qualifiedVerdict } from '../../check/wording';
-  import { isTextEntry } from '../shell/keyboard';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import { isTextEntry } from '../widgets/keyboard';
+  import type { Workspace } from '../state/workspace.svelte';
   import NextMoves from './NextMoves.svelte';
   import StepDetail from './StepDetail.svelte';
   import Transport from './Transport.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Playback } from './playback.svelte';
+  import type { Playback } from '../state/playback.svelte';
 
   const { playback }: { playback: Playback } = $props();
   const MAX_VALUES = 12;

@@ -2,7 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { Trace } from '../../trace/trace';
   import StepTable from '../views/StepTable.svelte';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
 
   const { workspace, trace }: { workspace: Workspace; trace: Trace } = $props();
   let text = $state('');

@@ -3,7 +3,7 @@
   import Play from '@lucide/svelte/icons/play';
   import StepBack from '@lucide/svelte/icons/chevron-left';
   import StepForward from '@lucide/svelte/icons/chevron-right';
-  import { SPEEDS, type Playback } from './playback.svelte';
+  import { SPEEDS, type Playback } from '../state/playback.svelte';
 
   const { playback, deciding }: { playback: Playback; deciding?: number } = $props();
   const MAX_TICKS = 60;

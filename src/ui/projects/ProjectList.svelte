@@ -3,7 +3,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash';
   import { onMount } from 'svelte';
-  import type { Notices } from '../shell/notices.svelte';
+  import type { Notices } from '../state/notices.svelte';
   import { messageOf } from '../workers/worker-owner';
   import {
     deleteProject,

@@ -1,4 +1,4 @@
-import type { Project } from './project';
+import type { Project } from '../../project/project';
 import { addProject, findTwin, saveProject, type StoredProject } from './project-store';
 
 /** Keeps one open project in the browser's store. Saves run one after another. */

@@ -1,5 +1,5 @@
 import { createStore, del, get, set, update, values } from 'idb-keyval';
-import { sameContent, type Project } from './project';
+import { sameContent, type Project } from '../../project/project';
 
 export interface StoredProject {
   version: 1;

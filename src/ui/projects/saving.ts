@@ -1,6 +1,6 @@
-import { download } from '../export/download';
-import type { Project } from './project';
-import { writeProjectFile } from './project-file';
+import { download } from '../widgets/download';
+import type { Project } from '../../project/project';
+import { writeProjectFile } from '../../project/project-file';
 
 export function exportProject(project: Project): void {
   download(`${project.name}.counterplay.json`, writeProjectFile(project), 'application/json');

@@ -1,6 +1,6 @@
-import type { Notice } from '../shell/notices.svelte';
+import type { Notice } from '../state/notices.svelte';
 import { modelWorker } from '../workers/workers';
-import { COMFORTABLE_LINK_LENGTH, encodeLink, MAX_LINK_LENGTH, type Linked } from './link';
+import { COMFORTABLE_LINK_LENGTH, encodeLink, MAX_LINK_LENGTH, type Linked } from '../../project/link';
 import { exportProject } from './saving';
 
 async function linkTo({ project, place }: Linked): Promise<string> {

@@ -8,7 +8,7 @@
     SCOPES,
     UNSCOPED_PATTERNS,
   } from '../../properties/patterns';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import BlankField from './BlankField.svelte';
   import { Question } from './question.svelte';
   import ScopeTimeline from './ScopeTimeline.svelte';

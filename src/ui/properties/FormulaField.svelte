@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { PropertyProblem } from '../../properties/problem';
   import { modelWorker } from '../workers/workers';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import type { FormulaEditor } from './formula-editor';
 
   interface Props {

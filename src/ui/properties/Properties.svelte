@@ -1,10 +1,10 @@
 <script lang="ts">
   import Wand from '@lucide/svelte/icons/wand-sparkles';
-  import type { Property } from '../projects/project';
+  import type { Property } from '../../project/project';
   import DiagnosticList from '../results/DiagnosticList.svelte';
   import ResultRow from '../results/ResultRow.svelte';
   import Row from '../results/Row.svelte';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import FormulaField from './FormulaField.svelte';
 
   const { workspace, onassist }: { workspace: Workspace; onassist: () => void } = $props();

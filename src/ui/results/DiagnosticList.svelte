@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Diagnostic } from '../../model/diagnostic';
-  import { placeText } from '../shell/place-text';
-  import type { Workspace } from '../workspace/workspace.svelte';
-  import Capped from './Capped.svelte';
+  import { placeText } from '../widgets/place-text';
+  import type { Workspace } from '../state/workspace.svelte';
+  import Capped from '../widgets/Capped.svelte';
 
   const { workspace, diagnostics }: { workspace: Workspace; diagnostics: Diagnostic[] } = $props();
   const FIRST = 2;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
-  import type { Workspace } from '../workspace/workspace.svelte';
-  import Capped from './Capped.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
+  import Capped from '../widgets/Capped.svelte';
   import { failuresOf, groupsOf } from './findings';
   import ResultRow from './ResultRow.svelte';
   import Row from './Row.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Result } from '../../check/report';
-  import type { Workspace } from '../workspace/workspace.svelte';
-  import { engines } from './engines.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
+  import { engines } from '../state/engines.svelte';
   import { qualifiedVerdict } from '../../check/wording';
   import { ENGINE_TITLES } from './wording';
 

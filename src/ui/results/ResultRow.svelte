@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Result } from '../../check/report';
-  import type { Workspace } from '../workspace/workspace.svelte';
-  import Capped from './Capped.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
+  import Capped from '../widgets/Capped.svelte';
   import ResultDetail from './ResultDetail.svelte';
   import ResultRow from './ResultRow.svelte';
   import Row from './Row.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import { failuresOf } from './findings';
   import { counted } from './wording';
 

@@ -2,7 +2,7 @@
   import Check from '@lucide/svelte/icons/check';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
-  import Spinner from '../shell/Spinner.svelte';
+  import Spinner from '../widgets/Spinner.svelte';
 
   /** A qualified verdict, `warning` or `waiting`. */
   const { standing }: { standing: string } = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Settings } from '../../model/settings';
   import type { Assumption } from '../../semantics/lowered';
-  import Capped from '../results/Capped.svelte';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import Capped from '../widgets/Capped.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import { withEntry } from './editing';
   import Section from './Section.svelte';
 

@@ -4,7 +4,7 @@
   import { MAX_OWN_QUEUE } from '../../semantics/lowered';
   import FormulaField from '../properties/FormulaField.svelte';
   import { counted } from '../results/wording';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import Assumptions from './Assumptions.svelte';
   import { including, withEntry } from './editing';
   import NumberEntry from './NumberEntry.svelte';

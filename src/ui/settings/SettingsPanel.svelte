@@ -1,9 +1,9 @@
 <script lang="ts">
   import { defaultSettings } from '../../model/settings';
-  import { LIMIT_RANGES } from '../projects/project';
+  import { LIMIT_RANGES } from '../../project/project';
   import { exportProject, exportSettings } from '../projects/saving';
   import DiagnosticList from '../results/DiagnosticList.svelte';
-  import type { Workspace } from '../workspace/workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
   import ModelSettings from './ModelSettings.svelte';
   import NumberEntry from './NumberEntry.svelte';
   import Section from './Section.svelte';

@@ -5,7 +5,7 @@
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
   import Home from './Home.svelte';
-  import { isTextEntry } from './keyboard';
+  import { isTextEntry } from '../widgets/keyboard';
   import NoticeList from './NoticeList.svelte';
   import type { Session } from './session.svelte';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
-  import { isTextEntry } from './keyboard';
+  import { isTextEntry } from '../widgets/keyboard';
 
   const { onfiles, ontext }: { onfiles: (files: File[]) => void; ontext: (text: string) => void } = $props();
 

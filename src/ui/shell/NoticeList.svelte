@@ -2,9 +2,9 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
-  import type { Notice, Notices } from './notices.svelte';
-  import { placeText } from './place-text';
-  import Spinner from './Spinner.svelte';
+  import type { Notice, Notices } from '../state/notices.svelte';
+  import { placeText } from '../widgets/place-text';
+  import Spinner from '../widgets/Spinner.svelte';
 
   const { notices, opening, onstop }: { notices: Notices; opening?: string; onstop: () => void } = $props();
   const MAX_CAUSES = 4;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { settingsSchema } from '../../check/settings-file';
 import type { InputFile } from '../../formats/input-file';
-import { newProject, type Project, type Property } from '../projects/project';
+import { newProject, type Project, type Property } from '../../project/project';
 
 export interface Example {
   id: string;

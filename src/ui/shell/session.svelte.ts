@@ -2,18 +2,18 @@ import type { InputFile } from '../../formats/input-file';
 import { limits, megabytes } from '../../formats/limits';
 import type { Diagnostic } from '../../model/diagnostic';
 import { Autosave } from '../projects/autosave.svelte';
-import { decodeLink, isLink, type Place } from '../projects/link';
-import { newProject, type Project } from '../projects/project';
+import { decodeLink, isLink, type Place } from '../../project/link';
+import { newProject, type Project } from '../../project/project';
 import { findProject, type StoredProject } from '../projects/project-store';
 
 import { exportProject } from '../projects/saving';
 import { shareLink } from '../projects/sharing';
 import { messageOf } from '../workers/worker-owner';
 import { checkWorker, layoutWorker, modelWorker } from '../workers/workers';
-import { isNewVersion } from '../workspace/chart-list';
-import { Workspace, type Reading } from '../workspace/workspace.svelte';
+import { isNewVersion } from '../state/chart-list';
+import { Workspace, type Reading } from '../state/workspace.svelte';
 import { loadExample, type Example } from './examples';
-import { Notices } from './notices.svelte';
+import { Notices } from '../state/notices.svelte';
 import { companionsOf, pastedFile } from './receiving';
 
 interface Opening {

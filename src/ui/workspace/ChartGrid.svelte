@@ -2,7 +2,7 @@
   import type { LiveLink } from '../live/live-link.svelte';
   import ChartView from './ChartView.svelte';
   import { tile } from './tiling';
-  import type { Workspace } from './workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
 
   const { workspace, live }: { workspace: Workspace; live: LiveLink } = $props();
   const NOT_DRAWN_YET = { width: 400, height: 300 };

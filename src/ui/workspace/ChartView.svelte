@@ -2,11 +2,11 @@
   import DiagramView from '../diagram/DiagramView.svelte';
   import type { LiveLink } from '../live/live-link.svelte';
   import { marksOf } from '../results/findings';
-  import Spinner from '../shell/Spinner.svelte';
+  import Spinner from '../widgets/Spinner.svelte';
   import { messageOf } from '../workers/worker-owner';
-  import type { Chart } from './chart-list';
+  import type { Chart } from '../state/chart-list';
   import Queue from './Queue.svelte';
-  import type { Workspace } from './workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
 
   interface Props {
     workspace: Workspace;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Queue from './Queue.svelte';
-  import type { Workspace } from './workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
   const { charts, playback } = $derived(workspace);

@@ -5,7 +5,7 @@
   import RunSequence from '../views/RunSequence.svelte';
   import TraceText from '../views/TraceText.svelte';
   import { PANES } from './panes';
-  import type { PaneName, Workspace } from './workspace.svelte';
+  import type { PaneName, Workspace } from '../state/workspace.svelte';
 
   const { workspace, pane }: { workspace: Workspace; pane: PaneName } = $props();
   const { charts, playback } = $derived(workspace);

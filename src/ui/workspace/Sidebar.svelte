@@ -2,12 +2,12 @@
   import { onMount } from 'svelte';
   import { ENGINE_CHOICES } from '../../check/request';
   import Assistant from '../properties/Assistant.svelte';
-  import ChecksPanel from '../results/ChecksPanel.svelte';
-  import { engines } from '../results/engines.svelte';
+  import ChecksPanel from './ChecksPanel.svelte';
+  import { engines } from '../state/engines.svelte';
   import Summary from '../results/Summary.svelte';
   import { ENGINE_TITLES } from '../results/wording';
   import SettingsPanel from '../settings/SettingsPanel.svelte';
-  import type { Workspace } from './workspace.svelte';
+  import type { Workspace } from '../state/workspace.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
   let panel = $state<'checks' | 'assistant' | 'settings'>('checks');

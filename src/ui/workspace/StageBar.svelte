@@ -1,9 +1,9 @@
 <script lang="ts">
   import Footprints from '@lucide/svelte/icons/footprints';
   import ExportMenu from '../export/ExportMenu.svelte';
-  import { KIND_TITLES, OVERVIEW } from './chart-list';
+  import { KIND_TITLES, OVERVIEW } from '../state/chart-list';
   import { PANE_NAMES, PANES } from './panes';
-  import type { PaneName, Workspace } from './workspace.svelte';
+  import type { PaneName, Workspace } from '../state/workspace.svelte';
 
   const { workspace, pane }: { workspace: Workspace; pane?: PaneName } = $props();
   const charts = $derived(workspace.charts);

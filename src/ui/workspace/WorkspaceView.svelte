@@ -9,7 +9,7 @@
   import Sidebar from './Sidebar.svelte';
   import Split from './Split.svelte';
   import StageBar from './StageBar.svelte';
-  import type { PaneName, Workspace } from './workspace.svelte';
+  import type { PaneName, Workspace } from '../state/workspace.svelte';
 
   const { workspace, embedded, live }: { workspace: Workspace; embedded: boolean; live: LiveLink } = $props();
 

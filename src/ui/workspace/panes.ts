@@ -1,4 +1,4 @@
-import type { PaneName, Workspace } from './workspace.svelte';
+import type { PaneName, Workspace } from '../state/workspace.svelte';
 
 interface PaneInfo {
   label: string;

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Properties from '../properties/Properties.svelte';
-  import type { Workspace } from '../workspace/workspace.svelte';
-  import DiagnosticList from './DiagnosticList.svelte';
-  import Findings from './Findings.svelte';
-  import { counted } from './wording';
+  import type { Workspace } from '../state/workspace.svelte';
+  import DiagnosticList from '../results/DiagnosticList.svelte';
+  import Findings from '../results/Findings.svelte';
+  import { counted } from '../results/wording';
 
   const { workspace, onassist }: { workspace: Workspace; onassist: () => void } = $props();
   const problems = $derived(workspace.diagnostics.filter(({ severity }) => severity !== 'info'));

@@ -5,14 +5,14 @@ import type { Diagnostic, SourcePosition } from '../../model/diagnostic';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import type { Trace } from '../../trace/trace';
-import { Playback } from '../player/playback.svelte';
-import { Simulator } from '../player/simulator.svelte';
-import { Watches } from '../player/watches.svelte';
-import type { Place } from '../projects/link';
-import type { Project, Property } from '../projects/project';
+import { Playback } from './playback.svelte';
+import { Simulator } from './simulator.svelte';
+import { Watches } from './watches.svelte';
+import type { Place } from '../../project/link';
+import type { Project, Property } from '../../project/project';
 
-import { distinct } from '../results/distinct';
-import { Checks } from '../results/checks.svelte';
+import { distinct } from './distinct';
+import { Checks } from './checks.svelte';
 import { modelWorker } from '../workers/workers';
 import { Charts } from './charts.svelte';
 
@@ -51,7 +51,7 @@ export class Workspace {
   });
   readonly checks = new Checks();
   readonly watches = new Watches();
-  readonly simulator = new Simulator(this);
+  readonly simulator: Simulator = new Simulator(this);
   readonly charts = new Charts(
     () => this.model,
     () => this.survey?.objects ?? (this.#patient ? undefined : []),

@@ -4,7 +4,18 @@ import type { Run } from '../../system/system';
 import { runUpTo } from '../../trace/replay';
 import type { Trace } from '../../trace/trace';
 import { modelWorker } from '../workers/workers';
-import type { Workspace } from '../workspace/workspace.svelte';
+import type { Model } from '../../model/model';
+import type { Settings } from '../../model/settings';
+import type { Playback } from './playback.svelte';
+
+/** The parts of the workspace that a simulation reads and steers. */
+interface Stage {
+  readonly model: Model | undefined;
+  readonly project: { settings: Settings };
+  readonly playback: Playback;
+  readonly charts: { following: boolean };
+  chosen: string | undefined;
+}
 
 /** A run that the user steers. Going back is only a move of the player: the next choice replaces what followed. */
 export class Simulator {
@@ -12,22 +23,22 @@ export class Simulator {
   problems = $state.raw<Diagnostic[]>([]);
   #basis: Trace['basis'];
   #round = 0;
-  readonly #workspace: Workspace;
+  readonly #stage: Stage;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(stage: Stage) {
+    this.#stage = stage;
   }
 
   /** From the start of the model, or from the end of a run. */
   start(run?: Run, basis?: Trace['basis']): Promise<void> {
     this.#basis = basis;
-    this.#workspace.charts.following = true;
+    this.#stage.charts.following = true;
     return this.follow(run);
   }
 
   /** From the step that the player is on. */
   branchOff(): Promise<void> {
-    const { trace, step } = this.#workspace.playback;
+    const { trace, step } = this.#stage.playback;
     return this.start(trace?.run && runUpTo(trace.run, step), trace?.basis);
   }
 
@@ -36,8 +47,8 @@ export class Simulator {
     const simulation = await this.#simulate(run);
     if (round !== this.#round || !simulation) return;
     this.trace = simulation.trace;
-    this.#workspace.chosen = undefined;
-    this.#workspace.playback.goTo(simulation.trace.steps.length - 1);
+    this.#stage.chosen = undefined;
+    this.#stage.playback.goTo(simulation.trace.steps.length - 1);
   }
 
   async optionsAt(step: number): Promise<Option[]> {
@@ -57,7 +68,7 @@ export class Simulator {
   }
 
   async #simulate(run?: Run): Promise<Simulation | undefined> {
-    const { model, project } = this.#workspace;
+    const { model, project } = this.#stage;
     if (!model) return undefined;
     const basis = this.#basis;
     const outcome = await modelWorker.call((api) => api.simulate(model, project.settings, run, basis));

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES } from '../../check/request';
-import { settingsSchema } from '../../check/settings-file';
-import type { InputFile } from '../../formats/input-file';
-import { defaultSettings } from '../../model/settings';
+import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES } from '../check/request';
+import { settingsSchema } from '../check/settings-file';
+import type { InputFile } from '../formats/input-file';
+import { defaultSettings } from '../model/settings';
 
 export const LIMIT_RANGES = {
   timeoutSeconds: { min: 1, max: 86_400 },
