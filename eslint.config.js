@@ -7,16 +7,17 @@ const tests = ['**/*.test.ts', '**/testing/**', 'e2e/**'];
 
 // Each stage of the pipeline, with the stages that it may import.
 const stages = {
-  model: [],
+  source: [],
+  model: ['source'],
   system: [],
-  code: ['model'],
-  formats: ['model', 'code'],
-  diagram: ['model'],
-  engines: ['system'],
-  semantics: ['model', 'code', 'system'],
-  properties: ['model', 'code', 'system', 'semantics'],
-  trace: ['model', 'code', 'system', 'semantics', 'properties'],
-  check: ['model', 'code', 'system', 'semantics', 'properties', 'trace', 'engines', 'formats'],
+  code: ['source', 'model'],
+  formats: ['source', 'model', 'code'],
+  diagram: ['source', 'model'],
+  engines: ['source', 'system'],
+  semantics: ['source', 'model', 'code', 'system'],
+  properties: ['source', 'model', 'code', 'system', 'semantics'],
+  trace: ['source', 'model', 'code', 'system', 'semantics', 'properties'],
+  check: ['source', 'model', 'code', 'system', 'semantics', 'properties', 'trace', 'engines', 'formats'],
 };
 const folders = [...Object.keys(stages), 'ui', 'cli'];
 

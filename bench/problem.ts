@@ -1,7 +1,7 @@
 import { haltingQuestions } from '../src/check/halting';
 import { readNamedProperty } from '../src/check/properties';
 import { readModel } from '../src/formats/read-model';
-import type { Outcome } from '../src/model/diagnostic';
+import type { Outcome } from '../src/source/diagnostic';
 import type { Model } from '../src/model/model';
 import { defaultSettings } from '../src/model/settings';
 import { PropertyCompiler } from '../src/properties/compile';

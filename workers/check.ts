@@ -3,7 +3,7 @@ import { check, confirm } from '../src/check/check';
 import type { Report, Result } from '../src/check/report';
 import type { CheckRequest } from '../src/check/request';
 import type { EngineName, Progress } from '../src/engines/engine';
-import type { Outcome } from '../src/model/diagnostic';
+import type { Outcome } from '../src/source/diagnostic';
 import { browserHost } from './browser-host';
 
 type OnProgress = (progress: Progress) => void;

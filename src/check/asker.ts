@@ -56,7 +56,7 @@ export function shareOf(deadline: number, share: number): number {
 }
 
 export function holdsByItself(question: Question): boolean {
-  if (question.kind === 'unmarked') return question.marks.length === 0;
+  if (question.kind === 'neverMarked') return question.marks.length === 0;
   return question.kind === 'acyclic' && question.commands.length === 0;
 }
 

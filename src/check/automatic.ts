@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
 import { lower } from '../semantics/lower';
 import type { Lowered, LoweredObject } from '../semantics/lowered';
 import type { StructuralQuestion } from '../trace/confirm';

@@ -1,5 +1,5 @@
 import type { EngineName } from '../engines/engine';
-import { refuse, type Diagnostic, type Outcome } from '../model/diagnostic';
+import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import type { Model } from '../model/model';
 import { lower } from '../semantics/lower';
 import { Asker, shareOf } from './asker';

@@ -1,14 +1,14 @@
 import type { Edge, Lowered, LoweredObject, Place } from '../semantics/lowered';
 import { listed } from '../trace/narrate';
 import { answerTo, type Asker } from './asker';
-import { unmarked, type Unmarked } from './exploration';
+import { neverMarked, type NeverMarked } from './exploration';
 import { rejection, undecided, type Findings, type Judgement } from './findings';
 import { offerRemedy, withheldEvents } from './remedies';
 import type { Result } from './report';
 import { withoutAssumedSteps, WitnessReader } from './witnesses';
 
 /** A state that should be reachable, or a transition that should fire. */
-export type Target = { object: LoweredObject; question: Unmarked } & (
+export type Target = { object: LoweredObject; question: NeverMarked } & (
   { kind: 'reachable'; part: Place } | { kind: 'fires'; part: Edge }
 );
 
@@ -16,10 +16,10 @@ export function targetsOf({ objects }: Lowered): Target[] {
   return objects.flatMap((object): Target[] => [
     ...object.places
       .filter(({ checked }) => checked)
-      .map((part): Target => ({ kind: 'reachable', object, part, question: unmarked(part.marks) })),
+      .map((part): Target => ({ kind: 'reachable', object, part, question: neverMarked(part.marks) })),
     ...object.edges
       .filter(({ checked }) => checked)
-      .map((part): Target => ({ kind: 'fires', object, part, question: unmarked(part.marks) })),
+      .map((part): Target => ({ kind: 'fires', object, part, question: neverMarked(part.marks) })),
   ]);
 }
 

@@ -8,16 +8,16 @@ import {
   type Lowered,
   type LoweringOptions,
 } from '../semantics/lowered';
-import { withoutGhosts } from '../system/ghosts';
+import { withoutSliced } from '../system/slicing';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { listed } from '../trace/narrate';
 import { answerTo, holdsByItself, shareOf, type Asker, type Inquiry, type SignedAnswer } from './asker';
 
-export type Unmarked = Question & { kind: 'unmarked' };
+export type NeverMarked = Question & { kind: 'neverMarked' };
 
-export function unmarked(marks: number[]): Unmarked {
-  return { kind: 'unmarked', marks };
+export function neverMarked(marks: number[]): NeverMarked {
+  return { kind: 'neverMarked', marks };
 }
 
 /** The bounds and assumptions that some run meets, as sentences. One that was not ruled out counts as met. */
@@ -56,9 +56,9 @@ function sizeSentence({ objects, system, commands, assumptions, bounds }: Lowere
 /** One lowering of a model, and all that the engines have said of it. */
 export class Exploration {
   readonly system: System;
-  readonly bounds: Map<Bound, Unmarked>;
+  readonly bounds: Map<Bound, NeverMarked>;
   reachableStates?: string;
-  private readonly assumptions: Map<Assumption, Unmarked>;
+  private readonly assumptions: Map<Assumption, NeverMarked>;
   private outgrown: Bound[] = [];
   private sizeSentence?: string;
   private readonly answers = new Map<Question, SignedAnswer>();
@@ -67,16 +67,16 @@ export class Exploration {
     readonly lowered: Lowered,
     readonly basis: LoweringOptions,
   ) {
-    this.system = withoutGhosts(lowered.system);
-    this.bounds = new Map(lowered.bounds.map((bound) => [bound, unmarked([bound.mark])]));
+    this.system = withoutSliced(lowered.system);
+    this.bounds = new Map(lowered.bounds.map((bound) => [bound, neverMarked([bound.mark])]));
     const marksById = new Map(lowered.assumptions.map(({ id }): [string, number[]] => [id, []]));
-    lowered.happenings.forEach((happening, mark) => {
-      if (happening.kind === 'assumed') marksById.get(happening.assumption)?.push(mark);
+    lowered.markMeanings.forEach((markMeaning, mark) => {
+      if (markMeaning.kind === 'assumed') marksById.get(markMeaning.assumption)?.push(mark);
     });
     this.assumptions = new Map(
       lowered.assumptions
         .filter(({ effect }) => effect !== 'reading')
-        .map((assumption) => [assumption, unmarked(marksById.get(assumption.id) ?? [])]),
+        .map((assumption) => [assumption, neverMarked(marksById.get(assumption.id) ?? [])]),
     );
   }
 
@@ -148,7 +148,7 @@ export class Exploration {
     return [...this.assumptions].flatMap(([{ id }, question]) => (this.isMet(question) ? [] : [id]));
   }
 
-  private isMet(question: Unmarked): boolean {
+  private isMet(question: NeverMarked): boolean {
     return question.marks.length === 0 || this.answer(question).verdict !== 'holds';
   }
 

@@ -1,5 +1,5 @@
 import type { EngineName } from '../engines/engine';
-import type { Diagnostic } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
 import type { Settings } from '../model/settings';
 import { faultAsCounterexample, type StructuralQuestion } from '../trace/confirm';
 import { assumptionsOn, narrate } from '../trace/narrate';

@@ -25,7 +25,7 @@ export function activeObjects({ objects }: Lowered): LoweredObject[] {
 
 export function haltingQuestions(lowered: Lowered): HaltingQuestions {
   const progress = new Map(activeObjects(lowered).map(({ name }): [string, number[]] => [name, []]));
-  lowered.happenings.forEach(({ kind, object }, mark) => {
+  lowered.markMeanings.forEach(({ kind, object }, mark) => {
     if (kind === 'fired' || kind === 'entered') progress.get(object)?.push(mark);
   });
   return {

@@ -1,24 +1,29 @@
-import type { Happening, Lowered } from '../semantics/lowered';
+import type { MarkMeaning, Lowered } from '../semantics/lowered';
 import { atStep } from '../trace/explain';
-import { unmarked, type Unmarked } from './exploration';
+import { neverMarked, type NeverMarked } from './exploration';
 import type { Findings } from './findings';
 import type { Result, Warning } from './report';
 
 /** An assertion or a warning, which the lowering may have placed in several commands. */
 export interface Notice {
-  happening: Happening & { kind: 'assertion' | 'warning' };
-  question: Unmarked;
+  markMeaning: MarkMeaning & { kind: 'assertion' | 'warning' };
+  question: NeverMarked;
 }
 
 /** Later warnings of a group come without a trace. */
 const MAX_WARNING_TRACES = 50;
 
-export function noticesOf({ happenings }: Lowered): Notice[] {
+export function noticesOf({ markMeanings }: Lowered): Notice[] {
   const notices = new Map<string, Notice>();
-  happenings.forEach((happening, mark) => {
-    if (happening.kind !== 'assertion' && happening.kind !== 'warning') return;
-    const key = JSON.stringify([happening.kind, happening.object, happening.subject, happening.element]);
-    const notice = notices.get(key) ?? { happening, question: unmarked([]) };
+  markMeanings.forEach((markMeaning, mark) => {
+    if (markMeaning.kind !== 'assertion' && markMeaning.kind !== 'warning') return;
+    const key = JSON.stringify([
+      markMeaning.kind,
+      markMeaning.object,
+      markMeaning.subject,
+      markMeaning.element,
+    ]);
+    const notice = notices.get(key) ?? { markMeaning, question: neverMarked([]) };
     notice.question.marks.push(mark);
     notices.set(key, notice);
   });
@@ -27,7 +32,7 @@ export function noticesOf({ happenings }: Lowered): Notice[] {
 
 export function assertionResults(findings: Findings, notices: Notice[]): Result[] {
   return notices.flatMap(
-    ({ happening: { kind, object, subject, element, position }, question }): Result[] => {
+    ({ markMeaning: { kind, object, subject, element, position }, question }): Result[] => {
       if (kind !== 'assertion') return [];
       const { judgement } = findings.judge(question);
       const { trace } = judgement;
@@ -51,10 +56,10 @@ export function assertionResults(findings: Findings, notices: Notice[]): Result[
 export function warningsOf(findings: Findings, notices: Notice[]): Warning[] {
   return notices
     .filter(
-      ({ happening, question }) =>
-        happening.kind === 'warning' && findings.exploration.answer(question).verdict === 'fails',
+      ({ markMeaning, question }) =>
+        markMeaning.kind === 'warning' && findings.exploration.answer(question).verdict === 'fails',
     )
-    .flatMap(({ happening: { code, object, subject, element }, question }, index): Warning[] => {
+    .flatMap(({ markMeaning: { code, object, subject, element }, question }, index): Warning[] => {
       const judgement = index < MAX_WARNING_TRACES ? findings.judge(question).judgement : undefined;
       if (judgement?.verdict === 'unknown') return [];
       const id = findings.id('warning', object, subject);

@@ -1,7 +1,7 @@
 import type { InputFile } from '../formats/input-file';
 import { readModel } from '../formats/read-model';
 import { decodeText } from '../formats/text';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import type { Source } from './request';
 import { readSmv } from './smv-source';
 

@@ -1,4 +1,4 @@
-import type { Diagnostic, Outcome } from '../model/diagnostic';
+import type { Diagnostic, Outcome } from '../source/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
 import { isCondition } from '../system/formula/formula';
@@ -6,6 +6,7 @@ import type { PropertyProblem } from '../properties/problem';
 import { mentionsOf, readProperty } from '../properties/resolve';
 import { lower } from '../semantics/lower';
 import type { Lowered } from '../semantics/lowered';
+import { LineIndex } from '../source/span';
 import { shareOf, type Asker } from './asker';
 import { Exploration, fitted, type Subject } from './exploration';
 import { PropertyBatch, propertyHeading, type NamedProperty } from './property-batch';
@@ -19,14 +20,9 @@ export function propertySource(text: string): string {
 
 export function problemDiagnostic(
   text: string,
-  { severity, code, message, from }: PropertyProblem,
+  { severity, code, message, from, to }: PropertyProblem,
 ): Diagnostic {
-  const before = text.slice(0, from).split('\n');
-  const position = {
-    file: propertySource(text),
-    line: before.length,
-    column: before[before.length - 1].length + 1,
-  };
+  const position = new LineIndex(propertySource(text), text).span(from, to);
   return { severity, code, message, position };
 }
 

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
 import { PropertyCompiler, type CutReading } from '../properties/compile';
 import { atom, claimsOf, isCondition } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';

@@ -1,5 +1,6 @@
 import type { EngineName } from '../engines/engine';
-import type { Diagnostic, SourcePosition } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
+import type { Span } from '../source/span';
 import type { ElementId } from '../model/element';
 import type { Settings } from '../model/settings';
 import type { Assumption } from '../semantics/lowered';
@@ -41,7 +42,7 @@ export interface Result {
   remedy?: { label: string; settings: Settings };
   object?: string;
   element?: ElementId;
-  position?: SourcePosition;
+  position?: Span;
   /** From an `.smv` file. */
   line?: number;
   instance?: string;

@@ -62,7 +62,7 @@ function runawayStart({ steps }: Trace, object: string): number | undefined {
 function repeatedTransitions({ steps }: Trace, from: number): string[] {
   const fired = steps
     .slice(from + 1)
-    .flatMap(({ happenings }) => happenings.flatMap((h) => (h.kind === 'fired' ? [h.name] : [])));
+    .flatMap(({ markMeanings }) => markMeanings.flatMap((h) => (h.kind === 'fired' ? [h.name] : [])));
   const names = [...new Set(fired.filter(Boolean))].slice(0, 4);
   return names.length > 0 ? [`It keeps taking ${listed(names)}.`] : [];
 }

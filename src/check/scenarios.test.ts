@@ -7,8 +7,8 @@ import { findingsOf, resultOf } from './testing/pipeline';
 
 const alone = (items) => checkOf([interaction('d', items)]);
 const events = ({ steps }) =>
-  steps.flatMap(({ happenings }) =>
-    happenings.flatMap(({ kind, event }) => (event ? [`${kind === 'sent' ? '!' : '?'}${event}`] : [])),
+  steps.flatMap(({ markMeanings }) =>
+    markMeanings.flatMap(({ kind, event }) => (event ? [`${kind === 'sent' ? '!' : '?'}${event}`] : [])),
   );
 
 describe('a sequence diagram on its own', () => {

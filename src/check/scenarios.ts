@@ -18,7 +18,7 @@ import type { StructuralQuestion } from '../trace/confirm';
 import { atStep } from '../trace/explain';
 import { listed } from '../trace/narrate';
 import { shareOf, type Asker } from './asker';
-import { Exploration, fitted, unmarked, type Subject } from './exploration';
+import { Exploration, fitted, neverMarked, type Subject } from './exploration';
 import { Findings, type Judgement } from './findings';
 import type { Report, Result, Warning } from './report';
 
@@ -173,7 +173,7 @@ type Ask = (questions: StructuralQuestion[]) => Promise<Findings>;
 
 /** It holds when some run goes through the whole diagram, and each message happens in its turn in some run. */
 async function canHappen({ messages, completed }: Observed, ask: Ask): Promise<Verdict> {
-  const questions = [...messages.map(({ mark }) => mark), completed].map((mark) => unmarked([mark]));
+  const questions = [...messages.map(({ mark }) => mark), completed].map((mark) => neverMarked([mark]));
   const findings = await ask(questions);
   const stop = questions.findIndex((question) => findings.exploration.answer(question).verdict !== 'fails');
   const { judgement } = findings.judge(questions.at(stop)!);
@@ -200,7 +200,7 @@ async function canHappen({ messages, completed }: Observed, ask: Ask): Promise<V
 }
 
 async function neverHappens({ completed, messages }: Observed, ask: Ask): Promise<Verdict> {
-  const question = unmarked([completed]);
+  const question = neverMarked([completed]);
   const { judgement } = (await ask([question])).judge(question);
   const names = listed(messages.slice(-MAX_NAMED_MESSAGES).map(({ link }) => link.name));
   return {
@@ -210,7 +210,7 @@ async function neverHappens({ completed, messages }: Observed, ask: Ask): Promis
 }
 
 async function isKept({ broken, completed, owing, lowered }: Observed, ask: Ask): Promise<Verdict> {
-  const strays = unmarked([broken]);
+  const strays = neverMarked([broken]);
   const stalls: StructuralQuestion = {
     kind: 'recoverable',
     goal: or(not(owing), lowered.cut),

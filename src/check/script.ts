@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
 import { suggestion } from '../properties/problem';
@@ -53,13 +53,13 @@ class ScriptRunner {
 
   /** Prefers an outcome that fires something, since a free guard may also be taken as false. */
   private take(commands: number[]): boolean {
-    const { system, happenings } = this.lowered;
+    const { system, markMeanings } = this.lowered;
     let fallback: Step | undefined;
     for (const command of commands) {
       let tried = 0;
       for (const step of commandSteps(system, command, this.step.state)) {
         fallback ??= step;
-        if (step.marks.some(({ mark }) => happenings[mark].kind === 'fired')) return this.moveTo(step);
+        if (step.marks.some(({ mark }) => markMeanings[mark].kind === 'fired')) return this.moveTo(step);
         if (++tried === 256) break;
       }
     }

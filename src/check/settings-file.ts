@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import { defaultSettings, type Settings } from '../model/settings';
 
 const texts = v.optional(v.array(v.string()), () => []);

@@ -1,4 +1,4 @@
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import type { ElementId } from '../model/element';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
@@ -56,9 +56,9 @@ function optionsAmong(lowered: Lowered, steps: Iterable<Step>, before?: Run): Op
     if (++seen > MAX_OUTCOMES_SEEN || options.size === MAX_OPTIONS) break;
     const count = counts.get(move.command) ?? 0;
     if ((before && move.command === IDLE) || count === MAX_OPTIONS_PER_COMMAND) continue;
-    const { summary, cause, object, assumptions, happenings } = describeStep(lowered, step, !before);
-    const elements = happenings.flatMap((happening) =>
-      happening.kind === 'fired' ? [happening.element] : [],
+    const { summary, cause, object, assumptions, markMeanings } = describeStep(lowered, step, !before);
+    const elements = markMeanings.flatMap((markMeaning) =>
+      markMeaning.kind === 'fired' ? [markMeaning.element] : [],
     );
     const key = JSON.stringify([summary, elements, step.state]);
     if (options.has(key)) continue;

@@ -1,7 +1,8 @@
 import type { EngineLimits, EngineName } from '../engines/engine';
-import { checkSmv } from '../smv/checker/check-smv';
-import type { SmvMessage, SmvPropertyResult } from '../smv/checker/result';
-import type { Diagnostic } from '../model/diagnostic';
+import { checkSmv } from '../engines/smv/checker/check-smv';
+import type { SmvMessage, SmvPropertyResult } from '../engines/smv/checker/result';
+import type { Diagnostic } from '../source/diagnostic';
+import { LineIndex } from '../source/span';
 import { loopSentence } from '../trace/explain';
 import type { Report, Result } from './report';
 import type { CheckHost, CheckRequest } from './request';
@@ -36,7 +37,7 @@ function resultOf(found: SmvPropertyResult, typed: string[], source: SmvSource, 
           subject: text,
           line,
           instance,
-          position: { file: source.name, line, column: 1 },
+          position: new LineIndex(source.name, source.text).restOfLine(line),
         }
       : { id: `property:${given}`, subject: given };
   const result: Result = { ...origin, kind: 'property', verdict: found.verdict, engine, assumptions: [] };
@@ -80,7 +81,12 @@ export async function checkSmvFile(
   ): Diagnostic =>
     typed.length > 0 && line === mainLine
       ? { severity, code, message: `In a typed property: ${message}` }
-      : { severity, code, message, position: { file: source.name, line, column } };
+      : {
+          severity,
+          code,
+          message,
+          position: new LineIndex(source.name, source.text).restOfLine(line, column),
+        };
   if (!outcome.ok) return reportOf([located('error', 'smv-refused', outcome.refusal)]);
 
   const diagnostics = outcome.warnings.map((warning) => located('warning', 'smv-warning', warning));

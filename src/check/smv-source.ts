@@ -1,7 +1,8 @@
-import type { FlatModel } from '../smv/language/flat-model';
-import { readModel } from '../smv/language/read-model';
-import { Refusal, Source as SmvText } from '../smv/language/source';
-import { refuse, type Outcome } from '../model/diagnostic';
+import type { FlatModel } from '../engines/smv/language/flat-model';
+import { readModel } from '../engines/smv/language/read-model';
+import { Refusal } from '../engines/smv/language/source';
+import { refuse, type Outcome } from '../source/diagnostic';
+import { LineIndex } from '../source/span';
 import type { Source } from './request';
 
 export type SmvSource = Source & { kind: 'smv' };
@@ -12,6 +13,6 @@ export function readSmv({ name, text }: SmvSource): Outcome<FlatModel> {
   } catch (error) {
     if (error instanceof RangeError) return refuse('smv-refused', `${name} is nested too deeply.`);
     if (!(error instanceof Refusal)) throw error;
-    return refuse('smv-refused', error.message, { file: name, ...new SmvText(text).position(error.at) });
+    return refuse('smv-refused', error.message, new LineIndex(name, text).span(error.at));
   }
 }

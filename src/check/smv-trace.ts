@@ -25,7 +25,7 @@ export function tableTrace({ stateVariables, inputVariables, steps, loopStart }:
     return {
       summary: index === 0 ? 'Start' : named.join(', ') + more || 'Nothing changes',
       cause: index === 0 ? 'start' : 'free',
-      happenings: [],
+      markMeanings: [],
       objects: [{ name: 'main', active: [], attributes, queue: [] }],
       assumptions: [],
     };

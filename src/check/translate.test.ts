@@ -17,7 +17,7 @@ test.each(['smv', 'promela'])('%s: a step has its lines, and a line its elements
   const { trace } = await propertyResult(source, 'G !in(busy)');
   const lines = linesOfStep(value, trace.steps[1]);
   expect(lines.map((line) => value.text.split('\n')[line - 1]).join('\n')).toContain('begin');
-  const [fired] = trace.steps[1].happenings.filter(({ kind }) => kind === 'fired');
+  const [fired] = trace.steps[1].markMeanings.filter(({ kind }) => kind === 'fired');
   expect(lines.flatMap((line) => value.elementsByLine[line] ?? [])).toContain(fired.element);
   expect(linesOfStep(value, trace.steps[0])).toEqual([]);
 });

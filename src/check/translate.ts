@@ -1,5 +1,5 @@
 import type { Translation } from '../engines/engine';
-import type { Diagnostic, Outcome } from '../model/diagnostic';
+import type { Diagnostic, Outcome } from '../source/diagnostic';
 import type { ElementId } from '../model/element';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
@@ -10,7 +10,7 @@ import type { Lowered } from '../semantics/lowered';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { Asker } from './asker';
-import { Exploration, fitted, unmarked, type Subject } from './exploration';
+import { Exploration, fitted, neverMarked, type Subject } from './exploration';
 import { haltingQuestions } from './halting';
 import { noticesOf } from './notices';
 import { propertySource, readFairness, readNamedProperty } from './properties';
@@ -30,8 +30,8 @@ interface Labelled {
 function safetyQuestions(lowered: Lowered): Labelled[] {
   return [
     { label: 'no deadlock', question: haltingQuestions(lowered).deadlock },
-    ...lowered.bounds.map(({ description, mark }) => ({ label: description, question: unmarked([mark]) })),
-    ...noticesOf(lowered).flatMap(({ happening: { kind, subject }, question }) =>
+    ...lowered.bounds.map(({ description, mark }) => ({ label: description, question: neverMarked([mark]) })),
+    ...noticesOf(lowered).flatMap(({ markMeaning: { kind, subject }, question }) =>
       kind === 'assertion' ? [{ label: subject, question }] : [],
     ),
   ];
@@ -45,10 +45,10 @@ async function printerFor(
     : (await import('../engines/spin/promela/print')).toPromela;
 }
 
-function annotated({ system, happenings }: Lowered, translation: Translation): TranslatedModel {
+function annotated({ system, markMeanings }: Lowered, translation: Translation): TranslatedModel {
   const elementsByLine: Record<number, ElementId[]> = {};
-  happenings.forEach((happening, mark) => {
-    const element = 'element' in happening ? happening.element : undefined;
+  markMeanings.forEach((markMeaning, mark) => {
+    const element = 'element' in markMeaning ? markMeaning.element : undefined;
     for (const line of element === undefined ? [] : (translation.markLines[mark] ?? [])) {
       (elementsByLine[line] ??= []).push(element!);
     }

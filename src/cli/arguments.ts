@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
 import { sentenceOf } from '../check/asker';
 import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES, type EngineChoice } from '../check/request';
-import { refuse, type Outcome } from '../model/diagnostic';
-import { didYouMean } from '../model/suggestion';
+import { refuse, type Outcome } from '../source/diagnostic';
+import { didYouMean } from '../source/suggestion';
 
 export const DEFAULT_PORT = 4600;
 

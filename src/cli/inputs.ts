@@ -7,7 +7,7 @@ import { parseSettings } from '../check/settings-file';
 import type { InputFile } from '../formats/input-file';
 import { limits, megabytes } from '../formats/limits';
 import { decodeText } from '../formats/text';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import { defaultSettings, type Settings } from '../model/settings';
 
 export interface Inputs {

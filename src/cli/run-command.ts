@@ -10,7 +10,7 @@ import type { CheckHost } from '../check/request';
 import { runScript } from '../check/script';
 import { translate } from '../check/translate';
 import { writeScxml } from '../formats/scxml/write-scxml';
-import { refuse, type Diagnostic, type Outcome } from '../model/diagnostic';
+import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
 import { lower } from '../semantics/lower';

@@ -4,7 +4,7 @@ import { createServer, type Server } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { sentenceOf } from '../check/asker';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 
 /** Serves the page to this machine alone. Port 0 takes any free one. */
 export async function serve(pageFolder: URL, port: number): Promise<Outcome<Server>> {

@@ -2,7 +2,8 @@ import { styleText } from 'node:util';
 import type { DiagramDescription } from '../check/describe';
 import type { Report, Result, ResultKind } from '../check/report';
 import { headline, qualifiedVerdict } from '../check/wording';
-import type { Diagnostic, SourcePosition } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
+import type { Span } from '../source/span';
 import type { Trace, TraceStep } from '../trace/trace';
 
 const VERDICT_WIDTH = 10;
@@ -29,7 +30,7 @@ function plain(text: string): string {
   return text.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ');
 }
 
-function placeOf(position: SourcePosition): string {
+function placeOf(position: Span): string {
   return `${position.file}:${position.line}:${position.column}`;
 }
 

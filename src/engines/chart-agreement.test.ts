@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { defaultSettings, type Settings } from '../model/settings';
 import { lower } from '../semantics/lower';
-import { withoutGhosts } from '../system/ghosts';
+import { withoutSliced } from '../system/slicing';
 import { observeMarks } from '../system/observe';
 import type { Question } from '../system/question';
 import { enabled, read } from '../system/term';
@@ -27,7 +27,7 @@ function problemOf(seed: number, next: boolean) {
   if (seed % 2 === 0) settings.variables = [{ name: 'n', type: 'integer', min: 0, max: 2 }];
   const lowered = lower(randomChart(seed), settings);
   const event = { name: 'event', marks: random.some([...lowered.system.marks.keys()], 0.1) };
-  const { system, pulses } = observeMarks(withoutGhosts(lowered.system), [event]);
+  const { system, pulses } = observeMarks(withoutSliced(lowered.system), [event]);
   const places = lowered.objects.flatMap(({ places }) => places.map(({ active }) => active));
   const atoms = [...places, read(pulses[0]), enabled([...system.commands.keys()]), lowered.cut];
   const questions: Question[] = randomQuestions(seed, system, QUESTION_KINDS, 2, { atoms, next, depth: 2 });

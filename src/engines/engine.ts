@@ -40,7 +40,7 @@ export interface EngineReport {
 export interface Engine {
   name: EngineName;
   supports(question: Question): boolean;
-  /** The System has no ghost variables. */
+  /** The System has no sliced variables. */
   answer(system: System, questions: Question[], limits: EngineLimits): Promise<EngineReport>;
 }
 

@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import type { InputFile } from './input-file';
 import { limits, megabytes } from './limits';
 

@@ -1,5 +1,6 @@
-import { refuse, type Diagnostic, type Outcome } from '../model/diagnostic';
+import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import type { Model } from '../model/model';
+import { startOf } from '../source/span';
 import { isArchive, unpack } from './archive';
 import type { InputFile } from './input-file';
 import { limits, megabytes } from './limits';
@@ -92,7 +93,7 @@ function canDoWithout({ name }: InputFile, { code }: Diagnostic): boolean {
 
 function openDocument(file: InputFile): Outcome<Document[]> {
   const { name } = file;
-  const start = { file: name, line: 1, column: 1 };
+  const start = startOf(name);
   const unknown = (cause: string, position = start): Outcome<never> =>
     refuse(
       'unknown-format',
@@ -124,7 +125,7 @@ function openDocument(file: InputFile): Outcome<Document[]> {
 
 function noBehaviour(files: InputFile[], documents: Document[], { classes }: Model): Outcome<never> {
   const names = files.map(({ name }) => name).join(', ');
-  const position = { file: files[0].name, line: 1, column: 1 };
+  const position = startOf(files[0].name);
   if (documents.every((one) => 'root' in one && isLayout(one.root))) {
     return refuse(
       'no-behaviour',

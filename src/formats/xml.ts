@@ -1,5 +1,6 @@
 import { DOMParser, Node, type Element as DomElement } from '@xmldom/xmldom';
-import { refuse, type Outcome, type SourcePosition } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
+import { LineIndex, type Span } from '../source/span';
 import type { InputFile } from './input-file';
 import { limits } from './limits';
 import { decodeText } from './text';
@@ -17,12 +18,14 @@ export interface XmlElement {
   text: string;
   /** The comments directly inside. The root also has those around it. */
   comments: XmlComment[];
-  position: SourcePosition;
+  /** The start tag. */
+  position: Span;
+  source: LineIndex;
 }
 
 export interface XmlComment {
   text: string;
-  position: SourcePosition;
+  position: Span;
 }
 
 interface Located {
@@ -33,17 +36,21 @@ interface Located {
 // XMI 1.1 exporters, and the layout files of ArgoUML and MagicDraw, use these prefixes without declaring them.
 const undeclaredPrefixes = { argouml: 'argouml', UML: 'UML', uml: 'uml', xmi: 'xmi', xsi: 'xsi' };
 
+const TAG = /<!--[^]*?-->|<[^<>"']*(?:(?:"[^"]*"|'[^']*')[^<>"']*)*>/y;
+const ATTRIBUTE = /([^\s=]+)\s*=\s*("[^"]*"|'[^']*')/g;
+
 export function readXml(file: InputFile): Outcome<XmlElement> {
   const text = decodeText(file);
   return text.ok ? parseXml(text.value, file.name) : text;
 }
 
 export function parseXml(text: string, file: string): Outcome<XmlElement> {
-  const positionOf = (node?: Located): SourcePosition => ({
-    file,
-    line: Math.max(node?.lineNumber ?? 1, 1),
-    column: node?.columnNumber ?? 1,
-  });
+  const lines = new LineIndex(file, text);
+  const positionOf = (node?: Located): Span => {
+    const from = lines.offset(node?.lineNumber ?? 1, node?.columnNumber);
+    TAG.lastIndex = from;
+    return lines.span(from, TAG.test(text) ? TAG.lastIndex : from);
+  };
   let fault: Outcome<never> | undefined;
 
   const parser = new DOMParser({
@@ -55,7 +62,7 @@ export function parseXml(text: string, file: string): Outcome<XmlElement> {
       fault ??= refuse(
         'malformed-xml',
         `${file} is not well-formed XML: ${cause}. ${advice}`,
-        faultAt(message, positionOf(context.locator), text),
+        faultAt(message, positionOf(context.locator), lines),
       );
       throw new Error(message);
     },
@@ -71,6 +78,7 @@ export function parseXml(text: string, file: string): Outcome<XmlElement> {
       text: '',
       comments: [],
       position: positionOf(source),
+      source: lines,
     };
     if (depth > limits.nesting) {
       fault ??= refuse(
@@ -105,16 +113,19 @@ export function parseXml(text: string, file: string): Outcome<XmlElement> {
 }
 
 /** The parser blames a wrong end tag on whatever came before it. */
-function faultAt(message: string, reported: SourcePosition, text: string): SourcePosition {
-  const endTag = /tag mismatch: ".*" != "(.*)"/.exec(message)?.[1];
-  if (!endTag) return reported;
-  const lines = text.split('\n').slice(reported.line - 1);
-  const columnIn = (line: string, index: number): number =>
-    line.indexOf(`</${endTag}`, index === 0 ? reported.column - 1 : 0) + 1;
-  const below = lines.findIndex(columnIn);
-  return below < 0
-    ? reported
-    : { ...reported, line: reported.line + below, column: columnIn(lines[below], below) };
+function faultAt(message: string, reported: Span, lines: LineIndex): Span {
+  const name = /tag mismatch: ".*" != "(.*)"/.exec(message)?.[1];
+  const from = name === undefined ? -1 : lines.text.indexOf(`</${name}`, reported.from);
+  return from < 0 ? reported : lines.span(from, from + `</${name}`.length);
+}
+
+/** An attribute's value without its quotes, or the start tag where there is no such attribute. */
+export function attributeSpan({ position, source }: XmlElement, name: string): Span {
+  for (const match of source.text.slice(position.from, position.to).matchAll(ATTRIBUTE)) {
+    const end = position.from + match.index + match[0].length;
+    if (match[1] === name) return source.span(end - match[2].length + 1, end - 1);
+  }
+  return position;
 }
 
 export function childrenNamed(element: XmlElement | undefined, name: string): XmlElement[] {

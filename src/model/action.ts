@@ -1,4 +1,4 @@
-import type { SourcePosition } from './diagnostic';
+import type { Span } from '../source/span';
 import type { Code, ElementId } from './element';
 
 export interface NamedValue {
@@ -17,10 +17,10 @@ export interface SendAction {
   idLocation?: string;
   /** `<param>` and `namelist`; a `<content>` is one value with an empty name. */
   payload: NamedValue[];
-  position?: SourcePosition;
+  position?: Span;
 }
 
-export type Action = { position?: SourcePosition } & (
+export type Action = { position?: Span } & (
   | { kind: 'code'; code: Code }
   | { kind: 'activity'; activity: ElementId }
   | { kind: 'assign'; location: Code; value: Code }

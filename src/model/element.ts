@@ -1,4 +1,4 @@
-import type { SourcePosition } from './diagnostic';
+import type { Span } from '../source/span';
 
 /** Unique in a Model, and the same each time that the same files are read. */
 export type ElementId = string;
@@ -7,14 +7,14 @@ export interface Element {
   id: ElementId;
   /** As the author wrote it; empty when there is none. */
   name: string;
-  position?: SourcePosition;
+  position?: Span;
 }
 
 /** Guard, effect or value text, unparsed. */
 export interface Code {
   text: string;
   language?: string;
-  position?: SourcePosition;
+  position?: Span;
 }
 
 /** Geometry is in absolute diagram pixels, never relative to a parent. */

@@ -1,7 +1,7 @@
 import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { limits, megabytes } from '../formats/limits';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import { MAX_OWN_QUEUE } from '../semantics/lowered';
 import { projectEntries, type Project } from './project';
 

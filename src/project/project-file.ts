@@ -1,6 +1,6 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 import { projectEntries, type Project } from './project';
 
 export const PROJECT_FORMAT = 'counterplay-project';

@@ -2,7 +2,7 @@ import { parseSettings } from '../check/settings-file';
 import { looksLikeNusmvTrace } from '../engines/nusmv/traces';
 import type { InputFile } from '../formats/input-file';
 import { decodeText } from '../formats/text';
-import type { Outcome } from '../model/diagnostic';
+import type { Outcome } from '../source/diagnostic';
 import type { Settings } from '../model/settings';
 import type { Project } from './project';
 import { PROJECT_FORMAT, readProjectFile } from './project-file';

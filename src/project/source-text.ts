@@ -1,7 +1,7 @@
 import { isArchive } from '../formats/archive';
 import type { InputFile } from '../formats/input-file';
 import { decodeText } from '../formats/text';
-import { refuse, type Outcome } from '../model/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
 
 export function sourceText(file: InputFile): Outcome<string> {
   return isArchive(file)

@@ -1,5 +1,5 @@
 import type { Lowered } from '../semantics/lowered';
-import { withoutGhosts } from '../system/ghosts';
+import { withoutSliced } from '../system/slicing';
 import { observeMarks } from '../system/observe';
 import type { Formula, Question } from '../system/question';
 import type { System } from '../system/system';
@@ -45,7 +45,7 @@ export class PropertyCompiler {
       .flatMap((part) => (part.kind === 'event' && part.marks.length > 0 ? [part] : []));
     const observers = [...new Map(events.map(({ text, marks }) => [marks.join(), { name: text, marks }]))];
     const { system, pulses } = observeMarks(
-      withoutGhosts(lowered.system),
+      withoutSliced(lowered.system),
       observers.map(([, observer]) => observer),
     );
     observers.forEach(([key], index) => this.pulses.set(key, pulses[index]));

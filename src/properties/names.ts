@@ -1,4 +1,4 @@
-import { ENVIRONMENT, type Happening, type Lowered, type LoweredObject } from '../semantics/lowered';
+import { ENVIRONMENT, type MarkMeaning, type Lowered, type LoweredObject } from '../semantics/lowered';
 import { anyOf } from '../system/term';
 import type { Atom, NamedValue } from './atom';
 import { Refusal, suggestion, type Span } from './problem';
@@ -99,16 +99,19 @@ export function unknownAttribute(lowered: Lowered, written: string, span: Span):
 
 export type EventPredicate = Exclude<Predicate, 'in'>;
 
-function occurrence(predicate: EventPredicate, happening: Happening): Omit<Entry<never>, 'item'> | undefined {
-  const object = happening.lifeline ?? happening.object;
-  if (happening.kind === 'called')
-    return predicate === 'called' ? { object, name: happening.name } : undefined;
-  if (happening.kind !== 'sent' && happening.kind !== 'received') return undefined;
-  if (happening.kind === predicate) return { object, name: happening.event };
+function occurrence(
+  predicate: EventPredicate,
+  markMeaning: MarkMeaning,
+): Omit<Entry<never>, 'item'> | undefined {
+  const object = markMeaning.lifeline ?? markMeaning.object;
+  if (markMeaning.kind === 'called')
+    return predicate === 'called' ? { object, name: markMeaning.name } : undefined;
+  if (markMeaning.kind !== 'sent' && markMeaning.kind !== 'received') return undefined;
+  if (markMeaning.kind === predicate) return { object, name: markMeaning.event };
   // The environment's events are sent and received in one step.
-  const comesFromOutside = happening.kind === 'received' && happening.from === ENVIRONMENT;
+  const comesFromOutside = markMeaning.kind === 'received' && markMeaning.from === ENVIRONMENT;
   return predicate === 'sent' && comesFromOutside
-    ? { object: ENVIRONMENT, name: happening.event }
+    ? { object: ENVIRONMENT, name: markMeaning.event }
     : undefined;
 }
 
@@ -124,13 +127,13 @@ export function eventEntries(lowered: Lowered, predicate: EventPredicate): Entry
   // A sequence diagram that shows an object's event is a claim about it, and no further occurrence.
   const ofObjects = new Set([
     ...lowered.events.map(({ name }) => name),
-    ...lowered.happenings.flatMap((happening) =>
-      'event' in happening && happening.lifeline === undefined ? [happening.event] : [],
+    ...lowered.markMeanings.flatMap((markMeaning) =>
+      'event' in markMeaning && markMeaning.lifeline === undefined ? [markMeaning.event] : [],
     ),
   ]);
-  const entries = lowered.happenings.flatMap((happening, mark) => {
-    const found = occurrence(predicate, happening);
-    return found && (happening.lifeline === undefined || !ofObjects.has(found.name))
+  const entries = lowered.markMeanings.flatMap((markMeaning, mark) => {
+    const found = occurrence(predicate, markMeaning);
+    return found && (markMeaning.lifeline === undefined || !ofObjects.has(found.name))
       ? [{ ...found, item: [mark] }]
       : [];
   });
@@ -138,7 +141,7 @@ export function eventEntries(lowered: Lowered, predicate: EventPredicate): Entry
   // An event that the model knows is no misspelling, even where nothing sends or receives it.
   const known = [
     ...lowered.events.map(({ name }) => name),
-    ...lowered.happenings.flatMap((happening) => ('event' in happening ? [happening.event] : [])),
+    ...lowered.markMeanings.flatMap((markMeaning) => ('event' in markMeaning ? [markMeaning.event] : [])),
   ];
   return [...entries, ...[...new Set(known)].map((name) => ({ object: '', name, item: [] }))];
 }

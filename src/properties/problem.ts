@@ -1,4 +1,4 @@
-import { didYouMean } from '../model/suggestion';
+import { didYouMean } from '../source/suggestion';
 
 /** Offsets in a property's text. */
 export interface Span {

@@ -227,7 +227,7 @@ export type Watched = { kind: 'property'; property: Property } | ({ kind: 'value
 /** A property or a value. It may read variables that are only shown. */
 export function readWatch(lowered: Lowered, text: string): Reading<Watched> {
   const variables = lowered.system.variables.map((variable) =>
-    variable.lifetime === 'ghost' ? { ...variable, lifetime: 'state' as const } : variable,
+    variable.lifetime === 'sliced' ? { ...variable, lifetime: 'state' as const } : variable,
   );
   return readWith({ ...lowered, system: { ...lowered.system, variables } }, text, (resolver, syntax) =>
     resolver.isLogical(syntax)

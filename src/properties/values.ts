@@ -68,7 +68,7 @@ export class ValueReader {
     const found = name === undefined ? undefined : findAttribute(this.lowered, name, syntax);
     if (!found) return undefined;
     const { variables } = this.lowered.system;
-    if ([...variablesIn(found.value)].some((variable) => variables[variable].lifetime === 'ghost')) {
+    if ([...variablesIn(found.value)].some((variable) => variables[variable].lifetime === 'sliced')) {
       const message = `"${name}" has no finite range. Declare it with one in the settings.`;
       throw new Refusal('unbounded-name', message, syntax);
     }

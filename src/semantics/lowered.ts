@@ -1,4 +1,5 @@
-import type { Diagnostic, SourcePosition } from '../model/diagnostic';
+import type { Diagnostic } from '../source/diagnostic';
+import type { Span } from '../source/span';
 import type { ElementId } from '../model/element';
 import type { Behaviour } from '../model/model';
 import type { System } from '../system/system';
@@ -17,11 +18,11 @@ export interface LoweringOptions {
 
 /** A System, and what its parts mean in the author's terms. */
 export interface Lowered {
-  /** It has ghost variables: engines get `withoutGhosts(system)`, in which every index is the same. */
+  /** It has sliced variables: engines get `withoutSliced(system)`, in which every index is the same. */
   system: System;
   objects: LoweredObject[];
   /** One for each mark. */
-  happenings: Happening[];
+  markMeanings: MarkMeaning[];
   /** One for each command. */
   commands: CommandMeaning[];
   /** True once a step has passed a bound. No command is enabled then, and the rest of that state means nothing. */
@@ -66,7 +67,7 @@ export interface WaitingPoint {
   waiting: Term;
   /** Passed when a token goes on. */
   marks: number[];
-  position?: SourcePosition;
+  position?: Span;
 }
 
 export type ValueType =
@@ -88,7 +89,7 @@ export interface Place {
   marks: number[];
   /** It gets a `reachable` result. */
   checked: boolean;
-  position?: SourcePosition;
+  position?: Span;
 }
 
 /** A transition, or an activity's edge. */
@@ -106,13 +107,13 @@ export interface Edge {
   marks: number[];
   /** It gets a `fires` result. */
   checked: boolean;
-  position?: SourcePosition;
+  position?: Span;
 }
 
 export const ENVIRONMENT = 'environment';
 
 /** What passing a mark means. `object`, `from` and `to` are object names, or ENVIRONMENT. */
-export type Happening = {
+export type MarkMeaning = {
   object: string;
   /** In an interaction: the lifeline that acts. Then `from` and `to` are lifelines too. */
   lifeline?: string;
@@ -135,7 +136,7 @@ export type Happening = {
       /** The asserted text, or a sentence that states the finding. */
       subject: string;
       element?: ElementId;
-      position?: SourcePosition;
+      position?: Span;
     }
 );
 
@@ -178,5 +179,5 @@ export interface Assumption {
   /** The key in the settings' `guards` or `effects` that would replace it. */
   replaceable?: { kind: 'guard' | 'effect'; text: string };
   element?: ElementId;
-  position?: SourcePosition;
+  position?: Span;
 }

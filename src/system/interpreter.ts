@@ -84,7 +84,7 @@ class Execution {
 
   private write(variable: number, value: number): void {
     const { name, min, max, lifetime } = this.system.variables[variable];
-    if (lifetime !== 'ghost' && !(value >= min && value <= max)) {
+    if (lifetime !== 'sliced' && !(value >= min && value <= max)) {
       throw new Error(`The System gives ${name} the value ${value}, outside ${min}..${max}.`);
     }
     this.state[variable] = value;
@@ -196,5 +196,5 @@ export function performMove(system: System, state: Valuation, move: Move): Step 
 
 /** Equal for two valuations when they are the same state. */
 export function stateKey(system: System, state: Valuation): string {
-  return state.filter((_, index) => system.variables[index].lifetime !== 'ghost').join();
+  return state.filter((_, index) => system.variables[index].lifetime !== 'sliced').join();
 }

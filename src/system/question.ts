@@ -11,7 +11,7 @@ export type Question =
   /** The condition is true in every reachable state. The run ends in a state where it is false. */
   | { kind: 'invariant'; condition: Term }
   /** Neither `start` nor any reachable step passes one of the marks. The run's last step (or `start`) passes one. */
-  | { kind: 'unmarked'; marks: number[] }
+  | { kind: 'neverMarked'; marks: number[] }
   /**
    * From every reachable state some path leads to a state where `goal` is true (perhaps that state itself),
    * or has a step that passes one of the marks. The run ends in a state with no such path.

@@ -38,10 +38,10 @@ export interface Variable {
   initial: number;
   /**
    * `scratch` is no part of the state: it is 0 between steps, and guards do not read it. A `pulse` is part
-   * of the state, and lasts until the next step begins. A `ghost` is only shown: it has no range, and
-   * `withoutGhosts` removes it before a System reaches an engine.
+   * of the state, and lasts until the next step begins. A `sliced` is only shown: it has no range, and
+   * `withoutSliced` removes it before a System reaches an engine.
    */
-  lifetime: 'state' | 'scratch' | 'pulse' | 'ghost';
+  lifetime: 'state' | 'scratch' | 'pulse' | 'sliced';
   /** Names of values, for display. */
   labels?: Record<number, string>;
 }

@@ -45,7 +45,7 @@ export function faultAsCounterexample(
   switch (question.kind) {
     case 'invariant':
       return evaluate(system, question.condition, last.state) ? 'its last state breaks no rule' : undefined;
-    case 'unmarked':
+    case 'neverMarked':
       return passesAny(last, new Set(question.marks))
         ? undefined
         : 'its last step does not do what is claimed';

@@ -13,23 +13,23 @@ import { IDLE, type System } from '../system/system';
 import type { Replay } from './replay';
 import type { ObjectSnapshot, Trace, TraceStep } from './trace';
 
-type Happened = TraceStep['happenings'][number];
+type Happened = TraceStep['markMeanings'][number];
 
-function happened({ happenings }: Lowered, { mark, values }: PassedMark): Happened {
-  const happening = happenings[mark];
+function happened({ markMeanings }: Lowered, { mark, values }: PassedMark): Happened {
+  const markMeaning = markMeanings[mark];
   const typeOf = (index: number): ValueType | undefined => {
-    if (happening.kind === 'assumed') return { kind: 'boolean' };
-    return 'argumentTypes' in happening ? happening.argumentTypes?.[index] : undefined;
+    if (markMeaning.kind === 'assumed') return { kind: 'boolean' };
+    return 'argumentTypes' in markMeaning ? markMeaning.argumentTypes?.[index] : undefined;
   };
-  return { ...happening, mark, values: values.map((value, index) => valueText(value, typeOf(index))) };
+  return { ...markMeaning, mark, values: values.map((value, index) => valueText(value, typeOf(index))) };
 }
 
 /** The assumptions that these steps rest on, other than readings. */
 export function assumptionsOn(lowered: Lowered, steps: Step[]): Assumption[] {
   const ids = new Set<string>();
   for (const { mark } of steps.flatMap(({ marks }) => marks)) {
-    const happening = lowered.happenings[mark];
-    if (happening.kind === 'assumed') ids.add(happening.assumption);
+    const markMeaning = lowered.markMeanings[mark];
+    if (markMeaning.kind === 'assumed') ids.add(markMeaning.assumption);
   }
   return ids.size === 0
     ? []
@@ -92,22 +92,22 @@ function atomicElements(places: Place[]): Set<ElementId> {
   return elements;
 }
 
-function actionsOf(lowered: Lowered, command: number, happenings: Happened[]): string[] {
+function actionsOf(lowered: Lowered, command: number, markMeanings: Happened[]): string[] {
   const { object, event, cause } = lowered.commands[command];
-  const own = happenings.filter((happening) => happening.object === object);
+  const own = markMeanings.filter((markMeaning) => markMeaning.object === object);
   const { places = [], kind } = lowered.objects.find(({ name }) => name === object) ?? {};
-  const entered = own.flatMap((happening) => (happening.kind === 'entered' ? [happening] : []));
+  const entered = own.flatMap((markMeaning) => (markMeaning.kind === 'entered' ? [markMeaning] : []));
   const innermost = entered.filter(({ element }) => atomicElements(places).has(element));
-  const timer = own.find((happening) => happening.kind === 'timedOut');
-  const received = own.find((happening) => happening.kind === 'received');
-  const [fired] = own.flatMap((happening) => (happening.kind === 'fired' ? [happening] : []));
+  const timer = own.find((markMeaning) => markMeaning.kind === 'timedOut');
+  const received = own.find((markMeaning) => markMeaning.kind === 'received');
+  const [fired] = own.flatMap((markMeaning) => (markMeaning.kind === 'fired' ? [markMeaning] : []));
   const sent = brief(
-    own.flatMap((happening) => (happening.kind === 'sent' ? [withArguments(happening)] : [])),
+    own.flatMap((markMeaning) => (markMeaning.kind === 'sent' ? [withArguments(markMeaning)] : [])),
   );
   const trigger = received ? withArguments(received) : cause === 'environment' && event;
   const target = brief((innermost.length > 0 ? innermost : entered).map(({ name }) => name));
   const isIgnored =
-    trigger && kind === 'stateMachine' && own.every((happening) => PASSIVE.includes(happening.kind));
+    trigger && kind === 'stateMachine' && own.every((markMeaning) => PASSIVE.includes(markMeaning.kind));
   return [
     timer ? `times out (${timer.label})` : trigger && `receives ${trigger}`,
     isIgnored && 'takes no transition',
@@ -119,12 +119,12 @@ function actionsOf(lowered: Lowered, command: number, happenings: Happened[]): s
 }
 
 /** What a step found its free guards to be, for a step that did nothing else. */
-function guardFindings({ assumptions }: Lowered, happenings: Happened[]): string {
-  const found = happenings.flatMap((happening) => {
+function guardFindings({ assumptions }: Lowered, markMeanings: Happened[]): string {
+  const found = markMeanings.flatMap((markMeaning) => {
     const assumption =
-      happening.kind === 'assumed' && assumptions.find(({ id }) => id === happening.assumption);
+      markMeaning.kind === 'assumed' && assumptions.find(({ id }) => id === markMeaning.assumption);
     const guard = assumption && assumption.replaceable?.kind === 'guard' && assumption.replaceable.text;
-    return guard && happening.values.length > 0 ? [`[${guard}] ${happening.values[0]}`] : [];
+    return guard && markMeaning.values.length > 0 ? [`[${guard}] ${markMeaning.values[0]}`] : [];
   });
   return found.length > 0 ? `finds ${brief(found)}` : '';
 }
@@ -138,19 +138,26 @@ export function listed(items: string[], conjunction = 'and'): string {
 
 /** All of a step but the state after it. */
 export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Omit<TraceStep, 'objects'> {
-  const happenings = step.marks.map((mark) => happened(lowered, mark));
+  const markMeanings = step.marks.map((mark) => happened(lowered, mark));
   const assumptions = assumptionsOn(lowered, [step]).map(({ text }) => text);
-  const cut = happenings.find((happening) => happening.kind === 'cut');
+  const cut = markMeanings.find((markMeaning) => markMeaning.kind === 'cut');
   const bound = cut && lowered.bounds.find(({ key }) => key === cut.bound);
   const ending = bound ? `, which breaks the bound "${bound.description}"` : '';
   const { command } = step.move;
-  if (isStart) return { summary: `Start${ending}`, cause: 'start', happenings, assumptions };
-  if (command === IDLE) return { summary: 'Nothing happens', cause: 'idle', happenings, assumptions };
+  if (isStart) return { summary: `Start${ending}`, cause: 'start', markMeanings, assumptions };
+  if (command === IDLE) return { summary: 'Nothing happens', cause: 'idle', markMeanings, assumptions };
   const { object, cause } = lowered.commands[command];
-  const mover = happenings.find(({ lifeline }) => lifeline)?.lifeline ?? object;
-  const actions = listed(actionsOf(lowered, command, happenings)) || guardFindings(lowered, happenings);
+  const mover = markMeanings.find(({ lifeline }) => lifeline)?.lifeline ?? object;
+  const actions = listed(actionsOf(lowered, command, markMeanings)) || guardFindings(lowered, markMeanings);
   const summary = `${mover} ${actions || 'takes a step'}${ending}`;
-  return { summary, cause, object, command: lowered.system.commands[command].name, happenings, assumptions };
+  return {
+    summary,
+    cause,
+    object,
+    command: lowered.system.commands[command].name,
+    markMeanings,
+    assumptions,
+  };
 }
 
 export function narrate(lowered: Lowered, basis: LoweringOptions, { run, steps }: Replay): Trace {

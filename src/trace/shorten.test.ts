@@ -50,7 +50,7 @@ test('a run that is no run, or shows nothing, is not taken for evidence', () => 
   expect(unfairnessOf(dial, loopOf(replay([UP, DOWN], 0)))).toContain('the lamp');
   for (const question of [
     { kind: 'invariant', condition: equals(0, 1) },
-    { kind: 'unmarked', marks: [0] },
+    { kind: 'neverMarked', marks: [0] },
     { kind: 'recoverable', goal: equals(0, 3), marks: [] },
     { kind: 'acyclic', commands: [UP] },
   ]) {

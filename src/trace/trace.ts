@@ -1,5 +1,5 @@
 import type { ElementId } from '../model/element';
-import type { CommandMeaning, Happening, LoweringOptions } from '../semantics/lowered';
+import type { CommandMeaning, MarkMeaning, LoweringOptions } from '../semantics/lowered';
 import type { Run } from '../system/system';
 
 /** A replayed run in the author's terms: plain data for every view. */
@@ -23,7 +23,7 @@ export interface TraceStep {
   /** The name of the command that ran. */
   command?: string;
   /** In order. `values` are arguments, as text. */
-  happenings: (Happening & { mark: number; values: string[] })[];
+  markMeanings: (MarkMeaning & { mark: number; values: string[] })[];
   /** The state after the step. An `.smv` file has one object, with all its variables as attributes. */
   objects: ObjectSnapshot[];
   /** The texts of the assumptions that this step rests on. */

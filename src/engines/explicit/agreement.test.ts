@@ -21,7 +21,7 @@ test('verdicts, counts and runs agree with the interpreter on random Systems', a
 test('so they do when no graph is kept', async () => {
   for (let seed = 0; seed < SEEDS / 2; seed++) {
     const system = randomSystem(seed);
-    const questions = randomQuestions(seed, system, ['invariant', 'unmarked']);
+    const questions = randomQuestions(seed, system, ['invariant', 'neverMarked']);
     const report = await explicitEngine.answer(system, questions, generousLimits());
     expect(report.reachableStates).toBeDefined();
     expect(reportProblems(system, questions, report, { shortest: true }), `seed ${seed}`).toEqual([]);

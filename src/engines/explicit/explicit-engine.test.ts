@@ -70,7 +70,7 @@ test('thousands of commands, variables and questions get their shortest runs', a
       assign(visited, TRUE),
       pass(mark),
     ]);
-    return [never(visited, 1), { kind: 'unmarked', marks: [mark] }];
+    return [never(visited, 1), { kind: 'neverMarked', marks: [mark] }];
   }).flat();
   const { answers, reachableStates } = await answer(builder.system, questions);
   expect(reachableStates).toBe(String(stations + 1));

@@ -4,10 +4,10 @@ import type { Term } from '../../system/term';
 import { atomsOf } from '../../system/formula/formula';
 import type { Watches } from './compile/layout';
 
-export type SafetyQuestion = Extract<Question, { kind: 'invariant' | 'unmarked' }>;
+export type SafetyQuestion = Extract<Question, { kind: 'invariant' | 'neverMarked' }>;
 
 export function isSafety(question: Question): question is SafetyQuestion {
-  return question.kind === 'invariant' || question.kind === 'unmarked';
+  return question.kind === 'invariant' || question.kind === 'neverMarked';
 }
 
 /** What the search must look out for to answer some questions, and where each question finds its part. */
@@ -21,7 +21,7 @@ export class WatchList implements Watches {
 
   constructor(system: System, questions: Question[]) {
     this.keepsGraph = !questions.every(isSafety);
-    this.marks = questions.flatMap((question) => (question.kind === 'unmarked' ? question.marks : []));
+    this.marks = questions.flatMap((question) => (question.kind === 'neverMarked' ? question.marks : []));
     for (const question of questions) {
       if (question.kind === 'invariant')
         this.places.set(question, this.invariants.push(question.condition) - 1);

@@ -100,7 +100,7 @@ function runToMark(encoding: Encoding, instants: Instant[], marks: number[]): Ru
 export function decodeTrace(encoding: Encoding, trace: SmvTrace, question?: Question): Run | undefined {
   const instants = instantsOf(encoding, trace);
   if (!instants) return undefined;
-  if (question?.kind === 'unmarked') return runToMark(encoding, instants, question.marks);
+  if (question?.kind === 'neverMarked') return runToMark(encoding, instants, question.marks);
   const isFinite = question?.kind === 'invariant' || question?.kind === 'recoverable';
   return runThrough(encoding, instants, isFinite ? undefined : trace.loopStart);
 }

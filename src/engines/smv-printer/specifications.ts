@@ -38,7 +38,7 @@ export function specificationOf(encoding: Encoding, question: Question): Specifi
   switch (question.kind) {
     case 'invariant':
       return { kind: 'INVARSPEC', note: '', formula: atom(encoding.condition(question.condition)) };
-    case 'unmarked': {
+    case 'neverMarked': {
       const atStart = encoding.passingAtStart(question.marks).condition;
       const passes = expressions.any([atStart, ...encoding.passing(question.marks).values()]);
       const when = atStart === expressions.true ? 'It happens at the start' : 'False if this can happen';

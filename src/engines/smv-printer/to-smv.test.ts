@@ -126,7 +126,7 @@ test('a mark behind wide choices is found with its choices, and only recovery th
   const choices = [a, b, c].map((variable) => choose(variable, 0, 99));
   builder.command('pay', TRUE, [...choices, ...when(compare('==', sum, read(total)), [pass(mark)])]);
   const questions: Question[] = [
-    { kind: 'unmarked', marks: [mark] },
+    { kind: 'neverMarked', marks: [mark] },
     { kind: 'recoverable', goal: FALSE, marks: [mark] },
   ];
   const [found, recovery] = (await symbolicEngine.answer(builder.system, questions, generousLimits()))

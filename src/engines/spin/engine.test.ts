@@ -55,7 +55,7 @@ describe.skipIf(!hasSpin)('the spin engine', () => {
     const marks = Array.from({ length: 60 }, (_, value) => builder.mark(`at ${value}`));
     const passes = marks.flatMap((mark, value) => when(equals(count, value), [pass(mark)]));
     builder.command('count', below(count, 40), [...passes, increment(count)]);
-    const questions = marks.map((mark): Question => ({ kind: 'unmarked', marks: [mark] }));
+    const questions = marks.map((mark): Question => ({ kind: 'neverMarked', marks: [mark] }));
     const progress: Progress[] = [];
     const limits = { onProgress: (report) => progress.push(report) };
     const expected = marks.map((_, value) => (value < 40 ? 'fails' : 'holds'));
@@ -73,7 +73,7 @@ describe.skipIf(!hasSpin)('the spin engine', () => {
     async (seed) => {
       const system = randomSystem(seed);
       const questions = [
-        ...randomQuestions(seed, system, ['invariant', 'unmarked', 'acyclic'], 3),
+        ...randomQuestions(seed, system, ['invariant', 'neverMarked', 'acyclic'], 3),
         ...randomQuestions(seed, system, ['ltl'], 20, { depth: 2 }),
       ];
       const report = await spin.answer(system, questions, generousLimits());
@@ -136,7 +136,7 @@ describe.skipIf(!hasSpin)('the spin engine', () => {
     const questions: Question[] = [
       invariant(chain),
       invariant(not(equals(picked, 59))),
-      { kind: 'unmarked', marks: [mark] },
+      { kind: 'neverMarked', marks: [mark] },
     ];
     const report = await spin.answer(builder.system, questions, generousLimits());
     expect(report.reachableStates).toBe('102');

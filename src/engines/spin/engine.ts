@@ -55,7 +55,7 @@ function failing(read: () => Run): Answer {
 }
 
 function isSafety({ kind }: Question): boolean {
-  return kind === 'invariant' || kind === 'unmarked';
+  return kind === 'invariant' || kind === 'neverMarked';
 }
 
 function isLiveness({ kind }: Question): boolean {

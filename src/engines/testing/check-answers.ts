@@ -72,7 +72,7 @@ export function runProblem(system: System, question: Question, run: Run): string
       return evaluate(system, question.condition, last.state)
         ? 'it ends where the invariant holds'
         : undefined;
-    case 'unmarked':
+    case 'neverMarked':
       return last.marks.some(({ mark }) => question.marks.includes(mark))
         ? undefined
         : 'it ends without the mark';
@@ -95,7 +95,7 @@ export function runProblem(system: System, question: Question, run: Run): string
 }
 
 export interface Strictness {
-  /** Runs for `invariant`, `unmarked` and `recoverable` are as short as can be. */
+  /** Runs for `invariant`, `neverMarked` and `recoverable` are as short as can be. */
   shortest?: boolean;
   /** The run of a false `A` or a true `E` shows the outermost operator at work. Default: true. */
   explainsCtl?: boolean;
@@ -130,7 +130,7 @@ function deeperRunProblem(
   switch (question.kind) {
     case 'invariant':
       return tooLong(graph.depths[reference.where(question.condition).indexOf(false)]);
-    case 'unmarked': {
+    case 'neverMarked': {
       const passes = ({ marks }: { marks: number[] }) => marks.some((mark) => question.marks.includes(mark));
       return tooLong(
         graph.starts.some(passes) ? 0 : 1 + graph.depths[graph.edges.findIndex((out) => out.some(passes))],

@@ -242,7 +242,7 @@ export function randomFormula(
   return under(quantifier + random.pick(next ? ['F', 'F', 'G', 'G', 'X'] : ['F', 'G']), inner());
 }
 
-export const QUESTION_KINDS = ['invariant', 'unmarked', 'recoverable', 'acyclic', 'ltl', 'ctl'] as const;
+export const QUESTION_KINDS = ['invariant', 'neverMarked', 'recoverable', 'acyclic', 'ltl', 'ctl'] as const;
 
 export function randomQuestion(
   random: Random,
@@ -256,7 +256,7 @@ export function randomQuestion(
   switch (kind) {
     case 'invariant':
       return { kind, condition: terms.anyOf(random.times(1, 4, condition)) };
-    case 'unmarked':
+    case 'neverMarked':
       return { kind, marks: marks(2) };
     case 'recoverable':
       return { kind, goal: random.chance(0.2) ? terms.FALSE : condition(), marks: marks(1) };

@@ -103,7 +103,7 @@ export class Reference {
     switch (question.kind) {
       case 'invariant':
         return !this.where(question.condition).includes(false);
-      case 'unmarked':
+      case 'neverMarked':
         return ![starts, ...edges]
           .flat()
           .some(({ marks }) => marks.some((mark) => question.marks.includes(mark)));

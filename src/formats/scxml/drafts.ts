@@ -28,6 +28,7 @@ function made(
     text: '',
     comments: [],
     position: at.position,
+    source: at.source,
   };
 }
 

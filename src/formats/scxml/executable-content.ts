@@ -1,5 +1,5 @@
 import type { Action, NamedValue } from '../../model/action';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import type { Code } from '../../model/element';
 import type { XmlElement } from '../xml';
 import { childrenTagged, codeIn, tagOf, warningAt, words } from './vocabulary';

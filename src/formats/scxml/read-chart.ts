@@ -1,5 +1,5 @@
 import type { Trigger } from '../../model/action';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import type { Element } from '../../model/element';
 import {
   isState,

@@ -1,4 +1,4 @@
-import { refuse, type Diagnostic, type Outcome } from '../../model/diagnostic';
+import { refuse, type Diagnostic, type Outcome } from '../../source/diagnostic';
 import { emptyModel, type Model } from '../../model/model';
 import type { StateMachine } from '../../model/state-machine';
 import { descendantsOf, type XmlElement } from '../xml';

@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import type { State, Transition, Vertex } from '../../model/state-machine';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import type { XmlElement } from '../xml';
 import { warningAt } from './vocabulary';
 

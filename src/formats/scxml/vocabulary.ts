@@ -1,6 +1,6 @@
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import type { Code } from '../../model/element';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import type { XmlElement } from '../xml';
 
 /** The elements of the Recommendation, with their attributes. `data` has a `type` in several dialects. */

@@ -1,4 +1,4 @@
-import { refuse, type Diagnostic, type Outcome } from '../../model/diagnostic';
+import { refuse, type Diagnostic, type Outcome } from '../../source/diagnostic';
 import type { ElementId } from '../../model/element';
 import { triggerLabel } from '../../model/labels';
 import type { Model } from '../../model/model';

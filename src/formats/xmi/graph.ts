@@ -1,6 +1,6 @@
 // Both generations of XMI as one graph of typed nodes. XMI spells a feature in many ways (an attribute, a
 // child, a wrapper, an idref, an href); past this file nobody needs to know which one a tool chose.
-import type { SourcePosition } from '../../model/diagnostic';
+import type { Span } from '../../source/span';
 import type { ElementId } from '../../model/element';
 import { childrenNamed, type XmlElement } from '../xml';
 
@@ -63,7 +63,7 @@ export class XmiNode {
     return this.value('name')?.trim() ?? '';
   }
 
-  get position(): SourcePosition {
+  get position(): Span {
     return this.xml.position;
   }
 

@@ -1,6 +1,6 @@
 // The text on an arrow, `trigger, trigger [guard] / effect`, by UML 2.5.1 clause 14.2.4.8.
 import type { Action, Trigger } from '../../model/action';
-import type { SourcePosition } from '../../model/diagnostic';
+import type { Span } from '../../source/span';
 import type { Code } from '../../model/element';
 
 export interface Label {
@@ -15,7 +15,7 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-export function codeActions(text: string, position?: SourcePosition): Action[] {
+export function codeActions(text: string, position?: Span): Action[] {
   return text.trim() ? [{ kind: 'code', code: { text: text.trim(), position }, position }] : [];
 }
 
@@ -53,7 +53,7 @@ function unwrapped(text: string): string {
   return closesAtEnd ? text.slice(1, -1).trim() : text;
 }
 
-export function parseTrigger(text: string, position?: SourcePosition): Trigger {
+export function parseTrigger(text: string, position?: Span): Trigger {
   const line = oneLine(text);
   // "after lunch" and "at home" are names of events; a time has a number or parentheses.
   const time = /^(after|at|tm) ?([(\d].*)$/i.exec(line);
@@ -74,7 +74,7 @@ export function parseTrigger(text: string, position?: SourcePosition): Trigger {
 }
 
 /** A condition as people write it beside a branch: bare, in brackets, or after `if`. */
-export function parseGuard(text: string, position?: SourcePosition): Code | undefined {
+export function parseGuard(text: string, position?: Span): Code | undefined {
   const line = oneLine(text);
   const condition = /^(\[|(else )?(if|while) ?\()/.test(line)
     ? unwrapped(line.replace(/^[a-z ]+/, ''))
@@ -82,7 +82,7 @@ export function parseGuard(text: string, position?: SourcePosition): Code | unde
   return condition ? { text: condition, position } : undefined;
 }
 
-export function parseLabel(text: string, position?: SourcePosition): Label {
+export function parseLabel(text: string, position?: Span): Label {
   const slash = outerIndex(text, '/^');
   const effect = codeActions(text.slice(text[slash] === '/' ? slash + 1 : slash), position);
   const head = text.slice(0, slash);
@@ -99,7 +99,7 @@ export function parseLabel(text: string, position?: SourcePosition): Label {
 }
 
 /** No event can be awaited on the way out of a choice, so a bare text there is the condition. */
-export function parseBranchLabel(text: string, position?: SourcePosition): Label {
+export function parseBranchLabel(text: string, position?: Span): Label {
   const label = parseLabel(text, position);
   const guard = label.guard ?? parseGuard(text.slice(0, outerIndex(text, '/^')), position);
   return { triggers: [], guard, effect: label.effect };

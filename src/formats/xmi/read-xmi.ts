@@ -1,4 +1,4 @@
-import type { Outcome } from '../../model/diagnostic';
+import type { Outcome } from '../../source/diagnostic';
 import type { Behaviour, Model } from '../../model/model';
 import type { XmlElement } from '../xml';
 import { commentText, scenarioIn } from './annotations';

@@ -1,9 +1,10 @@
-import type { Diagnostic, SourcePosition } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
+import type { Span } from '../../source/span';
 import type { Element, ElementId } from '../../model/element';
 import { fileNameOf, type Reference, type XmiNode } from './graph';
 
 interface Place {
-  position?: SourcePosition;
+  position?: Span;
 }
 
 /** What the readers share while they read one set of files. */

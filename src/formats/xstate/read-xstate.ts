@@ -1,5 +1,6 @@
 import type { Trigger } from '../../model/action';
-import { refuse, type Diagnostic, type Outcome, type SourcePosition } from '../../model/diagnostic';
+import { refuse, type Diagnostic, type Outcome } from '../../source/diagnostic';
+import { LineIndex, type Span } from '../../source/span';
 import type { Code } from '../../model/element';
 import { emptyModel, type Model } from '../../model/model';
 import {
@@ -9,7 +10,7 @@ import {
   type Transition,
   type Vertex,
 } from '../../model/state-machine';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import {
   actionsOf,
   candidates,
@@ -39,10 +40,7 @@ interface Node {
 
 /** Reads an XState 4 or 5 machine definition in JSON. Its guards and actions are only names, and stay the host's. */
 export function readXState(text: string, file: string): Outcome<Model> {
-  const at = (offset: number): SourcePosition => {
-    const lines = text.slice(0, offset).split('\n');
-    return { file, line: lines.length, column: lines[lines.length - 1].length + 1 };
-  };
+  const at = (offset: number): Span => new LineIndex(file, text).span(offset);
   let config: unknown;
   try {
     config = JSON.parse(text);
@@ -80,7 +78,7 @@ class MachineReader {
 
   constructor(
     config: Config,
-    private readonly position: SourcePosition,
+    private readonly position: Span,
     private readonly version4: boolean,
   ) {
     const name =

@@ -36,7 +36,7 @@ export function flagsLowering(names) {
         mayRest: FALSE,
       },
     ],
-    happenings: [],
+    markMeanings: [],
     commands: [],
     cut: FALSE,
     bounds: [],

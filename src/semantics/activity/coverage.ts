@@ -57,13 +57,13 @@ export class Coverage {
   }
 
   firedMark(edge: FlowEdge): number {
-    const happening = {
+    const markMeaning = {
       kind: 'fired',
       object: this.actor.name,
       element: edge.edge.id,
       name: describeEdge(edge),
     } as const;
-    return this.actor.world.builder.markOf(happening);
+    return this.actor.world.builder.markOf(markMeaning);
   }
 
   entered(node: FlowNode): Statement {

@@ -1,13 +1,13 @@
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import { assign } from '../../system/statement';
 import type { Command, Procedure, Queue, Statement, Variable } from '../../system/system';
 import { isFalse, TRUE, type Term } from '../../system/term';
-import type { Assumption, Bound, CommandMeaning, Happening } from '../lowered';
+import type { Assumption, Bound, CommandMeaning, MarkMeaning } from '../lowered';
 
 export interface DraftVariable extends Variable {
   owner: string;
   /**
-   * `control` keeps its range by construction. The others become ghosts when nothing depends on them, and
+   * `control` keeps its range by construction. The others become sliced variables when nothing depends on them, and
    * assignments to them are checked: against the `declared` range, or against one that is `inferred`.
    */
   role: 'control' | 'declared' | 'inferred';
@@ -33,7 +33,7 @@ export class SystemBuilder {
   readonly procedures: Procedure[] = [];
   readonly start: Statement[] = [];
   readonly commands: DraftCommand[] = [];
-  readonly happenings: Happening[] = [];
+  readonly markMeanings: MarkMeaning[] = [];
   readonly bounds: Bound[] = [];
   readonly watches: Watch[] = [];
   readonly assumptions = new Map<string, Assumption>();
@@ -124,25 +124,25 @@ export class SystemBuilder {
     this.commands.push({ name, guard, body, optional: meaning.cause === 'environment', meaning, fairness });
   }
 
-  /** One mark for each distinct happening. */
-  markOf(happening: Happening): number {
-    return this.once(JSON.stringify(happening), () => this.happenings.push(happening) - 1);
+  /** One mark for each distinct meaning. */
+  markOf(markMeaning: MarkMeaning): number {
+    return this.once(JSON.stringify(markMeaning), () => this.markMeanings.push(markMeaning) - 1);
   }
 
-  mark(happening: Happening, values?: Term[]): Statement {
-    const mark = this.markOf(happening);
+  mark(markMeaning: MarkMeaning, values?: Term[]): Statement {
+    const mark = this.markOf(markMeaning);
     return values?.length ? { kind: 'mark', mark, values } : { kind: 'mark', mark };
   }
 
   /** A mark that does not by itself keep the conditions around it in the search. */
-  incidentalMark(happening: Happening, dependsOn: number[], values?: Term[]): Statement {
-    const mark = this.markOf(happening);
+  incidentalMark(markMeaning: MarkMeaning, dependsOn: number[], values?: Term[]): Statement {
+    const mark = this.markOf(markMeaning);
     this.incidentalMarks.set(mark, [...(this.incidentalMarks.get(mark) ?? []), ...dependsOn]);
-    return this.mark(happening, values);
+    return this.mark(markMeaning, values);
   }
 
-  /** Lists an assumption, and gives the happening that says a step rests on it. */
-  assume(object: string, assumption: Assumption): Happening {
+  /** Lists an assumption, and gives the mark that says a step rests on it. */
+  assume(object: string, assumption: Assumption): MarkMeaning {
     if (!this.assumptions.has(assumption.id)) this.assumptions.set(assumption.id, assumption);
     return { kind: 'assumed', object, assumption: assumption.id };
   }

@@ -2,7 +2,7 @@ import { holdsFunction } from '../../code/may-assign';
 import { parseInstructions } from '../../code/parse-instructions';
 import type { Expression, Instruction } from '../../code/syntax';
 import type { Code } from '../../model/element';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, equals, FALSE, not, TRUE, type Term } from '../../system/term';
@@ -306,8 +306,8 @@ export class Effect {
     const { actor } = this;
     const { builder, mentions } = actor.world;
     const changed = this.changedBy(given);
-    const happening = { kind: 'called', object: actor.name, name } as const;
-    const called = mentions.has(name) ? builder.mark(happening) : builder.incidentalMark(happening, []);
+    const markMeaning = { kind: 'called', object: actor.name, name } as const;
+    const called = mentions.has(name) ? builder.mark(markMeaning) : builder.incidentalMark(markMeaning, []);
     if (changed.length > 0) return [called, ...this.unreadable(this.written, changed)];
     builder.assume(actor.name, {
       id: `call ${this.written}`,

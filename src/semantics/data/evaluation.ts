@@ -1,7 +1,7 @@
 import { parseExpression } from '../../code/parse-expression';
 import type { Expression } from '../../code/syntax';
 import type { Code } from '../../model/element';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, compare, constant, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
@@ -104,14 +104,14 @@ export class Evaluation {
 
   fault(condition: Term, code: string, subject: string): void {
     if (this.actor.dynamic || isFalse(condition)) return;
-    const happening = {
+    const markMeaning = {
       kind: 'assertion',
       object: this.actor.name,
       code,
       subject,
       position: this.code.position,
     } as const;
-    this.faults.push(...when(and(this.reached, condition), [this.world.builder.mark(happening)]));
+    this.faults.push(...when(and(this.reached, condition), [this.world.builder.mark(markMeaning)]));
   }
 
   value(expression: Expression): Value {

@@ -7,11 +7,11 @@ import type { Lowered, LoweredObject } from '../lowered';
 import { describeEvents } from '../objects/environment';
 import { stopAtCuts } from './cuts';
 import { allBodies } from './draft';
-import { describeHappening } from './mark-texts';
+import { describeMark } from './mark-texts';
 import { independentGroups } from './groups';
 import { inlineProcedures } from './inlining';
 import { RangeInference } from './ranges';
-import { markGhosts } from './relevance';
+import { sliceVariables } from './relevance';
 import { applyWatches } from './watches';
 
 function mapTerms(object: LoweredObject, map: (term: Term) => Term): LoweredObject {
@@ -96,7 +96,7 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
     mayRest,
     finished,
   ]);
-  markGhosts(builder, observed);
+  sliceVariables(builder, observed);
   const largestAsked = Math.max(0, ...[...mentions].map(Number).filter(Number.isInteger));
   new RangeInference(builder, observed, largestAsked).apply();
   const cut = stopAtCuts(builder);
@@ -150,7 +150,7 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
       body: body(command.body),
       optional: command.optional,
     })),
-    marks: builder.happenings.map((happening) => describeHappening(happening, builder)),
+    marks: builder.markMeanings.map((markMeaning) => describeMark(markMeaning, builder)),
     fairness: [...fairness]
       .filter(([name]) => !settings.fairness.off.includes(name))
       .map(([name, commands]) => ({ name, commands })),
@@ -158,14 +158,14 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
   };
   const relied = new Set(
     [...passed].flatMap((mark) => {
-      const happening = builder.happenings[mark];
-      return happening.kind === 'assumed' ? [happening.assumption] : [];
+      const markMeaning = builder.markMeanings[mark];
+      return markMeaning.kind === 'assumed' ? [markMeaning.assumption] : [];
     }),
   );
   return {
     system,
     objects: drafts.map((object) => mapTerms(object, term)),
-    happenings: builder.happenings,
+    markMeanings: builder.markMeanings,
     commands: builder.commands.map(({ meaning }) => meaning),
     cut: term(cut),
     bounds: builder.bounds.filter(({ mark }) => passed.has(mark)),

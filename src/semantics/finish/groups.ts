@@ -23,8 +23,9 @@ export function independentGroups({ builder, actors, knowledge, settings }: Worl
     for (const variable of [...variablesIn(guard, reads), ...writes])
       unite(meaning.object, builder.variables[variable].owner);
   }
-  for (const happening of builder.happenings)
-    if (happening.kind === 'sent' && happening.lifeline === undefined) unite(happening.object, happening.to);
+  for (const markMeaning of builder.markMeanings)
+    if (markMeaning.kind === 'sent' && markMeaning.lifeline === undefined)
+      unite(markMeaning.object, markMeaning.to);
   const addressee = new Map(
     [...actors.keys()].flatMap((name) =>
       knowledge.facts(`sent to ${name}`).map((event) => [event, name]),

@@ -1,31 +1,31 @@
 import type { SystemBuilder } from '../core/builder';
-import type { Happening } from '../lowered';
+import type { MarkMeaning } from '../lowered';
 
 /** A few words on a mark, for the comments in generated code. */
-export function describeHappening(happening: Happening, builder: SystemBuilder): string {
-  const { object } = happening;
-  switch (happening.kind) {
+export function describeMark(markMeaning: MarkMeaning, builder: SystemBuilder): string {
+  const { object } = markMeaning;
+  switch (markMeaning.kind) {
     case 'entered':
-      return `${object} enters ${happening.name}`;
+      return `${object} enters ${markMeaning.name}`;
     case 'exited':
-      return `${object} leaves ${happening.name}`;
+      return `${object} leaves ${markMeaning.name}`;
     case 'fired':
-      return `${object} fires ${happening.name}`;
+      return `${object} fires ${markMeaning.name}`;
     case 'sent':
-      return `${object} sends ${happening.event} to ${happening.to}`;
+      return `${object} sends ${markMeaning.event} to ${markMeaning.to}`;
     case 'received':
-      return `${object} receives ${happening.event}`;
+      return `${object} receives ${markMeaning.event}`;
     case 'timedOut':
-      return `${object} times out: ${happening.label}`;
+      return `${object} times out: ${markMeaning.label}`;
     case 'called':
-      return `${object} calls ${happening.name}`;
+      return `${object} calls ${markMeaning.name}`;
     case 'assumed':
-      return `assumed: ${builder.assumptions.get(happening.assumption)?.text}`;
+      return `assumed: ${builder.assumptions.get(markMeaning.assumption)?.text}`;
     case 'cut':
-      return `bound passed: ${builder.bounds.find(({ key }) => key === happening.bound)?.description}`;
+      return `bound passed: ${builder.bounds.find(({ key }) => key === markMeaning.bound)?.description}`;
     case 'assertion':
-      return `assertion fails: ${happening.subject}`;
+      return `assertion fails: ${markMeaning.subject}`;
     case 'warning':
-      return happening.subject;
+      return markMeaning.subject;
   }
 }

@@ -76,7 +76,7 @@ export class RangeInference {
     this.terms = [...observed, ...builder.commands.map(({ guard }) => guard)];
     const flow = (variable: number, value: Term): void => {
       if (this.isData(variable)) addTo(this.inflows, variable, value);
-      if (this.variables[variable].lifetime !== 'ghost') this.terms.push(value);
+      if (this.variables[variable].lifetime !== 'sliced') this.terms.push(value);
     };
     for (const body of allBodies(builder)) {
       forEachStatement(body, (statement) => {
@@ -96,7 +96,7 @@ export class RangeInference {
   }
 
   private isData(variable: number): boolean {
-    return this.variables[variable].role !== 'control' && this.variables[variable].lifetime !== 'ghost';
+    return this.variables[variable].role !== 'control' && this.variables[variable].lifetime !== 'sliced';
   }
 
   apply(): void {

@@ -6,10 +6,10 @@ import { addTo } from '../core/multimap';
 import { mapStatements } from './draft';
 
 /**
- * Makes a ghost of each data variable that cannot influence a guard, a mark that counts, or one of the
+ * Makes a sliced variable of each data variable that cannot influence a guard, a mark that counts, or one of the
  * `observed` terms. Dependence runs through assignments, and through the conditions around them.
  */
-export function markGhosts(builder: SystemBuilder, observed: Term[]): void {
+export function sliceVariables(builder: SystemBuilder, observed: Term[]): void {
   // The nodes of the graph are the variables, then the procedures, then each `if`.
   const { variables, procedures, queues } = builder;
   const needs = new Map<number, number[]>();
@@ -71,15 +71,15 @@ export function markGhosts(builder: SystemBuilder, observed: Term[]): void {
   variables.forEach(({ role }, variable) => role === 'control' && needed.add(variable));
   for (const node of needed) for (const further of needs.get(node) ?? []) needed.add(further);
   variables.forEach((variable, index) => {
-    if (!needed.has(index)) variable.lifetime = 'ghost';
+    if (!needed.has(index)) variable.lifetime = 'sliced';
   });
 
-  // Engines never see a ghost, so no choice may be made for one, and no verdict rests on what was assumed of it.
+  // Engines never see a sliced variable, so no choice may be made for one, and no verdict rests on what was assumed of it.
   mapStatements(builder, (statement) => {
     if (statement.kind === 'choose' && !needed.has(statement.variable))
       return [assign(statement.variable, constant(statement.min))];
     const dependsOn = statement.kind === 'mark' ? builder.incidentalMarks.get(statement.mark) : undefined;
-    const isAssumption = statement.kind === 'mark' && builder.happenings[statement.mark].kind === 'assumed';
+    const isAssumption = statement.kind === 'mark' && builder.markMeanings[statement.mark].kind === 'assumed';
     return isAssumption && dependsOn && !dependsOn.some((variable) => needed.has(variable))
       ? []
       : [statement];

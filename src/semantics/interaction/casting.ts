@@ -1,5 +1,5 @@
 // Which objects play an interaction's lifelines, and which of their steps are its events.
-import { ENVIRONMENT, type Happening, type Lowered, type LoweredObject } from '../lowered';
+import { ENVIRONMENT, type MarkMeaning, type Lowered, type LoweredObject } from '../lowered';
 import { allEvents } from './claims';
 import type { Event, Scene } from './scene';
 
@@ -18,7 +18,7 @@ export interface Casting {
   unmentioned: string[];
   /** Undefined for an event that no run shows, which may then happen whenever its turn has come. */
   ofEvent(event: Event): Sighting | undefined;
-  ofHappening(happening: Happening): Sighting | undefined;
+  ofMark(markMeaning: MarkMeaning): Sighting | undefined;
 }
 
 /** The interaction's own valid traces. */
@@ -32,16 +32,16 @@ export function ownCasting(object: string): Casting {
       name: link.name,
       to: end === 'send' ? link.to : undefined,
     }),
-    ofHappening(happening) {
-      const { lifeline } = happening;
-      if (lifeline === undefined || (happening.kind !== 'sent' && happening.kind !== 'received'))
+    ofMark(markMeaning) {
+      const { lifeline } = markMeaning;
+      if (lifeline === undefined || (markMeaning.kind !== 'sent' && markMeaning.kind !== 'received'))
         return undefined;
-      if (happening.kind === 'received') return { end: 'receive', lifeline, name: happening.event };
+      if (markMeaning.kind === 'received') return { end: 'receive', lifeline, name: markMeaning.event };
       return {
         end: 'send',
         lifeline,
-        name: happening.event,
-        to: happening.to === ENVIRONMENT ? undefined : happening.to,
+        name: markMeaning.event,
+        to: markMeaning.to === ENVIRONMENT ? undefined : markMeaning.to,
       };
     },
   };
@@ -83,16 +83,16 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
     const isLost = lost.some((event) => event.lifeline === lifeline && event.link.name === name);
     return { end: 'send', lifeline, name, to: isLost || !played.has(to!) ? undefined : to };
   };
-  const ofHappening = (happening: Happening): Sighting | undefined => {
-    const lifeline = happening.lifeline === undefined ? lifelineOf.get(happening.object) : undefined;
+  const ofMark = (markMeaning: MarkMeaning): Sighting | undefined => {
+    const lifeline = markMeaning.lifeline === undefined ? lifelineOf.get(markMeaning.object) : undefined;
     if (lifeline === undefined) return undefined;
-    if (happening.kind === 'received') return { end: 'receive', lifeline, name: happening.event };
-    if (happening.kind === 'called') return { end: 'send', lifeline, name: happening.name };
-    return happening.kind === 'sent'
-      ? send(lifeline, happening.event, lifelineOf.get(happening.to))
+    if (markMeaning.kind === 'received') return { end: 'receive', lifeline, name: markMeaning.event };
+    if (markMeaning.kind === 'called') return { end: 'send', lifeline, name: markMeaning.name };
+    return markMeaning.kind === 'sent'
+      ? send(lifeline, markMeaning.event, lifelineOf.get(markMeaning.to))
       : undefined;
   };
-  const sightings = whole.happenings.flatMap((happening) => ofHappening(happening) ?? []);
+  const sightings = whole.markMeanings.flatMap((markMeaning) => ofMark(markMeaning) ?? []);
   const known = new Set([
     ...sightings.map(({ name }) => name),
     ...machines
@@ -104,11 +104,11 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
   );
   // Host code may send what the model does not.
   const runHostCode = new Set(
-    whole.happenings
+    whole.markMeanings
       .filter(
-        (happening) =>
-          happening.kind === 'called' ||
-          (happening.kind === 'assumed' && unreadable.has(happening.assumption)),
+        (markMeaning) =>
+          markMeaning.kind === 'called' ||
+          (markMeaning.kind === 'assumed' && unreadable.has(markMeaning.assumption)),
       )
       .map(({ object }) => lifelineOf.get(object)),
   );
@@ -127,5 +127,5 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
     (event) => played.has(event.lifeline) && event.link.message.sort !== 'reply' && !ofEvent(event),
   );
   const unmentioned = [...new Set(unmatched.map(({ link }) => link.name))];
-  return meets ? { objects: [...lifelineOf.keys()], unmentioned, ofEvent, ofHappening } : undefined;
+  return meets ? { objects: [...lifelineOf.keys()], unmentioned, ofEvent, ofMark } : undefined;
 }

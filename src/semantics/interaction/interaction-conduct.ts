@@ -140,11 +140,11 @@ export class InteractionConduct implements Conduct {
     const { name: object, world } = this.actor;
     const { link, lifeline } = event;
     const common = { object, lifeline, event: link.name };
-    const happening =
+    const markMeaning =
       event.end === 'send'
         ? ({ kind: 'sent', ...common, to: link.to ?? ENVIRONMENT } as const)
         : ({ kind: 'received', ...common, from: link.from === undefined ? ENVIRONMENT : undefined } as const);
-    return [world.builder.mark(happening), this.passage(event)];
+    return [world.builder.mark(markMeaning), this.passage(event)];
   }
 
   private warning({ id, position }: Element, code: string, subject: string): Statement {

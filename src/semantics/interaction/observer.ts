@@ -1,7 +1,7 @@
 import { assign, rewriteStatements, when } from '../../system/statement';
 import type { Statement, Variable } from '../../system/system';
 import { anyOf, constant, equals, read, type Term } from '../../system/term';
-import type { Happening, Lowered } from '../lowered';
+import type { MarkMeaning, Lowered } from '../lowered';
 import { automatonOf, type Automaton } from './automaton';
 import type { Casting, Sighting } from './casting';
 import { allEvents, consideredIn, type Claim } from './claims';
@@ -37,8 +37,8 @@ export function observe(
   const drawn = new Set(allEvents(scene.root).map(keyOfEvent));
   const considered = new Set(consideredIn(claim.root));
   const letters = new Map<string, Letter>();
-  const keysByMark = lowered.happenings.map((happening) => {
-    const sighting = casting.ofHappening(happening);
+  const keysByMark = lowered.markMeanings.map((markMeaning) => {
+    const sighting = casting.ofMark(markMeaning);
     const key = keyOf(sighting);
     if (!sighting || !key || !(drawn.has(key) || considered.has(sighting.name))) return undefined;
     letters.set(key, { key, lifeline: sighting.lifeline, name: sighting.name, drawn: drawn.has(key) });
@@ -54,9 +54,9 @@ export function observe(
 
   const { system } = lowered;
   const [{ id: element, name: object }] = scene.interactions;
-  const added: Happening[] = [];
+  const added: MarkMeaning[] = [];
   const markFor = (id: string, name: string): number =>
-    lowered.happenings.length +
+    lowered.markMeanings.length +
     added.push({ kind: 'fired', object: `${object} observed`, element: id, name }) -
     1;
   const [completed, broken] = [
@@ -102,7 +102,7 @@ export function observe(
   return {
     lowered: {
       ...lowered,
-      happenings: [...lowered.happenings, ...added],
+      markMeanings: [...lowered.markMeanings, ...added],
       system: {
         ...watched,
         variables: [
@@ -113,7 +113,9 @@ export function observe(
         procedures: [...watched.procedures, ...procedures],
         marks: [
           ...system.marks,
-          ...added.map((happening) => `${object} is followed: ${'name' in happening ? happening.name : ''}`),
+          ...added.map(
+            (markMeaning) => `${object} is followed: ${'name' in markMeaning ? markMeaning.name : ''}`,
+          ),
         ],
       },
     },

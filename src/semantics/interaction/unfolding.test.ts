@@ -10,7 +10,7 @@ import { TooMany, validTraces } from './testing/trace-semantics';
 const lowered = (items, ...others) => lower(modelOf(interaction('d', items), ...others), defaultSettings());
 
 /** Every complete run's events. A run that stops unfinished ends in STUCK. */
-function systemTraces({ system, happenings, objects }) {
+function systemTraces({ system, markMeanings, objects }) {
   const known = new Map();
   const from = (state) => {
     const key = stateKey(system, state);
@@ -25,7 +25,7 @@ function systemTraces({ system, happenings, objects }) {
       steps.length > 0 ? [] : [evaluate(system, objects[0].finished, state) ? '' : 'STUCK'],
     );
     for (const step of steps) {
-      const event = step.marks.map(({ mark }) => happenings[mark]).find(({ lifeline }) => lifeline);
+      const event = step.marks.map(({ mark }) => markMeanings[mark]).find(({ lifeline }) => lifeline);
       const label = event ? `${event.lifeline}${event.kind === 'sent' ? '!' : '?'}${event.event}` : '';
       for (const rest of from(step.state)) found.add(`${label} ${rest}`.trim());
     }

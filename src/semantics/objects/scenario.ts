@@ -3,7 +3,7 @@ import type { Code, ElementId } from '../../model/element';
 import type { Behaviour } from '../../model/model';
 import { isState, verticesOf, type Invoke } from '../../model/state-machine';
 import type { Attribute, Class, Instance } from '../../model/structure';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import { addTo } from '../core/multimap';
 import type { World } from '../core/world';
 import { connectParts } from './parts';

@@ -36,7 +36,7 @@ export function argumentData(receiver: Actor, event: string, given: Value[]): Va
 export function sentMark(sender: Actor, event: string, to: string, given: Value[]): Statement {
   const { builder, symbols, mentions } = sender.world;
   const shown = given.filter(({ tags }) => !tags.includes(COMPOUND)).map((value) => flatten(symbols, value));
-  const happening = {
+  const markMeaning = {
     kind: 'sent',
     object: sender.name,
     event,
@@ -45,8 +45,8 @@ export function sentMark(sender: Actor, event: string, to: string, given: Value[
   } as const;
   const values = shown.map(({ value }) => value);
   return to !== ENVIRONMENT || mentions.has(event)
-    ? builder.mark(happening, values)
-    : builder.incidentalMark(happening, [], values);
+    ? builder.mark(markMeaning, values)
+    : builder.incidentalMark(markMeaning, [], values);
 }
 
 /** Queues an event. A finished object takes no more. */

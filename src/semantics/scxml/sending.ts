@@ -2,7 +2,7 @@ import { parseDuration } from '../../code/duration';
 import { parseExpression } from '../../code/parse-expression';
 import type { NamedValue, SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
-import { didYouMean } from '../../model/suggestion';
+import { didYouMean } from '../../source/suggestion';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, FALSE, read, TRUE, type Term } from '../../system/term';

@@ -15,7 +15,7 @@ export class ChartRun {
   }
 
   follow({ state, marks }) {
-    for (const { kind, name } of marks.map(({ mark }) => this.lowered.happenings[mark])) {
+    for (const { kind, name } of marks.map(({ mark }) => this.lowered.markMeanings[mark])) {
       if (kind === 'entered' || kind === 'exited')
         this.log.push(`${kind === 'entered' ? 'enter' : 'exit'} ${name}`);
     }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import type { Diagnostic } from '../../model/diagnostic';
+  import type { Diagnostic } from '../../source/diagnostic';
   import { CodeEditor, type CodeEditorOptions } from './code-editor';
 
   interface Props extends Omit<CodeEditorOptions, 'text'> {

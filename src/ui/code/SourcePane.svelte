@@ -33,9 +33,9 @@
     ),
   );
   const lit = $derived(
-    (workspace.playback.current?.happenings ?? []).flatMap((happening) => {
+    (workspace.playback.current?.markMeanings ?? []).flatMap((markMeaning) => {
       const position =
-        happening.kind === 'fired' && elements.find(({ id }) => id === happening.element)?.position;
+        markMeaning.kind === 'fired' && elements.find(({ id }) => id === markMeaning.element)?.position;
       return position && position.file === name ? position.line : [];
     }),
   );

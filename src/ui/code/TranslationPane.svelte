@@ -1,6 +1,6 @@
 <script lang="ts">
   import { linesOfStep, type TranslatedModel } from '../../check/translated-model';
-  import type { Outcome } from '../../model/diagnostic';
+  import type { Outcome } from '../../source/diagnostic';
   import { download } from '../widgets/download';
   import { modelWorker } from '../workers/workers';
   import type { Workspace } from '../state/workspace.svelte';

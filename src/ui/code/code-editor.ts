@@ -5,7 +5,7 @@ import { setDiagnostics } from '@codemirror/lint';
 import { EditorState, StateEffect, StateField, type Line } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers, type DecorationSet } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import { editorTheme } from './editor-theme';
 
 const KEYWORD =

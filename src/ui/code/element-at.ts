@@ -1,8 +1,8 @@
-import type { SourcePosition } from '../../model/diagnostic';
+import type { Span } from '../../source/span';
 import type { Element } from '../../model/element';
 
 /** The element that begins on this line or, failing that, last before it. */
-export function elementAt(elements: Element[], { file, line, column }: SourcePosition): Element | undefined {
+export function elementAt(elements: Element[], { file, line, column }: Span): Element | undefined {
   const placed = elements.flatMap((element) =>
     element.position?.file === file && element.position.line <= line ? { element, ...element.position } : [],
   );

@@ -1,5 +1,5 @@
 import type { InputFile } from '../../formats/input-file';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import { modelWorker } from '../workers/workers';
 import type { Workspace } from '../state/workspace.svelte';
 

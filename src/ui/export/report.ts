@@ -1,7 +1,7 @@
 import type { Report, Result } from '../../check/report';
 import { headline, qualifiedVerdict } from '../../check/wording';
 import type { Diagram } from '../../diagram/diagram';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import type { Model } from '../../model/model';
 import type { Trace } from '../../trace/trace';
 import { failuresOf, groupsOf } from '../results/findings';

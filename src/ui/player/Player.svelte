@@ -30,8 +30,8 @@
 
   // One chart at a time follows whichever object moves.
   $effect(() => {
-    const { object, happenings = [] } = playback.current ?? {};
-    const fired = happenings.findLast((happening) => happening.kind === 'fired');
+    const { object, markMeanings = [] } = playback.current ?? {};
+    const fired = markMeanings.findLast((markMeaning) => markMeaning.kind === 'fired');
     const element = fired && 'element' in fired ? fired.element : undefined;
     if (object) untrack(() => workspace.charts.follow(object, element));
   });

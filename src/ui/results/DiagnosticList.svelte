@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Diagnostic } from '../../model/diagnostic';
+  import type { Diagnostic } from '../../source/diagnostic';
   import { placeText } from '../widgets/place-text';
   import type { Workspace } from '../state/workspace.svelte';
   import Capped from '../widgets/Capped.svelte';

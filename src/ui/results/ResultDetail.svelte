@@ -56,19 +56,9 @@
         Confirm with another engine
       </button>
     {/if}
-    {#if result.position || result.line !== undefined}
-      <button
-        class="button quiet small"
-        onclick={() =>
-          workspace.locate({
-            position: result.position ?? {
-              file: workspace.project.files[0].name,
-              line: result.line ?? 1,
-              column: 1,
-            },
-          })}
-      >
-        Go to line {result.position?.line ?? result.line}
+    {#if result.position}
+      <button class="button quiet small" onclick={() => workspace.locate({ position: result.position })}>
+        Go to line {result.position.line}
       </button>
     {/if}
     {@render actions?.()}

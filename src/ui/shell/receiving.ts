@@ -1,5 +1,5 @@
 import type { InputFile } from '../../formats/input-file';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 
 export function pastedFile(text: string): File {
   const extension = { '<': 'xml', '{': 'json' }[text.trimStart().charAt(0)];

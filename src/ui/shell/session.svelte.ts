@@ -1,6 +1,6 @@
 import type { InputFile } from '../../formats/input-file';
 import { limits, megabytes } from '../../formats/limits';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import { Autosave } from '../projects/autosave.svelte';
 import { decodeLink, isLink, type Place } from '../../project/link';
 import { newProject, type Project } from '../../project/project';

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 
 /** Each message at each place once, with errors first. */
 export function distinct(diagnostics: Diagnostic[]): Diagnostic[] {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 
 export interface Notice {
   tone: 'error' | 'caution' | 'done';

@@ -1,5 +1,5 @@
 import type { Option, Simulation } from '../../check/simulator';
-import type { Diagnostic } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
 import type { Run } from '../../system/system';
 import { runUpTo } from '../../trace/replay';
 import type { Trace } from '../../trace/trace';

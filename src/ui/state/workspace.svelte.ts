@@ -1,7 +1,8 @@
 import type { Result } from '../../check/report';
 import type { Source } from '../../check/request';
 import type { Survey } from '../../check/survey';
-import type { Diagnostic, SourcePosition } from '../../model/diagnostic';
+import type { Diagnostic } from '../../source/diagnostic';
+import type { Span } from '../../source/span';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import type { Trace } from '../../trace/trace';
@@ -40,7 +41,7 @@ export class Workspace {
   imported = $state.raw<{ name: string; trace: Trace }>();
   selectedElement = $state<ElementId>();
   /** Where the source pane should go. */
-  sourceTarget = $state.raw<SourcePosition>();
+  sourceTarget = $state.raw<Span>();
   pane = $state<PaneName>();
   /** While this is set, a click on the diagram goes to it. */
   picker = $state.raw<(element: ElementId, object: string | undefined) => void>();
@@ -147,7 +148,7 @@ export class Workspace {
   }
 
   /** Shows the place that a message speaks of: on the diagram and in the source. */
-  locate({ element, position }: { element?: ElementId; position?: SourcePosition }): void {
+  locate({ element, position }: { element?: ElementId; position?: Span }): void {
     const drawn = element !== undefined && this.charts.all.some(({ elements }) => elements.has(element));
     if (drawn) this.select(element);
     this.sourceTarget = position && { ...position };

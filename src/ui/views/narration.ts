@@ -6,8 +6,8 @@ import { remarksOf } from './step-table';
 
 /** Sentences that say what a step does and changes. Step 0 says how everything starts. */
 export function narrateStep(trace: Trace, index: number): string[] {
-  const { summary, happenings, objects } = trace.steps[index];
-  const sends = happenings.flatMap((each) =>
+  const { summary, markMeanings, objects } = trace.steps[index];
+  const sends = markMeanings.flatMap((each) =>
     each.kind === 'sent'
       ? `${each.lifeline ?? each.object} sends ${each.event}${each.values.length > 0 ? `(${each.values.join(', ')})` : ''} to ${each.to}`
       : [],

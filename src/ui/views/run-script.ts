@@ -1,7 +1,7 @@
 import type { Script, ScriptItem } from '../../diagram/sequence/script';
 import type { ElementId } from '../../model/element';
 import type { Lifeline } from '../../model/interaction';
-import { ENVIRONMENT, type Happening } from '../../semantics/lowered';
+import { ENVIRONMENT, type MarkMeaning } from '../../semantics/lowered';
 import type { ObjectSnapshot, Trace, TraceStep } from '../../trace/trace';
 
 export interface RunScript extends Script {
@@ -16,9 +16,9 @@ export function statesText({ active }: ObjectSnapshot): string {
 }
 
 /** SCXML's delayed event to oneself is the timer that fired, and no message besides. */
-function isOwnTimer(happening: Happening, { happenings }: TraceStep): boolean {
-  if (happening.kind !== 'received' || happening.from !== happening.object) return false;
-  return happenings.some(({ kind, object }) => kind === 'timedOut' && object === happening.object);
+function isOwnTimer(markMeaning: MarkMeaning, { markMeanings }: TraceStep): boolean {
+  if (markMeaning.kind !== 'received' || markMeaning.from !== markMeaning.object) return false;
+  return markMeanings.some(({ kind, object }) => kind === 'timedOut' && object === markMeaning.object);
 }
 
 class RunReader {
@@ -38,11 +38,11 @@ class RunReader {
   }
 
   itemsOf(step: TraceStep): ScriptItem[] {
-    const items = step.happenings
-      .filter((happening) => !isOwnTimer(happening, step))
-      .flatMap((happening) => this.occurrences(happening));
+    const items = step.markMeanings
+      .filter((markMeaning) => !isOwnTimer(markMeaning, step))
+      .flatMap((markMeaning) => this.occurrences(markMeaning));
     const isEntered = ({ name, active }: ObjectSnapshot): boolean =>
-      step.happenings.some(
+      step.markMeanings.some(
         (each) =>
           each.kind === 'entered' &&
           each.object === name &&
@@ -70,34 +70,37 @@ class RunReader {
     return message;
   }
 
-  private occurrences(happening: TraceStep['happenings'][number]): ScriptItem[] {
+  private occurrences(markMeaning: TraceStep['markMeanings'][number]): ScriptItem[] {
     const ends = ({ id }: RunMessage, ...kinds: ('send' | 'receive')[]): ScriptItem[] =>
       kinds.map((kind) => ({ kind, message: id }));
-    if (happening.kind === 'timedOut') {
+    if (markMeaning.kind === 'timedOut') {
       return ends(
-        this.message(happening.label, [], {
-          to: this.lifeline(happening.lifeline ?? happening.object),
+        this.message(markMeaning.label, [], {
+          to: this.lifeline(markMeaning.lifeline ?? markMeaning.object),
           timer: true,
         }),
         'receive',
       );
     }
-    if (happening.kind === 'sent') {
-      const [from, to] = [this.lifeline(happening.lifeline ?? happening.object), this.lifeline(happening.to)];
-      const message = this.message(happening.event, happening.values, { from, to });
-      if (happening.to === ENVIRONMENT) return ends(message, 'send', 'receive');
+    if (markMeaning.kind === 'sent') {
+      const [from, to] = [
+        this.lifeline(markMeaning.lifeline ?? markMeaning.object),
+        this.lifeline(markMeaning.to),
+      ];
+      const message = this.message(markMeaning.event, markMeaning.values, { from, to });
+      if (markMeaning.to === ENVIRONMENT) return ends(message, 'send', 'receive');
       message.waiting = true;
       this.queued.push(message);
       return ends(message, 'send');
     }
-    if (happening.kind !== 'received') return [];
-    const to = this.lifeline(happening.lifeline ?? happening.object);
-    const from = happening.from === undefined ? undefined : this.lifeline(happening.from);
+    if (markMeaning.kind !== 'received') return [];
+    const to = this.lifeline(markMeaning.lifeline ?? markMeaning.object);
+    const from = markMeaning.from === undefined ? undefined : this.lifeline(markMeaning.from);
     const index = this.queued.findIndex(
-      (sent) => sent.to === to && sent.name === happening.event && (!from || sent.from === from),
+      (sent) => sent.to === to && sent.name === markMeaning.event && (!from || sent.from === from),
     );
     if (index < 0) {
-      const message = this.message(happening.event, happening.values, { from, to });
+      const message = this.message(markMeaning.event, markMeaning.values, { from, to });
       return from ? ends(message, 'send', 'receive') : ends(message, 'receive');
     }
     const [message] = this.queued.splice(index, 1);
@@ -109,8 +112,8 @@ class RunReader {
 /** A run as a sequence diagram's script, with a lifeline for the environment and for each object that takes part. */
 export function runScript({ steps, loopStart }: Trace): RunScript {
   const interactions = new Set(
-    steps.flatMap(({ happenings }) =>
-      happenings.flatMap(({ object, lifeline }) => (lifeline === undefined ? [] : object)),
+    steps.flatMap(({ markMeanings }) =>
+      markMeanings.flatMap(({ object, lifeline }) => (lifeline === undefined ? [] : object)),
     ),
   );
   const reader = new RunReader(interactions);

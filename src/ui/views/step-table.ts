@@ -16,12 +16,12 @@ export interface StepColumn {
   values: string[];
 }
 
-export function signalsOf({ happenings }: TraceStep, kind: 'sent' | 'received'): string[] {
-  return happenings.flatMap((happening) => {
-    if (happening.kind !== kind) return [];
-    return happening.values.length > 0
-      ? `${happening.event}(${happening.values.join(', ')})`
-      : happening.event;
+export function signalsOf({ markMeanings }: TraceStep, kind: 'sent' | 'received'): string[] {
+  return markMeanings.flatMap((markMeaning) => {
+    if (markMeaning.kind !== kind) return [];
+    return markMeaning.values.length > 0
+      ? `${markMeaning.event}(${markMeaning.values.join(', ')})`
+      : markMeaning.event;
   });
 }
 

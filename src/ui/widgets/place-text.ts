@@ -1,5 +1,5 @@
-import type { SourcePosition } from '../../model/diagnostic';
+import type { Span } from '../../source/span';
 
-export function placeText({ file, line, column }: SourcePosition): string {
+export function placeText({ file, line, column }: Span): string {
   return `${file}, line ${line}, column ${column}`;
 }

@@ -31,8 +31,8 @@
     playback.trace ? snapshot?.active.map(({ element }) => element) : live.activeIn(workspace, behaviour),
   );
   const fired = $derived(
-    playback.current?.happenings.flatMap((happening) =>
-      happening.kind === 'fired' && happening.object === chart.object ? happening.element : [],
+    playback.current?.markMeanings.flatMap((markMeaning) =>
+      markMeaning.kind === 'fired' && markMeaning.object === chart.object ? markMeaning.element : [],
     ),
   );
   const marked = $derived(marksOf(workspace.checks.automatic?.report?.results ?? [], chart.object));

@@ -12,7 +12,7 @@ import { comment, Identifiers, type Line, Writer } from './text';
 function markWatchers(questions: Question[]): Map<number, number[]> {
   const watchers = new Map<number, number[]>();
   questions.forEach((question, index) => {
-    if (question.kind !== 'unmarked') return;
+    if (question.kind !== 'neverMarked') return;
     for (const mark of new Set(question.marks))
       watchers.set(mark, [...(watchers.get(mark) ?? []), index + 1]);
   });
@@ -94,7 +94,7 @@ class Printer {
     for (const line of paragraph) out.line(` * ${line}`.trimEnd());
     out.line(' */');
     out.line('');
-    if (!this.questions.some(({ kind }) => kind === 'invariant' || kind === 'unmarked')) return;
+    if (!this.questions.some(({ kind }) => kind === 'invariant' || kind === 'neverMarked')) return;
     out.line('#ifndef check');
     out.line('#define check(question, condition) assert(condition)');
     out.line('#endif');
@@ -219,7 +219,7 @@ export function promelaModel(system: System, questions: Question[]): PromelaMode
   };
 }
 
-/** The System, which has no ghosts, as one Promela process. Questions are numbered from 1. */
+/** The System, which has no sliced variables, as one Promela process. Questions are numbered from 1. */
 export function toPromela(system: System, questions: Question[]): Translation {
   const printer = new Printer(system, questions);
   const lines = [...printer.modelLines(), ...printer.claimLines()];

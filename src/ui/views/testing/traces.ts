@@ -7,10 +7,10 @@ const snapshot = (name, state, queue, count) => ({
 
 /** A timer makes the door ring the bell, which later sounds. From step 1 on it all repeats. */
 export function doorbell({ door = 'door', ring = 'ring', idle = 'idle' } = {}) {
-  const step = (summary, state, queue, count, ...happenings) => ({
+  const step = (summary, state, queue, count, ...markMeanings) => ({
     summary,
     cause: 'message',
-    happenings: happenings.map((happening) => ({ mark: 0, values: [], ...happening })),
+    markMeanings: markMeanings.map((markMeaning) => ({ mark: 0, values: [], ...markMeaning })),
     objects: [snapshot(door, state, []), snapshot('bell', 'quiet', queue, count)],
     assumptions: [],
   });

@@ -1,9 +1,4 @@
-/** Lines and columns count from 1. */
-export interface SourcePosition {
-  file: string;
-  line: number;
-  column: number;
-}
+import type { Span } from './span';
 
 export interface Diagnostic {
   severity: 'error' | 'warning' | 'info';
@@ -11,7 +6,7 @@ export interface Diagnostic {
   code: string;
   /** Names the cause and says what to do. */
   message: string;
-  position?: SourcePosition;
+  position?: Span;
   /** The id of the model element concerned. */
   element?: string;
 }
@@ -20,6 +15,6 @@ export interface Diagnostic {
 export type Outcome<T> =
   { ok: true; value: T; diagnostics: Diagnostic[] } | { ok: false; diagnostics: Diagnostic[] };
 
-export function refuse(code: string, message: string, position?: SourcePosition): Outcome<never> {
+export function refuse(code: string, message: string, position?: Span): Outcome<never> {
   return { ok: false, diagnostics: [{ severity: 'error', code, message, position }] };
 }

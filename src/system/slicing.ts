@@ -3,15 +3,15 @@ import type { Statement, System } from './system';
 import { FALSE, variablesIn } from './term';
 
 /**
- * The System that engines search. Indices stay as they are: each ghost becomes a constant 0 that nothing reads
- * or writes. An `if` that reads a ghost holds only what is shown, so it goes too.
+ * The System that engines search. Indices stay as they are: each sliced variable becomes a constant 0 that nothing reads
+ * or writes. An `if` that reads a sliced variable holds only what is shown, so it goes too.
  */
-export function withoutGhosts(system: System): System {
-  const isGhost = (variable: number): boolean => system.variables[variable].lifetime === 'ghost';
+export function withoutSliced(system: System): System {
+  const isSliced = (variable: number): boolean => system.variables[variable].lifetime === 'sliced';
   const dropShownBranches = (body: Statement[]): Statement[] =>
     body.flatMap((statement) => {
       if (statement.kind !== 'if') return [statement];
-      if ([...variablesIn(statement.test)].some(isGhost)) return [];
+      if ([...variablesIn(statement.test)].some(isSliced)) return [];
       return when(statement.test, dropShownBranches(statement.then), dropShownBranches(statement.otherwise));
     });
   const plain = rewriteStatements(system, (statement) => {
@@ -21,16 +21,16 @@ export function withoutGhosts(system: System): System {
       return [
         {
           ...statement,
-          values: statement.values.map((value, field) => (isGhost(fields[field]) ? FALSE : value)),
+          values: statement.values.map((value, field) => (isSliced(fields[field]) ? FALSE : value)),
         },
       ];
     }
-    return statement.kind === 'assign' && isGhost(statement.variable) ? [] : [statement];
+    return statement.kind === 'assign' && isSliced(statement.variable) ? [] : [statement];
   });
   return {
     ...plain,
     variables: system.variables.map((variable, index) =>
-      isGhost(index)
+      isSliced(index)
         ? { name: variable.name, type: 'integer', min: 0, max: 0, initial: 0, lifetime: 'scratch' }
         : variable,
     ),
