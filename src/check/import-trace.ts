@@ -1,10 +1,10 @@
 import { explicitEngine } from '../engines/explicit/explicit-engine';
 import { runFromNusmvTrace } from '../engines/nusmv/engine';
 import { readNusmvTraces } from '../engines/nusmv/traces';
-import { faultOf } from '../engines/smv/checker/confirm-trace';
-import type { SmvTrace } from '../engines/smv/checker/result';
-import type { FlatModel, Property } from '../engines/smv/language/flat-model';
-import type { Value, Variable } from '../engines/smv/language/term';
+import { faultOf } from '../smv/checker/confirm-trace';
+import type { SmvTrace } from '../smv/checker/result';
+import type { FlatModel, Property } from '../smv/language/flat-model';
+import type { Value, Variable } from '../smv/language/term';
 import { refuse, type Outcome } from '../source/diagnostic';
 import type { Settings } from '../model/settings';
 import { narrate } from '../trace/narrate';

@@ -1,6 +1,6 @@
 import type { EngineLimits, EngineName } from '../engines/engine';
-import { checkSmv } from '../engines/smv/checker/check-smv';
-import type { SmvMessage, SmvPropertyResult } from '../engines/smv/checker/result';
+import { checkSmv } from '../smv/checker/check-smv';
+import type { SmvMessage, SmvPropertyResult } from '../smv/checker/result';
 import type { Diagnostic } from '../source/diagnostic';
 import { LineIndex } from '../source/span';
 import { loopSentence } from '../trace/explain';

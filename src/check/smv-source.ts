@@ -1,6 +1,6 @@
-import type { FlatModel } from '../engines/smv/language/flat-model';
-import { readModel } from '../engines/smv/language/read-model';
-import { Refusal } from '../engines/smv/language/source';
+import type { FlatModel } from '../smv/language/flat-model';
+import { readModel } from '../smv/language/read-model';
+import { Refusal } from '../smv/language/source';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { LineIndex } from '../source/span';
 import type { Source } from './request';
