@@ -1,5 +1,5 @@
 import type { Action, Trigger } from './action';
-import type { Box, Code, Element, ElementId, Note, Point } from './element';
+import type { Box, Code, Element, ElementId, Note, Omission, Point } from './element';
 import type { Attribute } from './structure';
 
 export interface Activity extends Element {
@@ -12,6 +12,9 @@ export interface Activity extends Element {
   attributes: Attribute[];
   /** Tagged values, such as `spin.process`. */
   tags: Record<string, string>;
+  /** As for a state machine. */
+  freehand?: boolean;
+  omissions?: Omission[];
   notes?: Note[];
 }
 

@@ -17,6 +17,13 @@ export interface Code {
   position?: Span;
 }
 
+/** Part of a file that may bear on a behaviour and is left out of it. Every verdict on that behaviour rests on it. */
+export interface Omission {
+  /** The assumption, as a sentence for the user. */
+  text: string;
+  position?: Span;
+}
+
 /** Geometry is in absolute diagram pixels, never relative to a parent. */
 export interface Point {
   x: number;

@@ -1,4 +1,4 @@
-import type { Code, Element, ElementId, Note } from './element';
+import type { Code, Element, ElementId, Note, Omission } from './element';
 
 export interface Interaction extends Element {
   kind: 'interaction';
@@ -8,6 +8,7 @@ export interface Interaction extends Element {
   messages: Message[];
   /** From top to bottom. */
   fragments: Fragment[];
+  omissions?: Omission[];
   notes?: Note[];
 }
 

@@ -1,5 +1,5 @@
 import type { Action, NamedValue, Trigger } from './action';
-import type { Box, Code, Element, ElementId, Note, Point } from './element';
+import type { Box, Code, Element, ElementId, Note, Omission, Point } from './element';
 import type { Attribute } from './structure';
 
 export interface StateMachine extends Element {
@@ -19,6 +19,12 @@ export interface StateMachine extends Element {
   dataModel?: string;
   /** With SCXML's `binding="late"`: for each attribute's id, the state whose first entry gives it its value. */
   lateBinding?: Record<ElementId, ElementId>;
+  /**
+   * Typed or drawn with no model behind it, as in Mermaid. It exchanges events only by a `send` that names the
+   * receiver, and a variable that it does not declare belongs to the host.
+   */
+  freehand?: boolean;
+  omissions?: Omission[];
   notes?: Note[];
 }
 
@@ -54,6 +60,12 @@ export interface State extends Element {
   drawnApart?: boolean;
   /** Nobody drew this state: it holds the branches of a fork that was drawn among plain states. */
   implicit?: boolean;
+  /** The id that a text gives it, where the diagram shows another name. Properties may use either. */
+  alias?: string;
+  /** Lines inside the state that mean nothing to a check. */
+  description?: string[];
+  /** A run may rest here for ever. */
+  validEnd?: boolean;
   bounds?: Box;
 }
 
@@ -70,6 +82,8 @@ export interface Pseudostate extends Element {
     | 'exitPoint'
     | 'terminate';
   refersTo?: ElementId;
+  /** Nobody drew this initial pseudostate: it leads to where a sketch without one is taken to start. */
+  implicit?: boolean;
   bounds?: Box;
 }
 
