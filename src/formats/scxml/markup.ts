@@ -1,24 +1,10 @@
-import { escapeXml } from '../escape-xml';
+import { block, type Attributes, type Markup } from '../xml-writer';
 
-export interface Markup {
-  tag: string;
-  attributes: Record<string, string | undefined>;
-  children: Markup[];
-  text?: string;
-}
+export type { Markup };
 
-export function markup(tag: string, attributes: Markup['attributes'] = {}, children: Markup[] = []): Markup {
-  return { tag, attributes, children };
-}
-
-export function printMarkup({ tag, attributes, children, text }: Markup, indent = ''): string {
-  const written = Object.entries(attributes).map(([name, value]) =>
-    value ? ` ${name}="${escapeXml(value)}"` : '',
-  );
-  const head = `${indent}<${tag}${written.join('')}`;
-  if (text) return `${head}>${escapeXml(text).replaceAll('&#10;', '\n')}</${tag}>\n`;
-  if (children.length === 0) return `${head}/>\n`;
-  return `${head}>\n${children.map((child) => printMarkup(child, `${indent}  `)).join('')}${indent}</${tag}>\n`;
+/** An attribute with no value is left out. */
+export function markup(tag: string, attributes: Attributes = {}, children: Markup[] = []): Markup {
+  return block(tag, Object.fromEntries(Object.entries(attributes).filter(([, value]) => value)), children);
 }
 
 /** Gives each wanted name an XML name that no other has. */

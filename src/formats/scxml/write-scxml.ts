@@ -10,7 +10,8 @@ import {
   type StateMachine,
   type Vertex,
 } from '../../model/state-machine';
-import { markup, Names, printMarkup, type Markup } from './markup';
+import { xmlDocument } from '../xml-writer';
+import { markup, Names, type Markup } from './markup';
 import { ContentWriter, payloadMarkup, type Lose } from './write-content';
 import { redirectReturns } from './write-history';
 import {
@@ -63,7 +64,7 @@ export function writeScxml(model: Model, machineId?: ElementId): Outcome<string>
   const { root } = new ChartWriter(model, [machine], lose);
   return {
     ok: true,
-    value: `<?xml version="1.0" encoding="UTF-8"?>\n${printMarkup(root)}`,
+    value: xmlDocument(root),
     diagnostics: [...losses.values()],
   };
 }
@@ -255,7 +256,8 @@ export class ChartWriter {
       ({ vertex, incoming }) => vertex.kind.endsWith('History') && incoming.length === 0,
     );
     if (isPlain && effect.length === 0) {
-      holder.attributes.initial = targetIds(lone && this.machine.semantics !== 'scxml' ? [lone] : targets);
+      holder.attributes.initial =
+        targetIds(lone && this.machine.semantics !== 'scxml' ? [lone] : targets) || undefined;
     } else if (isPlain && holder !== this.root) {
       holder.children.unshift(
         markup('initial', {}, [

@@ -8,7 +8,8 @@
   import './diagram.css';
   import { DiagramIndex } from './diagram-index';
   import DiagramToolbar from './DiagramToolbar.svelte';
-  import { mirror, type Highlights, type Mark } from './highlights';
+  import type { Mark } from '../../export/result-groups';
+  import { mirror, type Highlights } from './highlights';
   import { journeysOf } from './journeys';
   import Markers from './Markers.svelte';
   import Picture from './Picture.svelte';

@@ -1,7 +1,6 @@
 import type { Diagram } from '../../diagram/diagram';
+import type { Mark } from '../../export/result-groups';
 import type { ElementId } from '../../model/element';
-
-export type Mark = 'unreachable' | 'never-fires';
 
 /** How elements are set off. Each element reads only its own entry, so a step redraws only what changed. */
 export interface Highlights {

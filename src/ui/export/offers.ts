@@ -2,7 +2,7 @@ import type { Report } from '../../check/report';
 import type { Diagram } from '../../diagram/diagram';
 import type { Model } from '../../model/model';
 import type { Trace } from '../../trace/trace';
-import type { Watch } from '../views/step-table';
+import type { Watch } from '../../export/step-table';
 
 /** What is open, and so can be exported. */
 export interface Exportable {
@@ -31,7 +31,7 @@ function diagramOffers(name: string, diagram: Diagram): Offer[] {
       label: 'Diagram as SVG',
       file: `${stem}.svg`,
       type: 'image/svg+xml',
-      make: async () => (await import('./svg')).svgFile(diagram),
+      make: async () => (await import('../../export/svg')).svgFile(diagram),
     },
     {
       label: 'Diagram as PNG',
@@ -60,20 +60,22 @@ function scxmlOffer(name: string, model: Model, machine: Diagram): Offer {
 function runOffers(name: string, trace: Trace): Offer[] {
   const run = `${name} run`;
   const svg = async (): Promise<string> =>
-    (await import('./svg')).svgFile((await import('./run-picture')).runPicture(run, trace));
+    (await import('../../export/svg')).svgFile(
+      (await import('../../export/run-picture')).runPicture(run, trace),
+    );
   return [
     { label: 'Run as SVG', file: `${run}.svg`, type: 'image/svg+xml', make: svg },
     {
       label: 'Run as PlantUML',
       file: `${run}.puml`,
       type: 'text/plain',
-      make: async () => (await import('./plantuml')).plantUmlFile(run, trace),
+      make: async () => (await import('../../export/plantuml')).plantUmlFile(run, trace),
     },
     {
       label: 'Run as XMI for Papyrus',
       file: `${run}.zip`,
       type: 'application/zip',
-      make: async () => (await import('./papyrus')).papyrusZip(run, trace),
+      make: async () => (await import('../../export/papyrus')).papyrusZip(run, trace),
     },
   ];
 }
@@ -84,14 +86,14 @@ export function offersFor({ name, model, diagram, trace, watches, report, diagra
     label: 'Table of steps as CSV',
     file: `${name} steps.csv`,
     type: 'text/csv',
-    make: async () => (await import('./csv')).csvFile(shown, watches),
+    make: async () => (await import('../../export/csv')).csvFile(shown, watches),
   });
   const whole = (checked: Report): Offer => ({
     label: 'Report as HTML',
     file: `${name} report.html`,
     type: 'text/html',
     make: async () =>
-      (await import('./report')).reportFile({
+      (await import('../../export/report')).reportFile({
         name,
         model,
         report: checked,

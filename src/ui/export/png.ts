@@ -1,5 +1,5 @@
 import type { Size } from '../../diagram/geometry';
-import { svgFile, type Picture } from './svg';
+import { svgFile, type Picture } from '../../export/svg';
 
 /** What every browser's canvas can hold. */
 const LARGEST = { side: 16_000, area: 16_000_000 };

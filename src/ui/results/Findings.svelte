@@ -2,10 +2,10 @@
   import { SvelteSet } from 'svelte/reactivity';
   import type { Workspace } from '../state/workspace.svelte';
   import Capped from '../widgets/Capped.svelte';
-  import { failuresOf, groupsOf } from './findings';
+  import { failuresOf, groupsOf } from '../../export/result-groups';
   import ResultRow from './ResultRow.svelte';
   import Row from './Row.svelte';
-  import { counted } from './wording';
+  import { counted } from '../../export/wording';
 
   const { workspace }: { workspace: Workspace } = $props();
   const FIRST_WARNINGS = 4;

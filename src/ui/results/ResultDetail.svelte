@@ -4,7 +4,7 @@
   import type { Workspace } from '../state/workspace.svelte';
   import { engines } from '../state/engines.svelte';
   import { qualifiedVerdict } from '../../check/wording';
-  import { ENGINE_TITLES } from './wording';
+  import { ENGINE_TITLES } from '../../export/wording';
 
   const { workspace, result, actions }: { workspace: Workspace; result: Result; actions?: Snippet } =
     $props();

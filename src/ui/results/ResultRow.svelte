@@ -7,7 +7,7 @@
   import ResultRow from './ResultRow.svelte';
   import Row from './Row.svelte';
   import { headline, qualifiedVerdict } from '../../check/wording';
-  import { counted } from './wording';
+  import { counted } from '../../export/wording';
 
   interface Props {
     workspace: Workspace;

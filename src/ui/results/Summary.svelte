@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Workspace } from '../state/workspace.svelte';
-  import { failuresOf } from './findings';
-  import { counted } from './wording';
+  import { failuresOf } from '../../export/result-groups';
+  import { counted } from '../../export/wording';
 
   const { workspace }: { workspace: Workspace } = $props();
   const checks = $derived(workspace.checks);

@@ -3,7 +3,7 @@
   import type { Settings } from '../../model/settings';
   import { MAX_OWN_QUEUE } from '../../semantics/lowered';
   import FormulaField from '../properties/FormulaField.svelte';
-  import { counted } from '../results/wording';
+  import { counted } from '../../export/wording';
   import type { Workspace } from '../state/workspace.svelte';
   import Assumptions from './Assumptions.svelte';
   import { including, withEntry } from './editing';

@@ -1,7 +1,7 @@
 import type { Model } from '../../model/model';
 import type { Settings } from '../../model/settings';
 import type { Trace } from '../../trace/trace';
-import type { Watch } from '../views/step-table';
+import type { Watch } from '../../export/step-table';
 import { modelWorker } from '../workers/workers';
 
 type Evaluated = Watch & { problem?: string };

@@ -10,9 +10,9 @@
   import DrawnLink from '../diagram/DrawnLink.svelte';
   import DrawnShape from '../diagram/DrawnShape.svelte';
   import { NO_HIGHLIGHTS, type Highlights } from '../diagram/highlights';
-  import { runScript } from './run-script';
+  import { runScript } from '../../export/run-script';
   import { Scroller, stepKeys, stretchesIn } from './scroller.svelte';
-  import { remarksOf } from './step-table';
+  import { remarksOf } from '../../export/step-table';
 
   let { trace, step, onstep }: { trace: Trace; step: number; onstep: (step: number) => void } = $props();
 

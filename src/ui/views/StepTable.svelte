@@ -11,7 +11,7 @@
     withWatches,
     type StepColumn,
     type Watch,
-  } from './step-table';
+  } from '../../export/step-table';
 
   interface Props {
     trace: Trace;

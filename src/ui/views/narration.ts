@@ -1,8 +1,8 @@
 import { kindName, type Diagram, type Link, type Shape, type TextBlock } from '../../diagram/diagram';
 import type { ElementId } from '../../model/element';
 import type { Trace } from '../../trace/trace';
-import { statesText } from './run-script';
-import { remarksOf } from './step-table';
+import { statesText } from '../../export/run-script';
+import { remarksOf } from '../../export/step-table';
 
 /** Sentences that say what a step does and changes. Step 0 says how everything starts. */
 export function narrateStep(trace: Trace, index: number): string[] {

@@ -4,9 +4,9 @@ import { layoutSequence } from '../../diagram/sequence/sequence';
 import { at, chart, code, state } from '../../diagram/testing/charts';
 import { journeysOf } from '../diagram/journeys';
 import { narrateDiagram, narrateStep } from './narration';
-import { runScript } from './run-script';
-import { columnName, isChanged, stepColumns, withWatches } from './step-table';
-import { doorbell } from './testing/traces';
+import { runScript } from '../../export/run-script';
+import { columnName, isChanged, stepColumns, withWatches } from '../../export/step-table';
+import { doorbell } from '../../export/testing/traces';
 
 test('a run has a lifeline for each object and the environment, and all four kinds of event', () => {
   const { lifelines, messages, messagesByStep } = runScript(doorbell());

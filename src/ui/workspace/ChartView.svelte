@@ -1,7 +1,7 @@
 <script lang="ts">
   import DiagramView from '../diagram/DiagramView.svelte';
   import type { LiveLink } from '../live/live-link.svelte';
-  import { marksOf } from '../results/findings';
+  import { marksOf } from '../../export/result-groups';
   import Spinner from '../widgets/Spinner.svelte';
   import { messageOf } from '../workers/worker-owner';
   import type { Chart } from '../state/chart-list';

@@ -3,7 +3,7 @@
   import type { Workspace } from '../state/workspace.svelte';
   import DiagnosticList from '../results/DiagnosticList.svelte';
   import Findings from '../results/Findings.svelte';
-  import { counted } from '../results/wording';
+  import { counted } from '../../export/wording';
 
   const { workspace, onassist }: { workspace: Workspace; onassist: () => void } = $props();
   const problems = $derived(workspace.diagnostics.filter(({ severity }) => severity !== 'info'));

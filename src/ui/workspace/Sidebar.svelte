@@ -5,7 +5,7 @@
   import ChecksPanel from './ChecksPanel.svelte';
   import { engines } from '../state/engines.svelte';
   import Summary from '../results/Summary.svelte';
-  import { ENGINE_TITLES } from '../results/wording';
+  import { ENGINE_TITLES } from '../../export/wording';
   import SettingsPanel from '../settings/SettingsPanel.svelte';
   import type { Workspace } from '../state/workspace.svelte';
 

@@ -1,8 +1,8 @@
-import type { Link, Shape } from '../../diagram/diagram';
-import { framePicture } from '../../diagram/frame';
-import { layoutSequence } from '../../diagram/sequence/sequence';
-import type { Box, Point } from '../../model/element';
-import { block, xmlDocument, type Attributes, type Markup } from './markup';
+import type { Link, Shape } from '../diagram/diagram';
+import { framePicture } from '../diagram/frame';
+import { layoutSequence } from '../diagram/sequence/sequence';
+import type { Box, Point } from '../model/element';
+import { block, xmlDocument, type Attributes, type Markup } from '../formats/xml-writer';
 import { UML_NAMESPACE } from './papyrus-model';
 import type { Scenario } from './scenario';
 

@@ -1,11 +1,11 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { checked, propertyResult, resultOf, sourceOf, textFile } from '../../check/testing/pipeline';
-import { corpusFile, hasCorpus } from '../../formats/testing/corpus';
-import { example, exampleFiles } from '../../formats/testing/examples';
-import { descendantsOf, parseXml, readXml } from '../../formats/xml';
-import { signalsOf } from '../views/step-table';
-import { doorbell } from '../views/testing/traces';
+import { checked, propertyResult, resultOf, sourceOf, textFile } from '../check/testing/pipeline';
+import { corpusFile, hasCorpus } from '../formats/testing/corpus';
+import { example, exampleFiles } from '../formats/testing/examples';
+import { descendantsOf, parseXml, readXml } from '../formats/xml';
+import { signalsOf } from './step-table';
+import { doorbell } from './testing/traces';
 import { papyrusFiles, papyrusZip } from './papyrus';
 
 const filesOf = (trace) =>

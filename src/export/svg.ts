@@ -1,9 +1,9 @@
-import type { Diagram, Link, Shape, TextBlock } from '../../diagram/diagram';
-import { linkStrokes, shapeStrokes, type Stroke } from '../../diagram/outline';
-import { FOLD_ROOM } from '../../diagram/graph/compartments';
-import { baselines, FONTS, textAt } from '../../diagram/text';
-import type { ElementId } from '../../model/element';
-import { block, tag, xmlDocument, type Markup } from './markup';
+import type { Diagram, Link, Shape, TextBlock } from '../diagram/diagram';
+import { linkStrokes, shapeStrokes, type Stroke } from '../diagram/outline';
+import { FOLD_ROOM } from '../diagram/graph/compartments';
+import { baselines, FONTS, textAt } from '../diagram/text';
+import type { ElementId } from '../model/element';
+import { block, tag, xmlDocument, type Markup } from '../formats/xml-writer';
 
 export type Picture = Pick<Diagram, 'name' | 'width' | 'height' | 'shapes' | 'links'>;
 

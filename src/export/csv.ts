@@ -1,5 +1,5 @@
-import type { Trace } from '../../trace/trace';
-import { columnName, remarksOf, stepColumns, withWatches, type Watch } from '../views/step-table';
+import type { Trace } from '../trace/trace';
+import { columnName, remarksOf, stepColumns, withWatches, type Watch } from './step-table';
 
 const WHOLE_NUMBER = /^-?\d+$/;
 /** What a spreadsheet would run as a formula, or turn into a number, a date or a time. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { failuresOf, groupsOf, marksOf } from './findings';
+import { failuresOf, groupsOf, marksOf } from './result-groups';
 
 const result = (id, kind, verdict, more = {}) => ({
   id,

@@ -1,6 +1,6 @@
-import { itemsOf, type Script, type ScriptItem } from '../../diagram/sequence/script';
-import type { Trace } from '../../trace/trace';
-import { runScript } from '../views/run-script';
+import { itemsOf, type Script, type ScriptItem } from '../diagram/sequence/script';
+import type { Trace } from '../trace/trace';
+import { runScript } from './run-script';
 
 export interface Scenario extends Script {
   /** What the fragments cannot say. */

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from 'fflate';
-import type { Trace } from '../../trace/trace';
-import { block, xmlDocument } from './markup';
+import type { Trace } from '../trace/trace';
+import { block, xmlDocument } from '../formats/xml-writer';
 import { papyrusModel } from './papyrus-model';
 import { papyrusNotation } from './papyrus-notation';
 import { scenarioOf } from './scenario';

@@ -1,5 +1,5 @@
-import { itemsOf, type ScriptItem } from '../../diagram/sequence/script';
-import { block, tag, xmlDocument, type Attributes, type Markup } from './markup';
+import { itemsOf, type ScriptItem } from '../diagram/sequence/script';
+import { block, tag, xmlDocument, type Attributes, type Markup } from '../formats/xml-writer';
 import type { Scenario } from './scenario';
 
 export const UML_NAMESPACE = 'http://www.eclipse.org/uml2/5.0.0/UML';

@@ -1,5 +1,5 @@
-import type { Result, ResultKind } from '../../check/report';
-import type { EngineName } from '../../engines/engine';
+import type { Result, ResultKind } from '../check/report';
+import type { EngineName } from '../engines/engine';
 
 export const ENGINE_TITLES: Record<EngineName, string> = {
   explicit: 'Explicit search',

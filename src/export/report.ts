@@ -1,13 +1,13 @@
-import type { Report, Result } from '../../check/report';
-import { headline, qualifiedVerdict } from '../../check/wording';
-import type { Diagram } from '../../diagram/diagram';
-import type { Diagnostic } from '../../source/diagnostic';
-import type { Model } from '../../model/model';
-import type { Trace } from '../../trace/trace';
-import { failuresOf, groupsOf } from '../results/findings';
-import { counted, ENGINE_TITLES } from '../results/wording';
-import { columnName, isChanged, remarksOf, stepColumns } from '../views/step-table';
-import { Markup, tag, type Content } from './markup';
+import type { Report, Result } from '../check/report';
+import { headline, qualifiedVerdict } from '../check/wording';
+import type { Diagram } from '../diagram/diagram';
+import type { Diagnostic } from '../source/diagnostic';
+import type { Model } from '../model/model';
+import type { Trace } from '../trace/trace';
+import { failuresOf, groupsOf } from './result-groups';
+import { counted, ENGINE_TITLES } from './wording';
+import { columnName, isChanged, remarksOf, stepColumns } from './step-table';
+import { block, htmlDocument, tag, type Content, type Markup } from '../formats/xml-writer';
 import { REPORT_STYLE } from './report-style';
 import { runPicture } from './run-picture';
 import { svgElement } from './svg';
@@ -174,12 +174,14 @@ export function reportFile({ name, model, diagrams, report }: ReportInput): stri
       `${BigInt(reachableStates).toLocaleString('en')} reachable ${reachableStates === '1' ? 'state' : 'states'}`,
   ];
   const head = [
-    new Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'),
-    new Markup(
-      `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
-    ),
+    block('meta', { charset: 'utf-8' }),
+    block('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
+    block('meta', {
+      'http-equiv': 'Content-Security-Policy',
+      content: "default-src 'none'; style-src 'unsafe-inline'",
+    }),
     tag('title', {}, `${name}: Counterplay report`),
-    tag('style', {}, new Markup(REPORT_STYLE)),
+    tag('style', {}, REPORT_STYLE),
   ];
   const body = [
     tag('h1', {}, name),
@@ -203,5 +205,7 @@ export function reportFile({ name, model, diagrams, report }: ReportInput): stri
       findings.length > 0 && findings.map((finding, index) => traceSection(finding, `trace-${index + 1}`)),
     ),
   ];
-  return `<!doctype html>\n${tag('html', { lang: 'en' }, tag('head', {}, head), tag('body', {}, tag('main', {}, body))).text}\n`;
+  return htmlDocument(
+    tag('html', { lang: 'en' }, tag('head', {}, head), tag('body', {}, tag('main', {}, body))),
+  );
 }

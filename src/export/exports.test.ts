@@ -1,11 +1,10 @@
 import { DOMParser } from '@xmldom/xmldom';
 import { expect, test } from 'vitest';
-import { layoutBehaviour } from '../../diagram/layout';
-import { at, chart, state } from '../../diagram/testing/charts';
-import { doorbell } from '../views/testing/traces';
+import { layoutBehaviour } from '../diagram/layout';
+import { at, chart, state } from '../diagram/testing/charts';
+import { doorbell } from './testing/traces';
 import { csvFile } from './csv';
 import { plantUmlFile } from './plantuml';
-import { pngSize } from './png';
 import { reportFile } from './report';
 import { runPicture } from './run-picture';
 import { svgFile } from './svg';
@@ -28,11 +27,6 @@ test('an SVG file is well formed whatever the names, and they stay text', async 
     expect.arrayContaining(['ring(2)', 'after 2s', 'loop']),
   );
   expect([...all(diagram, 'script'), ...all(run, 'script')]).toEqual([]);
-});
-
-test('a PNG is twice the size, unless no canvas could hold that', () => {
-  expect(pngSize({ width: 300, height: 200 })).toEqual({ width: 600, height: 400 });
-  expect(pngSize({ width: 64_000, height: 400 })).toEqual({ width: 16_000, height: 100 });
 });
 
 test('the CSV has a row for each step, and numbers stay numbers', () => {

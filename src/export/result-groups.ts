@@ -1,8 +1,9 @@
-import type { Result, ResultKind } from '../../check/report';
-import type { ElementId } from '../../model/element';
-import { headline, qualifiedVerdict } from '../../check/wording';
-import type { Mark } from '../diagram/highlights';
+import type { Result, ResultKind } from '../check/report';
+import type { ElementId } from '../model/element';
+import { headline, qualifiedVerdict } from '../check/wording';
 import { groupHeadlineOf } from './wording';
+
+export type Mark = 'unreachable' | 'never-fires';
 
 export interface Failure {
   result: Result;

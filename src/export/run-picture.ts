@@ -1,7 +1,7 @@
-import { framePicture } from '../../diagram/frame';
-import { layoutSequence } from '../../diagram/sequence/sequence';
-import type { Trace } from '../../trace/trace';
-import { runScript } from '../views/run-script';
+import { framePicture } from '../diagram/frame';
+import { layoutSequence } from '../diagram/sequence/sequence';
+import type { Trace } from '../trace/trace';
+import { runScript } from './run-script';
 import type { Picture } from './svg';
 
 /** The whole sequence diagram of a run. */

@@ -1,6 +1,6 @@
-import { messageText, type ScriptItem } from '../../diagram/sequence/script';
-import type { Trace } from '../../trace/trace';
-import { runScript } from '../views/run-script';
+import { messageText, type ScriptItem } from '../diagram/sequence/script';
+import type { Trace } from '../trace/trace';
+import { runScript } from './run-script';
 
 /** Writes as a code point whatever PlantUML could take for markup, a directive or the end of a name. */
 function plain(text: string): string {
