@@ -1,6 +1,6 @@
 import { haltingQuestions } from '../src/check/halting';
 import { readNamedProperty } from '../src/check/properties';
-import { readModel } from '../src/formats/read-model';
+import { readModelNow } from '../src/formats/testing/read-now';
 import type { Outcome } from '../src/source/diagnostic';
 import type { Model } from '../src/model/model';
 import { defaultSettings } from '../src/model/settings';
@@ -25,7 +25,7 @@ function valueOf<Value>(outcome: Outcome<Value>): Value {
 }
 
 export function readBenchmark({ name, text }: Benchmark): Model {
-  return valueOf(readModel([{ name, bytes: new TextEncoder().encode(text) }]));
+  return valueOf(readModelNow([{ name, bytes: new TextEncoder().encode(text) }]));
 }
 
 /** Lowers the model and states the questions as `check` does. */

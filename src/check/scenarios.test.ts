@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readModel } from '../formats/read-model';
+import { readModelNow } from '../formats/testing/read-now';
 import { withCompanions, xmiModels } from '../formats/testing/xmi-corpus';
 import { checkOf, machine, verdictsOf } from '../semantics/activity/testing/verdicts';
 import { interaction } from '../semantics/interaction/testing/diagrams';
@@ -167,7 +167,7 @@ describe('the activities and interactions of real files', () => {
   it.each(
     xmiModels.filter(({ activities, interactions }) => activities + interactions > 0).map(({ file }) => file),
   )('get verdicts in %s', { timeout: 120_000 }, async (file) => {
-    const model = readModel(withCompanions(file)).value;
+    const model = readModelNow(withCompanions(file)).value;
     const behaviours = model.behaviours.filter(({ kind }) => kind !== 'stateMachine');
     const report = await checkOf({ ...model, behaviours, instances: [] });
     expect(report.results.length).toBeGreaterThan(0);

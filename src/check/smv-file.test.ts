@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { corpusFile, hasCorpus } from '../formats/testing/corpus';
 import { defaultSettings } from '../model/settings';
 import { importTrace } from './import-trace';
-import { openFiles } from './open';
+import { openSmv } from './open';
 import { checked, sourceOf, textFile } from './testing/pipeline';
 
 const text = `MODULE main
@@ -39,7 +39,7 @@ test('typed properties follow, and move no line', async () => {
 });
 
 test('a fault in the file or in a typed property is named', async () => {
-  const { diagnostics } = openFiles([textFile('bad.smv', 'MODULE main\nVAR n : ;')]);
+  const { diagnostics } = openSmv(textFile('bad.smv', 'MODULE main\nVAR n : ;'));
   expect(diagnostics).toMatchObject([{ code: 'smv-refused', position: { file: 'bad.smv', line: 2 } }]);
   expect(await checked(counter, ['G m = 0'])).toMatchObject({
     results: [],

@@ -33,7 +33,7 @@ function readSettings(path: string | undefined): Outcome<Settings> {
   return text.ok ? parseSettings(text.value, path) : text;
 }
 
-export function readInputs(paths: string[], settingsPath?: string): Outcome<Inputs> {
+export async function readInputs(paths: string[], settingsPath?: string): Promise<Outcome<Inputs>> {
   const files: InputFile[] = [];
   for (const path of paths) {
     const file = readInput(path);
@@ -42,6 +42,6 @@ export function readInputs(paths: string[], settingsPath?: string): Outcome<Inpu
   }
   const settings = readSettings(settingsPath);
   if (!settings.ok) return settings;
-  const source = openFiles(files);
+  const source = await openFiles(files);
   return source.ok ? { ...source, value: { source: source.value, settings: settings.value } } : source;
 }

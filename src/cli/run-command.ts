@@ -131,7 +131,7 @@ async function outcomeOf(invocation: Invocation, surroundings: Surroundings): Pr
     const { port } = server.value.address() as AddressInfo;
     return answer({ code: EXIT.holds, text: () => `Counterplay is at http://localhost:${port}/\n` });
   }
-  const inputs = readInputs(invocation.files, invocation.settings);
+  const inputs = await readInputs(invocation.files, invocation.settings);
   if (!inputs.ok) return inputs;
   const outcome = await fileCommand(invocation, inputs.value, surroundings);
   return { ...outcome, diagnostics: [...inputs.diagnostics, ...outcome.diagnostics] };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { hasCorpus } from '../formats/testing/corpus';
 import { exampleFiles, examples } from '../formats/testing/examples';
-import { readModel } from '../formats/read-model';
+import { readModelNow } from '../formats/testing/read-now';
 import { transitionLabel } from '../model/labels';
 import { isState, verticesOf } from '../model/state-machine';
 import { layoutBehaviour } from './layout';
@@ -36,7 +36,7 @@ async function expectSoundPictures(outcome) {
 }
 
 test.each(examples)('example $id is drawn whole, and nothing collides', ({ id }) =>
-  expectSoundPictures(readModel(exampleFiles(id))),
+  expectSoundPictures(readModelNow(exampleFiles(id))),
 );
 
 describe.skipIf(!hasCorpus)('real files', () => {

@@ -17,6 +17,7 @@ import {
   tree,
   uml2,
 } from './testing/models';
+import { readModelNow } from './testing/read-now';
 import { trimFiles } from './trim';
 
 const plain = uml2(machine(states('A', 'B') + transition('A', 'B')));
@@ -52,12 +53,40 @@ describe('readModel', () => {
     ]);
   });
 
+  it('says which files it has read, and as what', async () => {
+    const { files } = await readModel([
+      zipOf({ 'model.xmi': fileOf(plain).bytes }),
+      fileOf(
+        '<?xml version="1.0"?><!-- <b> --><sc:scxml xmlns:sc="a"><sc:state id="A"/></sc:scxml>',
+        'chart',
+      ),
+      fileOf('<Diagram', 'model.notation'),
+      fileOf('{"token": "secret"}', 'keys.json'),
+      fileOf('<svg/>', 'logo.svg'),
+      fileOf('TOKEN=secret', '.env'),
+    ]);
+    expect(files.map(({ name, format }) => [name, format?.id])).toEqual([
+      ['model.zargo', 'xmi'],
+      ['chart', 'scxml'],
+      ['model.notation', undefined],
+      ['keys.json', undefined],
+      ['logo.svg', undefined],
+      ['.env', undefined],
+    ]);
+  });
+
   const bomb = zipOf({ 'model.xmi': [new Uint8Array(limits.unzippedBytes + 1), { level: 1 }] });
 
   it.each([
     ['an empty file', fileOf(''), 'unknown-format', 'is empty'],
-    ['prose', fileOf('hello'), 'unknown-format', 'neither XML nor JSON'],
+    ['prose', fileOf('hello'), 'unknown-format', 'no format that is known'],
     ['a saved web page', fileOf('<!DOCTYPE html><html><br>'), 'unknown-format', 'web page'],
+    [
+      'an itemis statechart',
+      fileOf('<xmi:XMI xmlns:s="http://www.yakindu.org/sct/sgraph/2.0.0"><s:Statechart/></xmi:XMI>', 'a.ysc'),
+      'unknown-format',
+      'itemis CREATE',
+    ],
     ['other XML', fileOf('<svg/>'), 'unknown-format', '<svg>'],
     [
       'classes alone',
@@ -79,14 +108,9 @@ describe('readModel', () => {
     ],
     ['a zip that unpacks past the limit', bomb, 'too-large', 'limit is 100 MB'],
     ['a zip that is cut off', { name: 'a.zip', bytes: bomb.bytes.slice(0, 40) }, 'damaged-archive', 'a.zip'],
-    [
-      'a zip of something else',
-      zipOf({ 'a.txt': new Uint8Array(1) }),
-      'unknown-format',
-      'no UML or SCXML file',
-    ],
-  ])('refuses %s with the cause', (_, file, code, words) => {
-    expect(readModel([file])).toMatchObject({
+    ['a zip of something else', zipOf({ 'a.txt': new Uint8Array(1) }), 'unknown-format', 'no model in it'],
+  ])('refuses %s with the cause', async (_, file, code, words) => {
+    expect(await readModel([file])).toMatchObject({
       ok: false,
       diagnostics: [{ severity: 'error', code, message: expect.stringContaining(words) }],
     });
@@ -134,19 +158,19 @@ describe('readModel', () => {
 });
 
 describe('trimFiles', () => {
-  it('leaves out what is not read, and keeps what is', () => {
+  it('leaves out what is not read, and keeps what is', async () => {
     const cluttered = uml2(
       machine(states('A &amp; &quot;B&quot;').replace('>', ' colour="mauve">')) +
         tag('packagedElement', 'UseCase', 'Shop'),
     );
-    const [trimmed] = trimFiles([fileOf(cluttered)]);
+    const [trimmed] = await trimFiles([fileOf(cluttered)]);
     expect(new TextDecoder().decode(trimmed.bytes)).not.toMatch(/mauve|Shop/);
     expect(tree(read(trimmed).first)).toBe('A & "B"');
   });
 
-  it('hands back files that it cannot read', () => {
+  it('hands back files that it cannot read', async () => {
     const files = [fileOf('<XMI')];
-    expect(trimFiles(files)).toBe(files);
+    expect(await trimFiles(files)).toBe(files);
   });
 });
 
@@ -184,7 +208,7 @@ describe.each(examples)('the example $id', ({ id }) => {
     };
     fc.assert(
       fc.property(fc.array(edit, { minLength: 1, maxLength: 12 }), (edits) => {
-        const outcome = readModel([fileOf(edits.reduce(apply, text.split('\n')).join('\n'), file.name)]);
+        const outcome = readModelNow([fileOf(edits.reduce(apply, text.split('\n')).join('\n'), file.name)]);
         if (outcome.ok) expect(brokenPromises(outcome.value)).toEqual([]);
         else expect(outcome.diagnostics.map(({ severity }) => severity)).toContain('error');
       }),

@@ -1,49 +1,110 @@
-import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import type { Model } from '../model/model';
+import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import { startOf } from '../source/span';
-import { isArchive, unpack } from './archive';
+import type { Format, Reader, TextFile } from './format';
 import type { InputFile } from './input-file';
-import { limits, megabytes } from './limits';
-import { readScxml } from './scxml/read-scxml';
+import { membersOf, type Member } from './members';
+import { FileShelf } from './opened-files';
+import { formatOf, formats } from './registry';
 import { decodeText } from './text';
-import { buildGraph } from './xmi/graph';
-import { isLayout, isXmi, readXmi } from './xmi/read-xmi';
-import { parseXml, type XmlElement } from './xml';
-import { readXState } from './xstate/read-xstate';
+import { unknownFormat } from './unknown-format';
 
-/** One file or archive member, parsed as far as is needed to tell its format. */
-export type Document =
-  { format: 'xmi' | 'scxml'; root: XmlElement } | { format: 'xstate'; name: string; text: string };
-
-/** Reads files that belong together. Each one's format is told by its content. */
-export function readModel(files: InputFile[]): Outcome<Model> {
-  const documents = openDocuments(files);
-  if (!documents.ok) return documents;
-  const model = readDocuments(documents.value);
-  const diagnostics = [...documents.diagnostics, ...model.diagnostics];
-  if (!model.ok) return { ok: false, diagnostics };
-  if (model.value.behaviours.length > 0) return { ...model, diagnostics };
-  return {
-    ok: false,
-    diagnostics: [...noBehaviour(files, documents.value, model.value).diagnostics, ...diagnostics],
-  };
+/** What became of a given file. An archive counts as read if one of its members does. */
+export interface FileUse {
+  name: string;
+  /** Absent if the file was not read. One that another includes has the format of that one. */
+  format?: Pick<Format, 'id' | 'language'>;
 }
 
-function readDocuments(documents: Document[]): Outcome<Model> {
-  const roots = (format: string): XmlElement[] =>
-    documents.flatMap((one) => (one.format === format && 'root' in one ? [one.root] : []));
-  const outcomes = [
-    ...(roots('xmi').length > 0 ? [readXmi(buildGraph(roots('xmi')))] : []),
-    ...(roots('scxml').length > 0 ? [readScxml(roots('scxml'))] : []),
-    ...documents.flatMap((one) => (one.format === 'xstate' ? [readXState(one.text, one.name)] : [])),
-  ];
-  const diagnostics = outcomes.flatMap((outcome) => outcome.diagnostics);
+/** An outcome, with what became of each given file, in order. A file with an error in it was read. */
+export type Opening<T> = Outcome<T> & { files: FileUse[] };
+
+export interface SniffedFile extends TextFile {
+  given: string;
+  format?: Format;
+  /** Why no format takes it. */
+  fault?: Diagnostic;
+}
+
+/** Reads files that belong together, and loads only the readers that they need. */
+export async function readModel(files: InputFile[]): Promise<Opening<Model>> {
+  const members = membersOf(files);
+  if (!members.ok) return { ...members, files: files.map(({ name }) => ({ name })) };
+  const sniffed = members.value.map((member) => sniff(member, decodeText(member)));
+  const needed = formats.filter((format) => sniffed.some((file) => file.format === format));
+  return readSniffed(files, sniffed, await loadReaders(needed));
+}
+
+export async function loadReaders(needed: Format[]): Promise<Map<Format, Reader>> {
+  return new Map(await Promise.all(needed.map(async (format) => [format, await format.load()] as const)));
+}
+
+export function sniff({ name, given }: Member, decoded: Outcome<string>): SniffedFile {
+  const file = { name, given, text: decoded.ok ? decoded.value : '' };
+  if (!decoded.ok) return { ...file, fault: unknownFormat(name, 'is not text in a known encoding') };
+  if (!/\S/.test(file.text)) return { ...file, fault: unknownFormat(name, 'is empty') };
+  const format = formatOf(file);
+  return format
+    ? { ...file, format }
+    : { ...file, fault: unknownFormat(name, 'is in no format that is known') };
+}
+
+export function readSniffed(
+  given: InputFile[],
+  sniffed: SniffedFile[],
+  readers: Map<Format, Reader>,
+): Opening<Model> {
+  const shelf = new FileShelf(sniffed);
+  const outcomes = [...readers].flatMap(([format, read]) => {
+    const own = sniffed.filter((file) => file.format === format);
+    if (own.length === 0) return [];
+    const outcome = read(own, shelf);
+    return own.every((file) => shelf.reasons.has(file)) ? [] : [outcome];
+  });
+
+  const reasonOf = (file: SniffedFile): Diagnostic | undefined => file.fault ?? shelf.reasons.get(file);
+  const readAs = (file: SniffedFile | undefined, depth = 0): Format | undefined => {
+    if (!file || depth > sniffed.length) return undefined;
+    if (!reasonOf(file)) return file.format;
+    const referrer = sniffed.find(({ name }) => name === shelf.referrers.get(file));
+    return readAs(referrer, depth + 1);
+  };
+  const files = given.map(({ name }): FileUse => {
+    const format = sniffed.map((file) => file.given === name && readAs(file)).find(Boolean);
+    return format ? { name, format: { id: format.id, language: format.language } } : { name };
+  });
+  // An archive is expected to hold other things too.
+  const unread = sniffed
+    .flatMap((file) => {
+      const reason = readAs(file) ? undefined : reasonOf(file);
+      return reason && (file.given === file.name || reason.code !== 'unknown-format') ? [reason] : [];
+    })
+    .map(withKnownFormats);
+
+  if (outcomes.length > 0) {
+    const warnings = unread.map((reason): Diagnostic => ({ ...reason, severity: 'warning' }));
+    return { ...merged(given, outcomes, warnings), files };
+  }
+  if (unread.length > 0) return { ok: false, diagnostics: unread, files };
+  return { ...refuse('unknown-format', `${given[0].name} is a zip archive with no model in it.`), files };
+}
+
+function withKnownFormats(reason: Diagnostic): Diagnostic {
+  if (reason.code !== 'unknown-format') return reason;
+  const titles = new Intl.ListFormat('en-GB').format(new Set(formats.map(({ title }) => title)));
+  return { ...reason, message: `${reason.message} Counterplay reads ${titles}.` };
+}
+
+function merged(given: InputFile[], outcomes: Outcome<Model>[], warnings: Diagnostic[]): Outcome<Model> {
+  const diagnostics = [...warnings, ...outcomes.flatMap((outcome) => outcome.diagnostics)];
   const models = outcomes.flatMap((outcome) => (outcome.ok ? [outcome.value] : []));
   if (models.length < outcomes.length) return { ok: false, diagnostics };
-  return { ok: true, value: models.length === 1 ? models[0] : merged(models), diagnostics };
+  const model = models.length === 1 ? models[0] : union(models);
+  if (model.behaviours.length > 0) return { ok: true, value: model, diagnostics };
+  return { ok: false, diagnostics: [...noBehaviour(given, model).diagnostics, ...diagnostics] };
 }
 
-function merged(models: Model[]): Model {
+function union(models: Model[]): Model {
   return {
     tool: [...new Set(models.map(({ tool }) => tool))].join(', '),
     behaviours: models.flatMap(({ behaviours }) => behaviours),
@@ -52,89 +113,18 @@ function merged(models: Model[]): Model {
     signals: models.flatMap(({ signals }) => signals),
     instances: models.flatMap(({ instances }) => instances),
     scenario: models.find(({ scenario }) => scenario)?.scenario,
+    checks: models.flatMap(({ checks }) => checks ?? []),
   };
 }
 
-export function openDocuments(files: InputFile[]): Outcome<Document[]> {
-  if (files.length === 0) return refuse('no-file', 'No file was given. Choose a UML or SCXML file.');
-  const documents: Document[] = [];
-  const skipped: Diagnostic[] = [];
-  for (const file of files) {
-    if (file.bytes.length > limits.fileBytes) {
-      const sizes = `${megabytes(file.bytes.length)}, and the limit is ${megabytes(limits.fileBytes)}`;
-      return refuse('too-large', `${file.name} is ${sizes}. Export only the part to check.`);
-    }
-    const members: Outcome<InputFile[]> = isArchive(file)
-      ? unpack(file)
-      : { ok: true, value: [file], diagnostics: [] };
-    if (!members.ok) return members;
-    for (const member of members.value) {
-      const opened = openDocument(member);
-      if (opened.ok) documents.push(...opened.value);
-      else if (!canDoWithout(member, opened.diagnostics[0])) return opened;
-      else if (member === file || opened.diagnostics[0].code === 'malformed-xml')
-        skipped.push(...opened.diagnostics);
-    }
-  }
-  if (documents.length > 0)
-    return {
-      ok: true,
-      value: documents,
-      diagnostics: skipped.map((one) => ({ ...one, severity: 'warning' })),
-    };
-  if (skipped.length > 0) return { ok: false, diagnostics: skipped };
-  return refuse('unknown-format', `${files[0].name} is a zip archive with no UML or SCXML file in it.`);
-}
-
-/** A stray file or a damaged layout takes nothing from the model's meaning. */
-function canDoWithout({ name }: InputFile, { code }: Diagnostic): boolean {
-  return code === 'unknown-format' || /\.(pgml|notation|di)$|\/BINARY-/.test(name);
-}
-
-function openDocument(file: InputFile): Outcome<Document[]> {
-  const { name } = file;
-  const start = startOf(name);
-  const unknown = (cause: string, position = start): Outcome<never> =>
-    refuse(
-      'unknown-format',
-      `${name} ${cause}. Counterplay reads UML as XMI, SCXML, and XState machines as JSON.`,
-      position,
-    );
-  if (file.bytes.length === 0) return unknown('is empty');
-  const text = decodeText(file);
-  if (!text.ok) return unknown('is not text in a known encoding');
-  const first = /\S/.exec(text.value)?.[0];
-  if (first === '{')
-    return { ok: true, value: [{ format: 'xstate', name, text: text.value }], diagnostics: [] };
-  if (first !== '<') return unknown(first ? 'is neither XML nor JSON' : 'is empty');
-  if (/^\s*<(!doctype )?html/i.test(text.value))
-    return unknown('is a web page; download the raw file instead');
-
-  const xml = parseXml(text.value, name);
-  if (!xml.ok) return xml;
-  const root = xml.value;
-  // ArgoUML's own .uml file is a wrapper around the model and its diagrams.
-  const parts = (root.name === 'uml' ? root.children : [root]).flatMap((part): Document[] => {
-    if (/^a?scxml$/.test(part.name)) return [{ format: 'scxml', root: part }];
-    return isXmi(part) || isLayout(part) ? [{ format: 'xmi', root: part }] : [];
-  });
-  if (parts.length === 0)
-    return unknown(`is XML of another kind, which begins with <${root.name}>`, root.position);
-  return { ok: true, value: parts, diagnostics: [] };
-}
-
-function noBehaviour(files: InputFile[], documents: Document[], { classes }: Model): Outcome<never> {
-  const names = files.map(({ name }) => name).join(', ');
-  const position = startOf(files[0].name);
-  if (documents.every((one) => 'root' in one && isLayout(one.root))) {
-    return refuse(
-      'no-behaviour',
-      `${names} holds only the layout of a diagram. Open it together with its .uml file.`,
-      position,
-    );
-  }
+function noBehaviour(given: InputFile[], { classes }: Model): Outcome<never> {
+  const names = given.map(({ name }) => name).join(', ');
   const found =
     classes.length > 0 ? `, only ${classes.length === 1 ? 'a class' : `${classes.length} classes`}` : '';
   const cause = `There is no state machine, activity or sequence diagram with anything in it in ${names}${found}`;
-  return refuse('no-behaviour', `${cause}. Draw one, or export the package that holds it.`, position);
+  return refuse(
+    'no-behaviour',
+    `${cause}. Draw one, or export the package that holds it.`,
+    startOf(given[0].name),
+  );
 }

@@ -1,89 +1,22 @@
-// Makes files small enough for a link. It knows no tool: it watches what the XMI reader looks at, writes only
-// that, and keeps the result only if it reads as the same Model.
 import type { InputFile } from './input-file';
-import { openDocuments, readModel } from './read-model';
-import { buildGraph } from './xmi/graph';
-import { readXmi } from './xmi/read-xmi';
-import type { XmlElement } from './xml';
+import { membersOf } from './members';
+import { readModel, sniff } from './read-model';
+import { decodeText } from './text';
 
-interface Use {
-  original: XmlElement;
-  /** Whether the element matters even if nothing below it does. */
-  needed: boolean;
-  keys: Set<string>;
-  text: boolean;
-  children: Use[];
+/** The same Model and diagnostics from fewer bytes, for a link. Positions are those of the new text. */
+export async function trimFiles(files: InputFile[]): Promise<InputFile[]> {
+  const members = membersOf(files);
+  if (!members.ok) return files;
+  const texts = members.value
+    .map((member) => sniff(member, decodeText(member)))
+    .filter(({ format }) => format);
+  if (texts.some(({ format }) => format?.id !== 'xmi')) return files;
+  const { trimXmi } = await import('./xmi/trim');
+  const trimmed = trimXmi(texts);
+  return trimmed.length > 0 && (await meaningOf(trimmed)) === (await meaningOf(files)) ? trimmed : files;
 }
 
-/** The same Model and diagnostics from fewer bytes. Positions are those of the new text. */
-export function trimFiles(files: InputFile[]): InputFile[] {
-  const documents = openDocuments(files);
-  const roots = documents.ok
-    ? documents.value.flatMap((one) => (one.format === 'xmi' ? [one.root] : []))
-    : [];
-  if (!documents.ok || roots.length < documents.value.length) return files;
-
-  const uses = new Map<XmlElement, Use>();
-  const watched = roots.map((root) => watch(root, uses));
-  const graph = buildGraph(watched);
-  // Building the graph looks at every element, which says nothing about its use.
-  for (const use of uses.values()) use.needed = false;
-  readXmi(Object.assign(graph, { onUse: (xml: XmlElement) => (uses.get(xml)!.needed = true) }));
-  const trimmed = watched.flatMap((root, index) => {
-    const text = written(uses.get(root)!);
-    const shared = roots.slice(0, index).some(({ position }) => position.file === roots[index].position.file);
-    const name = roots[index].position.file + (shared ? `/${index}.pgml` : '');
-    return text ? [{ name, bytes: new TextEncoder().encode(text) }] : [];
-  });
-  return meaningOf(trimmed) === meaningOf(files) ? trimmed : files;
-}
-
-function meaningOf(files: InputFile[]): string {
-  return JSON.stringify(readModel(files), (key, value: unknown) => (key === 'position' ? undefined : value));
-}
-
-/** A copy of the element that records in `uses` what is read from it. */
-function watch(original: XmlElement, uses: Map<XmlElement, Use>): XmlElement {
-  const children = original.children.map((child) => watch(child, uses));
-  const use: Use = {
-    original,
-    needed: false,
-    keys: new Set(),
-    text: false,
-    children: children.map((child) => uses.get(child)!),
-  };
-  const note = (key: string | symbol): void => {
-    if (typeof key !== 'string' || !(key in original.attributes)) return;
-    use.keys.add(key);
-    use.needed = true;
-  };
-  const copy: XmlElement = {
-    ...original,
-    children,
-    attributes: new Proxy(original.attributes, {
-      get: (attributes, key) => (note(key), Reflect.get(attributes, key)),
-      has: (attributes, key) => (note(key), key in attributes),
-    }),
-    get text() {
-      use.needed = use.text = true;
-      return original.text;
-    },
-  };
-  uses.set(copy, use);
-  return copy;
-}
-
-function escaped(text: string): string {
-  return text.replace(/[&<>"\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-function written({ original, needed, keys, text, children }: Use): string {
-  const inside = children.map(written).join('');
-  if (!needed && !inside) return '';
-  const tag = original.prefix ? `${original.prefix}:${original.name}` : original.name;
-  const attributes = Object.entries(original.attributes)
-    .filter(([key]) => keys.has(key) || key.startsWith('xmlns'))
-    .map(([key, value = '']) => ` ${key}="${escaped(value)}"`);
-  const content = inside ? `\n${inside}` : text ? escaped(original.text) : '';
-  return `<${tag}${attributes.join('')}${content ? `>${content}</${tag}>` : '/>'}\n`;
+async function meaningOf(files: InputFile[]): Promise<string> {
+  const opening = { ...(await readModel(files)), files: undefined };
+  return JSON.stringify(opening, (key, value: unknown) => (key === 'position' ? undefined : value));
 }

@@ -1,8 +1,9 @@
 import { BUILT_SPIN } from '../../../wasm/spin/folder';
 import { nodeHost } from '../../cli/node-host';
+import { readModelNow } from '../../formats/testing/read-now';
 import { defaultSettings } from '../../model/settings';
 import { check } from '../check';
-import { openFiles } from '../open';
+import { openSmv } from '../open';
 
 export const host = nodeHost(BUILT_SPIN);
 
@@ -11,9 +12,10 @@ export function textFile(name, text) {
 }
 
 export function sourceOf(...files) {
-  const opened = openFiles(files);
+  const isSmv = files[0].name.endsWith('.smv');
+  const opened = isSmv ? openSmv(files[0]) : readModelNow(files);
   if (!opened.ok) throw new Error(opened.diagnostics[0].message);
-  return opened.value;
+  return isSmv ? opened.value : { kind: 'model', model: opened.value };
 }
 
 export function chartText(body, data = {}, name = 'chart') {

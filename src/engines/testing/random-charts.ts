@@ -1,4 +1,4 @@
-import { readModel } from '../../formats/read-model';
+import { readModelNow } from '../../formats/testing/read-now';
 import type { Action, Trigger } from '../../model/action';
 import { emptyModel, type Model } from '../../model/model';
 import type { Pseudostate, Region, State, StateMachine, Transition, Vertex } from '../../model/state-machine';
@@ -158,7 +158,9 @@ function umlModel(random: Random): Model {
 export function randomChart(seed: number): Model {
   const random = new Random(seed);
   if (seed % 2 === 1) return umlModel(random);
-  const outcome = readModel([{ name: 'random.scxml', bytes: new TextEncoder().encode(scxmlText(random)) }]);
+  const outcome = readModelNow([
+    { name: 'random.scxml', bytes: new TextEncoder().encode(scxmlText(random)) },
+  ]);
   if (!outcome.ok) throw new Error(outcome.diagnostics[0].message);
   return outcome.value;
 }

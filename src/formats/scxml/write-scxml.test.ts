@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { checked, sourceOf, textFile } from '../../check/testing/pipeline';
 import { isState, verticesOf } from '../../model/state-machine';
 import { single } from '../../semantics/testing/machines';
-import { readModel } from '../read-model';
+import { readModelNow } from '../testing/read-now';
 import { corpusFile, corpusManifest } from '../testing/corpus';
 import { exampleFiles, examples } from '../testing/examples';
 import { withCompanions, xmiModels } from '../testing/xmi-corpus';
@@ -106,7 +106,7 @@ function withoutForeign(action) {
 
 describe('writeScxml', () => {
   it('writes a fork as a parallel state, and says which events it had to invent', () => {
-    const { value, diagnostics } = writeScxml(readModel(exampleFiles('client-server')).value);
+    const { value, diagnostics } = writeScxml(readModelNow(exampleFiles('client-server')).value);
     expect(value).toMatch(/<parallel id="branches">[^]*id="listening2-a"[^]*<\/parallel>/);
     expect(value).toMatch(/target="listening2-[ab] listening2-[ab]"/);
     expect(diagnostics.map(({ message }) => message)).toContain(
@@ -119,13 +119,13 @@ describe('writeScxml', () => {
       'a.scxml':
         '<state id="s"><transition cond="a &lt; &quot;&amp;&quot;"><script>b &lt; 1\nc</script></transition></state>',
     });
-    const [, transition] = readModel([textFile('b.scxml', writeScxml(value).value)]).value.behaviours[0]
+    const [, transition] = readModelNow([textFile('b.scxml', writeScxml(value).value)]).value.behaviours[0]
       .transitions;
     expect([transition.guard.text, transition.effect[0].code.text]).toEqual(['a < "&"', 'b < 1\nc']);
   });
 
   it('refuses a model with no state machine', () => {
-    expect(writeScxml(readModel(exampleFiles('shopping1')).value).diagnostics).toMatchObject([
+    expect(writeScxml(readModelNow(exampleFiles('shopping1')).value).diagnostics).toMatchObject([
       { code: 'no-state-machine' },
     ]);
   });

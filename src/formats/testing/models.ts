@@ -1,6 +1,6 @@
 import { actionsLabel, transitionLabel } from '../../model/labels';
 import { isState, verticesOf } from '../../model/state-machine';
-import { readModel } from '../read-model';
+import { readModelNow } from './read-now';
 
 export function fileOf(text, name = 'model.xmi') {
   return { name, bytes: new TextEncoder().encode(text) };
@@ -8,7 +8,7 @@ export function fileOf(text, name = 'model.xmi') {
 
 /** The Model's fields, with `diagnostics`, their `codes`, and the `first` behaviour. */
 export function read(...files) {
-  const outcome = readModel(files.map((file) => (typeof file === 'string' ? fileOf(file) : file)));
+  const outcome = readModelNow(files.map((file) => (typeof file === 'string' ? fileOf(file) : file)));
   if (!outcome.ok) throw new Error(outcome.diagnostics[0].message);
   const { value, diagnostics } = outcome;
   return { ...value, first: value.behaviours[0], diagnostics, codes: diagnostics.map(({ code }) => code) };

@@ -111,9 +111,9 @@ describe.skipIf(!hasCorpus)('real exports', () => {
     'enterprise-architect/oven-regions.xml',
     'astah/junit-sequence.xml',
     'umbrello/kde-screenshots.xmi',
-  ])('%s trims to less than a third', (file) => {
+  ])('%s trims to less than a third', async (file) => {
     const size = (files) => files.reduce((sum, { bytes }) => sum + bytes.length, 0);
-    const trimmed = trimFiles(withCompanions(file));
+    const trimmed = await trimFiles(withCompanions(file));
     const unplaced = ({ behaviours }) =>
       JSON.stringify(behaviours, (key, value) => (key === 'position' ? undefined : value));
     expect(size(trimmed)).toBeLessThan((file.endsWith('zip') ? 158_561 : size(withCompanions(file))) / 3);

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readModel } from '../../formats/read-model';
+import { readModelNow } from '../../formats/testing/read-now';
 import { corpusFolder, corpusManifest, hasCorpus } from '../../formats/testing/corpus';
 import { ChartRun } from '../testing/chart-run';
 
@@ -11,7 +11,7 @@ const suite = dirname(createRequire(import.meta.url).resolve('@scion-scxml/test-
 const USE_LEGACY_SCRIPT = ['test/more-parallel/test10.scxml', 'test/more-parallel/test10b.scxml'];
 
 function modelOf(path) {
-  const outcome = readModel([{ name: basename(path), bytes: new Uint8Array(readFileSync(path)) }]);
+  const outcome = readModelNow([{ name: basename(path), bytes: new Uint8Array(readFileSync(path)) }]);
   expect(outcome.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   return outcome.value;
 }
