@@ -35,8 +35,11 @@ export type Action = { position?: Span } & (
 );
 
 export type Trigger =
-  /** A signal or call event, or an SCXML event descriptor. `parameters` are the names in `event(a, b)`. */
-  | { kind: 'event'; name: string; parameters?: string[]; port?: string }
-  | { kind: 'any' }
+  /**
+   * A signal or call event, or an SCXML event descriptor. `parameters` are the names in `event(a, b)`.
+   * With `ports`, only a message that arrives through one of them matches.
+   */
+  | { kind: 'event'; name: string; parameters?: string[]; ports?: string[] }
+  | { kind: 'any'; ports?: string[] }
   | { kind: 'time'; delay: Code; absolute?: boolean }
   | { kind: 'change'; condition: Code };

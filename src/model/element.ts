@@ -22,6 +22,10 @@ export interface Omission {
   /** The assumption, as a sentence for the user. */
   text: string;
   position?: Span;
+  /** The state, transition, node or edge that it belongs to. Runs that never come there do not rest on it. */
+  element?: ElementId;
+  /** It could only rule runs out, as a constraint does. */
+  onlyRestricts?: boolean;
 }
 
 /** Geometry is in absolute diagram pixels, never relative to a parent. */

@@ -6,7 +6,11 @@ export interface StateMachine extends Element {
   kind: 'stateMachine';
   /** `sketch` is UML in which an unlabelled transition is a free move (Umbrello). */
   semantics: 'uml' | 'sketch' | 'scxml';
+  /** In UML-RT a composite state has a deep history, and a transition may wait for an event at its entry or exit point. */
+  profile?: 'uml-rt';
   owner?: ElementId;
+  /** The machines that it redefines. What it inherits from them is among its own regions and transitions. */
+  extends?: ElementId[];
   regions: Region[];
   /** All transitions at every depth, in document order. */
   transitions: Transition[];

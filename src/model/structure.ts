@@ -1,5 +1,5 @@
 import type { Action } from './action';
-import type { Code, Element, ElementId } from './element';
+import type { Code, Element, ElementId, Omission } from './element';
 
 export interface Attribute extends Element {
   /** A name: a primitive (`int`, `Boolean`, `byte`), a range (`0..3`), or an enumeration or class of the Model. */
@@ -7,6 +7,8 @@ export interface Attribute extends Element {
   /** The initial value, or the defining expression of a derived attribute. */
   value?: Code;
   derived?: boolean;
+  /** All objects of its class share one value. */
+  static?: boolean;
   /** The upper multiplicity, where it is not 1: an array's length, or a reference to many. */
   count?: number | 'many';
   port?: boolean;
@@ -36,6 +38,7 @@ export interface Class extends Element {
   abstract?: boolean;
   /** The classifier behaviour, where the file names one. */
   behaviour?: ElementId;
+  omissions?: Omission[];
 }
 
 export interface Enumeration extends Element {
@@ -43,7 +46,11 @@ export interface Enumeration extends Element {
 }
 
 export interface Signal extends Element {
+  /** The inherited ones first. */
   parameters: Attribute[];
+  /** The names of all the signals that it specialises, directly or not. */
+  generals?: string[];
+  abstract?: boolean;
 }
 
 /** An instance specification. Links between instances appear as slots at both ends. */

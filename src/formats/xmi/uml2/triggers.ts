@@ -26,8 +26,8 @@ function triggerOf(reading: Reading, trigger: XmiNode, owner: XmiNode): Trigger 
       trigger,
       owner.id,
     );
-  const port = trigger.one('port')?.name;
-  return read?.kind === 'event' && port ? { ...read, port } : read;
+  const ports = reading.follow(trigger, 'port', 'any port will do').map(({ name }) => name);
+  return (read?.kind === 'event' || read?.kind === 'any') && ports.length > 0 ? { ...read, ports } : read;
 }
 
 function eventOf(reading: Reading, event: XmiNode, trigger: XmiNode): Trigger | undefined {
