@@ -1,5 +1,11 @@
 import type { Format, TextFile } from './format';
+import { mermaidKindOf } from './mermaid/header';
 import { rootTagOf } from './root-tag';
+
+function isMarkdown({ name, text }: TextFile): boolean {
+  if (/\.(md|mdx|markdown|qmd|rmd)$/i.test(name)) return true;
+  return !/^\s*[<{]/.test(text) && /^[ \t]*(```|~~~)+ *(mermaid|plantuml|puml)\b/m.test(text);
+}
 
 /** The first format whose `sniff` accepts a file reads it. */
 export const formats: Format[] = [
@@ -9,6 +15,22 @@ export const formats: Format[] = [
     language: 'xml',
     sniff: ({ text }) => /^(.*:)?a?scxml$/.test(rootTagOf(text) ?? ''),
     load: async () => (await import('./scxml/read-files')).readScxmlFiles,
+  },
+  {
+    id: 'mermaid',
+    title: 'Mermaid',
+    language: 'mermaid',
+    sniff: ({ name, text }) =>
+      /^(state|sequence) diagram$/.test(mermaidKindOf(text) ?? '') ||
+      (!isMarkdown({ name, text }) && (/\.(mmd|mermaid)$/i.test(name) || mermaidKindOf(text) !== undefined)),
+    load: async () => (await import('./mermaid/read-mermaid')).readMermaidFiles,
+  },
+  {
+    id: 'markdown',
+    title: 'Markdown with such diagrams',
+    language: 'markdown',
+    sniff: isMarkdown,
+    load: async () => (await import('./markdown/read-markdown')).readMarkdownFiles,
   },
   // The last two take any XML and any JSON, and say what it is if it is no model.
   {

@@ -1,0 +1,185 @@
+// From the boxes and arrows of any notation to a state machine.
+import type { Box, Point } from '../../model/element';
+import {
+  isState,
+  verticesOf,
+  type Pseudostate,
+  type Region,
+  type State,
+  type StateMachine,
+  type Transition,
+  type Vertex,
+} from '../../model/state-machine';
+import type { Span } from '../../source/span';
+import { didYouMean } from '../../source/suggestion';
+import { emptyState, supplyForkRegions } from '../xmi/fork-regions';
+import type { Excerpt } from './excerpt';
+import { readBranchLabel, readLabel, readPassingLabel } from './label';
+import { checkNesting, quoted, type Sketch } from './sketch';
+import { supplyStarts } from './starts';
+import { readStateLines } from './state-lines';
+
+export interface Shape {
+  /** What the arrows call it. */
+  key: string;
+  kind: Vertex['kind'];
+  name: string;
+  alias?: string;
+  position: Span;
+  /** The text inside it, below its name. */
+  lines: Excerpt[];
+  regions: Shape[][];
+  validEnd?: boolean;
+  drawnApart?: boolean;
+  bounds?: Box;
+}
+
+export interface Arrow {
+  source: Shape;
+  target: Shape;
+  label?: Excerpt;
+  position: Span;
+  route?: Point[];
+  labelAt?: Point;
+}
+
+function isPoint(vertex: Vertex): vertex is Pseudostate {
+  return vertex.kind === 'entryPoint' || vertex.kind === 'exitPoint';
+}
+
+/** `n = 0` on the first arrow makes `n` the diagram's own, as `@var` does. */
+function declareInitialised(sketch: Sketch, top: Shape[], arrows: Arrow[]): void {
+  const starts = arrows.filter(({ source }) => source.kind === 'initial' && top.includes(source));
+  const label = starts.length === 1 ? starts[0].label : undefined;
+  if (!label) return;
+  const assignment = /(?:\/|[;,\n])\s*([\p{L}_]\w*)\s*:?=\s*(-?\d+|true|false)\s*(?=$|[;,\n])/gu;
+  for (const [, name, value] of label.text.matchAll(assignment)) {
+    if (sketch.attributes.some((attribute) => attribute.name === name)) continue;
+    const type = /\d/.test(value) ? 'int' : 'bool';
+    sketch.attributes.push({ id: sketch.idFor(`@var ${name}`), name, type, position: label.position });
+  }
+}
+
+/** In `finish(ok)` beside `finish(error)` the word in brackets is no parameter: it tells two events apart. */
+function separateByArguments(transitions: Transition[]): void {
+  const spellings = new Map<string, Set<string>>();
+  const calls = transitions.flatMap(({ source, triggers, guard, effect }) =>
+    triggers.flatMap((trigger) => {
+      if (trigger.kind !== 'event' || !trigger.parameters || guard || effect.length > 0) return [];
+      const [key, spelling] = [`${source} ${trigger.name}`, trigger.parameters.join(', ')];
+      spellings.set(key, (spellings.get(key) ?? new Set<string>()).add(spelling));
+      return [{ trigger, key, spelling }];
+    }),
+  );
+  for (const { trigger, spelling } of calls.filter(({ key }) => spellings.get(key)!.size > 1)) {
+    trigger.name = `${trigger.name}(${spelling})`;
+    delete trigger.parameters;
+  }
+}
+
+function markEnds(sketch: Sketch, machine: StateMachine): void {
+  const states = sketch.ends.length > 0 ? verticesOf(machine).filter(isState) : [];
+  const named = (name: string): State[] => states.filter((state) => [state.name, state.alias].includes(name));
+  for (const { text, position } of sketch.ends) {
+    const names = named(text).length > 0 ? [text] : text.split(',');
+    for (const name of names.map((one) => one.trim().replace(/^"(.*)"$/, '$1'))) {
+      for (const state of named(name)) state.validEnd = true;
+      if (named(name).length > 0) continue;
+      const known = states.map((state) => state.alias ?? state.name);
+      sketch.warn(
+        'unknown-end',
+        `@end names no state of this diagram: ${quoted(name)}.${didYouMean(name, known)}`,
+        position,
+      );
+    }
+  }
+}
+
+class ChartBuilder {
+  private readonly vertices = new Map<Shape, Vertex>();
+
+  constructor(private readonly sketch: Sketch) {}
+
+  build(top: Shape[][], arrows: Arrow[]): StateMachine {
+    const { sketch } = this;
+    declareInitialised(sketch, top.flat(), arrows);
+    const inside = this.inside(sketch.id, top, 1);
+    const exits = new Map<Shape, number>();
+    for (const { source } of arrows) exits.set(source, (exits.get(source) ?? 0) + 1);
+    const transitions = arrows.map((arrow) => this.transition(arrow, exits.get(arrow.source)!));
+    if (!sketch.object) separateByArguments(transitions);
+    const events = new Set(
+      transitions.flatMap(({ triggers }) =>
+        triggers.flatMap((one) => (one.kind === 'event' ? [one.name] : [])),
+      ),
+    );
+    const internal = [...this.vertices].flatMap(([{ lines }, vertex]) =>
+      isState(vertex) ? readStateLines(sketch, vertex, lines, events) : [],
+    );
+    const machine: StateMachine = {
+      ...sketch.element,
+      kind: 'stateMachine',
+      semantics: 'sketch',
+      freehand: true,
+      ...inside,
+      transitions: [...transitions, ...internal],
+      attributes: sketch.attributes,
+    };
+    markEnds(sketch, machine);
+    supplyStarts(sketch, machine);
+    supplyForkRegions(machine);
+    return machine;
+  }
+
+  private inside(
+    owner: string,
+    shapes: Shape[][],
+    depth: number,
+  ): Pick<State, 'regions' | 'connectionPoints'> {
+    const groups = shapes.map((group) => group.map((shape) => this.vertex(shape, depth)));
+    const regions = groups
+      .map((group) => group.filter((vertex) => !isPoint(vertex)))
+      .filter((vertices) => vertices.length > 0)
+      .map((vertices, index): Region => ({ id: `${owner}/region ${index + 1}`, name: '', vertices }));
+    return { regions, connectionPoints: groups.flat().filter(isPoint) };
+  }
+
+  private vertex(shape: Shape, depth: number): Vertex {
+    const { kind, name, position, alias, validEnd, drawnApart, bounds } = shape;
+    checkNesting(depth, position);
+    const element = { id: this.sketch.idFor(shape.key), name, position };
+    const vertex: Vertex =
+      kind === 'state' || kind === 'final'
+        ? {
+            ...emptyState(element),
+            ...this.inside(element.id, shape.regions, depth + 1),
+            ...{ kind, alias: alias === name ? undefined : alias, validEnd, drawnApart, bounds },
+          }
+        : { ...element, kind, bounds };
+    this.vertices.set(shape, vertex);
+    return vertex;
+  }
+
+  private transition({ source, target, label, ...drawn }: Arrow, exits: number): Transition {
+    const read =
+      source.kind === 'state' || (source.kind === 'join' && exits === 1)
+        ? readLabel
+        : exits > 1 && (source.kind === 'choice' || source.kind === 'junction')
+          ? readBranchLabel
+          : readPassingLabel;
+    return {
+      id: this.sketch.idFor(`${source.key}>${target.key}`),
+      name: '',
+      ...drawn,
+      source: this.vertices.get(source)!.id,
+      targets: [this.vertices.get(target)!.id],
+      kind: 'external',
+      ...(label ? read(this.sketch, label) : { triggers: [], effect: [] }),
+    };
+  }
+}
+
+/** `top` has the shapes of each outermost region. There is no machine if it has none. */
+export function chartOf(sketch: Sketch, top: Shape[][], arrows: Arrow[]): StateMachine | undefined {
+  return top.some((shapes) => shapes.length > 0) ? new ChartBuilder(sketch).build(top, arrows) : undefined;
+}
