@@ -12,6 +12,36 @@ test('the assistant takes its blanks from clicks on the diagram', async ({ app, 
   await app.expectVerdict('Before door is in jammed', 'holds');
 });
 
+test('the assistant joins conditions, and neither overwrites a name nor leaves a wrong one', async ({
+  app,
+  page,
+}) => {
+  await app.open(door());
+  const build = async () => {
+    await app.button('Ask in plain words').click();
+    await app.state('jammed').click();
+    await app.button('P or…').click();
+    await app.state('opening').click();
+    await expect(page.locator('output')).toContainText('G !(in(jammed) || in(opening))');
+    await app.button('Check this').click();
+  };
+  const edit = async (title, field, text) => {
+    await app.row(title).click();
+    await app.button('Edit').click();
+    await page.getByRole('textbox', { name: field }).fill(text);
+    await app.button('Save').click();
+  };
+  await build();
+  await edit('(door is in jammed or door is in opening)', 'Formula', 'EF in(jammed)');
+  await app.expectVerdict('EF in(jammed)', 'holds');
+  await expect(app.row('never happens')).toHaveCount(0);
+
+  await build();
+  await edit('never happens', 'Name of the property', 'My rule');
+  await build();
+  await app.expectVerdict('My rule', 'fails');
+});
+
 test('the formula editor completes names, and a property can be named', async ({ app, page }) => {
   await app.open(door());
   await page.getByRole('textbox', { name: 'Property' }).pressSequentially('EF in(jam');

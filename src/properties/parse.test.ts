@@ -73,6 +73,9 @@ test('only an unparenthesised G before -> gets the warning', () => {
   const codes = (text) => parseProperty(text).problems.map(({ code }) => code);
   expect(codes('G p -> q')).toEqual(['property-scope']);
   expect(codes('AG p -> AF q')).toEqual(['property-scope']);
+  expect(codes('G p && q -> F r')).toEqual(['property-scope']);
+  for (const meant of ['G F a -> G F b', 'AG EF a -> b', 'G (a -> F b) -> G c', 'G a && G b -> G c'])
+    expect(codes(meant)).toEqual([]);
   expect(['G (p -> q)', '(G p) -> q', 'F p -> q'].flatMap(codes)).toEqual([]);
 });
 

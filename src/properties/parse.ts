@@ -1,5 +1,12 @@
 import { reading, Refusal, type PropertyProblem, type Reading, type Span } from './problem';
-import { PREDICATES, type InfixOperator, type Predicate, type PrefixOperator, type Syntax } from './syntax';
+import {
+  nodesOf,
+  PREDICATES,
+  type InfixOperator,
+  type Predicate,
+  type PrefixOperator,
+  type Syntax,
+} from './syntax';
 
 export const MAX_PROPERTY_LENGTH = 10_000;
 const MAX_NESTING = 150;
@@ -50,6 +57,10 @@ const TEMPORAL =
   /\[\]|<>|[□◇]|(?:[AE]?[GFX])+(?![\p{L}\p{N}_$])(?=\s*(?:[\p{L}\p{N}_$("'“¬□◇]|!(?!=)|\[\]|<>|-[\p{L}\p{N}(]))/uy;
 const QUANTIFIER = /[AE]\s*(?:\[(?!\s*\d+\s*\])|\()/y;
 const TEMPORAL_SYMBOLS: Record<string, string> = { '[]': 'G', '□': 'G', '<>': 'F', '◇': 'F' };
+
+function isTemporal(syntax: Syntax): boolean {
+  return 'operator' in syntax && ['X', 'F', 'G', 'U', 'W', 'R'].includes(syntax.operator);
+}
 
 class Parser {
   private offset = 0;
@@ -106,11 +117,15 @@ class Parser {
     }
   }
 
+  /** A premise with a second temporal operator, as in `G F a -> G F b`, is meant as it is read. */
   private warnOfLooseScope(premise: Syntax): void {
-    if (premise.kind !== 'prefix' || premise.parenthesised) return;
-    const always = premise.operator === 'A' ? premise.operand : premise;
+    let first = premise;
+    while (first.kind === 'infix' && !first.parenthesised) first = first.left;
+    if (first.kind !== 'prefix' || first.parenthesised) return;
+    const always = first.operator === 'A' ? first.operand : first;
     if (always.kind !== 'prefix' || always.operator !== 'G') return;
-    const name = always === premise ? 'G' : 'AG';
+    if (nodesOf(premise).filter(isTemporal).length > 1) return;
+    const name = always === first ? 'G' : 'AG';
     this.warnings.push({
       severity: 'warning',
       code: 'property-scope',

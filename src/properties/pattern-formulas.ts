@@ -55,6 +55,9 @@ function within(pattern: ScopedPatternId, { P, S, T, Z }: Blanks, times: number,
   switch (pattern) {
     case 'absence':
       return stretch.always(not(P));
+    case 'never-both':
+      return stretch.always(not(and(P, S)));
+    case 'at-most-one':
     case 'universality':
       return stretch.always(P);
     case 'existence':

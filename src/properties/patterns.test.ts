@@ -3,7 +3,7 @@ import { Random } from '../engines/testing/random';
 import { variablesIn } from '../system/term';
 import { truthsOnPath } from '../trace/truth';
 import { buildProperty } from './pattern-formulas';
-import { blanksOf, SCOPED_PATTERNS, SCOPES } from './patterns';
+import { blanksOf, isPatternSentence, SCOPED_PATTERNS, SCOPES } from './patterns';
 import { readProperty } from './resolve';
 import { flagsLowering } from './testing/flags';
 
@@ -21,6 +21,8 @@ function every(from, to, holds) {
 /** Each is about the positions from `a` up to `b`. What begins after `c` repeats something before it. */
 const MEANINGS = {
   absence: ({ P }, a, b) => !some(a, b, P),
+  'never-both': ({ P, S }, a, b) => !some(a, b, (i) => P(i) && S(i)),
+  'at-most-one': ({ P }, a, b) => every(a, b, P),
   universality: ({ P }, a, b) => every(a, b, P),
   existence: ({ P }, a, b) => some(a, b, P),
   'bounded-existence': ({ P }, a, b) => {
@@ -167,4 +169,15 @@ test('an event in two steps running counts twice', () => {
       [1, 0, 1],
     ].map(truthOn),
   ).toEqual([1, 0, 0]);
+});
+
+test("the assistant's sentence is told from a name that the user gave", () => {
+  const words = [{ text: 'in(open)', phrase: 'door is in open' }];
+  const isSentence = (name) => isPatternSentence(name, 'G !in(open)', words);
+  expect(isSentence('It never happens that door is in open')).toBe(true);
+  expect(isSentence('Up to the first time that x is 1 (if ever), sooner or later door is not in open')).toBe(
+    true,
+  );
+  expect(isSentence('It never happens that we freeze')).toBe(false);
+  expect(isSentence('Rule 4: door is in open')).toBe(false);
 });

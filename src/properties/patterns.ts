@@ -1,7 +1,9 @@
-/** The specification patterns of Dwyer, Avrunin and Corbett, and three everyday questions beside them. */
+/** The specification patterns of Dwyer, Avrunin and Corbett, and some everyday questions beside them. */
 
 export const SCOPED_PATTERNS = [
   'absence',
+  'never-both',
+  'at-most-one',
   'universality',
   'existence',
   'bounded-existence',
@@ -31,6 +33,11 @@ export interface CatalogueEntry {
 
 export const PATTERN_CATALOGUE: Record<PatternId, CatalogueEntry> = {
   absence: { title: 'Never (absence)', template: 'it never happens that {P}' },
+  'never-both': { title: 'Never both at once', template: 'it never happens that {P} while {S}' },
+  'at-most-one': {
+    title: 'At most one of these at once',
+    template: 'at most one of these is true at once: {P}',
+  },
   universality: { title: 'Always (universality)', template: 'it is always true that {P}' },
   existence: { title: 'Sooner or later (existence)', template: 'sooner or later {P}' },
   'bounded-existence': {
@@ -102,6 +109,23 @@ export function hasScope(pattern: PatternId): pattern is ScopedPatternId {
 
 export function templateOf(pattern: PatternId, scope: ScopeId): string {
   return (hasScope(pattern) ? SCOPE_CATALOGUE[scope].template : '') + PATTERN_CATALOGUE[pattern].template;
+}
+
+/**
+ * Whether a property's name is a sentence that the assistant wrote for this formula: it fits a pattern, and
+ * speaks of something in the formula as the assistant does. Such a name is untrue of any other formula.
+ */
+export function isPatternSentence(name: string, formula: string, words: Filling[]): boolean {
+  const fits = (template: string): boolean =>
+    new RegExp(`^${template.replace(/[()]/g, '\\$&').replace(/\{\w+\}/g, '.+')}$`, 'i').test(name);
+  const templates = [...SCOPED_PATTERNS, ...UNSCOPED_PATTERNS].flatMap((pattern) =>
+    SCOPES.map((scope) => templateOf(pattern, scope)),
+  );
+  const affirmed = name.replaceAll(' is not ', ' is ');
+  return (
+    templates.some(fits) &&
+    words.some(({ text, phrase }) => formula.includes(text) && affirmed.includes(phrase))
+  );
 }
 
 /** In the order of the sentence. */

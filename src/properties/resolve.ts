@@ -15,7 +15,7 @@ import { eventAtom, findAttribute, stateAtom } from './names';
 import { parseProperty } from './parse';
 import { reading, Refusal, type PropertyProblem, type Reading } from './problem';
 import { mentionsIn, nodesOf, type InfixOperator, type Syntax } from './syntax';
-import { ValueReader, type Value } from './values';
+import { hasTruthValues, isCondition, ValueReader, type Value } from './values';
 
 export type Property = Formula<Atom>;
 
@@ -129,7 +129,7 @@ class Resolver {
 
   private truthOf(syntax: Syntax, text: string, hint = ` Compare it, as in ${text} == 1.`): Property {
     const { term, type, reads } = this.values.value(syntax);
-    if (type.kind !== 'boolean') {
+    if (!isCondition(type)) {
       throw new Refusal(
         'property-type',
         `"${text}" is a value, but a condition is needed here.${hint}`,
@@ -167,6 +167,13 @@ class Resolver {
     const connective = CONNECTIVES[operator];
     if (connective) return binary(this.condition(left), connective, this.condition(right));
     const isEquality = operator === '==' || operator === '!=';
+    const [literal, other] = left.kind === 'boolean' ? [left, right] : [right, left];
+    if (isEquality && literal.kind === 'boolean' && !this.isLogical(other)) {
+      // What is `undefined` is equal to neither `true` nor `false`.
+      const { term, type, reads } = this.values.value(other);
+      const test = compare(operator, term, constant(Number(literal.value)));
+      if (hasTruthValues(type)) return stateCondition(text, text, `${text} does not hold`, test, reads);
+    }
     if (operator === 'xor' || (isEquality && (this.isLogical(left) || this.isLogical(right)))) {
       const same = binary(this.condition(left), 'iff', this.condition(right));
       return operator === '==' ? same : unary('not', same);

@@ -33,6 +33,19 @@ function labelsOf(type: ValueType): [number, string][] {
   return Object.entries(labels).map(([value, label]) => [Number(value), label]);
 }
 
+/** A boolean, or one that may also be something else, as an array's element may be `undefined`. */
+export function hasTruthValues(type: ValueType): boolean {
+  return type.kind === 'boolean' || (type.kind === 'integer' && type.labels?.[1] === 'true');
+}
+
+/** It has no value but `true` that the model's code would take for true. */
+export function isCondition(type: ValueType): boolean {
+  return (
+    hasTruthValues(type) &&
+    labelsOf(type).every(([, label]) => /^(true|false|undefined|null|unknown)$/.test(label))
+  );
+}
+
 /** A bound on the absolute value. */
 function magnitude(system: System, term: Term): number {
   if (term.kind === 'constant') return Math.abs(term.value);

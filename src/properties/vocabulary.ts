@@ -2,6 +2,7 @@ import type { ElementId } from '../model/element';
 import type { Lowered, LoweredObject } from '../semantics/lowered';
 import { eventEntries, eventPhrases, placePaths } from './names';
 import { quoted } from './syntax';
+import { hasTruthValues } from './values';
 
 /** Something that a property can speak of. */
 export interface Word {
@@ -68,7 +69,7 @@ function attributeWords({ name: object, attributes }: LoweredObject, qualify: Qu
   return attributes.map(({ name, type }) => {
     const text = qualify(object, name);
     const labels = type.kind === 'enumeration' ? Object.values(type.labels).map(quoted) : undefined;
-    const values = type.kind === 'boolean' ? ['true', 'false'] : labels;
+    const values = hasTruthValues(type) ? ['true', 'false'] : labels;
     return { kind: 'attribute', label: name, text, phrase: text, object, values };
   });
 }

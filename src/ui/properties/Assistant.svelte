@@ -17,6 +17,7 @@
   const question = new Question();
   const words = $derived(workspace.survey?.words ?? []);
   const { sentence, formula } = $derived(question.built);
+  const known = $derived(workspace.project.properties.find(({ text }) => text === formula));
 
   $effect(() =>
     workspace.pickWith((element, object) => {
@@ -29,7 +30,7 @@
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     if (!formula) return;
-    workspace.putProperty({ name: sentence.replace(/\.$/, ''), text: formula });
+    workspace.putProperty({ name: known?.name || sentence.replace(/\.$/, ''), text: formula });
     onclose();
   }
 </script>
@@ -71,6 +72,7 @@
   <output>
     <span class="sentence">{sentence}</span>
     {#if formula}<code>{formula}</code>{/if}
+    {#if known?.name}<span class="muted">You have this already, as “{known.name}”.</span>{/if}
   </output>
   <div class="actions">
     <button class="button primary" disabled={!formula}>Check this</button>

@@ -41,7 +41,7 @@
     clearTimeout(pause);
     if (!(await validate())) return editor?.focus();
     onsubmit(text.trim());
-    text = '';
+    if (!initial) text = '';
   }
 
   function mountEditor(parent: HTMLElement): () => void {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Wand from '@lucide/svelte/icons/wand-sparkles';
+  import { isPatternSentence } from '../../properties/patterns';
   import type { Property } from '../../project/project';
   import DiagnosticList from '../results/DiagnosticList.svelte';
   import ResultRow from '../results/ResultRow.svelte';
@@ -19,16 +20,26 @@
     return state ? `A formula, such as F ${state.text}` : 'LTL, CTL or an invariant';
   });
 
+  /** The assistant's sentence stays the name only as long as the formula stays. */
+  let sentence = $state('');
+  let twin = $state.raw<Property>();
+
+  function edit(property: Property): void {
+    const isSentence = isPatternSentence(property.name, property.text, workspace.survey?.words ?? []);
+    [name, sentence] = isSentence ? ['', property.name] : [property.name, ''];
+    [editing, twin] = [property.text, undefined];
+  }
+
   function save(text: string): void {
-    workspace.putProperty({ name: name.trim(), text }, editing);
-    [editing, name] = [undefined, ''];
+    twin = workspace.project.properties.find((other) => other.text === text && text !== editing);
+    if (twin) return;
+    workspace.putProperty({ name: name.trim() || (text === editing ? sentence : ''), text }, editing);
+    editing = undefined;
   }
 </script>
 
 {#snippet actionsOf(property: Property)}
-  <button class="button quiet small" onclick={() => ([editing, name] = [property.text, property.name])}>
-    Edit
-  </button>
+  <button class="button quiet small" onclick={() => edit(property)}> Edit </button>
   <button class="button quiet small" onclick={() => workspace.removeProperty(property.text)}>Remove</button>
 {/snippet}
 
@@ -61,6 +72,7 @@
               onsubmit={save}
             />
           </div>
+          {#if twin}<p role="alert">You have this already, as “{twin.name || twin.text}”.</p>{/if}
           <button class="button quiet small" onclick={() => (editing = undefined)}>Discard changes</button>
         </li>
       {:else if result}
@@ -132,6 +144,11 @@
     padding: var(--space-2);
     border-radius: var(--radius-sm);
     background: var(--surface-muted);
+  }
+
+  .editing > p {
+    color: var(--fails);
+    font-size: var(--text-xs);
   }
 
   .editing > button {

@@ -1,68 +1,48 @@
+import {
+  atMostOneFilling,
+  conditionOf,
+  joinedFilling,
+  type Condition,
+} from '../../properties/pattern-conditions';
 import { buildProperty } from '../../properties/pattern-formulas';
 import {
   blanksOf,
   type Blank,
   type BuiltProperty,
-  type Filling,
   type PatternId,
   type ScopeId,
 } from '../../properties/patterns';
 import type { Word } from '../../properties/vocabulary';
 
-export const COMPARISONS = {
-  '==': 'is',
-  '!=': 'is not',
-  '<': 'is below',
-  '<=': 'is at most',
-  '>': 'is above',
-  '>=': 'is at least',
-} as const;
-
-/** What fills a blank. The comparison and value count only for an attribute. */
-export interface Condition {
-  word: Word;
-  comparison: keyof typeof COMPARISONS;
-  value: string;
-  negated: boolean;
-}
-
-function fillingOf({ word, comparison, value, negated }: Condition): Filling {
-  if (word.kind === 'attribute') {
-    return {
-      text: `${word.text} ${comparison} ${value}`,
-      phrase: `${word.phrase} ${COMPARISONS[comparison]} ${value}`,
-    };
-  }
-  if (!negated) return word;
-  const denial = word.phrase.replace(/ is (?=in |sent|received|called)/, ' is not ');
-  return { text: `!${word.text}`, phrase: denial === word.phrase ? `it is not so that ${denial}` : denial };
-}
-
-/** A property in the making: a pattern, a scope, and a condition for each blank. */
+/** A property in the making: a pattern, a scope, and the conditions in each blank. */
 export class Question {
   pattern = $state<PatternId>('absence');
   scope = $state<ScopeId>('global');
   times = $state(2);
-  conditions = $state<Partial<Record<Blank, Condition>>>({});
+  conditions = $state<Record<Blank, Condition[]>>({ P: [], S: [], T: [], Z: [], Q: [], R: [] });
+  /** The blank that has been given room for one more condition. */
+  growing = $state<{ blank: Blank; join: Condition['join'] }>();
   #focused = $state<Blank>();
 
   readonly blanks: Blank[] = $derived(blanksOf(this.pattern, this.scope));
   /** An empty blank shows as its letter. */
   readonly built: BuiltProperty = $derived.by(() => {
     const { pattern, scope, times, conditions } = this;
-    const fillings = this.blanks.map((blank) => [
-      blank,
-      conditions[blank] ? fillingOf(conditions[blank]) : { text: blank, phrase: `‹${blank}›` },
-    ]);
+    const fillings = this.blanks.map((blank) => {
+      if (conditions[blank].length === 0) return [blank, { text: blank, phrase: `‹${blank}›` }];
+      return [blank, (this.isList(blank) ? atMostOneFilling : joinedFilling)(conditions[blank])];
+    });
     const built = buildProperty({ pattern, scope, times, blanks: Object.fromEntries(fillings) });
-    return this.blanks.every((blank) => conditions[blank]) ? built : { sentence: built.sentence };
+    return this.blanks.some((blank) => this.#lacks(blank)) ? { sentence: built.sentence } : built;
   });
 
   /** The blank that a click on the diagram fills. */
   get target(): Blank {
-    const focused = this.blanks.find((blank) => blank === this.#focused);
+    const { blanks } = this;
     return (
-      focused ?? this.blanks.find((blank) => !this.conditions[blank]) ?? this.blanks[this.blanks.length - 1]
+      blanks.find((blank) => blank === this.#focused) ??
+      blanks.find((blank) => this.#lacks(blank)) ??
+      blanks[blanks.length - 1]
     );
   }
 
@@ -70,8 +50,33 @@ export class Question {
     this.#focused = blank;
   }
 
-  fill(blank: Blank, word: Word): void {
-    this.conditions[blank] = { word, comparison: '==', value: word.values?.[0] ?? '0', negated: false };
-    this.#focused = undefined;
+  /** Its conditions stand side by side, with no `and` or `or`. */
+  isList(blank: Blank): boolean {
+    return this.pattern === 'at-most-one' && blank === 'P';
+  }
+
+  hasRoom(blank: Blank): boolean {
+    return this.conditions[blank].length === 0 || this.isList(blank) || this.growing?.blank === blank;
+  }
+
+  grow(blank: Blank, join: Condition['join']): void {
+    this.growing = { blank, join };
+    this.#focused = blank;
+  }
+
+  /** With no position, the word goes where there is room, or else replaces the last condition. */
+  fill(blank: Blank, word: Word, position?: number): void {
+    const conditions = this.conditions[blank];
+    const at = position ?? conditions.length - (this.hasRoom(blank) ? 0 : 1);
+    conditions[at] = conditionOf(word, (conditions.at(at) ?? this.growing)?.join);
+    [this.growing, this.#focused] = [undefined, undefined];
+  }
+
+  remove(blank: Blank, position: number): void {
+    this.conditions[blank].splice(position, 1);
+  }
+
+  #lacks(blank: Blank): boolean {
+    return this.conditions[blank].length < (this.isList(blank) ? 2 : 1);
   }
 }
