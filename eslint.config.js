@@ -5,35 +5,7 @@ import ts from 'typescript-eslint';
 
 const tests = ['**/*.test.ts', '**/testing/**', 'e2e/**'];
 
-// Each stage of the pipeline, with the stages that it may import.
-const stages = {
-  source: [],
-  model: ['source'],
-  system: [],
-  code: ['source', 'model'],
-  formats: ['source', 'model', 'code'],
-  diagram: ['source', 'model'],
-  engines: ['source', 'system'],
-  semantics: ['source', 'model', 'code', 'system'],
-  properties: ['source', 'model', 'code', 'system', 'semantics'],
-  trace: ['source', 'model', 'code', 'system', 'semantics', 'properties'],
-  check: ['source', 'model', 'code', 'system', 'semantics', 'properties', 'trace', 'engines', 'formats'],
-};
-const folders = [...Object.keys(stages), 'ui', 'cli'];
-
-const importDirection = Object.entries(stages).map(([stage, allowed]) => {
-  const forbidden = folders.filter((folder) => folder !== stage && !allowed.includes(folder));
-  const pattern = {
-    regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
-    message: `src/${stage} may import only from: ${allowed.join(', ') || 'itself'}.`,
-  };
-  return {
-    files: [`src/${stage}/**`],
-    ignores: tests,
-    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
-  };
-});
-
+// The rules for imports are in scripts/import-rules.ts.
 export default ts.config(
   { ignores: ['dist', 'wasm/build', 'static', 'test-results', 'playwright-report'] },
   js.configs.recommended,
@@ -52,5 +24,4 @@ export default ts.config(
     ignores: tests,
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  importDirection,
 );

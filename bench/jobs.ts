@@ -1,5 +1,5 @@
 // What is timed of Counterplay. Each job runs alike in a Chromium worker and in Node.
-import type { CheckHost } from '../src/check/request';
+import type { EngineHost } from '../src/engines/host';
 import { layoutBehaviour } from '../src/diagram/layout';
 import type { EngineLimits, EngineName } from '../src/engines/engine';
 import { checkSmv } from '../src/smv/checker/check-smv';
@@ -53,7 +53,7 @@ async function readLayOutAndTranslate(benchmark: Benchmark): Promise<void> {
 }
 
 /** `beforeTiming` is called when all preparation is done. */
-export async function runJob(job: Job, host: CheckHost, beforeTiming = (): void => {}): Promise<Measurement> {
+export async function runJob(job: Job, host: EngineHost, beforeTiming = (): void => {}): Promise<Measurement> {
   switch (job.kind) {
     case 'smv':
       return timed(async () => {

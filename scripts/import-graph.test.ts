@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { importCycles, importGraph } from './import-graph';
+import { forbiddenImports } from './import-rules';
 
 const cyclesIn = (files) =>
   importCycles(importGraph(new Map(Object.entries(files)))).map((cycle) => cycle.map(({ from }) => from));
@@ -30,4 +31,15 @@ it('lets a folder lie between two files of its parent', () => {
     'src/xml.ts': '',
   });
   expect(cycles).toEqual([]);
+});
+
+it('lets the page reach the core through its entry point alone', () => {
+  const graph = new Map([
+    ['src/ui/a.ts', ['src/index.ts', 'src/ui/properties/b.ts', 'src/properties/parse.ts']],
+    ['workers/check.ts', ['src/ui/a.ts']],
+  ]);
+  expect(forbiddenImports(graph).map((problem) => problem.split(',')[0])).toEqual([
+    'src/ui/a.ts imports src/properties/parse.ts',
+    'workers/check.ts imports src/ui/a.ts',
+  ]);
 });

@@ -1,32 +1,30 @@
 import { expose } from 'comlink';
-import { check, confirm } from '../src/check/check';
-import type { Report, Result } from '../src/check/report';
-import type { CheckRequest } from '../src/check/request';
-import type { EngineName, Progress } from '../src/engines/engine';
+import type { CheckRequest, EngineName, PartReport, Progress, Result } from '../src/index';
 import type { Outcome } from '../src/source/diagnostic';
-import { browserHost } from './browser-host';
+import { SessionHolder } from './session-holder';
 
-type OnProgress = (progress: Progress) => void;
+export type CheckEvent = { progress: Progress } | PartReport;
+type Listener = (event: CheckEvent) => unknown;
 
-const api = {
-  check: (request: CheckRequest, page: string, onProgress: OnProgress): Promise<Report> =>
-    check(request, browserHost(page, onProgress)),
+class CheckWorker extends SessionHolder {
+  /** Tells of the model and then of each property. The listener has had every report when this returns. */
+  async check(request: CheckRequest, listener: Listener): Promise<void> {
+    const onProgress = (progress: Progress): void => void listener({ progress });
+    for await (const part of this.session.checkEach({ ...request, onProgress })) await listener(part);
+  }
 
-  confirm: (
-    request: CheckRequest,
-    result: Result,
-    engine: EngineName,
-    page: string,
-    onProgress: OnProgress,
-  ): Promise<Outcome<Result>> => confirm(request, result, engine, browserHost(page, onProgress)),
+  confirm(request: CheckRequest, result: Result, engine: EngineName, listener: Listener): Promise<Outcome<Result>> {
+    return this.session.confirm(result, engine, { ...request, onProgress: (progress) => listener({ progress }) });
+  }
 
   /** Takes a lock and never lets go, so that whoever waits for it learns when this worker is gone. */
-  holdLock: (): Promise<string> =>
-    new Promise((resolve) => {
+  holdLock(): Promise<string> {
+    return new Promise((resolve) => {
       const name = crypto.randomUUID();
       void navigator.locks.request(name, () => new Promise(() => resolve(name)));
-    }),
-};
-export type CheckWorker = typeof api;
+    });
+  }
+}
+export type { CheckWorker };
 
-expose(api);
+expose(new CheckWorker());

@@ -1,6 +1,6 @@
 // Runs one job in a process of its own, where its memory can be measured.
 import { readFileSync } from 'node:fs';
-import { nodeHost } from '../../src/cli/node-host';
+import { nodeHost } from '../../src/engines/hosts/node';
 import { BUILT_SPIN } from '../../wasm/spin/folder';
 import { type Job, runJob } from '../jobs';
 import type { Reply } from './page';

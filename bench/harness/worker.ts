@@ -1,4 +1,4 @@
-import { browserHost } from '../../workers/browser-host';
+import { browserHost } from '../../src/engines/hosts/browser';
 import { type Job, runJob } from '../jobs';
 
 addEventListener('message', ({ data: { job, page } }: MessageEvent<{ job: Job; page: string }>) => {

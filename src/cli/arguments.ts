@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { sentenceOf } from '../check/asker';
-import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES, type EngineChoice } from '../check/request';
+import { messageOf } from '../source/error-message';
+import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES, type EngineChoice } from '../index';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { didYouMean } from '../source/suggestion';
 
@@ -103,6 +103,6 @@ export function parseArguments(args: string[]): Outcome<Invocation> {
   try {
     return { ok: true, value: interpret(args), diagnostics: [] };
   } catch (error) {
-    return refuse('usage', `${sentenceOf(error)} See "counterplay --help".`);
+    return refuse('usage', `${messageOf(error)} See "counterplay --help".`);
   }
 }

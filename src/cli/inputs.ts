@@ -1,9 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { sentenceOf } from '../check/asker';
-import { openFiles } from '../check/open';
-import type { Source } from '../check/request';
-import { parseSettings } from '../check/settings-file';
+import { messageOf } from '../source/error-message';
+import { openFiles, type Source } from '../index';
+import { parseSettings } from '../model/settings-file';
 import type { InputFile } from '../formats/input-file';
 import { limits, megabytes } from '../formats/limits';
 import { decodeText } from '../formats/text';
@@ -22,7 +21,7 @@ function readInput(path: string): Outcome<InputFile> {
     }
     return { ok: true, value: { name: basename(path), bytes: readFileSync(path) }, diagnostics: [] };
   } catch (error) {
-    return refuse('unreadable-file', `${path} cannot be read: ${sentenceOf(error)}`);
+    return refuse('unreadable-file', `${path} cannot be read: ${messageOf(error)}`);
   }
 }
 

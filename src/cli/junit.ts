@@ -1,5 +1,4 @@
-import type { Report, Result } from '../check/report';
-import { headline } from '../check/wording';
+import { headline, type Report, type Result } from '../index';
 import { block, tag, xmlDocument, type Markup } from '../formats/xml-writer';
 import { detailLines } from './terminal';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DOMParser } from '@xmldom/xmldom';
 import { afterAll, describe, expect, test } from 'vitest';
-import { chartText } from '../check/testing/pipeline';
+import { chartText } from '../checks/testing/pipeline';
 import { runCommand } from './run-command';
 
 const folder = mkdtempSync(join(tmpdir(), 'counterplay-'));

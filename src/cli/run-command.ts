@@ -1,23 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { version } from '../../package.json';
-import { sentenceOf } from '../check/asker';
-import { check } from '../check/check';
-import { describe } from '../check/describe';
-import { propertyErrors } from '../check/properties';
-import type { Report } from '../check/report';
-import type { CheckHost } from '../check/request';
-import { runScript } from '../check/script';
-import { translate } from '../check/translate';
-import { writeScxml } from '../formats/scxml/write-scxml';
+import { messageOf } from '../source/error-message';
+import { Session, type Report } from '../index';
+import { nodeHost } from '../node';
 import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
-import type { Model } from '../model/model';
-import type { Settings } from '../model/settings';
-import { lower } from '../semantics/lower';
 import { parseArguments, USAGE, type Invocation } from './arguments';
 import { readInputs, type Inputs } from './inputs';
 import { junitXml } from './junit';
-import { nodeHost } from './node-host';
 import { serve } from './serve';
 import { EXIT, type Surroundings } from './surroundings';
 import { configurationsText, descriptionText, diagnosticsText, reportText } from './terminal';
@@ -47,22 +37,17 @@ function exitCodeOf({ results }: Report): number {
 
 async function checkCommand(
   invocation: Invocation,
-  inputs: Inputs,
-  host: CheckHost,
+  session: Session,
   hasColours: boolean,
 ): Promise<Outcome<Output>> {
   const { properties, engine, timeoutSeconds, junit, files, verbose } = invocation;
-  const { source, settings } = inputs;
-  const errors = source.kind === 'model' ? propertyErrors(source.model, settings, properties) : [];
-  if (errors.length > 0) return { ok: false, diagnostics: errors };
-  const report = await check({ source, settings, properties, engine, timeoutSeconds }, host);
-  const { diagnostics } = report;
-  if (report.results.length === 0 && diagnostics.some(({ severity }) => severity === 'error'))
-    return { ok: false, diagnostics };
+  const checked = await session.verify({ properties, engine, timeoutSeconds });
+  if (!checked.ok) return checked;
+  const { value: report, diagnostics } = checked;
   try {
     if (junit !== undefined) writeFileSync(junit, junitXml(report, files.join(' ')));
   } catch (error) {
-    return refuse('unwritable-file', `${junit} cannot be written: ${sentenceOf(error)}`);
+    return refuse('unwritable-file', `${junit} cannot be written: ${messageOf(error)}`);
   }
   return answer(
     { code: exitCodeOf(report), json: report, text: () => reportText(report, verbose, hasColours) },
@@ -70,55 +55,37 @@ async function checkCommand(
   );
 }
 
-function simulateCommand({ events }: Invocation, model: Model, settings: Settings): Outcome<Output> {
-  const { configurations, diagnostics, isComplete } = runScript(model, settings, events);
+function simulateCommand({ events }: Invocation, session: Session): Outcome<Output> {
+  const simulated = session.simulate(events);
+  if (!simulated.ok) return simulated;
+  const { configurations, isComplete } = simulated.value;
   const text = (): string => configurationsText(configurations, events);
-  return answer({ code: isComplete ? EXIT.holds : EXIT.fails, json: { configurations }, text }, diagnostics);
+  const code = isComplete ? EXIT.holds : EXIT.fails;
+  return answer({ code, json: { configurations }, text }, simulated.diagnostics);
 }
 
-async function translateCommand(
-  { to, properties }: Invocation,
-  model: Model,
-  settings: Settings,
-  host: CheckHost,
-): Promise<Outcome<Output>> {
-  if (to === 'scxml') {
-    const chosen = model.behaviours.find(
-      ({ kind, name }) => kind === 'stateMachine' && settings.diagrams.includes(name),
-    );
-    const written = writeScxml(model, chosen?.id);
-    return written.ok
-      ? answer({ code: EXIT.holds, text: () => written.value }, written.diagnostics)
-      : written;
-  }
-  const translated = await translate(model, settings, properties, to, host);
-  return translated.ok
-    ? answer({ code: EXIT.holds, text: () => translated.value.text }, translated.diagnostics)
-    : translated;
+async function translateCommand({ to, properties }: Invocation, session: Session): Promise<Outcome<Output>> {
+  const translated = await session.translate(to, properties);
+  if (!translated.ok) return translated;
+  return answer({ code: EXIT.holds, text: () => translated.value.text }, translated.diagnostics);
+}
+
+function describeCommand(session: Session): Outcome<Output> {
+  const { diagrams, diagnostics } = session.describe();
+  const text = (): string => descriptionText(diagrams) || 'No diagrams.\n';
+  return answer({ code: EXIT.holds, json: { diagrams }, text }, diagnostics);
 }
 
 async function fileCommand(
   invocation: Invocation,
-  inputs: Inputs,
+  { source, settings }: Inputs,
   surroundings: Surroundings,
 ): Promise<Outcome<Output>> {
-  const host = nodeHost(new URL('spin/', surroundings.pageFolder));
+  const session = new Session(source, settings, nodeHost(new URL('spin/', surroundings.pageFolder)));
   const { command } = invocation;
-  const { source, settings } = inputs;
-  if (command === 'check') return checkCommand(invocation, inputs, host, surroundings.hasColours);
-  if (command === 'describe') {
-    const { diagrams } = source.kind === 'model' ? describe(source.model) : { diagrams: [] };
-    const text = (): string => descriptionText(diagrams) || 'No diagrams.\n';
-    return answer(
-      { code: EXIT.holds, json: { diagrams }, text },
-      source.kind === 'model' ? lower(source.model, settings).diagnostics : [],
-    );
-  }
-  if (source.kind === 'smv')
-    return refuse('needs-diagram', `${command} needs a diagram. An SMV file can only be checked.`);
-  return command === 'simulate'
-    ? simulateCommand(invocation, source.model, settings)
-    : translateCommand(invocation, source.model, settings, host);
+  if (command === 'check') return checkCommand(invocation, session, surroundings.hasColours);
+  if (command === 'describe') return describeCommand(session);
+  return command === 'simulate' ? simulateCommand(invocation, session) : translateCommand(invocation, session);
 }
 
 async function outcomeOf(invocation: Invocation, surroundings: Surroundings): Promise<Outcome<Output>> {
@@ -143,7 +110,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
   // Left to Node, a crash would exit with 1, which says that the model fails a check.
   const outcome = invocation.ok
     ? await outcomeOf(invocation.value, surroundings).catch((error: unknown) =>
-        refuse('internal-error', `Counterplay could not handle this input: ${sentenceOf(error)}`),
+        refuse('internal-error', `Counterplay could not handle this input: ${messageOf(error)}`),
       )
     : invocation;
   const { diagnostics } = outcome;

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
-import { sentenceOf } from '../check/asker';
+import { messageOf } from '../source/error-message';
 import { refuse, type Outcome } from '../source/diagnostic';
 
 /** Serves the page to this machine alone. Port 0 takes any free one. */
@@ -18,7 +18,7 @@ export async function serve(pageFolder: URL, port: number): Promise<Outcome<Serv
   } catch (error) {
     return refuse(
       'port-unavailable',
-      `Port ${port} cannot be used (${sentenceOf(error)}). Choose another with --port.`,
+      `Port ${port} cannot be used (${messageOf(error)}). Choose another with --port.`,
     );
   }
 }

@@ -1,10 +1,7 @@
 import { styleText } from 'node:util';
-import type { DiagramDescription } from '../check/describe';
-import type { Report, Result, ResultKind } from '../check/report';
-import { headline, qualifiedVerdict } from '../check/wording';
+import { headline, qualifiedVerdict, type DiagramDescription, type Report, type Result, type ResultKind, type Trace, type TraceStep } from '../index';
 import type { Diagnostic } from '../source/diagnostic';
 import type { Span } from '../source/span';
-import type { Trace, TraceStep } from '../trace/trace';
 
 const VERDICT_WIDTH = 10;
 const INDENT = ' '.repeat(VERDICT_WIDTH);

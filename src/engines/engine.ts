@@ -7,7 +7,7 @@ export type Answer =
   /** A run with `holds` is the witness of an existential CTL formula. */
   | { verdict: 'holds' | 'fails'; run?: Run }
   /** The reason is a sentence for the user. A limit of time, memory or depth always ends here. */
-  | { verdict: 'unknown'; reason: string };
+  | { verdict: 'unknown'; reason: string; limit?: 'time' | 'memory' };
 
 export interface Progress {
   /** Such as "Loading the compiler" or "Searching". */

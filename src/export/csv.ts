@@ -1,4 +1,4 @@
-import type { Trace } from '../trace/trace';
+import type { Trace } from '../index';
 import { columnName, remarksOf, stepColumns, withWatches, type Watch } from './step-table';
 
 const WHOLE_NUMBER = /^-?\d+$/;

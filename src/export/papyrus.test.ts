@@ -1,6 +1,6 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { checked, propertyResult, resultOf, sourceOf, textFile } from '../check/testing/pipeline';
+import { checked, propertyResult, resultOf, sourceOf, textFile } from '../checks/testing/pipeline';
 import { corpusFile, hasCorpus } from '../formats/testing/corpus';
 import { example, exampleFiles } from '../formats/testing/examples';
 import { descendantsOf, parseXml, readXml } from '../formats/xml';

@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from 'fflate';
-import type { Trace } from '../trace/trace';
+import type { Trace } from '../index';
 import { block, xmlDocument } from '../formats/xml-writer';
 import { papyrusModel } from './papyrus-model';
 import { papyrusNotation } from './papyrus-notation';

@@ -1,5 +1,5 @@
 import { messageText, type ScriptItem } from '../diagram/sequence/script';
-import type { Trace } from '../trace/trace';
+import type { Trace } from '../index';
 import { runScript } from './run-script';
 
 /** Writes as a code point whatever PlantUML could take for markup, a directive or the end of a name. */

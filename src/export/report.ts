@@ -1,9 +1,7 @@
-import type { Report, Result } from '../check/report';
-import { headline, qualifiedVerdict } from '../check/wording';
+import { headline, qualifiedVerdict, type Report, type Result, type Trace } from '../index';
 import type { Diagram } from '../diagram/diagram';
 import type { Diagnostic } from '../source/diagnostic';
 import type { Model } from '../model/model';
-import type { Trace } from '../trace/trace';
 import { failuresOf, groupsOf } from './result-groups';
 import { counted, ENGINE_TITLES } from './wording';
 import { columnName, isChanged, remarksOf, stepColumns } from './step-table';

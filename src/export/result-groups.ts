@@ -1,6 +1,5 @@
-import type { Result, ResultKind } from '../check/report';
+import { headline, qualifiedVerdict, type Result, type ResultKind } from '../index';
 import type { ElementId } from '../model/element';
-import { headline, qualifiedVerdict } from '../check/wording';
 import { groupHeadlineOf } from './wording';
 
 export type Mark = 'unreachable' | 'never-fires';

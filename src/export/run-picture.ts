@@ -1,6 +1,6 @@
 import { framePicture } from '../diagram/frame';
 import { layoutSequence } from '../diagram/sequence/sequence';
-import type { Trace } from '../trace/trace';
+import type { Trace } from '../index';
 import { runScript } from './run-script';
 import type { Picture } from './svg';
 

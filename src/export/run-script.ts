@@ -1,8 +1,7 @@
 import type { Script, ScriptItem } from '../diagram/sequence/script';
 import type { ElementId } from '../model/element';
 import type { Lifeline } from '../model/interaction';
-import { ENVIRONMENT, type MarkMeaning } from '../semantics/lowered';
-import type { ObjectSnapshot, Trace, TraceStep } from '../trace/trace';
+import { ENVIRONMENT, type MarkMeaning, type ObjectSnapshot, type Trace, type TraceStep } from '../index';
 
 export interface RunScript extends Script {
   /** For each step, the messages that it sends or receives. */

@@ -1,5 +1,5 @@
 import { itemsOf, type Script, type ScriptItem } from '../diagram/sequence/script';
-import type { Trace } from '../trace/trace';
+import type { Trace } from '../index';
 import { runScript } from './run-script';
 
 export interface Scenario extends Script {

@@ -1,4 +1,4 @@
-import type { ObjectSnapshot, Trace, TraceStep } from '../trace/trace';
+import type { ObjectSnapshot, Trace, TraceStep } from '../index';
 import { statesText } from './run-script';
 
 export interface Watch {

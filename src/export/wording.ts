@@ -1,5 +1,4 @@
-import type { Result, ResultKind } from '../check/report';
-import type { EngineName } from '../engines/engine';
+import type { EngineName, Result, ResultKind } from '../index';
 
 export const ENGINE_TITLES: Record<EngineName, string> = {
   explicit: 'Explicit search',

@@ -2,7 +2,7 @@ import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { limits, megabytes } from '../formats/limits';
 import { refuse, type Outcome } from '../source/diagnostic';
-import { MAX_OWN_QUEUE } from '../semantics/lowered';
+import { MAX_OWN_QUEUE } from '../index';
 import { projectEntries, type Project } from './project';
 
 // A fragment is `v1.LENGTH.DATA`. DATA is deflated: one line of JSON, then the bytes of each file in turn.

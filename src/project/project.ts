@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES } from '../check/request';
-import { settingsSchema } from '../check/settings-file';
+import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES } from '../index';
+import { settingsSchema } from '../model/settings-file';
 import type { InputFile } from '../formats/input-file';
 import { defaultSettings } from '../model/settings';
 

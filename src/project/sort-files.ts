@@ -1,5 +1,5 @@
-import { parseSettings } from '../check/settings-file';
-import { looksLikeNusmvTrace } from '../engines/nusmv/traces';
+import { parseSettings } from '../model/settings-file';
+import { looksLikeNusmvTrace } from '../index';
 import type { InputFile } from '../formats/input-file';
 import { decodeText } from '../formats/text';
 import type { Outcome } from '../source/diagnostic';

@@ -17,11 +17,11 @@ import {
 import type { Property } from './resolve';
 
 /**
- * What follows a cut is not known. The `hopeful` reading takes it to be whatever suits the property, so a
- * failure is certain; the `wary` reading takes the worst, so "holds" is certain. The `usual` one is wary
- * under an outermost E and hopeful elsewhere: either way, a run that decides the verdict owes nothing to a cut.
+ * What follows a cut is not known. The `optimistic` reading takes it to be whatever suits the property, so a
+ * failure is certain; the `pessimistic` reading takes the worst, so "holds" is certain. The `usual` one is pessimistic
+ * under an outermost E and optimistic elsewhere: either way, a run that decides the verdict owes nothing to a cut.
  */
-export type CutReading = 'usual' | 'hopeful' | 'wary';
+export type CutReading = 'usual' | 'optimistic' | 'pessimistic';
 
 function conjoin(kind: 'and' | 'or' | 'implies' | 'iff', left: Formula, right: Formula): Formula {
   if (left.kind !== 'atom' || right.kind !== 'atom') return binary(left, kind, right);
@@ -52,7 +52,7 @@ export class PropertyCompiler {
     // A cut run must stay fair, or what happened before the cut would be overlooked.
     const justice = [
       ...system.justice.map((term) => or(term, lowered.cut)),
-      ...fairness.map((condition) => this.condition(condition, 'hopeful')),
+      ...fairness.map((condition) => this.condition(condition, 'optimistic')),
     ];
     this.system = { ...system, justice };
   }
@@ -87,12 +87,12 @@ export class PropertyCompiler {
   private formula(property: Property, positive: boolean, given: CutReading): Formula {
     const isExistential = (property.kind === 'E') === positive;
     const reading =
-      given === 'usual' && isQuantifier(property) ? (isExistential ? 'wary' : 'hopeful') : given;
+      given === 'usual' && isQuantifier(property) ? (isExistential ? 'pessimistic' : 'optimistic') : given;
     const same = (part: Property): Formula => this.formula(part, positive, reading);
     const opposite = (part: Property): Formula => this.formula(part, !positive, reading);
     switch (property.kind) {
       case 'atom':
-        return atom(this.literal(property.atom, positive === (reading !== 'wary')));
+        return atom(this.literal(property.atom, positive === (reading !== 'pessimistic')));
       case 'not': {
         const operand = opposite(property.operand);
         return operand.kind === 'atom' ? atom(not(operand.atom)) : unary('not', operand);

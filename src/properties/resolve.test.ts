@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { survey, validateProperty } from '../check/survey';
-import { chartText, checked, propertyResult, sourceOf, textFile } from '../check/testing/pipeline';
+import { sessionOf } from '../checks/testing/pipeline';
+import { chartText, checked, propertyResult, sourceOf, textFile } from '../checks/testing/pipeline';
 import { example, exampleFiles, examples } from '../formats/testing/examples';
 import { defaultSettings } from '../model/settings';
 import { lower } from '../semantics/lower';
@@ -37,7 +37,7 @@ test.each([
   ['left_size * 2000000000 > 1', 'property-type', 'left_size * 2000000000', 'may exceed'],
   ['AG F left_new', 'mixed-logics', 'AG F left_new', 'CTL'],
 ])('%s is refused', (text, code, place, words) => {
-  const problems = validateProperty(lamps.model, settings, text);
+  const problems = sessionOf(lamps, settings).validateProperty(text);
   expect(problems).toMatchObject([{ severity: 'error', code, message: expect.stringContaining(words) }]);
   expect(text.slice(problems[0].from, problems[0].to)).toBe(place);
 });
@@ -73,7 +73,7 @@ describe.each(examples.map(({ id }) => id))('on the example %s', (id) => {
   const own = { ...settings, ...example(id).settings };
 
   test('every word of the vocabulary can be used as it is', () => {
-    const texts = survey(model, own).words.map(({ kind, text, values }) =>
+    const texts = sessionOf({ kind: 'model', model }, own).summary().words.map(({ kind, text, values }) =>
       kind === 'attribute' ? `${text} == ${values?.[0] ?? 0}` : text,
     );
     const lowered = lower(model, own, { mentions: mentionsOf(texts) });

@@ -160,7 +160,7 @@ export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Om
   };
 }
 
-export function narrate(lowered: Lowered, basis: LoweringOptions, { run, steps }: Replay): Trace {
+export function narrate(lowered: Lowered, loweringOptions: LoweringOptions, { run, steps }: Replay): Trace {
   const { system, objects, cut } = lowered;
   let shown: Valuation | undefined;
   let snapshots: ObjectSnapshot[] = [];
@@ -171,5 +171,5 @@ export function narrate(lowered: Lowered, basis: LoweringOptions, { run, steps }
     snapshots = objects.map((object, place) => snapshot(system, object, state, snapshots.at(place)));
     return { ...describeStep(lowered, step, index === 0), objects: snapshots };
   });
-  return { steps: told, loopStart: run.loopStart, run, basis };
+  return { steps: told, loopStart: run.loopStart, run, loweringOptions };
 }

@@ -11,7 +11,7 @@ export interface Trace {
   /** Absent for an `.smv` file. */
   run?: Run;
   /** How the model was lowered for this run, whose indices mean nothing in another lowering. */
-  basis?: LoweringOptions;
+  loweringOptions?: LoweringOptions;
 }
 
 export interface TraceStep {

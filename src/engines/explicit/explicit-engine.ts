@@ -24,7 +24,7 @@ function unknown({ limit }: LimitReached, budget: Budget): Answer {
   const after = budget.states > 0 ? ` after ${budget.states.toLocaleString('en')} states` : '';
   const cause =
     limit === 'time' ? 'The time limit' : `The memory limit of ${Math.ceil(budget.memoryBytes / 2 ** 20)} MB`;
-  return { verdict: 'unknown', reason: `${cause} was reached${after}.` };
+  return { verdict: 'unknown', reason: `${cause} was reached${after}.`, limit };
 }
 
 function answerAll(

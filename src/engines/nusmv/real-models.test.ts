@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checked, sourceOf } from '../../check/testing/pipeline';
+import { checked, sourceOf } from '../../checks/testing/pipeline';
 import { corpusFile, corpusManifest } from '../../formats/testing/corpus';
 import { exampleFiles, examples } from '../../formats/testing/examples';
 import { withCompanions, xmiModels } from '../../formats/testing/xmi-corpus';

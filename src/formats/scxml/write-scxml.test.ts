@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checked, sourceOf, textFile } from '../../check/testing/pipeline';
+import { checked, sourceOf, textFile } from '../../checks/testing/pipeline';
 import { isState, verticesOf } from '../../model/state-machine';
 import { single } from '../../semantics/testing/machines';
 import { readModelNow } from '../testing/read-now';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { assign, createMachine, interpret } from 'xstate';
-import { checked, findingsOf, sourceOf, textFile } from '../../check/testing/pipeline';
+import { checked, findingsOf, sourceOf, textFile } from '../../checks/testing/pipeline';
 import { transitionLabel } from '../../model/labels';
 import { ChartRun } from '../../semantics/testing/chart-run';
 import { readXState } from './read-xstate';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findingsOf, resultOf } from '../../check/testing/pipeline';
+import { findingsOf, resultOf } from '../../checks/testing/pipeline';
 import { activity, variables } from './testing/diagrams';
 import { checkOf, verdictsOf } from './testing/verdicts';
 

@@ -6,7 +6,7 @@ import {
   propertyResult,
   resultOf,
   unreachableIn,
-} from '../../check/testing/pipeline';
+} from '../../checks/testing/pipeline';
 import { single } from '../testing/machines';
 
 const uml = (...parts) => ({ kind: 'model', model: single(...parts) });

@@ -1,7 +1,7 @@
 // Node's own ECMAScript is the oracle: whichever way it takes a guard, the model must have that run.
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { chart, checked, resultOf } from '../../check/testing/pipeline';
+import { chart, checked, resultOf } from '../../checks/testing/pipeline';
 import { Random } from '../../engines/testing/random';
 
 const NAMES = ['a', 'b', 'c'];

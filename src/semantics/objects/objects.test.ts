@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checked, resultOf } from '../../check/testing/pipeline';
+import { checked, resultOf } from '../../checks/testing/pipeline';
 import { defaultSettings } from '../../model/settings';
 import { lower } from '../lower';
 import { onEveryEngine } from '../testing/every-engine';

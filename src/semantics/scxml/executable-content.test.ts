@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chart, checked, propertyResult, unreachableIn } from '../../check/testing/pipeline';
+import { chart, checked, propertyResult, unreachableIn } from '../../checks/testing/pipeline';
 
 const branching = (data, entry, condition) =>
   chart(`<datamodel>${data}</datamodel>

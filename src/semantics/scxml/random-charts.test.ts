@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sourceOf, textFile } from '../../check/testing/pipeline';
+import { sourceOf, textFile } from '../../checks/testing/pipeline';
 import { EVENTS, randomChart } from '../testing/random-charts';
 import { ReferenceChart } from '../testing/reference-scxml';
 import { ChartRun } from '../testing/chart-run';

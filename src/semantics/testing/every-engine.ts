@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { builtManifest } from '../../../wasm/spin/folder';
-import { checked } from '../../check/testing/pipeline';
+import { checked } from '../../checks/testing/pipeline';
 
 const PRESENT = {
   explicit: true,

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { linesOfStep, type TranslatedModel } from '../../check/translated-model';
+  import { linesOfStep, type TranslatedModel } from '../../index';
   import type { Outcome } from '../../source/diagnostic';
   import { download } from '../widgets/download';
-  import { modelWorker } from '../workers/workers';
+  import { askSession } from '../workers/workers';
   import type { Workspace } from '../state/workspace.svelte';
   import CodeView from './CodeView.svelte';
 
@@ -31,12 +31,11 @@
   }
 
   $effect(() => {
-    const { model } = workspace;
-    const [given, texts, target] = [settings, properties.map(({ text }) => text), language];
+    const { model, source } = workspace;
+    const [opened, texts, target] = [{ source, settings }, properties.map(({ text }) => text), language];
     let current = true;
     if (!model) return undefined;
-    void modelWorker
-      .call((api) => api.translate(model, given, texts, target))
+    void askSession(opened, (session) => session.translate(target, texts))
       .then((answer) => current && (outcome = answer));
     return () => (current = false);
   });

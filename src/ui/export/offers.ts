@@ -1,7 +1,6 @@
-import type { Report } from '../../check/report';
+import type { Report, Trace } from '../../index';
 import type { Diagram } from '../../diagram/diagram';
 import type { Model } from '../../model/model';
-import type { Trace } from '../../trace/trace';
 import type { Watch } from '../../export/step-table';
 
 /** What is open, and so can be exported. */

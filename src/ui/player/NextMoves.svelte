@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { Option } from '../../check/simulator';
+  import type { NextStep } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
   const { simulator, playback } = $derived(workspace);
 
-  let options = $state.raw<Option[]>();
+  let options = $state.raw<NextStep[]>();
   let stale = $state(false);
   $effect(() => {
     let current = true;
@@ -16,7 +16,7 @@
     return () => (current = false);
   });
 
-  function point(option?: Option): void {
+  function point(option?: NextStep): void {
     workspace.selectedElement = option?.elements.at(0);
   }
 </script>

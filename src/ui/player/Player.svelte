@@ -5,7 +5,7 @@
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
   import VerdictSign from '../results/VerdictSign.svelte';
-  import { headline, qualifiedVerdict } from '../../check/wording';
+  import { headline, qualifiedVerdict } from '../../index';
   import { isTextEntry } from '../widgets/keyboard';
   import type { Workspace } from '../state/workspace.svelte';
   import NextMoves from './NextMoves.svelte';

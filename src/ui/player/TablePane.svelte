@@ -1,6 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import type { Trace } from '../../trace/trace';
+  import type { Trace } from '../../index';
   import StepTable from '../views/StepTable.svelte';
   import type { Workspace } from '../state/workspace.svelte';
 
@@ -9,7 +9,7 @@
   const { model, watches } = $derived(workspace);
 
   $effect(() => {
-    if (model) void watches.evaluate(model, workspace.project.settings, trace);
+    if (model) void watches.evaluate(workspace.opened, trace);
   });
 
   function add(event: SubmitEvent): void {

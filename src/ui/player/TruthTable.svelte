@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Trace, TruthRow } from '../../trace/trace';
+  import type { Trace, TruthRow } from '../../index';
 
   interface Props {
     rows: TruthRow[];

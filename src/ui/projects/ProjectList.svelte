@@ -4,7 +4,7 @@
   import Trash from '@lucide/svelte/icons/trash';
   import { onMount } from 'svelte';
   import type { Notices } from '../state/notices.svelte';
-  import { messageOf } from '../workers/worker-owner';
+  import { messageOf } from '../../source/error-message';
   import {
     deleteProject,
     listProjects,

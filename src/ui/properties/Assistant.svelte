@@ -1,13 +1,5 @@
 <script lang="ts">
-  import { MAX_TIMES } from '../../properties/pattern-formulas';
-  import {
-    hasScope,
-    PATTERN_CATALOGUE,
-    SCOPE_CATALOGUE,
-    SCOPED_PATTERNS,
-    SCOPES,
-    UNSCOPED_PATTERNS,
-  } from '../../properties/patterns';
+  import { hasScope, MAX_TIMES, PATTERN_CATALOGUE, SCOPE_CATALOGUE, SCOPED_PATTERNS, SCOPES, UNSCOPED_PATTERNS } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
   import BlankField from './BlankField.svelte';
   import { Question } from './question.svelte';

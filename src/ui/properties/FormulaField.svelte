@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { PropertyProblem } from '../../properties/problem';
-  import { modelWorker } from '../workers/workers';
+  import type { PropertyProblem } from '../../index';
+  import { askSession } from '../workers/workers';
   import type { Workspace } from '../state/workspace.svelte';
   import type { FormulaEditor } from './formula-editor';
 
@@ -23,12 +23,12 @@
 
   /** Whether the text can be read and has not changed meanwhile. */
   async function validate(typing = false): Promise<boolean> {
-    const { model, project } = workspace;
+    const { model, opened } = workspace;
     const asked = text;
     if (!asked.trim()) return false;
     // The SMV checker reads the properties of its files itself.
     if (!model) return true;
-    const found = await modelWorker.call((api) => api.validateProperty(model, project.settings, asked));
+    const found = await askSession(opened, (session) => session.validateProperty(asked));
     if (asked !== text) return false;
     // What is wrong at the very end may only be unfinished.
     problems = typing

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ScopeId } from '../../properties/patterns';
+  import type { ScopeId } from '../../index';
 
   const { scope }: { scope: ScopeId } = $props();
   const END = 300;

@@ -7,8 +7,7 @@ import {
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { EditorView, keymap, placeholder } from '@codemirror/view';
-import type { PropertyProblem } from '../../properties/problem';
-import type { Word } from '../../properties/vocabulary';
+import type { PropertyProblem, Word } from '../../index';
 import { editorTheme } from '../code/editor-theme';
 
 const OPERATORS: Record<string, string> = {

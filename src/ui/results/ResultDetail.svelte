@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Result } from '../../check/report';
+  import { qualifiedVerdict, type Result } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
   import { engines } from '../state/engines.svelte';
-  import { qualifiedVerdict } from '../../check/wording';
   import { ENGINE_TITLES } from '../../export/wording';
 
   const { workspace, result, actions }: { workspace: Workspace; result: Result; actions?: Snippet } =

@@ -1,12 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Result } from '../../check/report';
+  import { headline, qualifiedVerdict, type Result } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
   import Capped from '../widgets/Capped.svelte';
   import ResultDetail from './ResultDetail.svelte';
   import ResultRow from './ResultRow.svelte';
   import Row from './Row.svelte';
-  import { headline, qualifiedVerdict } from '../../check/wording';
   import { counted } from '../../export/wording';
 
   interface Props {

@@ -2,7 +2,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import CirclePlay from '@lucide/svelte/icons/circle-play';
   import type { Snippet } from 'svelte';
-  import type { Result } from '../../check/report';
+  import type { Result } from '../../index';
   import VerdictSign from './VerdictSign.svelte';
 
   interface Props {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Settings } from '../../model/settings';
-  import type { Assumption } from '../../semantics/lowered';
+  import type { Assumption } from '../../index';
   import Capped from '../widgets/Capped.svelte';
   import type { Workspace } from '../state/workspace.svelte';
   import { withEntry } from './editing';

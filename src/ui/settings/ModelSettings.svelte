@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { Survey } from '../../check/survey';
+  import { MAX_OWN_QUEUE, type ModelSummary } from '../../index';
   import type { Settings } from '../../model/settings';
-  import { MAX_OWN_QUEUE } from '../../semantics/lowered';
   import FormulaField from '../properties/FormulaField.svelte';
   import { counted } from '../../export/wording';
   import type { Workspace } from '../state/workspace.svelte';
@@ -12,7 +11,7 @@
   import Tick from './Tick.svelte';
   import Variables from './Variables.svelte';
 
-  const { workspace, survey }: { workspace: Workspace; survey: Survey } = $props();
+  const { workspace, survey }: { workspace: Workspace; survey: ModelSummary } = $props();
   const SCENARIO_HINT = 'create T1 from track\nlink R1 via route with T1 via tracks';
 
   const settings = $derived(workspace.project.settings);

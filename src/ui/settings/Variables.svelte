@@ -1,7 +1,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Settings, VariableSetting } from '../../model/settings';
-  import type { Bound } from '../../semantics/lowered';
+  import type { Bound } from '../../index';
   import { describeVariable, withVariable } from './editing';
   import Section from './Section.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { LiveLink } from '../live/live-link.svelte';
-  import { messageOf } from '../workers/worker-owner';
+  import { messageOf } from '../../source/error-message';
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
   import Home from './Home.svelte';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { settingsSchema } from '../../check/settings-file';
+import { settingsSchema } from '../../model/settings-file';
 import type { InputFile } from '../../formats/input-file';
 import { newProject, type Project, type Property } from '../../project/project';
 

@@ -8,8 +8,8 @@ import { findProject, type StoredProject } from '../projects/project-store';
 
 import { exportProject } from '../projects/saving';
 import { shareLink } from '../projects/sharing';
-import { messageOf } from '../workers/worker-owner';
-import { checkWorker, layoutWorker, modelWorker } from '../workers/workers';
+import { messageOf } from '../../source/error-message';
+import { askSession, checkWorker, layoutWorker, modelWorker } from '../workers/workers';
 import { isNewVersion } from '../state/chart-list';
 import { Workspace, type Reading } from '../state/workspace.svelte';
 import { loadExample, type Example } from './examples';
@@ -181,10 +181,8 @@ export class Session {
   }
 
   async #playTrace(workspace: Workspace, { name, text }: { name: string; text: string }): Promise<void> {
-    const { source } = workspace;
-    const { settings, properties } = workspace.project;
-    const texts = properties.map((property) => property.text);
-    const outcome = await modelWorker.call((api) => api.importTrace(source, settings, texts, text, name));
+    const texts = workspace.project.properties.map((property) => property.text);
+    const outcome = await askSession(workspace.opened, (session) => session.importTrace(texts, text, name));
     if (!outcome.ok) return this.#refuse(outcome.diagnostics);
     this.notices.clear();
     workspace.showImported(name, outcome.value);

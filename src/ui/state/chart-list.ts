@@ -1,4 +1,4 @@
-import type { Survey } from '../../check/survey';
+import type { ModelSummary } from '../../index';
 import type { Element, ElementId } from '../../model/element';
 import type { Fragment } from '../../model/interaction';
 import type { Behaviour, Model } from '../../model/model';
@@ -43,7 +43,7 @@ export function elementsOf(behaviour: Behaviour): Element[] {
   }
 }
 
-export function listCharts(model: Model, objects: Survey['objects']): Chart[] {
+export function listCharts(model: Model, objects: ModelSummary['objects']): Chart[] {
   const kinds = Object.keys(KIND_TITLES);
   const charts = model.behaviours.flatMap((behaviour): Chart[] => {
     const { id, kind } = behaviour;

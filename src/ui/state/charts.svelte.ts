@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Survey } from '../../check/survey';
+import type { ModelSummary } from '../../index';
 import type { Diagram, LayoutOptions } from '../../diagram/diagram';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
@@ -19,7 +19,7 @@ export class Charts {
   /** The latest picture of each behaviour. It stays on show until the next is ready. */
   readonly drawn = new SvelteMap<ElementId, Diagram>();
   readonly #modelOf: () => Model | undefined;
-  readonly #objectsOf: () => Survey['objects'] | undefined;
+  readonly #objectsOf: () => ModelSummary['objects'] | undefined;
 
   readonly all: Chart[] = $derived.by(() => {
     const model = this.#modelOf();
@@ -35,7 +35,7 @@ export class Charts {
     return key === OVERVIEW ? this.overview : this.all.filter((chart) => chart.key === key);
   });
 
-  constructor(modelOf: () => Model | undefined, objectsOf: () => Survey['objects'] | undefined) {
+  constructor(modelOf: () => Model | undefined, objectsOf: () => ModelSummary['objects'] | undefined) {
     this.#modelOf = modelOf;
     this.#objectsOf = objectsOf;
   }

@@ -1,13 +1,16 @@
 import { proxy } from 'comlink';
 import { SvelteMap } from 'svelte/reactivity';
-import type { Report, Result } from '../../check/report';
-import type { CheckRequest } from '../../check/request';
-import type { EngineName, Progress } from '../../engines/engine';
-import { messageOf } from '../workers/worker-owner';
+import type { CheckEvent } from '../../../workers/check';
+import type { CheckRequest, EngineName, Progress, Report, Result } from '../../index';
+import { refuse } from '../../source/diagnostic';
+import { messageOf } from '../../source/error-message';
+import { inSession, type Opened } from '../workers/in-session';
 import { checkWorker } from '../workers/workers';
 
+type Request = Opened & CheckRequest & { properties: string[] };
+
 /** `stopped` says why a check ended without a report. */
-export interface Run {
+export interface CheckRun {
   report?: Report;
   stopped?: string;
 }
@@ -16,12 +19,13 @@ export type Confirmation = { engine: EngineName } & (
   { state: 'waiting' | 'agrees' } | { state: 'disagrees' | 'undecided'; reason: string }
 );
 
+const CHECKING: Progress = { activity: 'Checking' };
 const CANCELLED = 'The check was cancelled.';
 /** Engines keep their own deadline. This ends one that cannot, such as a compiler at work. */
 const GRACE_SECONDS = 10;
 
 /** An `.smv` file answers for its own specifications too, and for none if the typed one cannot be read. */
-function about(property: string, run: Run): Run {
+function about(property: string, run: CheckRun): CheckRun {
   if (!run.report) return run;
   const results = run.report.results.filter(
     ({ subject, line }) => subject === property && line === undefined,
@@ -30,18 +34,18 @@ function about(property: string, run: Run): Run {
   return { stopped: run.report.diagnostics.map(({ message }) => message).join(' ') || 'There is no answer.' };
 }
 
-/** Keeps the verdicts up to date: the automatic checks first, then each property, one job at a time. */
+/** The verdicts so far. It asks the worker's session for those that are missing, and keeps what comes back. */
 export class Checks {
-  automatic = $state.raw<Run>();
+  automatic = $state.raw<CheckRun>();
   /** By text. */
-  readonly properties = new SvelteMap<string, Run>();
+  readonly properties = new SvelteMap<string, CheckRun>();
   /** By result id. */
   readonly confirmations = new SvelteMap<string, Confirmation>();
   /** The verdicts that an earlier version of the model had, by result id. */
   earlier = $state.raw<ReadonlyMap<string, Result['verdict']>>();
   busy = $state(false);
   progress = $state.raw<Progress>();
-  #request?: CheckRequest;
+  #request?: Request;
   /** Numbers the requests, so that a stale answer is dropped. */
   #round = 0;
 
@@ -53,7 +57,7 @@ export class Checks {
     return this.automatic?.report && { ...this.automatic.report, results: this.results };
   }
 
-  update(request: CheckRequest): void {
+  update(request: Request): void {
     const previous = this.#request;
     this.#request = request;
     const keys = ['source', 'settings', 'engine', 'timeoutSeconds', 'memoryMegabytes'] as const;
@@ -110,71 +114,56 @@ export class Checks {
   async #work(): Promise<void> {
     if (this.busy) return;
     const round = this.#round;
-    for (let job = this.#nextJob(); job; job = this.#nextJob()) {
-      this.busy = true;
-      const keep = await job();
-      if (round !== this.#round) return;
-      keep();
+    while (round === this.#round && this.#request) {
+      const { source, settings, ...request } = this.#request;
+      const properties = request.properties.filter((text) => !this.properties.has(text));
+      const doubted = this.results.find(({ id }) => this.confirmations.get(id)?.state === 'waiting');
+      const isMissing = !this.automatic || properties.length > 0;
+      this.busy = isMissing || doubted !== undefined;
+      if (isMissing) await this.#subscribe({ source, settings }, { ...request, properties });
+      else if (doubted) await this.#confirm({ source, settings }, request, doubted);
+      else return void (this.progress = undefined);
     }
-    this.busy = false;
-    this.progress = undefined;
   }
 
-  /** A job ends with the function that stores its answer. */
-  #nextJob(): (() => Promise<() => void>) | undefined {
-    const request = this.#request;
-    if (!request) return undefined;
-    if (!this.automatic) {
-      return async () => {
-        const run = await this.#check({ ...request, properties: [] });
-        return () => (this.automatic = run);
-      };
-    }
-    const text = request.properties.find((text) => !this.properties.has(text));
-    if (text !== undefined) {
-      return async () => {
-        const run = await this.#check({ ...request, properties: [text], propertiesOnly: true });
-        return () => this.#request?.properties.includes(text) && this.properties.set(text, about(text, run));
-      };
-    }
-    const result = this.results.find(({ id }) => this.confirmations.get(id)?.state === 'waiting');
-    const engine = result && this.confirmations.get(result.id)?.engine;
-    if (!result || !engine) return undefined;
-    return async () => {
-      const confirmation = await this.#confirm(request, result, engine);
-      return () => this.confirmations.set(result.id, confirmation);
-    };
+  #keep(property: string | undefined, run: CheckRun): void {
+    if (property === undefined) this.automatic = run;
+    else if (this.#request?.properties.includes(property)) this.properties.set(property, about(property, run));
   }
 
-  async #check(request: CheckRequest): Promise<Run> {
+  async #subscribe(opened: Opened, request: CheckRequest & { properties: string[] }): Promise<void> {
+    const round = this.#round;
+    const propertiesOnly = this.automatic !== undefined;
+    const awaited = [...(propertiesOnly ? [] : [undefined]), ...request.properties];
     try {
-      return {
-        report: await this.#watch(request, (onProgress) =>
-          checkWorker.call((api) => api.check(request, document.baseURI, onProgress)),
-        ),
-      };
-    } catch (error) {
-      return { stopped: messageOf(error) };
-    }
-  }
-
-  async #confirm(request: CheckRequest, result: Result, engine: EngineName): Promise<Confirmation> {
-    try {
-      const outcome = await this.#watch(request, (onProgress) =>
-        checkWorker.call((api) => api.confirm(request, result, engine, document.baseURI, onProgress)),
+      await this.#listen(
+        request,
+        (listener) => inSession(checkWorker, opened, (api) => api.check({ ...request, propertiesOnly }, listener)),
+        (report) => this.#keep(awaited.shift(), { report }),
       );
-      if (outcome.ok) return { engine, state: 'agrees' };
-      const [{ code, message }] = outcome.diagnostics;
-      return { engine, state: code === 'engines-disagree' ? 'disagrees' : 'undecided', reason: message };
     } catch (error) {
-      return { engine, state: 'undecided', reason: messageOf(error) };
+      if (round === this.#round && awaited.length > 0) this.#keep(awaited[0], { stopped: messageOf(error) });
     }
+  }
+
+  async #confirm(opened: Opened, request: CheckRequest, result: Result): Promise<void> {
+    const round = this.#round;
+    const { engine } = this.confirmations.get(result.id)!;
+    const outcome = await this.#listen(request, (listener) =>
+      inSession(checkWorker, opened, (api) => api.confirm(request, result, engine, listener)),
+    ).catch((error: unknown) => refuse('not-confirmed', messageOf(error)));
+    if (round !== this.#round) return;
+    if (outcome.ok) return void this.confirmations.set(result.id, { engine, state: 'agrees' });
+    const [{ code, message }] = outcome.diagnostics;
+    const state = code === 'engines-disagree' ? 'disagrees' : 'undecided';
+    this.confirmations.set(result.id, { engine, state, reason: message });
   }
 
   /** Shows a job's progress, and ends the worker when it has been silent for well over the time limit. */
-  async #watch<T>(
+  async #listen<T>(
     { timeoutSeconds = 0 }: CheckRequest,
-    job: (onProgress: (progress: Progress) => void) => Promise<T>,
+    job: (listener: (event: CheckEvent) => void) => Promise<T>,
+    onReport?: (report: Report) => void,
   ): Promise<T> {
     const round = this.#round;
     const arm = (): ReturnType<typeof setTimeout> =>
@@ -183,12 +172,13 @@ export class Checks {
         (timeoutSeconds + GRACE_SECONDS) * 1000,
       );
     let timer: ReturnType<typeof arm> | undefined = arm();
-    this.progress = { activity: 'Checking' };
+    this.progress = CHECKING;
     try {
       return await job(
-        proxy((progress) => {
+        proxy((event) => {
           if (round !== this.#round || timer === undefined) return;
-          this.progress = progress;
+          this.progress = 'progress' in event ? event.progress : CHECKING;
+          if ('report' in event) onReport?.(event.report);
           clearTimeout(timer);
           timer = arm();
         }),

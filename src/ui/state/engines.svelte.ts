@@ -1,6 +1,4 @@
-import type { Result } from '../../check/report';
-import type { Source } from '../../check/request';
-import type { EngineName } from '../../engines/engine';
+import type { EngineName, Result, Source } from '../../index';
 import { modelWorker } from '../workers/workers';
 
 const CTL_OPERATOR = /\b(?:[AE][GFX])+\b|\b[AE]\s*\[/;

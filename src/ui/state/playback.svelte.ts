@@ -1,4 +1,4 @@
-import type { Trace, TraceStep } from '../../trace/trace';
+import type { Trace, TraceStep } from '../../index';
 
 export const SPEEDS = [0.5, 1, 2, 4, 8];
 const STEP_MILLISECONDS = 1100;

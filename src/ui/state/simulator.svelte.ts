@@ -1,17 +1,12 @@
-import type { Option, Simulation } from '../../check/simulator';
+import { runUpTo, type NextStep, type Run, type Simulation, type Trace } from '../../index';
 import type { Diagnostic } from '../../source/diagnostic';
-import type { Run } from '../../system/system';
-import { runUpTo } from '../../trace/replay';
-import type { Trace } from '../../trace/trace';
-import { modelWorker } from '../workers/workers';
-import type { Model } from '../../model/model';
-import type { Settings } from '../../model/settings';
+import { askSession } from '../workers/workers';
+import type { Opened } from '../workers/in-session';
 import type { Playback } from './playback.svelte';
 
 /** The parts of the workspace that a simulation reads and steers. */
 interface Stage {
-  readonly model: Model | undefined;
-  readonly project: { settings: Settings };
+  readonly opened: Opened;
   readonly playback: Playback;
   readonly charts: { following: boolean };
   chosen: string | undefined;
@@ -21,7 +16,7 @@ interface Stage {
 export class Simulator {
   trace = $state.raw<Trace>();
   problems = $state.raw<Diagnostic[]>([]);
-  #basis: Trace['basis'];
+  #loweringOptions: Trace['loweringOptions'];
   #round = 0;
   readonly #stage: Stage;
 
@@ -30,8 +25,8 @@ export class Simulator {
   }
 
   /** From the start of the model, or from the end of a run. */
-  start(run?: Run, basis?: Trace['basis']): Promise<void> {
-    this.#basis = basis;
+  start(run?: Run, loweringOptions?: Trace['loweringOptions']): Promise<void> {
+    this.#loweringOptions = loweringOptions;
     this.#stage.charts.following = true;
     return this.follow(run);
   }
@@ -39,7 +34,7 @@ export class Simulator {
   /** From the step that the player is on. */
   branchOff(): Promise<void> {
     const { trace, step } = this.#stage.playback;
-    return this.start(trace?.run && runUpTo(trace.run, step), trace?.basis);
+    return this.start(trace?.run && runUpTo(trace.run, step), trace?.loweringOptions);
   }
 
   async follow(run?: Run): Promise<void> {
@@ -51,7 +46,7 @@ export class Simulator {
     this.#stage.playback.goTo(simulation.trace.steps.length - 1);
   }
 
-  async optionsAt(step: number): Promise<Option[]> {
+  async optionsAt(step: number): Promise<NextStep[]> {
     const run = this.trace?.run;
     const simulation = await this.#simulate(run && runUpTo(run, step));
     const otherStarts = step === 0 ? (simulation?.starts ?? []) : [];
@@ -68,10 +63,10 @@ export class Simulator {
   }
 
   async #simulate(run?: Run): Promise<Simulation | undefined> {
-    const { model, project } = this.#stage;
-    if (!model) return undefined;
-    const basis = this.#basis;
-    const outcome = await modelWorker.call((api) => api.simulate(model, project.settings, run, basis));
+    const { opened } = this.#stage;
+    if (opened.source.kind !== 'model') return undefined;
+    const loweringOptions = this.#loweringOptions;
+    const outcome = await askSession(opened, (session) => session.play(run, loweringOptions));
     this.problems = outcome.ok ? [] : outcome.diagnostics;
     return outcome.ok ? outcome.value : undefined;
   }

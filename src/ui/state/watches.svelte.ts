@@ -1,8 +1,7 @@
-import type { Model } from '../../model/model';
-import type { Settings } from '../../model/settings';
-import type { Trace } from '../../trace/trace';
+import type { Trace } from '../../index';
 import type { Watch } from '../../export/step-table';
-import { modelWorker } from '../workers/workers';
+import type { Opened } from '../workers/in-session';
+import { askSession } from '../workers/workers';
 
 type Evaluated = Watch & { problem?: string };
 
@@ -21,11 +20,11 @@ export class Watches {
     return this.along(trace).filter(({ problem }) => !problem);
   }
 
-  async evaluate(model: Model, settings: Settings, trace: Trace): Promise<void> {
+  async evaluate(opened: Opened, trace: Trace): Promise<void> {
     const round = ++this.#round;
     const all = await Promise.all(
       this.expressions.map(async (name): Promise<Evaluated> => {
-        const outcome = await modelWorker.call((api) => api.watch(model, settings, trace, name));
+        const outcome = await askSession(opened, (session) => session.watch(trace, name));
         return outcome.ok
           ? { name, values: outcome.value }
           : { name, values: [], problem: outcome.diagnostics[0].message };

@@ -1,11 +1,8 @@
-import type { Result } from '../../check/report';
-import type { Source } from '../../check/request';
-import type { Survey } from '../../check/survey';
+import type { ModelSummary, Result, Source, Trace } from '../../index';
 import type { Diagnostic } from '../../source/diagnostic';
 import type { Span } from '../../source/span';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
-import type { Trace } from '../../trace/trace';
 import { Playback } from './playback.svelte';
 import { Simulator } from './simulator.svelte';
 import { Watches } from './watches.svelte';
@@ -14,7 +11,8 @@ import type { Project, Property } from '../../project/project';
 
 import { distinct } from './distinct';
 import { Checks } from './checks.svelte';
-import { modelWorker } from '../workers/workers';
+import type { Opened } from '../workers/in-session';
+import { askSession } from '../workers/workers';
 import { Charts } from './charts.svelte';
 
 /** What a project's files were read as. */
@@ -33,7 +31,7 @@ export class Workspace {
   project: Project;
   reading: Reading;
   /** An `.smv` file has none. After a change, the old one stays until the new one is ready. */
-  survey = $state.raw<Survey>();
+  survey = $state.raw<ModelSummary>();
   #patient = $state(true);
   /** The id of the result or warning that is open. */
   chosen = $state<string>();
@@ -78,6 +76,10 @@ export class Workspace {
     return this.reading.value;
   }
 
+  get opened(): Opened {
+    return { source: this.source, settings: this.project.settings };
+  }
+
   /** What reading, lowering and the automatic checks have to say, each thing once. */
   get diagnostics(): Diagnostic[] {
     return distinct([
@@ -93,7 +95,7 @@ export class Workspace {
   }
 
   get place(): Place {
-    const { run, basis } = this.simulator.trace ?? {};
+    const { run, loweringOptions: basis } = this.simulator.trace ?? {};
     return { chart: this.charts.key, result: this.chosen, step: this.playback.step, run, basis };
   }
 
@@ -187,7 +189,7 @@ export class Workspace {
     const { model } = this;
     const { settings } = this.project;
     if (!model) return;
-    const survey = await modelWorker.call((api) => api.survey(model, settings));
+    const survey = await askSession(this.opened, (session) => session.summary());
     if (model === this.model && settings === this.project.settings) this.survey = survey;
   }
 }

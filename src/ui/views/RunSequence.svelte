@@ -4,7 +4,7 @@
   import { bottom, centre, clamp, hull, right } from '../../diagram/geometry';
   import { layoutSequence } from '../../diagram/sequence/sequence';
   import type { Box } from '../../model/element';
-  import type { Trace } from '../../trace/trace';
+  import type { Trace } from '../../index';
   import '../diagram/diagram.css';
   import { linkExtent } from '../diagram/diagram-index';
   import DrawnLink from '../diagram/DrawnLink.svelte';

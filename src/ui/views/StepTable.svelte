@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { textWidth } from '../../diagram/text';
-  import type { Trace } from '../../trace/trace';
+  import type { Trace } from '../../index';
   import { Scroller, stepKeys, stretchesIn } from './scroller.svelte';
   import {
     isChanged,

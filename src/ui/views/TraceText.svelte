@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Trace } from '../../trace/trace';
+  import type { Trace } from '../../index';
   import { narrateStep } from './narration';
 
   let { trace, step, onstep }: { trace: Trace; step: number; onstep: (step: number) => void } = $props();

@@ -1,6 +1,6 @@
 import { kindName, type Diagram, type Link, type Shape, type TextBlock } from '../../diagram/diagram';
 import type { ElementId } from '../../model/element';
-import type { Trace } from '../../trace/trace';
+import type { Trace } from '../../index';
 import { statesText } from '../../export/run-script';
 import { remarksOf } from '../../export/step-table';
 

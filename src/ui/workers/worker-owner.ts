@@ -63,7 +63,3 @@ export class WorkerOwner<Api> {
     running?.waiting.forEach((reject) => reject(new Error(reason)));
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -2,6 +2,8 @@ import type { Remote } from 'comlink';
 import type { CheckWorker } from '../../../workers/check';
 import type { LayoutWorker } from '../../../workers/layout';
 import type { ModelWorker } from '../../../workers/model';
+import type { Session } from '../../index';
+import { inSession, type Opened } from './in-session';
 import { WorkerOwner } from './worker-owner';
 
 /** A worker holds its lock for as long as it lives. Pages served without HTTPS have no locks. */
@@ -24,3 +26,8 @@ export const checkWorker = new WorkerOwner<CheckWorker>(
   () => new Worker(new URL('../../../workers/check.ts', import.meta.url), { type: 'module', name: 'check' }),
   untilLockIsFree,
 );
+
+/** Asks the model worker's session for this model and these settings. */
+export function askSession<Answer>(opened: Opened, job: (session: Remote<Session>) => Answer): Promise<Awaited<Answer>> {
+  return inSession(modelWorker, opened, (api) => job(api.session));
+}

@@ -3,7 +3,7 @@
   import type { LiveLink } from '../live/live-link.svelte';
   import { marksOf } from '../../export/result-groups';
   import Spinner from '../widgets/Spinner.svelte';
-  import { messageOf } from '../workers/worker-owner';
+  import { messageOf } from '../../source/error-message';
   import type { Chart } from '../state/chart-list';
   import Queue from './Queue.svelte';
   import type { Workspace } from '../state/workspace.svelte';

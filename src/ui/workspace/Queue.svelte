@@ -1,6 +1,6 @@
 <script lang="ts">
   import Inbox from '@lucide/svelte/icons/inbox';
-  import type { ObjectSnapshot } from '../../trace/trace';
+  import type { ObjectSnapshot } from '../../index';
 
   const { snapshot }: { snapshot?: ObjectSnapshot } = $props();
 </script>

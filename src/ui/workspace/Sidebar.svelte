@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { ENGINE_CHOICES } from '../../check/request';
+  import { ENGINE_CHOICES } from '../../index';
   import Assistant from '../properties/Assistant.svelte';
   import ChecksPanel from './ChecksPanel.svelte';
   import { engines } from '../state/engines.svelte';

@@ -1,4 +1,4 @@
-import { checked } from '../../../check/testing/pipeline';
+import { checked } from '../../../checks/testing/pipeline';
 import { emptyModel } from '../../../model/model';
 
 /** Checks behaviours, or a whole model, through the real pipeline. */

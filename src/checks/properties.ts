@@ -1,0 +1,160 @@
+import type { Diagnostic, Outcome } from '../source/diagnostic';
+import { isCondition } from '../system/formula/formula';
+import type { PropertyProblem } from '../properties/problem';
+import { mentionsOf, readProperty } from '../properties/resolve';
+import type { Lowered } from '../semantics/lowered';
+import { LineIndex } from '../source/span';
+import { shareOf, type Portfolio } from '../engines/portfolio';
+import { Exploration, fitted } from './exploration';
+import type { Subject } from './subject';
+import { PropertyBatch, propertyHeading, type NamedProperty } from './property-batch';
+import type { Result } from './report';
+
+/** Stands for a file's name in the position of a problem in a property. */
+export function propertySource(text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return `property "${line.length > 60 ? `${line.slice(0, 59)}…` : line}"`;
+}
+
+export function problemDiagnostic(
+  text: string,
+  { severity, code, message, from, to }: PropertyProblem,
+): Diagnostic {
+  const position = new LineIndex(propertySource(text), text).span(from, to);
+  return { severity, code, message, position };
+}
+
+export function readNamedProperty(lowered: Lowered, text: string): Outcome<NamedProperty> {
+  const reading = readProperty(lowered, text);
+  const diagnostics = reading.problems.map((problem) => problemDiagnostic(text, problem));
+  return reading.ok
+    ? { ok: true, value: { text, property: reading.value }, diagnostics }
+    : { ok: false, diagnostics };
+}
+
+export function readFairness(lowered: Lowered, texts: string[]): Outcome<NamedProperty[]> {
+  const conditions: NamedProperty[] = [];
+  for (const text of texts) {
+    const read = readNamedProperty(lowered, text);
+    if (!read.ok) return read;
+    if (!isCondition(read.value.property)) {
+      const message =
+        'A fairness condition has no temporal operator. Write only what should hold again and again.';
+      const problem = {
+        severity: 'error',
+        code: 'temporal-fairness',
+        message,
+        from: 0,
+        to: text.length,
+      } as const;
+      return { ok: false, diagnostics: [problemDiagnostic(text, problem)] };
+    }
+    conditions.push(read.value);
+  }
+  return { ok: true, value: conditions, diagnostics: [] };
+}
+
+interface Group {
+  exploration: Exploration;
+  texts: string[];
+}
+
+/**
+ * Naming a variable or an event changes the System. Each property gets the one that it would get alone, so
+ * that no verdict depends on which other properties are asked.
+ */
+function groupsOf(
+  subject: Subject,
+  texts: string[],
+  whole: Lowered,
+  known?: Exploration,
+): Group[] {
+  const byMentions = new Map<string, Group>();
+  const bySystem = new Map<string, Group>();
+  const plain: Group = { exploration: known ?? new Exploration(whole, {}), texts: [] };
+  byMentions.set('[]', plain);
+  for (const text of texts) {
+    const mentions = mentionsOf([text, ...subject.settings.fairness.extra]);
+    let group = byMentions.get(JSON.stringify(mentions));
+    if (!group) {
+      if (bySystem.size === 0) bySystem.set(fingerprint(whole), plain);
+      const lowered = subject.lower({ mentions });
+      const key = fingerprint(lowered);
+      group = bySystem.get(key) ?? { exploration: new Exploration(lowered, { mentions }), texts: [] };
+      bySystem.set(key, group);
+      byMentions.set(JSON.stringify(mentions), group);
+    }
+    group.texts.push(text);
+  }
+  return [...new Set(byMentions.values())].filter((group) => group.texts.length > 0);
+}
+
+function fingerprint({ system, events, objects }: Lowered): string {
+  return JSON.stringify([system, events, objects.map(({ attributes }) => attributes)]);
+}
+
+export interface PropertyResults {
+  results: Result[];
+  diagnostics: Diagnostic[];
+}
+
+async function checkGroup(
+  subject: Subject,
+  group: Group,
+  portfolio: Portfolio,
+  deadline: number,
+): Promise<PropertyResults> {
+  const exploration = await fitted(subject, group.exploration, portfolio, shareOf(deadline, 0.4));
+  const fairness = readFairness(exploration.lowered, subject.settings.fairness.extra);
+  const diagnostics = [...fairness.diagnostics];
+  const results: Result[] = [];
+  const readable: NamedProperty[] = [];
+  for (const text of group.texts) {
+    const read = readNamedProperty(exploration.lowered, text);
+    diagnostics.push(...read.diagnostics);
+    if (read.ok && fairness.ok) readable.push(read.value);
+    else {
+      const reason = read.ok
+        ? `A fairness condition cannot be read. ${fairness.diagnostics[0].message}`
+        : read.diagnostics[0].message;
+      results.push({
+        ...propertyHeading(text),
+        verdict: 'unknown',
+        engine: portfolio.nominal,
+        assumptions: [],
+        reason,
+        reasonCode: 'unreadable-property',
+      });
+    }
+  }
+  if (readable.length > 0 && fairness.ok) {
+    results.push(
+      ...(await new PropertyBatch(exploration, readable, fairness.value, diagnostics).check(portfolio, deadline)),
+    );
+  }
+  return { results, diagnostics };
+}
+
+/** Yields results as they come. `known` is what the automatic checks found out about the whole model. */
+export async function* checkProperties(
+  subject: Subject,
+  texts: string[],
+  base: { whole: Lowered; known?: Exploration },
+  portfolio: Portfolio,
+  deadline: number,
+): AsyncGenerator<PropertyResults> {
+  if (texts.length === 0) return;
+  const groups = groupsOf(subject, [...new Set(texts)], base.whole, base.known);
+  for (const [index, group] of groups.entries()) {
+    yield checkGroup(subject, group, portfolio, shareOf(deadline, index === groups.length - 1 ? 1 : 0.5));
+  }
+}
+
+/** What would keep any of these properties from being checked. */
+export function propertyErrors(subject: Subject, texts: string[]): Diagnostic[] {
+  const { extra } = subject.settings.fairness;
+  if (texts.length === 0 && extra.length === 0) return [];
+  const lowered = subject.lower({ mentions: mentionsOf([...texts, ...extra]) });
+  const readings = [readFairness(lowered, extra), ...texts.map((text) => readNamedProperty(lowered, text))];
+  return readings.flatMap(({ ok, diagnostics }) => (ok ? [] : diagnostics));
+}

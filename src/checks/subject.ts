@@ -1,0 +1,11 @@
+import type { Model } from '../model/model';
+import type { Settings } from '../model/settings';
+import type { Lowered, LoweringOptions } from '../semantics/lowered';
+
+/** A model under its settings. The session supplies it, and keeps the lowerings that are asked of it. */
+export interface Subject {
+  readonly model: Model;
+  readonly settings: Settings;
+  lower(options?: LoweringOptions): Lowered;
+  withSettings(settings: Settings): Subject;
+}

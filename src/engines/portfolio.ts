@@ -1,0 +1,213 @@
+import { messageOf } from '../source/error-message';
+import type { Answer, EngineLimits, EngineName } from './engine';
+import type { Question } from '../system/question';
+import type { System } from '../system/system';
+import type { EngineHost, EngineChoice } from './host';
+
+/** Why a question has no answer. */
+export type NoAnswer = 'time-limit' | 'memory-limit' | 'engine-unavailable' | 'engine-gave-up' | 'unsupported';
+
+export type SignedAnswer = { engine: EngineName } & (
+  | Exclude<Answer, { verdict: 'unknown' }>
+  | { verdict: 'unknown'; reason: string; reasonCode: NoAnswer }
+);
+
+export interface PortfolioLimits extends Pick<EngineLimits, 'memoryBytes' | 'onProgress'> {
+  signal?: AbortSignal;
+}
+
+export interface Query {
+  questions: Question[];
+  /** The questions whose verdict is enough. */
+  withoutRun?: Set<Question>;
+  wantsCount?: boolean;
+  deadline: number;
+  /** True once the answers so far show that the System will have to be replaced by a larger one. */
+  isProvisional?: (answers: Map<Question, SignedAnswer>) => boolean;
+}
+
+export interface Reply {
+  answers: Map<Question, SignedAnswer>;
+  reachableStates?: string;
+}
+
+/** An engine's slice: a share of the time that is left, and at most so many milliseconds. */
+interface TimeSlice {
+  engine: EngineName;
+  share: number;
+  limit?: number;
+}
+
+// Nothing tells beforehand which engine suits a model, so they take slices that grow longer.
+const AUTO_SLICES: TimeSlice[] = [
+  { engine: 'explicit', share: 0.25, limit: 500 },
+  { engine: 'symbolic', share: 0.4, limit: 4000 },
+  { engine: 'explicit', share: 0.4, limit: 4000 },
+  { engine: 'symbolic', share: 0.6 },
+  { engine: 'explicit', share: 1 },
+];
+
+const SYMBOLIC_FIRST: TimeSlice[] = [
+  { engine: 'symbolic', share: 0.6 },
+  { engine: 'explicit', share: 1 },
+];
+/** So many parts that move by themselves have too many interleavings to list. */
+const MANY_PARTS = 60;
+
+/** For an engine that leaves some of the questions to another. */
+const SHARE_BESIDE_OTHERS = 0.75;
+
+const OUT_OF_TIME = 'The time limit was reached.';
+const NO_RUN = 'A limit was reached before the engine could give the run that decides this.';
+
+/** The time by which a share of what is left until `deadline` has passed. */
+export function shareOf(deadline: number, share: number): number {
+  const now = Date.now();
+  return now + (deadline - now) * share;
+}
+
+export function holdsByItself(question: Question): boolean {
+  if (question.kind === 'neverMarked') return question.marks.length === 0;
+  return question.kind === 'acyclic' && question.commands.length === 0;
+}
+
+/** An engine may put a run together only when it is read, so one that is not needed is left alone. */
+function asNeeded(question: Question, answer: Answer, needsRun: boolean): Answer {
+  if (answer.verdict === 'unknown') return answer;
+  if (!needsRun) return { verdict: answer.verdict };
+  const isUnconfirmed = answer.verdict === 'fails' && question.kind !== 'ctl' && !answer.run;
+  return isUnconfirmed ? { verdict: 'unknown', reason: NO_RUN } : answer;
+}
+
+function signed(answer: Answer, engine: EngineName, isOutOfTime: boolean): SignedAnswer {
+  if (answer.verdict !== 'unknown') return { ...answer, engine };
+  const limit = answer.limit ?? (isOutOfTime ? 'time' : undefined);
+  const reasonCode = limit ? (`${limit}-limit` as const) : 'engine-gave-up';
+  return { verdict: 'unknown', reason: answer.reason, reasonCode, engine };
+}
+
+/** Gets questions answered by the chosen engine, or for `auto` by whichever can. */
+export class Portfolio {
+  /** The fewest commands of a System that only the symbolic engine got through in its slice. */
+  private symbolicSize = Infinity;
+
+  constructor(
+    private readonly host: EngineHost,
+    readonly choice: EngineChoice,
+    private readonly limits: PortfolioLimits = {},
+  ) {}
+
+  /** The engine to name where none had to run. */
+  get nominal(): EngineName {
+    return this.choice === 'auto' ? 'explicit' : this.choice;
+  }
+
+  /** For the questions that only prepare or qualify a verdict, which are not worth a compiler run each. */
+  get quickest(): Portfolio {
+    return this.choice === 'auto' || this.choice === 'explicit'
+      ? this
+      : new Portfolio(this.host, 'auto', this.limits);
+  }
+
+  async ask(system: System, query: Query): Promise<Reply> {
+    const reply: Reply = { answers: new Map() };
+    for (const question of query.questions.filter(holdsByItself)) {
+      reply.answers.set(question, { verdict: 'holds', engine: this.nominal });
+    }
+    if (this.choice === 'auto') await this.askInSlices(system, query, reply);
+    else await this.askNamed(this.choice, system, query, reply);
+    return reply;
+  }
+
+  private async askNamed(name: EngineName, system: System, query: Query, reply: Reply): Promise<void> {
+    const open = (): Query => ({
+      ...query,
+      questions: query.questions.filter((question) => !reply.answers.has(question)),
+    });
+    await this.runSlice({ engine: name, share: 1 }, system, open(), reply);
+    if (open().questions.length > 0)
+      await this.runSlice({ engine: 'explicit', share: 1 }, system, open(), reply);
+  }
+
+  private async askInSlices(system: System, query: Query, reply: Reply): Promise<void> {
+    const givenUp = new Set<EngineName>();
+    const isOpen = (question: Question): boolean =>
+      (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
+    const isLarge = system.fairness.length >= MANY_PARTS || system.commands.length >= this.symbolicSize;
+    const slices = isLarge ? SYMBOLIC_FIRST : AUTO_SLICES;
+    for (const [index, slice] of slices.entries()) {
+      if (givenUp.has(slice.engine)) continue;
+      const questions = query.questions.filter(isOpen);
+      // With every question answered, only the number of states is missing. It gets the short slices alone.
+      if (questions.length === 0 && slice.limit === undefined) return;
+      const isAlone = slices.slice(index).every(({ engine }) => engine === slice.engine || givenUp.has(engine));
+      const granted = isAlone && questions.length > 0 ? { engine: slice.engine, share: 1 } : slice;
+      const wantsMoreTime = await this.runSlice(granted, system, { ...query, questions }, reply);
+      if (slice.engine === 'symbolic' && questions.length > 0 && !questions.some(isOpen)) {
+        this.symbolicSize = Math.min(this.symbolicSize, system.commands.length);
+      }
+      if (query.isProvisional?.(reply.answers)) return;
+      if (granted !== slice || !wantsMoreTime) givenUp.add(slice.engine);
+    }
+  }
+
+  /** Says whether the engine used up its time. One that stops sooner has met a limit that more would not lift. */
+  private async runSlice(
+    { engine: name, share, limit = Infinity }: TimeSlice,
+    system: System,
+    query: Query,
+    reply: Reply,
+  ): Promise<boolean> {
+    const { questions, withoutRun } = query;
+    const needsCount = query.wantsCount === true && reply.reachableStates === undefined;
+    if (questions.length === 0 && !needsCount) return false;
+    const { signal, ...limits } = this.limits;
+    // Engines do not return to the event loop, so an abort gets its chance here.
+    if (signal) await new Promise((resolve) => setTimeout(resolve));
+    signal?.throwIfAborted();
+    let taken = questions;
+    const leaveUnknown = (reasonCode: NoAnswer, reason: string): false => {
+      for (const question of taken) {
+        if (!reply.answers.has(question))
+          reply.answers.set(question, { verdict: 'unknown', reason, reasonCode, engine: name });
+      }
+      return false;
+    };
+    try {
+      const engine = await this.host.loadEngine(name);
+      taken = questions.filter((question) => engine.supports(question));
+      if (taken.length === 0 && questions.length > 0) return false;
+      if (Date.now() >= query.deadline) return leaveUnknown('time-limit', OUT_OF_TIME);
+      const ownShare = taken.length < questions.length ? share * SHARE_BESIDE_OTHERS : share;
+      const deadline = Math.min(shareOf(query.deadline, ownShare), Date.now() + limit);
+      const nearlyOver = shareOf(deadline, 0.8);
+      const report = await engine.answer(system, taken, {
+        deadline,
+        ...limits,
+        runsNotNeeded: taken.flatMap((question, index) => (withoutRun?.has(question) ? [index] : [])),
+        countNotNeeded: !needsCount,
+      });
+      const isOutOfTime = Date.now() >= nearlyOver;
+      taken.forEach((question, index) => {
+        const answer = asNeeded(question, report.answers[index], !withoutRun?.has(question));
+        reply.answers.set(question, signed(answer, name, isOutOfTime));
+      });
+      reply.reachableStates ??= report.reachableStates;
+      return isOutOfTime;
+    } catch (error) {
+      signal?.throwIfAborted();
+      return leaveUnknown('engine-unavailable', `The ${name} engine could not run: ${messageOf(error)}`);
+    }
+  }
+}
+
+export function answerTo(answers: Map<Question, SignedAnswer>, question: Question): SignedAnswer {
+  return (
+    answers.get(question) ?? {
+      verdict: 'unknown',
+      reason: 'No engine answers this kind of question.',
+      reasonCode: 'unsupported',
+      engine: 'explicit',
+    }
+  );
+}

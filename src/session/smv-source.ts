@@ -1,0 +1,18 @@
+import type { FlatModel } from '../smv/language/flat-model';
+import { readModel } from '../smv/language/read-model';
+import { Refusal } from '../smv/language/source';
+import { refuse, type Outcome } from '../source/diagnostic';
+import { LineIndex } from '../source/span';
+import type { Source } from './source';
+
+export type SmvSource = Source & { kind: 'smv' };
+
+export function readSmv({ name, text }: SmvSource): Outcome<FlatModel> {
+  try {
+    return { ok: true, value: readModel(text), diagnostics: [] };
+  } catch (error) {
+    if (error instanceof RangeError) return refuse('smv-refused', `${name} is nested too deeply.`);
+    if (!(error instanceof Refusal)) throw error;
+    return refuse('smv-refused', error.message, new LineIndex(name, text).span(error.at));
+  }
+}
