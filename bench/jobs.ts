@@ -53,7 +53,11 @@ async function readLayOutAndTranslate(benchmark: Benchmark): Promise<void> {
 }
 
 /** `beforeTiming` is called when all preparation is done. */
-export async function runJob(job: Job, host: EngineHost, beforeTiming = (): void => {}): Promise<Measurement> {
+export async function runJob(
+  job: Job,
+  host: EngineHost,
+  beforeTiming = (): void => {},
+): Promise<Measurement> {
   switch (job.kind) {
     case 'smv':
       return timed(async () => {

@@ -9,7 +9,9 @@ const SOURCE = /\.(ts|svelte)$/;
 const TEST = /\.test\.ts$|\/testing\//;
 
 const files = ['src', 'workers']
-  .flatMap((root) => readdirSync(root, { recursive: true, encoding: 'utf8' }).map((name) => `${root}/${name}`))
+  .flatMap((root) =>
+    readdirSync(root, { recursive: true, encoding: 'utf8' }).map((name) => `${root}/${name}`),
+  )
   .map((path) => path.replaceAll(sep, '/'))
   .filter((path) => SOURCE.test(path) && !TEST.test(path));
 const graph = importGraph(new Map(files.map((path) => [path, readFileSync(path, 'utf8')])));

@@ -20,6 +20,7 @@ export * from './engines/host';
 export { browserHost, hostsNusmv } from './engines/hosts/browser';
 export { looksLikeNusmvTrace } from './engines/nusmv/traces';
 
+export * from './properties/pattern-conditions';
 export * from './properties/pattern-formulas';
 export * from './properties/patterns';
 export type { PropertyProblem } from './properties/problem';

@@ -13,8 +13,16 @@ class CheckWorker extends SessionHolder {
     for await (const part of this.session.checkEach({ ...request, onProgress })) await listener(part);
   }
 
-  confirm(request: CheckRequest, result: Result, engine: EngineName, listener: Listener): Promise<Outcome<Result>> {
-    return this.session.confirm(result, engine, { ...request, onProgress: (progress) => listener({ progress }) });
+  confirm(
+    request: CheckRequest,
+    result: Result,
+    engine: EngineName,
+    listener: Listener,
+  ): Promise<Outcome<Result>> {
+    return this.session.confirm(result, engine, {
+      ...request,
+      onProgress: (progress) => listener({ progress }),
+    });
   }
 
   /** Takes a lock and never lets go, so that whoever waits for it learns when this worker is gone. */

@@ -121,11 +121,17 @@ class AutomaticChecks {
       deadlock.waits.has(object) ? [] : [question],
     );
     const waits = waitChecks(exploration.lowered);
-    await exploration.fetchRuns(portfolio, [...unexplained, ...waits.map(({ question }) => question)], deadline);
+    await exploration.fetchRuns(
+      portfolio,
+      [...unexplained, ...waits.map(({ question }) => question)],
+      deadline,
+    );
 
     report.results = report.results.concat(
       deadlock.result,
-      [...deadlocks.stuck].map(([object, question]) => stuckResult(findings, object, question, deadlock, dead)),
+      [...deadlocks.stuck].map(([object, question]) =>
+        stuckResult(findings, object, question, deadlock, dead),
+      ),
       waitResults(findings, waits, deadlock),
       livelockResults(findings, livelocks),
       assertionResults(findings, notices),

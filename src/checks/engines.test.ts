@@ -85,7 +85,7 @@ describe('limits', () => {
 
 test('what a named engine does not support goes to explicit, and says so', async () => {
   const linear = { ...explicitEngine, name: 'spin', supports: ({ kind }) => kind !== 'ctl' };
-  const request = ({ properties: ['AG EF in(on)', 'F in(on)'], engine: 'spin', propertiesOnly: true });
+  const request = { properties: ['AG EF in(on)', 'F in(on)'], engine: 'spin', propertiesOnly: true };
   const { results } = await check(request, {
     loadEngine: async (name) => (name === 'spin' ? linear : explicitEngine),
   });

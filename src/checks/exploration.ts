@@ -10,7 +10,14 @@ import { withoutSliced } from '../system/slicing';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { listed } from '../trace/narrate';
-import { answerTo, holdsByItself, shareOf, type Portfolio, type Query, type SignedAnswer } from '../engines/portfolio';
+import {
+  answerTo,
+  holdsByItself,
+  shareOf,
+  type Portfolio,
+  type Query,
+  type SignedAnswer,
+} from '../engines/portfolio';
 
 export type NeverMarked = Question & { kind: 'neverMarked' };
 
@@ -133,7 +140,12 @@ export class Exploration {
     const isVoid = answer.verdict === 'holds' ? !holdsByItself(question) : isAboutShortQueue;
     const { engine } = answer;
     const { shortage } = this;
-    if (answer.verdict === 'unknown' && answer.reasonCode !== 'time-limit' && answer.reasonCode !== 'memory-limit') return answer;
+    if (
+      answer.verdict === 'unknown' &&
+      answer.reasonCode !== 'time-limit' &&
+      answer.reasonCode !== 'memory-limit'
+    )
+      return answer;
     if (answer.verdict !== 'unknown' && !(isVoid && shortage)) return answer;
     this.sizeSentence ??= sizeSentence(this.lowered);
     return answer.verdict === 'unknown'
@@ -170,7 +182,9 @@ export class Exploration {
       bound.key,
       Math.min(MAX_OWN_QUEUE, GROWTH * (growingCapacity(bound) || 1)),
     ]);
-    return grown.length > 0 ? { ...this.loweringOptions.capacities, ...Object.fromEntries(grown) } : undefined;
+    return grown.length > 0
+      ? { ...this.loweringOptions.capacities, ...Object.fromEntries(grown) }
+      : undefined;
   }
 }
 

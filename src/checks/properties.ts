@@ -63,12 +63,7 @@ interface Group {
  * Naming a variable or an event changes the System. Each property gets the one that it would get alone, so
  * that no verdict depends on which other properties are asked.
  */
-function groupsOf(
-  subject: Subject,
-  texts: string[],
-  whole: Lowered,
-  known?: Exploration,
-): Group[] {
+function groupsOf(subject: Subject, texts: string[], whole: Lowered, known?: Exploration): Group[] {
   const byMentions = new Map<string, Group>();
   const bySystem = new Map<string, Group>();
   const plain: Group = { exploration: known ?? new Exploration(whole, {}), texts: [] };
@@ -129,7 +124,10 @@ async function checkGroup(
   }
   if (readable.length > 0 && fairness.ok) {
     results.push(
-      ...(await new PropertyBatch(exploration, readable, fairness.value, diagnostics).check(portfolio, deadline)),
+      ...(await new PropertyBatch(exploration, readable, fairness.value, diagnostics).check(
+        portfolio,
+        deadline,
+      )),
     );
   }
   return { results, diagnostics };

@@ -151,7 +151,8 @@ export class PropertyBatch {
       const holds = result.verdict === 'holds';
       const tests = holds ? vacuityTests(property).slice(0, MAX_VACUITY_TESTS) : [];
       return {
-        againstCuts: doubts.cuts.length > 0 ? this.pose(property, holds ? 'pessimistic' : 'optimistic') : undefined,
+        againstCuts:
+          doubts.cuts.length > 0 ? this.pose(property, holds ? 'pessimistic' : 'optimistic') : undefined,
         premises: tests.map(({ premise, stronger }) => ({ premise, posed: this.pose(stronger, 'usual') })),
       };
     });

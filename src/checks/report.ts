@@ -17,7 +17,8 @@ export type ResultKind =
   | 'assertion'
   | 'property';
 
-export type ReasonCode = NoAnswer | 'unreadable-property' | 'no-fair-run' | 'too-many-orders' | 'trace-rejected';
+export type ReasonCode =
+  NoAnswer | 'unreadable-property' | 'no-fair-run' | 'too-many-orders' | 'trace-rejected';
 
 export interface Result {
   /** The same for the same question about a changed model. */

@@ -1,7 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { corpusFile, corpusManifest, hasCorpus } from '../formats/testing/corpus';
 import { defaultSettings } from '../model/settings';
-import { checked, findingsOf, propertyResult, resultOf, sessionOf, sourceOf, unreachableIn } from './testing/pipeline';
+import {
+  checked,
+  findingsOf,
+  propertyResult,
+  resultOf,
+  sessionOf,
+  sourceOf,
+  unreachableIn,
+} from './testing/pipeline';
 
 const open = (name) => sourceOf(corpusFile(`scxml/real/${name}.scxml`));
 // Six charts with queues and timers: millions of states.

@@ -85,7 +85,9 @@ async function fileCommand(
   const { command } = invocation;
   if (command === 'check') return checkCommand(invocation, session, surroundings.hasColours);
   if (command === 'describe') return describeCommand(session);
-  return command === 'simulate' ? simulateCommand(invocation, session) : translateCommand(invocation, session);
+  return command === 'simulate'
+    ? simulateCommand(invocation, session)
+    : translateCommand(invocation, session);
 }
 
 async function outcomeOf(invocation: Invocation, surroundings: Surroundings): Promise<Outcome<Output>> {

@@ -1,5 +1,14 @@
 import { styleText } from 'node:util';
-import { headline, qualifiedVerdict, type DiagramDescription, type Report, type Result, type ResultKind, type Trace, type TraceStep } from '../index';
+import {
+  headline,
+  qualifiedVerdict,
+  type DiagramDescription,
+  type Report,
+  type Result,
+  type ResultKind,
+  type Trace,
+  type TraceStep,
+} from '../index';
 import type { Diagnostic } from '../source/diagnostic';
 import type { Span } from '../source/span';
 

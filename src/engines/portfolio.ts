@@ -5,11 +5,11 @@ import type { System } from '../system/system';
 import type { EngineHost, EngineChoice } from './host';
 
 /** Why a question has no answer. */
-export type NoAnswer = 'time-limit' | 'memory-limit' | 'engine-unavailable' | 'engine-gave-up' | 'unsupported';
+export type NoAnswer =
+  'time-limit' | 'memory-limit' | 'engine-unavailable' | 'engine-gave-up' | 'unsupported';
 
 export type SignedAnswer = { engine: EngineName } & (
-  | Exclude<Answer, { verdict: 'unknown' }>
-  | { verdict: 'unknown'; reason: string; reasonCode: NoAnswer }
+  Exclude<Answer, { verdict: 'unknown' }> | { verdict: 'unknown'; reason: string; reasonCode: NoAnswer }
 );
 
 export interface PortfolioLimits extends Pick<EngineLimits, 'memoryBytes' | 'onProgress'> {
@@ -140,7 +140,9 @@ export class Portfolio {
       const questions = query.questions.filter(isOpen);
       // With every question answered, only the number of states is missing. It gets the short slices alone.
       if (questions.length === 0 && slice.limit === undefined) return;
-      const isAlone = slices.slice(index).every(({ engine }) => engine === slice.engine || givenUp.has(engine));
+      const isAlone = slices
+        .slice(index)
+        .every(({ engine }) => engine === slice.engine || givenUp.has(engine));
       const granted = isAlone && questions.length > 0 ? { engine: slice.engine, share: 1 } : slice;
       const wantsMoreTime = await this.runSlice(granted, system, { ...query, questions }, reply);
       if (slice.engine === 'symbolic' && questions.length > 0 && !questions.some(isOpen)) {

@@ -73,9 +73,11 @@ describe.each(examples.map(({ id }) => id))('on the example %s', (id) => {
   const own = { ...settings, ...example(id).settings };
 
   test('every word of the vocabulary can be used as it is', () => {
-    const texts = sessionOf({ kind: 'model', model }, own).summary().words.map(({ kind, text, values }) =>
-      kind === 'attribute' ? `${text} == ${values?.[0] ?? 0}` : text,
-    );
+    const texts = sessionOf({ kind: 'model', model }, own)
+      .summary()
+      .words.map(({ kind, text, values }) =>
+        kind === 'attribute' ? `${text} == ${values?.[0] ?? 0}` : text,
+      );
     const lowered = lower(model, own, { mentions: mentionsOf(texts) });
     expect(
       texts.flatMap((text) =>

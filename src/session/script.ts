@@ -129,11 +129,7 @@ class ScriptRunner {
   }
 }
 
-function attempt(
-  subject: Subject,
-  events: string[],
-  names: string[],
-): ScriptResult & { lifted?: Settings } {
+function attempt(subject: Subject, events: string[], names: string[]): ScriptResult & { lifted?: Settings } {
   const { lowered } = roomyLowering(subject, names);
   const runner = new ScriptRunner(lowered);
   const configurations: string[][] = [];
@@ -154,7 +150,8 @@ function attempt(
     if (unrest) {
       const message = `${event === undefined ? 'At the start' : `After "${event}"`} the model ${unrest.problem}.`;
       diagnostics.push({ severity: 'error', code: unrest.code, message });
-      const lifted = unrest.bound && boundRemedy(lowered, subject.settings, unrest.bound, runner.before)?.settings;
+      const lifted =
+        unrest.bound && boundRemedy(lowered, subject.settings, unrest.bound, runner.before)?.settings;
       return { configurations, diagnostics, isComplete: false, lifted };
     }
     configurations.push(runner.configuration());

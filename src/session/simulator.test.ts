@@ -75,7 +75,9 @@ describe('a script', () => {
       { n: 0 },
     );
     expect(
-      sessionOf(counting).simulate([...Array(99).fill('up'), 'ask']).value.configurations.at(-1),
+      sessionOf(counting)
+        .simulate([...Array(99).fill('up'), 'ask'])
+        .value.configurations.at(-1),
     ).toEqual(['odd']);
   });
 

@@ -39,7 +39,10 @@ export function roomyLowering(
   const lowered = subject.lower({ mentions });
   const growing = lowered.bounds.filter((bound) => growingCapacity(bound) !== undefined);
   if (growing.length === 0) return { lowered, loweringOptions: { mentions } };
-  const loweringOptions = { mentions, capacities: Object.fromEntries(growing.map(({ key }) => [key, MAX_OWN_QUEUE])) };
+  const loweringOptions = {
+    mentions,
+    capacities: Object.fromEntries(growing.map(({ key }) => [key, MAX_OWN_QUEUE])),
+  };
   return { lowered: subject.lower(loweringOptions), loweringOptions };
 }
 
@@ -73,11 +76,7 @@ function misfit(fault: string): Outcome<never> {
 }
 
 /** With no run, this is the start. A run that comes from a trace needs that trace's `loweringOptions`. */
-export function simulate(
-  subject: Subject,
-  run?: Run,
-  given?: LoweringOptions,
-): Outcome<Simulation> {
+export function simulate(subject: Subject, run?: Run, given?: LoweringOptions): Outcome<Simulation> {
   const { lowered, loweringOptions } = given
     ? { lowered: subject.lower(given), loweringOptions: given }
     : roomyLowering(subject);

@@ -38,7 +38,11 @@ export function sessionOf(source, settings = {}, engines = host) {
 
 /** `options` may hold `settings` and a `host` beside those of a check. There is no time limit unless they set one. */
 export function checked(source, properties = [], { settings, host, ...options } = {}) {
-  return sessionOf(source, settings, host).report({ properties, timeoutSeconds: NO_LIMIT_SECONDS, ...options });
+  return sessionOf(source, settings, host).report({
+    properties,
+    timeoutSeconds: NO_LIMIT_SECONDS,
+    ...options,
+  });
 }
 
 export async function propertyResult(source, text, options) {

@@ -27,8 +27,7 @@ async function createEngine(name: EngineName, page: string): Promise<Engine> {
 }
 
 async function nusmvRunner(page: string): Promise<ReturnType<typeof hostedRunner>> {
-  if (!(await hostsNusmv(page)))
-    throw new Error('This host has no NuSMV. Choose another engine.');
+  if (!(await hostsNusmv(page))) throw new Error('This host has no NuSMV. Choose another engine.');
   return hostedRunner(nusmvAddress(page));
 }
 

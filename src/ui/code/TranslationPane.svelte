@@ -35,8 +35,9 @@
     const [opened, texts, target] = [{ source, settings }, properties.map(({ text }) => text), language];
     let current = true;
     if (!model) return undefined;
-    void askSession(opened, (session) => session.translate(target, texts))
-      .then((answer) => current && (outcome = answer));
+    void askSession(opened, (session) => session.translate(target, texts)).then(
+      (answer) => current && (outcome = answer),
+    );
     return () => (current = false);
   });
 </script>

@@ -1,5 +1,13 @@
 <script lang="ts">
-  import { hasScope, MAX_TIMES, PATTERN_CATALOGUE, SCOPE_CATALOGUE, SCOPED_PATTERNS, SCOPES, UNSCOPED_PATTERNS } from '../../index';
+  import {
+    hasScope,
+    MAX_TIMES,
+    PATTERN_CATALOGUE,
+    SCOPE_CATALOGUE,
+    SCOPED_PATTERNS,
+    SCOPES,
+    UNSCOPED_PATTERNS,
+  } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
   import BlankField from './BlankField.svelte';
   import { Question } from './question.svelte';

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { Blank } from '../../properties/patterns';
-  import type { Word } from '../../properties/vocabulary';
+  import type { Blank, Word } from '../../index';
   import ConditionField from './ConditionField.svelte';
   import type { Question } from './question.svelte';
 

@@ -1,8 +1,6 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { COMPARISONS } from '../../properties/pattern-conditions';
-  import type { Blank } from '../../properties/patterns';
-  import type { Word } from '../../properties/vocabulary';
+  import { COMPARISONS, type Blank, type Word } from '../../index';
   import type { Question } from './question.svelte';
 
   interface Props {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Wand from '@lucide/svelte/icons/wand-sparkles';
-  import { isPatternSentence } from '../../properties/patterns';
+  import { isPatternSentence } from '../../index';
   import type { Property } from '../../project/project';
   import DiagnosticList from '../results/DiagnosticList.svelte';
   import ResultRow from '../results/ResultRow.svelte';

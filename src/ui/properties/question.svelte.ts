@@ -1,18 +1,16 @@
 import {
   atMostOneFilling,
+  blanksOf,
+  buildProperty,
   conditionOf,
   joinedFilling,
-  type Condition,
-} from '../../properties/pattern-conditions';
-import { buildProperty } from '../../properties/pattern-formulas';
-import {
-  blanksOf,
   type Blank,
   type BuiltProperty,
+  type Condition,
   type PatternId,
   type ScopeId,
-} from '../../properties/patterns';
-import type { Word } from '../../properties/vocabulary';
+  type Word,
+} from '../../index';
 
 /** A property in the making: a pattern, a scope, and the conditions in each blank. */
 export class Question {

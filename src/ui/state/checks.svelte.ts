@@ -128,7 +128,8 @@ export class Checks {
 
   #keep(property: string | undefined, run: CheckRun): void {
     if (property === undefined) this.automatic = run;
-    else if (this.#request?.properties.includes(property)) this.properties.set(property, about(property, run));
+    else if (this.#request?.properties.includes(property))
+      this.properties.set(property, about(property, run));
   }
 
   async #subscribe(opened: Opened, request: CheckRequest & { properties: string[] }): Promise<void> {
@@ -138,7 +139,8 @@ export class Checks {
     try {
       await this.#listen(
         request,
-        (listener) => inSession(checkWorker, opened, (api) => api.check({ ...request, propertiesOnly }, listener)),
+        (listener) =>
+          inSession(checkWorker, opened, (api) => api.check({ ...request, propertiesOnly }, listener)),
         (report) => this.#keep(awaited.shift(), { report }),
       );
     } catch (error) {

@@ -28,6 +28,9 @@ export const checkWorker = new WorkerOwner<CheckWorker>(
 );
 
 /** Asks the model worker's session for this model and these settings. */
-export function askSession<Answer>(opened: Opened, job: (session: Remote<Session>) => Answer): Promise<Awaited<Answer>> {
+export function askSession<Answer>(
+  opened: Opened,
+  job: (session: Remote<Session>) => Answer,
+): Promise<Awaited<Answer>> {
   return inSession(modelWorker, opened, (api) => job(api.session));
 }
