@@ -2,7 +2,7 @@
 // child, a wrapper, an idref, an href); past this file nobody needs to know which one a tool chose.
 import type { Span } from '../../source/span';
 import type { ElementId } from '../../model/element';
-import { childrenNamed, type XmlElement } from '../xml';
+import { attributeSpan, childrenNamed, type XmlElement } from '../xml';
 
 export interface XmiFile {
   name: string;
@@ -12,6 +12,10 @@ export interface XmiFile {
   nodes: XmiNode[];
   byId: Map<string, XmiNode>;
   graph: XmiGraph;
+  /** Undoes the tool's own escapes in names and values. */
+  unescape?: (text: string) => string;
+  /** The tool's accept actions have a placeholder for an event. */
+  namesItsEvents?: boolean;
 }
 
 export interface XmiGraph {
@@ -19,6 +23,8 @@ export interface XmiGraph {
   uniqueId(wanted: string): ElementId;
   /** Told of each element that a reader reaches through a feature. */
   onUse?: (xml: XmlElement) => void;
+  /** While it is set, it collects the nodes whose features are asked for. */
+  visited?: Set<XmiNode>;
 }
 
 export interface Reference {
@@ -31,7 +37,10 @@ export interface Reference {
 export class XmiNode {
   readonly children: XmiNode[] = [];
   private readonly written = new Map<string, (XmiNode | Reference)[]>();
-  private readonly rewritten = new Map<string, string | XmiNode[]>();
+  private readonly rewritten = new Map<string, string | (XmiNode | Reference)[]>();
+  private readonly asked = new Set<string>();
+  /** The id that `nextId` gave last. */
+  latestId?: ElementId;
   private modelId?: ElementId;
   private uses = 0;
 
@@ -56,7 +65,7 @@ export class XmiNode {
 
   /** The id for one more element of the Model. Two diagrams can show the same node. */
   nextId(): ElementId {
-    return this.uses++ === 0 ? this.id : this.file.graph.uniqueId(this.id);
+    return (this.latestId = this.uses++ === 0 ? this.id : this.file.graph.uniqueId(this.id));
   }
 
   get name(): string {
@@ -67,7 +76,43 @@ export class XmiNode {
     return this.xml.position;
   }
 
+  /** Where the feature's value is written. */
+  spanOf(feature: string, index = 0): Span {
+    if (this.attribute(feature) !== undefined) return attributeSpan(this.xml, feature);
+    const entry = this.written.get(feature)?.at(index);
+    if (!entry) return this.position;
+    const { position, source, children } = entry.xml;
+    const isEmpty = source.text[position.to - 2] === '/';
+    return children.length > 0 || isEmpty
+      ? position
+      : source.span(position.to, source.text.indexOf('</', position.to));
+  }
+
+  /** The features that the file gives it and that nothing has asked for. */
+  unasked(): string[] {
+    const attributes = this.synthetic ? [] : Object.keys(this.xml.attributes);
+    return [...attributes, ...this.written.keys()].filter(
+      (feature) => !this.asked.has(feature) && !/:|^xmlns$|^href$/.test(feature),
+    );
+  }
+
+  /** Says that its remaining features need no reading. */
+  dismiss(): void {
+    for (const feature of this.unasked()) this.asked.add(feature);
+  }
+
   values(feature: string): string[] {
+    this.ask(feature);
+    const written = this.writtenValues(feature);
+    return this.file.unescape ? written.map(this.file.unescape) : written;
+  }
+
+  private ask(feature: string): void {
+    this.asked.add(feature);
+    this.file.graph.visited?.add(this);
+  }
+
+  private writtenValues(feature: string): string[] {
     const rewritten = this.rewritten.get(feature);
     if (rewritten !== undefined) return typeof rewritten === 'string' ? [rewritten] : [];
     const attribute = this.attribute(feature);
@@ -110,6 +155,15 @@ export class XmiNode {
     this.written.set(feature, this.entries(original));
   }
 
+  /** Gives the feature the members that it has in all of `holders`. Unresolved references come along. */
+  adopt(feature: string, holders: XmiNode[], keep: (member: XmiNode) => boolean): void {
+    const entries = holders.flatMap((holder) => [
+      ...holder.all(feature).filter(keep),
+      ...holder.unresolved(feature),
+    ]);
+    this.rewritten.set(feature, entries);
+  }
+
   add(feature: string, entry: XmiNode | Reference): void {
     const entries = this.written.get(feature);
     if (entries) entries.push(entry);
@@ -120,6 +174,7 @@ export class XmiNode {
   create(type: string, role: string): XmiNode {
     const child = new XmiNode(type, role, this.xml, this.file, this, true);
     this.add(role, child);
+    this.asked.add(role);
     return child;
   }
 
@@ -132,6 +187,7 @@ export class XmiNode {
   }
 
   private entries(feature: string): (XmiNode | Reference)[] {
+    this.ask(feature);
     const rewritten = this.rewritten.get(feature);
     if (rewritten !== undefined) return typeof rewritten === 'string' ? [] : rewritten;
     const list = this.attribute(feature)?.trim() ?? '';

@@ -1,18 +1,21 @@
 import type { Outcome } from '../../source/diagnostic';
 import type { Behaviour, Model } from '../../model/model';
+import { verticesOf } from '../../model/state-machine';
 import type { XmlElement } from '../xml';
 import { commentText, scenarioIn } from './annotations';
 import type { Drawing } from './drawings/drawing';
 import { place } from './drawings/place';
 import type { XmiGraph, XmiNode } from './graph';
-import { Reading } from './reading';
+import { omissionsOf } from './omissions';
+import { capitalised, describe, XmiReading } from './reading';
 import { adapterFor, umbrello } from './tools/adapters';
 import { readUmbrello } from './umbrello/read-umbrello';
 import { upgradeUml1 } from './uml1/upgrade';
 import { nodesOf, readActivity } from './uml2/activity';
 import { readInteraction } from './uml2/interaction';
+import { inheritRedefined } from './uml2/redefinition';
 import { hasVertices, readStateMachine } from './uml2/state-machine';
-import { isClass, readStructure } from './uml2/structure';
+import { isClass, readStructure, addUsedOmissions } from './uml2/structure';
 
 export function isXmi(root: XmlElement): boolean {
   return root.name === 'XMI' || /^uml/i.test(root.prefix) || /UML/.test(root.namespace);
@@ -29,26 +32,34 @@ export function isLayout({ name, namespace, children }: XmlElement): boolean {
 
 /** Reads models and layout files that may refer to one another. */
 export function readXmi(graph: XmiGraph): Outcome<Model> {
-  const reading = new Reading();
+  const reading = new XmiReading(graph);
   const files = graph.files.map((file) => ({ file, adapter: adapterFor(file) }));
   for (const { file, adapter } of files) {
     adapter.repair?.(file, reading);
-    if (file.generation === 1) upgradeUml1(reading, file);
+    if (file.generation === 1) upgradeUml1(file);
   }
   const models = files.filter(({ file }) => !isLayout(file.xml));
   const nodes = models.flatMap(({ file }) => file.nodes);
+  inheritRedefined(nodes);
+  for (const event of nodes.filter(({ type }) => type === 'CallEvent'))
+    for (const operation of event.all('operation')) reading.triggeringOperations.add(operation);
   for (const node of nodes.filter(hasContent)) reading.behaviours.add(node);
 
-  const structure = readStructure(reading, nodes);
+  const { structure, featureOmissions } = readStructure(reading, nodes);
   const drawings = files.flatMap(({ file, adapter }) => adapter.drawings?.(file) ?? []);
   const owners = new Map(structure.classes.map((owner) => [owner.behaviour, owner.id]));
-  const behaviours = [...reading.behaviours].flatMap((node) =>
-    readBehaviour(reading, node).map((behaviour) => {
+  const behaviours = [...reading.behaviours].flatMap((node) => {
+    const gathered = reading.gather(() => readBehaviour(reading, node));
+    const [main] = gathered.value;
+    const omissions = omissionsOf(reading, node, main, gathered);
+    if (omissions.length > 0) main.omissions = omissions;
+    return gathered.value.map((behaviour) => {
       behaviour.owner = owners.get(node.id) ?? ownerOf(node)?.id;
       return placedAndNamed(behaviour, node, drawings);
-    }),
-  );
-  warnOfStrayArrows(reading, nodes);
+    });
+  });
+  addUsedOmissions(structure.classes, featureOmissions, behaviours);
+  leaveOutStrayArrows(reading, nodes, behaviours);
   const sketches = models
     .filter(({ adapter }) => adapter === umbrello)
     .map(({ file }) => readUmbrello(reading, file));
@@ -64,7 +75,7 @@ export function readXmi(graph: XmiGraph): Outcome<Model> {
   return { ok: true, value: model, diagnostics: reading.diagnostics };
 }
 
-function warnOfStrayArrows(reading: Reading, nodes: XmiNode[]): void {
+function leaveOutStrayArrows(reading: XmiReading, nodes: XmiNode[], behaviours: Behaviour[]): void {
   const strays = nodes.filter(
     (node) => /^(Transition|ControlFlow|ObjectFlow)$/.test(node.type) && !reading.arrows.has(node),
   );
@@ -74,16 +85,25 @@ function warnOfStrayArrows(reading: Reading, nodes: XmiNode[]): void {
     `Arrows that belong to no state machine or activity are left out (${strays.length} in all).`,
     strays[0],
   );
+  const sources = new Map(strays.map((arrow) => [arrow.one('source')?.latestId, arrow]));
+  for (const behaviour of behaviours.filter((one) => one.kind !== 'interaction')) {
+    for (const { id } of behaviour.kind === 'activity' ? behaviour.nodes : verticesOf(behaviour)) {
+      const arrow = sources.get(id);
+      if (!arrow) continue;
+      const text = `${capitalised(describe(arrow))} is kept outside ${behaviour.name}, so it is left out.`;
+      (behaviour.omissions ??= []).push({ text, position: arrow.position });
+    }
+  }
 }
 
 function hasContent(node: XmiNode): boolean {
-  if (node.type === 'ProtocolStateMachine') node.type = 'StateMachine';
+  if (node.type === 'ProtocolStateMachine') node.set('isProtocol', 'true').type = 'StateMachine';
   if (node.type === 'StateMachine') return hasVertices(node);
   if (node.type === 'Activity') return nodesOf(node).length > 0;
   return node.type === 'Interaction' && node.all('message').length > 0;
 }
 
-function readBehaviour(reading: Reading, node: XmiNode): Behaviour[] {
+function readBehaviour(reading: XmiReading, node: XmiNode): Behaviour[] {
   if (node.type === 'Activity') return readActivity(reading, node);
   return [node.type === 'StateMachine' ? readStateMachine(reading, node) : readInteraction(reading, node)];
 }

@@ -1,6 +1,6 @@
 import type { Drawing } from '../drawings/drawing';
 import type { XmiFile } from '../graph';
-import type { Reading } from '../reading';
+import type { XmiReading } from '../reading';
 
 /** What is particular to one modelling tool. */
 export interface Adapter {
@@ -8,6 +8,6 @@ export interface Adapter {
   /** `exporter` is the name that the file's header gives, or empty. */
   wrote(exporter: string, file: XmiFile): boolean;
   /** Rewrites the tool's own spellings as standard UML. */
-  repair?(file: XmiFile, reading: Reading): void;
+  repair?(file: XmiFile, reading: XmiReading): void;
   drawings?(file: XmiFile): Drawing[];
 }

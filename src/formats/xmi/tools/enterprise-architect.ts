@@ -2,7 +2,7 @@ import { childNamed, childrenNamed, descendantsOf, type XmlElement } from '../..
 import { Drawing, isDrawn } from '../drawings/drawing';
 import { centre, coordinate, numbersIn, pairs } from '../drawings/geometry';
 import { nodesOfType, type XmiFile, type XmiNode } from '../graph';
-import type { Reading } from '../reading';
+import type { XmiReading } from '../reading';
 import { taggedValueOf } from '../annotations';
 import type { Adapter } from './adapter';
 import { gatherStrays } from './enterprise-architect-strays';
@@ -44,7 +44,7 @@ function isBlank(trigger: XmiNode): boolean {
   return !trigger.name && !trigger.one('event')?.one('signal', 'operation', 'when', 'changeExpression');
 }
 
-function repair(file: XmiFile, reading: Reading): void {
+function repair(file: XmiFile, reading: XmiReading): void {
   if (file.generation === 1) return;
   for (const node of file.nodes)
     if (/^(EA_(StateMachine|Activity|Interaction|Region)\d+|<anonymous>)$/.test(node.name))
@@ -80,7 +80,7 @@ function repair(file: XmiFile, reading: Reading): void {
 }
 
 /** A frame that was deleted from its diagram stays in the export, empty. */
-function dropDeletedFragments(file: XmiFile, reading: Reading): void {
+function dropDeletedFragments(file: XmiFile, reading: XmiReading): void {
   const drawn = new Set(
     viewsOf(file).flatMap(({ views }) =>
       views.map(({ attributes }) => file.byId.get(attributes.subject ?? '')),

@@ -119,10 +119,17 @@ function repairMessages(file: XmiFile): void {
   }
 }
 
+/** It writes what is not ASCII as Java does. */
+function unescaped(text: string): string {
+  return text.replace(/\\u([0-9a-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}
+
 export const visualParadigm: Adapter = {
   tool: 'Visual Paradigm',
   wrote: (exporter) => /Visual Paradigm/i.test(exporter),
   repair(file) {
+    file.unescape = unescaped;
+    file.namesItsEvents = true;
     if (file.generation === 1) return;
     gatherBehaviours(file);
     repairMessages(file);
@@ -134,7 +141,7 @@ export const visualParadigm: Adapter = {
   },
   drawings: (file) =>
     childrenNamed(file.xml, 'Diagram').map((diagram) => {
-      const drawing = new Drawing(diagram.attributes.name ?? '');
+      const drawing = new Drawing(unescaped(diagram.attributes.name ?? ''));
       // A partition's view is only its header.
       for (const { subject, xml } of viewsOf(diagram, file).filter(
         ({ subject }) => subject.type !== 'ActivityPartition',

@@ -3,7 +3,7 @@ import type { Box, Element, Note, Point } from '../../../model/element';
 import { childNamed, childrenNamed, type XmlElement } from '../../xml';
 import { between, centre, coordinate, distance, distanceToBox, smallest } from '../drawings/geometry';
 import type { XmiFile } from '../graph';
-import type { Reading } from '../reading';
+import type { XmiReading } from '../reading';
 
 export interface Arrow<End> extends Element {
   source: End;
@@ -28,7 +28,7 @@ export class UmbrelloDiagram {
   constructor(
     readonly xml: XmlElement,
     readonly file: XmiFile,
-    readonly reading: Reading,
+    readonly reading: XmiReading,
   ) {
     this.element = this.elementOf(xml, 'name');
   }
@@ -54,7 +54,7 @@ export class UmbrelloDiagram {
         const [source, target] = [byId.get(widgetaid), byId.get(widgetbid)];
         if (!source || !target) {
           const message = `An arrow in "${this.element.name}" ${source ? 'leads to' : 'comes from'} "${(source ? widgetbid : widgetaid) ?? ''}", which is not a node of that diagram, so the arrow is left out. Attach it in Umbrello.`;
-          this.reading.warn('dangling-reference', message, line);
+          this.reading.leaveOut('dangling-reference', message, line);
           return [];
         }
         const label = childrenNamed(line, 'floatingtext').find(({ attributes }) => attributes.text?.trim());

@@ -6,7 +6,7 @@ import { descendantsOf, type XmlElement } from '../../xml';
 import { framesIn } from '../drawings/place-interaction';
 import { supplyForkRegions } from '../fork-regions';
 import type { XmiFile } from '../graph';
-import type { Reading } from '../reading';
+import type { XmiReading } from '../reading';
 import { readActivityDiagram } from './activity-diagram';
 import { noteText, UmbrelloDiagram } from './diagram';
 import { readSequenceDiagram } from './sequence-diagram';
@@ -16,7 +16,7 @@ import { readStateDiagram, type StateDiagram } from './state-diagram';
 const diagramTypes = { sequence: ['3', '403'], state: ['5', '404'], activity: ['6', '405'] };
 
 export function readUmbrello(
-  reading: Reading,
+  reading: XmiReading,
   file: XmiFile,
 ): { behaviours: Behaviour[]; comments: string[] } {
   const elements = descendantsOf(file.xml);
@@ -26,13 +26,13 @@ export function readUmbrello(
       .map((xml) => new UmbrelloDiagram(xml, file, reading));
 
   const charts = diagrams(diagramTypes.state)
-    .map(readStateDiagram)
+    .map((diagram) => withOmissions(diagram, readStateDiagram, ({ machine }) => machine))
     .filter(({ machine }) => machine.regions.length > 0);
   const activities = diagrams(diagramTypes.activity)
-    .map(readActivityDiagram)
+    .map((diagram) => withOmissions(diagram, readActivityDiagram, (activity) => activity))
     .filter(({ nodes }) => nodes.some(({ kind }) => kind !== 'initial'));
   const interactions = diagrams(diagramTypes.sequence)
-    .map(readSequenceDiagram)
+    .map((diagram) => withOmissions(diagram, readSequenceDiagram, (interaction) => interaction))
     .filter(({ messages }) => messages.length > 0);
   const machines = refine(charts);
   machines.forEach(supplyForkRegions);
@@ -44,7 +44,17 @@ export function readUmbrello(
   };
 }
 
-function warnOfExternalFolders(reading: Reading, elements: XmlElement[]): void {
+function withOmissions<T>(
+  diagram: UmbrelloDiagram,
+  read: (diagram: UmbrelloDiagram) => T,
+  behaviourOf: (value: T) => Behaviour,
+): T {
+  const { value, omitted } = diagram.reading.gather(() => read(diagram));
+  if (omitted.length > 0) behaviourOf(value).omissions = omitted.map(({ omission }) => omission);
+  return value;
+}
+
+function warnOfExternalFolders(reading: XmiReading, elements: XmlElement[]): void {
   for (const folder of elements.filter(({ name }) => name === 'external_file')) {
     const message = `A folder is kept in ${folder.attributes.name}, which is not read. In Umbrello, choose Internalize Folder and save again.`;
     reading.warn('missing-file', message, folder);
@@ -83,7 +93,9 @@ function refine(charts: StateDiagram[]): StateMachine[] {
   for (const [inner, users] of uses) {
     if (isInlined(inner)) {
       Object.assign(users[0].state, { regions: inner.regions, drawnApart: true });
-      hostOf(inner).transitions.push(...inner.transitions);
+      const host = hostOf(inner);
+      host.transitions.push(...inner.transitions);
+      if (inner.omissions) host.omissions = [...(host.omissions ?? []), ...inner.omissions];
     } else for (const { state } of users) state.submachine = inner.id;
   }
   return machines.filter((machine) => !isInlined(machine));

@@ -46,8 +46,7 @@ export function readSequenceDiagram(diagram: UmbrelloDiagram): Interaction {
     .widgets('combinedFragmentwidget')
     .map((widget) => frameOf(diagram, widget, lifelines));
   for (const widget of diagram.widgets('preconditionwidget')) {
-    diagram.reading.inform(
-      'not-read',
+    diagram.reading.leaveOutConstraint(
       `The precondition "${widget.attributes.preconditionname ?? ''}" is not read, and restricts nothing.`,
       widget,
     );
@@ -100,7 +99,11 @@ function messageOf(
   const [sender, receiver] = [lifelines.get(widgetaid), lifelines.get(widgetbid)];
   if (!sender || !receiver) {
     const cause = `The message "${label.name}" ends on "${(sender ? widgetbid : widgetaid) ?? ''}", which is no lifeline of "${diagram.element.name}"`;
-    diagram.reading.warn('dangling-reference', `${cause}, so it is left out. Attach it in Umbrello.`, widget);
+    diagram.reading.leaveOut(
+      'dangling-reference',
+      `${cause}, so it is left out. Attach it in Umbrello.`,
+      widget,
+    );
     return undefined;
   }
   const message: Message = {

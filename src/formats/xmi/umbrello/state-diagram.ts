@@ -71,7 +71,7 @@ function vertexOf(diagram: UmbrelloDiagram, widget: XmlElement): Vertex {
   const code = widget.attributes.statetype ?? '1';
   const known: Vertex['kind'] | undefined = widget.name === 'forkjoin' ? 'fork' : kinds[Number(code)];
   if (!known)
-    diagram.reading.warn(
+    diagram.reading.leaveOut(
       'not-read',
       `Umbrello's state type ${code} is unknown, so this is read as a plain state.`,
       widget,

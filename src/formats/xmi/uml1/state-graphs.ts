@@ -1,9 +1,8 @@
 // In UML 1 an activity is a kind of state machine, and a region is a kind of state.
 import { taggedValueOf } from '../annotations';
 import { nodesOfType, type XmiFile, type XmiNode } from '../graph';
-import { describe, type Reading } from '../reading';
 
-export function upgradeGraphs(reading: Reading, file: XmiFile): void {
+export function upgradeGraphs(file: XmiFile): void {
   for (const action of file.nodes.filter(({ type }) => /^\w*Action(Sequence)?$/.test(type)))
     action.set('body', actionText(action));
   for (const guard of nodesOfType(file, 'Guard')) {
@@ -22,8 +21,8 @@ export function upgradeGraphs(reading: Reading, file: XmiFile): void {
     if (graph.name === 'ActivityModel') graph.set('name', '');
     // It also wraps a few arrows between use cases in an activity model.
     if (graph.type === 'ActivityModel' && !holds(/State$/)) continue;
-    if (isMachine) upgradeMachine(reading, graph, vertices);
-    else upgradeActivity(reading, graph, vertices);
+    if (isMachine) upgradeMachine(graph, vertices);
+    else upgradeActivity(graph, vertices);
   }
 }
 
@@ -48,7 +47,7 @@ function actionText(action: XmiNode): string {
   return script || (signal && `send ${signal}`) || (operation && `${operation}()`) || '';
 }
 
-function upgradeMachine(reading: Reading, machine: XmiNode, topVertices: XmiNode[]): void {
+function upgradeMachine(machine: XmiNode, topVertices: XmiNode[]): void {
   machine.type = 'StateMachine';
   machine.alias('transition', 'transitions');
 
@@ -76,13 +75,7 @@ function upgradeMachine(reading: Reading, machine: XmiNode, topVertices: XmiNode
     else if (vertex.type === 'Pseudostate')
       vertex.set('kind', kind === 'branch' ? 'choice' : (kind ?? 'initial'));
     else if (/^(Synch|Stub)State$/.test(vertex.type)) {
-      reading.warn(
-        'not-read',
-        `UML 2 has nothing like ${describe(vertex)}, so it is read as a junction.`,
-        vertex,
-        vertex.id,
-      );
-      vertex.set('kind', 'junction').type = 'Pseudostate';
+      vertex.set('kind', vertex.type).type = 'Pseudostate';
     } else if (vertex.type !== 'FinalState') {
       fill(vertex, [...substates(vertex), ...(owned.get(vertex) ?? [])], vertex.is('isConcurrent'));
       vertex.type = 'State';
@@ -96,7 +89,7 @@ function upgradeMachine(reading: Reading, machine: XmiNode, topVertices: XmiNode
   fill(machine, owned.get(undefined) ?? [], machine.one('top')?.is('isConcurrent') ?? false);
 }
 
-function upgradeActivity(reading: Reading, activity: XmiNode, topVertices: XmiNode[]): void {
+function upgradeActivity(activity: XmiNode, topVertices: XmiNode[]): void {
   activity.type = 'Activity';
   const edges = activity.all('transitions');
   const flattened = (vertex: XmiNode): XmiNode[] =>
@@ -115,17 +108,14 @@ function upgradeActivity(reading: Reading, activity: XmiNode, topVertices: XmiNo
 
   for (const edge of edges)
     edge.set('name', edge.name || (edge.one('trigger')?.name ?? '')).type = 'ControlFlow';
-  for (const effect of edges
-    .flatMap((edge) => edge.all('effect'))
-    .filter((one) => one.value('body') || one.name)) {
-    reading.warn('not-read', 'An effect on an activity edge is not read. Put it in an action.', effect);
-  }
   for (const node of nodes) {
     const count = (ends: (XmiNode | undefined)[]): number => ends.filter((end) => end === node).length;
     node.type = activityNodeType(node, count(targets), count(sources));
     if (!/^(Join|Fork)Node$/.test(node.type)) node.set('implicitMerge', 'true');
     node.set('behavior', node.all('submachine'));
     const entry = node.one('entry');
+    if (node.one('exit', 'doActivity', 'internalTransition') || node.is('isDynamic'))
+      node.set('isPartlyRead', 'true');
     node.set('name', node.name || entry?.value('body') || entry?.name || '');
     if (entry?.value('body') !== node.name) node.set('body', entry?.value('body') ?? '');
   }

@@ -1,13 +1,12 @@
 // The UML 1 reader. It restates a UML 1.3 or 1.4 model in UML 2's terms, so that one set of readers builds the Model.
 import { nodesOfType, type XmiFile, type XmiNode } from '../graph';
-import type { Reading } from '../reading';
 import { upgradeCollaborations } from './collaborations';
 import { upgradeGraphs } from './state-graphs';
 
-export function upgradeUml1(reading: Reading, file: XmiFile): void {
+export function upgradeUml1(file: XmiFile): void {
   upgradeStructure(file);
   upgradeCollaborations(file);
-  upgradeGraphs(reading, file);
+  upgradeGraphs(file);
 }
 
 function upgradeStructure(file: XmiFile): void {

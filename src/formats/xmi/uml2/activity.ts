@@ -1,12 +1,19 @@
-import type { Activity, ActivityEdge, ActivityNode, Partition } from '../../../model/activity';
+import type {
+  Activity,
+  ActivityEdge,
+  ActivityNode,
+  InterruptibleRegion,
+  Partition,
+} from '../../../model/activity';
+import type { Code, ElementId } from '../../../model/element';
 import { notesOf, tagsOf } from '../annotations';
 import type { XmiNode } from '../graph';
-import { codeActions, looksLikeCode, parseGuard, parseTrigger } from '../label';
-import { describe, elementOf, type Reading } from '../reading';
-import { authorsName, behaviourActions, conditionOf, valueOf } from './code';
+import { parseGuard } from '../label';
+import { describe, elementOf, type XmiReading } from '../reading';
+import { ActionReader, inputPinsOf, outputPinsOf, type Inflows } from './actions';
+import { authorsName, conditionOf, valueOf } from './code';
 import { attributesOf } from './structure';
 import { endOf } from './transitions';
-import { triggersOf } from './triggers';
 
 const kinds = new Map<string, ActivityNode['kind']>([
   ['InitialNode', 'initial'],
@@ -31,10 +38,13 @@ const structured = /^(Structured(Activity)?Node|ExpansionRegion|LoopNode|Conditi
 
 /** The nodes directly inside an activity or a structured node. Expansion nodes count as pins. */
 export function nodesOf(owner: XmiNode): XmiNode[] {
-  const groups = owner.all('group').filter((group) => structured.test(group.type));
+  const groups = owner.all('group', 'ownedGroup').filter((group) => structured.test(group.type));
   const inner = (node: XmiNode): boolean => node.parent !== owner && structured.test(node.parent?.type ?? '');
   return [
-    ...new Set([...owner.all('node', 'ownedNode', 'structuredNode', 'containedNode'), ...groups]),
+    ...new Set([
+      ...owner.all('node', 'ownedNode', 'structuredNode', 'containedNode', 'executableNode'),
+      ...groups,
+    ]),
   ].filter(
     (node) =>
       !/^(ExpansionNode|Activity|StateMachine|Interaction)$/.test(node.type) &&
@@ -48,141 +58,271 @@ function isFilled(node: XmiNode): boolean {
 }
 
 /** The activity, followed by one for each structured node in it, which it calls. */
-export function readActivity(reading: Reading, root: XmiNode): Activity[] {
-  const scopes = new Set([root]);
-  for (const scope of scopes)
-    nodesOf(scope)
-      .filter(isFilled)
-      .forEach((inner) => scopes.add(inner));
-  const edges = [...new Set([...scopes].flatMap((scope) => scope.all('edge', 'containedEdge')))];
-  const ids = new Map(
-    [...scopes].map((scope) => [
-      scope,
-      scope === root ? root.id : root.file.graph.uniqueId(`${scope.id}/inside`),
-    ]),
-  );
-  const members = new Map([...scopes].map((scope) => [scope, new Set(nodesOf(scope))]));
+export function readActivity(reading: XmiReading, root: XmiNode): Activity[] {
+  return new ActivityReader(reading, root).read();
+}
 
-  // An edge may end on a pin, or inside a structured node: either way it ends on the node around that place.
-  const within = (scope: XmiNode, end: XmiNode | undefined): XmiNode | undefined =>
-    end && [end, ...end.ancestors()].find((node) => members.get(scope)!.has(node));
-  const innermostFirst = [...scopes].reverse();
-  const scopeOf = (edge: XmiNode): XmiNode =>
-    innermostFirst.find((scope) => within(scope, edge.one('source')) && within(scope, edge.one('target'))) ??
-    root;
+class ActivityReader {
+  /** The activity and its structured nodes, outermost first, each with the nodes directly inside it. */
+  private readonly members = new Map<XmiNode, Set<XmiNode>>();
+  private readonly ids = new Map<XmiNode, ElementId>();
+  private readonly edges: XmiNode[];
+  private readonly inflows: Inflows = new Map();
+  private readonly actions: ActionReader;
 
-  return [...scopes].map((scope) => {
-    const nodes = new Map(
-      [...members.get(scope)!].map((node) => [node, nodeOf(reading, node, ids.get(node))]),
+  constructor(
+    private readonly reading: XmiReading,
+    private readonly root: XmiNode,
+  ) {
+    this.members.set(root, new Set(nodesOf(root)));
+    for (const [scope, nodes] of this.members) {
+      this.ids.set(scope, scope === root ? root.id : root.file.graph.uniqueId(`${scope.id}/inside`));
+      for (const inner of [...nodes].filter((node) => isFilled(node) && !this.members.has(node)))
+        this.members.set(inner, new Set(nodesOf(inner)));
+    }
+    this.edges = [
+      ...new Set([...this.members.keys()].flatMap((scope) => scope.all('edge', 'containedEdge'))),
+    ];
+    for (const edge of this.edges.filter((one) => one.one('target'))) {
+      const target = edge.one('target');
+      this.inflows.set(target, [...(this.inflows.get(target) ?? []), edge]);
+    }
+    this.actions = new ActionReader(reading, this.inflows);
+  }
+
+  read(): Activity[] {
+    const innermostFirst = [...this.members.keys()].reverse();
+    const edges = new Map(innermostFirst.map((scope) => [scope, [] as XmiNode[]]));
+    for (const edge of this.edges)
+      edges.get(innermostFirst.find((scope) => this.holds(scope, edge)) ?? this.root)!.push(edge);
+    return [...this.members.keys()].map((scope) => this.activity(scope, edges.get(scope)!));
+  }
+
+  /** The node of the scope that an edge's end is, or is a pin of, or lies in. */
+  private within(scope: XmiNode, end: XmiNode | undefined): XmiNode | undefined {
+    return end && [end, ...end.ancestors()].find((node) => this.members.get(scope)!.has(node));
+  }
+
+  /** An edge between a structured node's own pin and its inside belongs to the inside. */
+  private holds(scope: XmiNode, edge: XmiNode): boolean {
+    const [source, target] = [edge.one('source'), edge.one('target')];
+    const isInner = (end: XmiNode | undefined, pins: XmiNode[]): boolean =>
+      !!this.within(scope, end) || (scope !== this.root && pins.includes(end!));
+    return (
+      isInner(source, [...inputPinsOf(scope), ...scope.all('inputElement')]) &&
+      isInner(target, [...outputPinsOf(scope), ...scope.all('outputElement')])
     );
-    const ends = { get: (end: XmiNode) => nodes.get(within(scope, end) ?? end) };
+  }
+
+  private activity(scope: XmiNode, edges: XmiNode[]): Activity {
+    const { reading } = this;
+    const nodes = new Map([...this.members.get(scope)!].map((node) => [node, this.node(node)]));
+    // Seen from inside, a structured node's pins are object nodes.
+    for (const end of scope === this.root ? [] : edges.flatMap((edge) => edge.all('source', 'target'))) {
+      if (!this.within(scope, end) && !nodes.has(end))
+        nodes.set(end, { ...elementOf(end), kind: 'object', body: [], tags: {} });
+    }
+    const ends = { get: (end: XmiNode) => nodes.get(this.within(scope, end) ?? end) };
+    const regions = this.interruptibleRegions(nodes);
     const activity: Activity = {
-      id: ids.get(scope)!,
+      id: this.ids.get(scope)!,
       name: scope.name,
       position: scope.position,
       kind: 'activity',
       nodes: [...nodes.values()],
-      edges: edges
-        .filter((edge) => scopeOf(edge) === scope)
-        .flatMap((edge) => {
+      edges: [
+        ...edges.flatMap((edge) => {
           const source = endOf(reading, edge, 'source', ends);
           const target = endOf(reading, edge, 'target', ends);
-          return source && target ? [edgeOf(reading, edge, source, target)] : [];
+          return source && target ? [this.edge(edge, scope, source, target, regions)] : [];
         }),
+        ...[...nodes].flatMap(([node, read]) => this.handlerEdges(node, read, nodes)),
+        ...(scope.type === 'SequenceNode' ? inSequence([...nodes.values()]) : []),
+      ],
       partitions: partitionsOf(scope, nodes),
+      ...(regions.size > 0 && { interruptibleRegions: [...regions.values()] }),
+      ...(scope !== this.root && { structured: true }),
       attributes: attributesOf(reading, scope),
       tags: tagsOf(scope),
       notes: notesOf(scope),
     };
+    if (scope !== this.root && outputPinsOf(scope).length > 0 && activity.edges.some(({ guard }) => guard)) {
+      const text = `The output pins of ${describe(scope)} are taken to be filled, whichever way is taken inside it.`;
+      reading.omit({ text, position: scope.position });
+    }
     settleBars(activity);
     readNamesAsGuards(activity);
     return activity;
-  });
-}
+  }
 
-/** `inside` is the activity that stands for a structured node's contents. */
-function nodeOf(reading: Reading, node: XmiNode, inside?: string): ActivityNode {
-  const read: ActivityNode = {
-    ...elementOf(node),
-    kind: kinds.get(node.type) ?? 'action',
-    body: [],
-    tags: tagsOf(node),
-  };
-  if (node.is('implicitMerge')) read.implicitMerge = true;
-  if (inside) {
-    Object.assign(read, { kind: 'call', callee: inside });
-    if (!node.type.startsWith('Structured')) {
-      reading.warn(
-        'not-read',
-        `The inside of ${describe(node)} is read as a plain activity that runs once.`,
-        node,
-        read.id,
-      );
+  private node(node: XmiNode): ActivityNode {
+    const { reading } = this;
+    const read: ActivityNode = {
+      ...elementOf(node),
+      kind: kinds.get(node.type) ?? 'action',
+      body: [],
+      tags: tagsOf(node),
+    };
+    const leaveOut = (message: string): void => reading.leaveOut('not-read', message, node, read.id);
+    if (node.is('implicitMerge')) read.implicitMerge = true;
+    if (this.ids.has(node)) {
+      Object.assign(read, { kind: 'call', callee: this.ids.get(node) });
+      if (!/^(Structured|Sequence)/.test(node.type)) {
+        leaveOut(`The inside of ${describe(node)} is read as a plain activity that runs once.`);
+        node.dismiss();
+      }
+    } else if (['action', 'sendSignal', 'acceptEvent'].includes(read.kind)) this.actions.read(node, read);
+    if (read.kind === 'decision') {
+      const [question] = reading.followOrLeaveUnknown(node, 'decisionInput', 'its value is unknown');
+      if (question) read.result = valueOf(question) ?? { text: `${question.name || 'decide'}()` };
+    }
+    if (node.type === 'DataStoreNode' && this.inflows.has(node)) {
+      const text = `Each object in ${describe(node)} is taken to be used once, where UML keeps a copy.`;
+      reading.omit({ text, position: node.position, element: read.id });
+    }
+    const joinCondition = valueOf(node.one('joinSpec'))?.text;
+    if (joinCondition && !/^(true|and)$/i.test(joinCondition))
+      leaveOut(`The join condition "${joinCondition}" is not read, so the join waits for all its edges.`);
+    if (node.is('isPartlyRead'))
+      leaveOut(`Only the entry action of ${describe(node)} is read, and it runs once.`);
+    this.checkPins(node);
+    return read;
+  }
+
+  /** The token game moves one token through each pin that has an edge. */
+  private checkPins(node: XmiNode): void {
+    const bound = (pin: XmiNode, feature: string): string => valueOf(pin.one(feature))?.text ?? '1';
+    const omit = (pin: XmiNode, reading: string): void =>
+      this.reading.omit({ text: `A pin of ${describe(node)} ${reading}.`, position: pin.position });
+    for (const pin of inputPinsOf(node)) {
+      const isOptional = bound(pin, 'lowerValue') === '0';
+      if (pin.type === 'ValuePin') pin.dismiss();
+      else if (!this.inflows.has(pin) && !isOptional && !/^(target|object)$/.test(pin.role))
+        omit(pin, 'has no incoming edge. It is taken to be filled');
+      else if (this.inflows.has(pin) && isOptional)
+        omit(pin, 'is optional. The action is taken to wait for it');
+    }
+    for (const pin of [...inputPinsOf(node), ...outputPinsOf(node)]) {
+      const isOutput = outputPinsOf(node).includes(pin);
+      const isPlain =
+        bound(pin, 'upperValue') === bound(pin, 'lowerValue') || bound(pin, 'upperValue') === '1';
+      if (isOutput ? bound(pin, 'upperValue') !== '1' || bound(pin, 'lowerValue') !== '1' : !isPlain)
+        omit(
+          pin,
+          'has a multiplicity. The fewest tokens that it allows, and at least one, are taken to pass it',
+        );
     }
   }
-  if (read.kind === 'action') readAction(reading, node, read);
-  if (read.kind === 'sendSignal') {
-    read.signal = reading.follow(node, 'signal', "the action's name is used")[0]?.name || node.name;
-    read.name ||= read.signal;
-  }
-  if (read.kind === 'acceptEvent') {
-    const triggers = triggersOf(reading, node, 'trigger').filter(({ kind }) => kind !== 'any');
-    read.triggers = triggers.length > 0 ? triggers : [parseTrigger(node.name || 'event', node.position)];
-  }
-  if (node.one('handler'))
-    reading.warn(
-      'not-read',
-      `The exception handler of ${describe(node)} is not read, so it never runs.`,
-      node,
-      node.id,
+
+  private edge(
+    edge: XmiNode,
+    scope: XmiNode,
+    source: ActivityNode,
+    target: ActivityNode,
+    regions: Map<XmiNode, InterruptibleRegion>,
+  ): ActivityEdge {
+    const { reading } = this;
+    const [from, to] = [edge.one('source')!, edge.one('target')!];
+    const [sourcePin, targetPin] = [from, to].map((end) => {
+      const node = this.within(scope, end);
+      if (!node || node === end) return undefined;
+      if (end.parent === node && !this.members.get(node)?.has(end)) return end.id;
+      const text = `An edge crosses the border of ${describe(node)}. It is taken to end on that border.`;
+      reading.omit({ text, position: edge.position });
+      return undefined;
+    });
+    if (edge.all('effect').some((effect) => effect.value('body') || effect.name))
+      reading.leaveOut('not-read', 'An effect on an activity edge is not read. Put it in an action.', edge);
+    const [interrupted = [...regions.keys()].find((one) => one.all('interruptingEdge').includes(edge))] =
+      reading.follow(edge, 'interrupts', 'it interrupts nothing');
+    const weight = Math.max(
+      this.weightOf(edge),
+      targetPin ? Number(valueOf(to.one('lowerValue'))?.text) || 1 : 1,
     );
-  const joinCondition = valueOf(node.one('joinSpec'))?.text;
-  if (joinCondition && !/^(true|and)$/i.test(joinCondition)) {
-    reading.warn(
-      'not-read',
-      `The join condition "${joinCondition}" is not read, so the join waits for all its edges.`,
-      node,
-      node.id,
-    );
+    const read: ActivityEdge = {
+      ...elementOf(edge),
+      name: authorsName(edge),
+      source: source.id,
+      target: target.id,
+      kind: edge.type === 'ObjectFlow' ? 'object' : 'control',
+      guard: this.guardOf(edge, from),
+      ...(weight > 1 && { weight }),
+      ...(sourcePin && { sourcePin }),
+      ...(targetPin && { targetPin }),
+      ...(to.one('decisionInputFlow') === edge && { decisionInput: true }),
+    };
+    if (interrupted && regions.has(interrupted)) read.interrupts = regions.get(interrupted)!.id;
+    else if (interrupted)
+      reading.leaveOut(
+        'not-read',
+        'An interrupting edge lies outside its region, so it is read as a plain one.',
+        edge,
+      );
+    return read;
   }
-  return read;
+
+  /** Tools give every edge the guard `true`. Beside a `false` it is one answer of two. */
+  private guardOf(edge: XmiNode, source: XmiNode): Code | undefined {
+    const guard = conditionOf(edge.one('guard'));
+    if (guard?.text !== 'true' || /^true$/i.test(edge.one('guard')!.name)) return guard;
+    const rivals =
+      source.type === 'DecisionNode' ? this.edges.filter((one) => one.one('source') === source) : [];
+    return rivals.some((one) => /^(false|else)$/i.test(conditionOf(one.one('guard'))?.text ?? ''))
+      ? guard
+      : undefined;
+  }
+
+  /** Papyrus and Modelio write a weight of 0 where the author gave none. */
+  private weightOf(edge: XmiNode): number {
+    const written = valueOf(edge.one('weight'))?.text ?? '1';
+    if (/^\d+$/.test(written)) return Number(written);
+    const text = `The weight "${written}" of an edge is no fixed number. It is taken to be 1.`;
+    this.reading.omit({ text, position: edge.position });
+    return 1;
+  }
+
+  private interruptibleRegions(nodes: Map<XmiNode, ActivityNode>): Map<XmiNode, InterruptibleRegion> {
+    const regions = new Map<XmiNode, InterruptibleRegion>();
+    for (const group of this.root.all('group', 'ownedGroup')) {
+      if (group.type !== 'InterruptibleActivityRegion') continue;
+      const inside = groupMembers(group, nodes, 'inInterruptibleRegion');
+      if (inside.length > 0) regions.set(group, { ...elementOf(group), nodes: inside });
+    }
+    return regions;
+  }
+
+  private handlerEdges(node: XmiNode, read: ActivityNode, nodes: Map<XmiNode, ActivityNode>): ActivityEdge[] {
+    return node.all('handler').flatMap((handler): ActivityEdge[] => {
+      const body = nodes.get(handler.one('handlerBody')!);
+      const catches = handler.all('exceptionType').map(({ name }) => name);
+      handler.dismiss();
+      if (body)
+        return [{ ...elementOf(handler), kind: 'exception', source: read.id, target: body.id, catches }];
+      const message = `The exception handler of ${describe(node)} has no body beside it, so it never runs.`;
+      this.reading.leaveOut('not-read', message, handler, read.id);
+      return [];
+    });
+  }
 }
 
-function readAction(reading: Reading, node: XmiNode, read: ActivityNode): void {
-  const operation = node.one('operation');
-  const [called = operation?.one('method')] = reading.follow(node, 'behavior', 'the call does nothing');
-
-  read.name ||= (operation ?? called)?.name ?? '';
-  if (called?.type === 'Activity' && reading.behaviours.has(called)) {
-    Object.assign(read, { kind: 'call', callee: called.id });
-    return;
-  }
-  const withBody = [node, called, ...node.all('effect')].find((holder) =>
-    holder?.values('body').some((body) => body.trim()),
-  );
-  if (withBody && !reading.behaviours.has(withBody)) read.body = behaviourActions(reading, withBody);
-  else
-    read.body = codeActions([node.value('effect') ?? '', read.name].find(looksLikeCode) ?? '', node.position);
+function inSequence(nodes: ActivityNode[]): ActivityEdge[] {
+  const steps = nodes.filter(({ kind }) => kind !== 'object');
+  return steps.slice(1).map(({ id, position }, index) => ({
+    id: `${id}/in sequence`,
+    name: '',
+    position,
+    kind: 'control',
+    source: steps[index].id,
+    target: id,
+  }));
 }
 
-function edgeOf(reading: Reading, edge: XmiNode, source: ActivityNode, target: ActivityNode): ActivityEdge {
-  if (edge.one('interrupts')) {
-    reading.warn(
-      'not-read',
-      'An interrupting edge is read as a plain one: the other tokens in its region go on.',
-      edge,
-      edge.id,
-    );
-  }
-  const guard = conditionOf(edge.one('guard'));
-  return {
-    ...elementOf(edge),
-    name: authorsName(edge),
-    source: source.id,
-    target: target.id,
-    kind: edge.type === 'ObjectFlow' ? 'object' : 'control',
-    guard: guard?.text === 'true' && !edge.one('guard')?.name.match(/^true$/i) ? undefined : guard,
-  };
+/** A group may list its nodes, or they may name it by `feature`. */
+function groupMembers(group: XmiNode, nodes: Map<XmiNode, ActivityNode>, feature: string): ElementId[] {
+  const listed = new Set(group.all('node', 'containedNode', 'contents'));
+  return [...nodes]
+    .filter(([node]) => listed.has(node) || node.all(feature).includes(group))
+    .map(([, { id }]) => id);
 }
 
 /** Several tools have one bar for fork and join, and export it as either. */
@@ -216,14 +356,11 @@ function partitionsOf(scope: XmiNode, nodes: Map<XmiNode, ActivityNode>): Partit
   );
   for (const partition of partitions) partition.all('subpartition').forEach((inner) => partitions.add(inner));
   return [...partitions].map((partition) => {
-    const listed = new Set(partition.all('node', 'containedNode', 'contents'));
-    const inside = [...nodes.keys()].filter(
-      (node) => listed.has(node) || node.all('inPartition').includes(partition),
-    );
+    partition.dismiss();
     return {
       ...elementOf(partition),
       name: partition.name || (partition.one('represents')?.name ?? ''),
-      nodes: inside.map((node) => nodes.get(node)!.id),
+      nodes: groupMembers(partition, nodes, 'inPartition'),
     };
   });
 }

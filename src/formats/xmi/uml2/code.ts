@@ -3,7 +3,7 @@ import type { Action } from '../../../model/action';
 import type { Code } from '../../../model/element';
 import type { XmiNode } from '../graph';
 import { codeActions, oneLine } from '../label';
-import { describe, type Reading } from '../reading';
+import { describe, type XmiReading } from '../reading';
 
 const toolName =
   /^((new ?)?(transition|trigger|guard|constraint|effect|entry|exit|do|do ?activity|(opaque|function) ?(behaviou?r|expression)|activity|(signal|call|time|change)? ?event|(control|object) ?flow|literal ?\w+|interaction ?constraint|specification|unnamed|anon|tr?)[ _]?\d*|transition_.*|.*_to_.*|.*_guard)$/i;
@@ -13,15 +13,25 @@ export function authorsName(node: XmiNode | undefined): string {
   return !node || toolName.test(node.name) ? '' : node.name;
 }
 
+/** The languages that guards and effects are read in, then other formal ones and unstated ones, and then prose. */
+function rankOf({ language = '' }: Code): number {
+  if (/^(ansi[ -]?)?c(\+\+|pp|#)?\s*\d*$|^java(script)?\b|^(ecmascript|js|promela|r?alf)\b/i.test(language))
+    return 0;
+  return /natural|english|informal|prose|text|analysis|pseudo/i.test(language) ? 2 : 1;
+}
+
+/** Several bodies state one behaviour in several languages (UML 2.5.1, 13.2.3.3). */
 function bodyOf(node: XmiNode): Code | undefined {
-  const bodies = node.values('body');
-  const index = bodies.findIndex((body) => body.trim());
-  if (index < 0) return undefined;
-  return {
-    text: bodies[index].trim(),
+  const bodies = node.values('body').map((body, index) => ({
+    text: body.trim(),
     language: node.values('language')[index]?.trim() || undefined,
-    position: node.position,
-  };
+    position: node.spanOf('body', index),
+  }));
+  const isStatement = ({ text }: Code): number => Number(/[=<>;(]/.test(text));
+  return bodies
+    .filter(({ text }) => text)
+    .sort((first, second) => rankOf(first) - rankOf(second) || isStatement(second) - isStatement(first))
+    .at(0);
 }
 
 const literalDefaults: Record<string, string | undefined> = {
@@ -43,7 +53,7 @@ export function valueOf(node: XmiNode | undefined): Code | undefined {
       : node.value('value')?.trim() || expressionText(node);
   const literal =
     text || (Object.hasOwn(literalDefaults, node.type) ? literalDefaults[node.type] : undefined);
-  return bodyOf(node) ?? (literal ? { text: literal, position: node.position } : undefined);
+  return bodyOf(node) ?? (literal ? { text: literal, position: node.spanOf('value') } : undefined);
 }
 
 function expressionText(node: XmiNode): string | undefined {
@@ -68,21 +78,18 @@ export function conditionOf(node: XmiNode | undefined): Code | undefined {
 }
 
 /** Entry, exit, do, an effect or a method. */
-export function actionsOf(reading: Reading, owner: XmiNode, feature: string): Action[] {
+export function actionsOf(reading: XmiReading, owner: XmiNode, feature: string): Action[] {
   return reading
     .follow(owner, feature, 'it does nothing here')
     .flatMap((behaviour) => behaviourActions(reading, behaviour));
 }
 
-export function behaviourActions(reading: Reading, behaviour: XmiNode): Action[] {
+export function behaviourActions(reading: XmiReading, behaviour: XmiNode): Action[] {
   const { position } = behaviour;
   if (reading.behaviours.has(behaviour)) {
     if (behaviour.type === 'Activity') return [{ kind: 'activity', activity: behaviour.id, position }];
-    reading.warn(
-      'not-read',
-      `Only code and activities run as actions, so ${describe(behaviour)} does not run from here.`,
-      behaviour,
-    );
+    const message = `Only code and activities run as actions, so ${describe(behaviour)} does not run from here.`;
+    reading.leaveOut('not-read', message, behaviour);
     return [{ kind: 'foreign', text: behaviour.name, position }];
   }
   const code = bodyOf(behaviour);

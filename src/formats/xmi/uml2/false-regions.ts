@@ -5,13 +5,13 @@ import {
   type State,
   type StateMachine,
 } from '../../../model/state-machine';
-import type { Reading } from '../reading';
+import type { XmiReading } from '../reading';
 
 /**
  * UML allows no transition between orthogonal regions. Where one region has no start of its own and is
  * entered from the one beside it, the author has used them as two halves of a page.
  */
-export function mergeFalseRegions(reading: Reading, machine: StateMachine): void {
+export function mergeFalseRegions(reading: XmiReading, machine: StateMachine): void {
   const vertices = verticesOf(machine);
   const forks = new Set(vertices.filter(({ kind }) => kind === 'fork').map(({ id }) => id));
   const forkedInto = new Set(
@@ -38,7 +38,7 @@ export function mergeFalseRegions(reading: Reading, machine: StateMachine): void
       for (const { id } of region.vertices) regionOf.set(id, host);
       owner.regions = owner.regions.filter((other) => other !== region);
       const message = `A region of "${owner.name}" has no initial state and is entered from the region beside it, so the two are read as one.`;
-      reading.warn('false-region', message, region, owner.id);
+      reading.leaveOut('false-region', message, region, owner.id);
     }
   }
 }

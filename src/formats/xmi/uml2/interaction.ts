@@ -11,7 +11,7 @@ import type {
 import { notesOf } from '../annotations';
 import type { XmiNode } from '../graph';
 import { lifelineNames, loopBounds, messageLabel } from '../interaction-labels';
-import { describe, elementOf, type Reading } from '../reading';
+import { capitalised, describe, elementOf, type XmiReading } from '../reading';
 import { conditionOf, valueOf } from './code';
 import { typeNameOf } from './structure';
 
@@ -38,7 +38,7 @@ const sorts = new Map<string, Message['sort']>([
   ['deleteMessage', 'delete'],
 ]);
 
-export function readInteraction(reading: Reading, node: XmiNode): Interaction {
+export function readInteraction(reading: XmiReading, node: XmiNode): Interaction {
   return new InteractionReader(reading, node).read();
 }
 
@@ -50,7 +50,7 @@ class InteractionReader {
   private readonly frames = new Set<XmiNode>();
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: XmiReading,
     private readonly node: XmiNode,
   ) {
     this.lifelines = new Map(node.all('lifeline').map((lifeline) => [lifeline, lifelineOf(lifeline)]));
@@ -58,13 +58,7 @@ class InteractionReader {
 
   read(): Interaction {
     const messages = this.node.all('message').flatMap((message) => this.message(message) ?? []);
-    for (const rule of this.node.all('ownedRule', 'generalOrdering')) {
-      this.reading.inform(
-        'not-read',
-        `Note that ${describe(rule)} is not read, and restricts nothing.`,
-        rule,
-      );
-    }
+    for (const rule of this.node.all('ownedRule', 'generalOrdering')) this.leaveOutConstraint(rule);
     const fragments = this.fragments(this.node);
     // Where the file gives the ends no place, the messages' own order is all there is.
     fragments.push(...[...this.ends.values()].flat());
@@ -77,6 +71,14 @@ class InteractionReader {
       fragments,
       notes: notesOf(this.node),
     };
+  }
+
+  private leaveOutConstraint(node: XmiNode): void {
+    this.reading.leaveOutConstraint(
+      `${capitalised(describe(node))} is not read, and restricts nothing.`,
+      node,
+    );
+    node.dismiss();
   }
 
   private covered(node: XmiNode): Lifeline[] {
@@ -98,7 +100,7 @@ class InteractionReader {
       return lifeline.id;
     });
     if (!from && !to) {
-      this.reading.warn(
+      this.reading.leaveOut(
         'loose-message',
         `Neither end of ${describe(node)} is on a lifeline, so it is left out.`,
         node,
@@ -131,13 +133,9 @@ class InteractionReader {
       if (/^(Combined|ConsiderIgnore)Fragment$/.test(fragment.type)) return [this.combined(fragment)];
       if (/^(InteractionUse|InteractionOccurrence|PartDecomposition)$/.test(fragment.type))
         return [this.use(fragment)];
-      if (/^(StateInvariant|Continuation)$/.test(fragment.type)) {
-        this.reading.inform(
-          'not-read',
-          `Note that ${describe(fragment)} is not read, and restricts nothing.`,
-          fragment,
-        );
-      }
+      if (/^(StateInvariant|Continuation)$/.test(fragment.type)) this.leaveOutConstraint(fragment);
+      else if (/Occurrence|ExecutionSpecification$/.test(fragment.type)) fragment.dismiss();
+      else this.reading.leaveOut('not-read', `${capitalised(describe(fragment))} is left out.`, fragment);
       return [];
     });
     return this.withSendsFirst(listed);
@@ -169,7 +167,12 @@ class InteractionReader {
       (node.type === 'ConsiderIgnoreFragment' ? 'consider' : 'seq');
     const operator = operators.find((known) => known === written);
     if (!operator)
-      this.reading.warn('not-read', `UML has no fragment "${written}", so it is read as seq.`, node, node.id);
+      this.reading.leaveOut(
+        'not-read',
+        `UML has no fragment "${written}", so it is read as seq.`,
+        node,
+        node.id,
+      );
     const operands = node.all('operand', 'ownedMember').filter((operand) => /Operand$/.test(operand.type));
     const fragment: CombinedFragment = {
       ...elementOf(node),
@@ -184,7 +187,9 @@ class InteractionReader {
     };
     // Papyrus gives every operand the guard `true`.
     for (const operand of fragment.operands) if (operand.guard?.text === 'true') operand.guard = undefined;
-    if (operator === 'loop') readIterations(fragment, operands[0]?.one('guard'));
+    if (operator === 'loop') this.readIterations(fragment, operands[0]?.one('guard'));
+    // Papyrus gives every guard the bounds of a loop.
+    for (const operand of operands) operand.one('guard')?.dismiss();
     if (operator === 'consider' || operator === 'ignore') {
       const listed = /\{(.*)\}/.exec(node.name)?.[1] ?? '';
       fragment.messageNames = [...node.all('message').map(({ name }) => name), ...listed.split(',')]
@@ -194,8 +199,20 @@ class InteractionReader {
     return fragment;
   }
 
+  private readIterations(loop: CombinedFragment, guard: XmiNode | undefined): void {
+    const [min, max] = ['minint', 'maxint'].map((feature) => valueOf(guard?.one(feature))?.text);
+    const [operand] = loop.operands;
+    const inGuard = loopBounds(operand?.guard?.text ?? '');
+    if (inGuard) operand.guard = undefined;
+    // UML 2.5.1, 17.6.4.3: with only a lower bound, the upper one is the same.
+    loop.iterations =
+      inGuard ?? (min || max ? loopBounds(`${min ?? 0},${max ?? (min === '0' ? '*' : min)}`) : undefined);
+    if (guard && (min || max) && !loop.iterations)
+      this.reading.leaveOutConstraint('The bounds of a loop are no numbers, and restrict nothing.', guard);
+  }
+
   private use(node: XmiNode): InteractionUse {
-    const [target] = this.reading.follow(node, 'refersTo', 'it stands for no messages');
+    const [target] = this.reading.followOrLeaveUnknown(node, 'refersTo', 'it stands for no messages');
     const isRead = target?.type === 'Interaction' && this.reading.behaviours.has(target);
     return {
       ...elementOf(node),
@@ -212,14 +229,4 @@ function lifelineOf(node: XmiNode): Lifeline {
   const type = role?.one('type') ?? role;
   const names = lifelineNames(node.name || (role?.name ?? ''), role && typeNameOf(role));
   return { ...elementOf(node), ...names, actor: type?.type === 'Actor' || undefined };
-}
-
-function readIterations(loop: CombinedFragment, guard: XmiNode | undefined): void {
-  const [min, max] = ['minint', 'maxint'].map((feature) => valueOf(guard?.one(feature))?.text);
-  const [operand] = loop.operands;
-  const inGuard = loopBounds(operand?.guard?.text ?? '');
-  if (inGuard) operand.guard = undefined;
-  // UML 2.5.1, 17.6.4.3: with only a lower bound, the upper one is the same.
-  loop.iterations =
-    inGuard ?? (min || max ? loopBounds(`${min ?? 0},${max ?? (min === '0' ? '*' : min)}`) : undefined);
 }

@@ -1,17 +1,11 @@
-import type {
-  Pseudostate,
-  Region,
-  State,
-  StateMachine,
-  Transition,
-  Vertex,
-} from '../../../model/state-machine';
-import { notesOf } from '../annotations';
+import type { Pseudostate, Region, State, StateMachine, Vertex } from '../../../model/state-machine';
+import { notesOf, stereotypesOf } from '../annotations';
 import { emptyState, supplyForkRegions } from '../fork-regions';
 import type { XmiNode } from '../graph';
-import { describe, elementOf, type Reading } from '../reading';
+import { describe, elementOf, type XmiReading } from '../reading';
 import { actionsOf } from './code';
 import { mergeFalseRegions } from './false-regions';
+import { redefinedBy, redefiningFeatures } from './redefinition';
 import { attributesOf } from './structure';
 import { readTransitions } from './transitions';
 import { triggersOf } from './triggers';
@@ -44,30 +38,47 @@ function pointsOf(owner: XmiNode): XmiNode[] {
   return [...owner.all('connectionPoint', 'connection'), ...inRegions];
 }
 
+/** A submachine state refers to a machine's point by this id, which must be known before that machine is read. */
+function pointId(machine: XmiNode, point: XmiNode): string {
+  const isInherited = redefinedBy(machine).some((base) => point.ancestors().includes(base));
+  return isInherited ? `${machine.id}/${point.id}` : point.id;
+}
+
 export function hasVertices(machine: XmiNode): boolean {
   return machine.all('region').some((region) => region.all('subvertex').length > 0);
 }
 
-export function readStateMachine(reading: Reading, node: XmiNode): StateMachine {
-  return new MachineReader(reading).read(node);
+export function readStateMachine(reading: XmiReading, node: XmiNode): StateMachine {
+  return new MachineReader(reading, node).read();
 }
 
 class MachineReader {
   private readonly vertices = new Map<XmiNode, Vertex>();
   private readonly regions = new Set<XmiNode>();
 
-  constructor(private readonly reading: Reading) {}
+  constructor(
+    private readonly reading: XmiReading,
+    private readonly machine: XmiNode,
+  ) {}
 
-  read(node: XmiNode): StateMachine {
+  read(): StateMachine {
+    const { reading, machine: node } = this;
     const inside = this.insideOf(node);
     const holders = [node, ...this.regions, ...this.vertices.keys()];
     const arrows = new Set(holders.flatMap((holder) => holder.all('transition')));
-    const transitions: Transition[] = readTransitions(this.reading, [...arrows], this.vertices);
+    // An inherited transition joins the vertices that have taken the place of its ends.
+    const ends = new Map(this.vertices);
+    for (const [vertex, read] of this.vertices) for (const base of redefinedBy(vertex)) ends.set(base, read);
+    const transitions = readTransitions(reading, [...arrows], ends, node.is('isProtocol'));
+    for (const element of [...holders, ...arrows]) this.checkRedefinition(element);
+    const bases = redefinedBy(node).filter((base) => reading.behaviours.has(base));
     const machine: StateMachine = {
       ...elementOf(node),
       id: node.id,
       kind: 'stateMachine',
       semantics: 'uml',
+      ...(stereotypesOf(node).includes('rtstatemachine') && { profile: 'uml-rt' }),
+      ...(bases.length > 0 && { extends: bases.map(({ id }) => id) }),
       ...inside,
       transitions,
       attributes: attributesOf(this.reading, node),
@@ -76,6 +87,15 @@ class MachineReader {
     mergeFalseRegions(this.reading, machine);
     supplyForkRegions(machine);
     return machine;
+  }
+
+  private checkRedefinition(node: XmiNode): void {
+    for (const feature of redefiningFeatures(node))
+      this.reading.follow(node, feature, 'nothing is inherited from it');
+    if (stereotypesOf(node).includes('rtredefinedelement')) {
+      const text = `UML-RT may exclude ${describe(node)} from what is inherited. It is taken to be there.`;
+      this.reading.omit({ text, position: node.position });
+    }
   }
 
   private insideOf(owner: XmiNode): Pick<State, 'regions' | 'connectionPoints'> {
@@ -89,7 +109,6 @@ class MachineReader {
   private region(node: XmiNode): Region[] {
     if (this.regions.has(node)) return [];
     this.regions.add(node);
-    this.warnOfUnread(node, 'extendedRegion', 'inherits from another region, whose states are not merged in');
     const vertices = this.reading
       .follow(node, 'subvertex', 'it is left out')
       .filter((vertex) => !this.reading.behaviours.has(vertex))
@@ -111,9 +130,9 @@ class MachineReader {
   private pseudostate(node: XmiNode): Pseudostate {
     const kind = kindOf(node);
     if (!kind)
-      this.reading.warn(
+      this.reading.leaveOut(
         'not-read',
-        `UML has no pseudostate of kind "${node.value('kind')}", so it is read as a junction.`,
+        `UML 2 has no pseudostate of kind "${node.value('kind')}", so it is read as a junction.`,
         node,
         node.id,
       );
@@ -125,11 +144,20 @@ class MachineReader {
     const offered = submachine && this.reading.behaviours.has(submachine) ? pointsOf(submachine) : [];
     const named = node.all('entry', 'exit');
     const own = offered.find((point) =>
-      named.length > 0 ? named.includes(point) : point.name === node.name,
+      named.length > 0
+        ? [point, ...redefinedBy(point)].some((one) => named.includes(one))
+        : point.name === node.name,
     );
     const leaves = node.all('exit').length + node.unresolved('exit').length > 0;
     const isExit = leaves || kindOf(own ?? node) === 'exitPoint';
-    return { ...elementOf(node), kind: isExit ? 'exitPoint' : 'entryPoint', refersTo: own?.id };
+    const isInherited = owner === this.machine && pointId(owner, node) !== node.id;
+    return {
+      ...(isInherited
+        ? { id: pointId(owner, node), name: node.name, position: node.position }
+        : elementOf(node)),
+      kind: isExit ? 'exitPoint' : 'entryPoint',
+      refersTo: own && pointId(submachine!, own),
+    };
   }
 
   private state(node: XmiNode): State {
@@ -144,21 +172,14 @@ class MachineReader {
     state.doActivity = actionsOf(reading, node, 'doActivity');
     state.deferred = triggersOf(reading, node, 'deferrableTrigger');
 
-    const [submachine] = reading.follow(node, 'submachine', 'its inside is unknown');
+    const [submachine] = reading.followOrLeaveUnknown(node, 'submachine', 'its inside is unknown');
     if (submachine?.type === 'StateMachine' && reading.behaviours.has(submachine))
       state.submachine = submachine.id;
     else if (submachine || node.unresolved('submachine').length > 0) state.insideMissing = true;
-    this.warnOfUnread(
-      node,
-      'stateInvariant',
-      'has an invariant, which is not checked. Enter it as a property',
-    );
-    return state;
-  }
-
-  private warnOfUnread(node: XmiNode, feature: string, what: string): void {
-    if (node.one(feature) || node.unresolved(feature).length > 0) {
-      this.reading.warn('not-read', `Note that ${describe(node)} ${what}.`, node, node.id);
+    if (node.one('stateInvariant')) {
+      const message = `Note that ${describe(node)} has an invariant, which is not checked. Enter it as a property.`;
+      reading.warn('not-read', message, node, node.id);
     }
+    return state;
   }
 }

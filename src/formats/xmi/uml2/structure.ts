@@ -1,9 +1,11 @@
-import type { Model } from '../../../model/model';
-import type { Attribute, Class, ConnectorEnd, Instance, Operation } from '../../../model/structure';
+import type { Omission } from '../../../model/element';
+import type { Behaviour, Model } from '../../../model/model';
+import type { Attribute, Class, ConnectorEnd, Instance, Operation, Signal } from '../../../model/structure';
 import { childNamed, descendantsOf } from '../../xml';
 import { stereotypesOf, withoutStereotype } from '../annotations';
 import type { XmiNode } from '../graph';
-import { elementOf, type Reading } from '../reading';
+import { unaskedOf } from '../omissions';
+import { capitalised, describe, elementOf, type XmiReading } from '../reading';
 import { actionsOf, valueOf } from './code';
 
 export function isClass(node: XmiNode): boolean {
@@ -13,25 +15,109 @@ export function isClass(node: XmiNode): boolean {
     : node.type === 'Actor' && !!node.one('classifierBehavior');
 }
 
+/** What is left out of one attribute or operation. It matters only if some code names that. */
+interface FeatureOmission {
+  owner: Class;
+  name: string;
+  omission: Omission;
+}
+
 export function readStructure(
-  reading: Reading,
+  reading: XmiReading,
   nodes: XmiNode[],
-): Pick<Model, 'classes' | 'enumerations' | 'signals' | 'instances'> {
+): {
+  structure: Pick<Model, 'classes' | 'enumerations' | 'signals' | 'instances'>;
+  featureOmissions: FeatureOmission[];
+} {
   const ofType = (...types: string[]): XmiNode[] => nodes.filter((node) => types.includes(node.type));
   const classes = new Map(nodes.filter(isClass).map((node) => [node, classOf(reading, node)]));
   for (const association of ofType('Association', 'AssociationClass')) addEnds(association, classes);
-  return {
+  const structure = {
     classes: [...classes.values()],
     enumerations: ofType('Enumeration').map((node) => ({
       ...elementOf(node),
       literals: node.all('ownedLiteral').map(({ name }) => name),
     })),
-    signals: ofType('Signal').map((node) => ({
-      ...elementOf(node),
-      parameters: attributesOf(reading, node),
-    })),
+    signals: ofType('Signal').map((node) => signalOf(reading, node)),
     instances: instancesOf(ofType('InstanceSpecification')),
   };
+  const featureOmissions = [...classes].flatMap(([node, owner]) =>
+    node.all('ownedAttribute', 'ownedPort', 'ownedOperation', 'ownedReception').flatMap((feature) =>
+      omissionsOfFeature(feature).map((omission) => ({
+        owner,
+        name: feature.one('signal')?.name ?? feature.name,
+        omission,
+      })),
+    ),
+  );
+  return { structure, featureOmissions };
+}
+
+function omissionsOfFeature(feature: XmiNode): Omission[] {
+  const { name, position } = feature;
+  const hasMethod = !!feature.one('method');
+  const gaps = {
+    'is derived, with no rule. It is taken to be an ordinary variable':
+      feature.is('isDerived') && !feature.one('defaultValue'),
+    'redefines a feature of another name. They are taken to be two': feature
+      .all('redefinedProperty', 'redefinedPort', 'redefinedOperation')
+      .some((base) => base.name !== name),
+    'has a method, which is taken not to run when the signal arrives':
+      hasMethod && feature.type.endsWith('Reception'),
+    'has an out parameter, which is taken to change nothing for the caller':
+      hasMethod && feature.all('ownedParameter').some((one) => /out$/.test(directionOf(one))),
+  };
+  const found = Object.entries(gaps).filter(([, applies]) => applies);
+  return [
+    ...found.map(([gap]) => ({ text: `${capitalised(describe(feature))} ${gap}.`, position })),
+    ...unaskedOf(feature, /^(isStatic|signal|upperValue|default|multiplicity)$/),
+  ];
+}
+
+/** Gives the classes the omissions of those features that some code names. */
+export function addUsedOmissions(
+  classes: Class[],
+  omissions: FeatureOmission[],
+  behaviours: Behaviour[],
+): void {
+  if (omissions.length === 0) return;
+  const words = new Set<string>();
+  const collect = (value: unknown): void => {
+    if (typeof value !== 'object' || !value) return;
+    for (const [key, held] of Object.entries(value)) {
+      if (typeof held === 'string' && (key === 'text' || key === 'signal'))
+        for (const word of held.split(/[^\p{L}\p{N}_]+/u)) words.add(word);
+      else if (key !== 'omissions' && key !== 'notes') collect(held);
+    }
+  };
+  collect([classes, behaviours]);
+  for (const { owner, name, omission } of omissions)
+    if (words.has(name)) (owner.omissions ??= []).push(omission);
+}
+
+/** A classifier and all that it specialises, nearest first. */
+export function lineageOf(node: XmiNode): XmiNode[] {
+  const found = new Set([node]);
+  for (const next of found)
+    for (const link of next.all('generalization'))
+      for (const general of link.all('general')) found.add(general);
+  return [...found];
+}
+
+function signalOf(reading: XmiReading, node: XmiNode): Signal {
+  const lineage = lineageOf(node);
+  return {
+    ...elementOf(node),
+    parameters: signalParameters(reading, node),
+    ...(lineage.length > 1 && { generals: lineage.slice(1).map(({ name }) => name) }),
+    ...(node.is('isAbstract') && { abstract: true }),
+  };
+}
+
+function signalParameters(reading: XmiReading, signal: XmiNode): Attribute[] {
+  return lineageOf(signal)
+    .reverse()
+    .flatMap((owner) => attributesOf(reading, owner));
 }
 
 export function typeNameOf(node: XmiNode): string | undefined {
@@ -70,6 +156,7 @@ function attributeOf(node: XmiNode): Attribute {
       valueOf(node.one('defaultValue')) ??
       (typed?.trim() ? { text: typed.trim(), position: node.position } : undefined),
     derived: node.is('isDerived') || node.name.startsWith('/') || undefined,
+    static: node.is('isStatic') || node.value('ownerScope') === 'classifier' || undefined,
     count: countOf(node),
     port: node.type === 'Port' || undefined,
     part:
@@ -78,31 +165,36 @@ function attributeOf(node: XmiNode): Attribute {
   };
 }
 
-export function attributesOf(reading: Reading, owner: XmiNode): Attribute[] {
+export function attributesOf(reading: XmiReading, owner: XmiNode): Attribute[] {
   const nodes = owner
     .all('ownedAttribute', 'ownedPort', 'variable')
     .filter((node) => node.name && !isClass(node));
   for (const node of nodes.filter((attribute) =>
     attribute.unresolved('type').some(({ address }) => address),
   )) {
-    reading.follow(node, 'type', 'its type is unknown');
+    reading.followOrLeaveUnknown(node, 'type', 'its type is unknown');
   }
   return nodes.map(attributeOf);
 }
 
-function parametersOf(node: XmiNode): Attribute[] {
-  const isInput = (parameter: XmiNode): boolean =>
-    (parameter.value('direction') ?? parameter.value('kind')) !== 'return';
-  return node.all('ownedParameter').filter(isInput).map(attributeOf);
+function directionOf(parameter: XmiNode): string {
+  return parameter.value('direction') ?? parameter.value('kind') ?? 'in';
 }
 
-function operationOf(reading: Reading, node: XmiNode): Operation {
+function parametersOf(node: XmiNode): Attribute[] {
+  return node
+    .all('ownedParameter')
+    .filter((parameter) => directionOf(parameter) !== 'return')
+    .map(attributeOf);
+}
+
+function operationOf(reading: XmiReading, node: XmiNode): Operation {
   const isReception = node.type.endsWith('Reception');
   const signal = isReception ? node.one('signal') : undefined;
   return {
     ...elementOf(node),
     name: signal?.name || withoutStereotype(node.name).replace(/\(\)$/, ''),
-    parameters: signal ? attributesOf(reading, signal) : parametersOf(node),
+    parameters: signal ? signalParameters(reading, signal) : parametersOf(node),
     stereotypes: [...new Set([...stereotypesOf(node), ...(isReception ? ['signal'] : [])])],
     body: actionsOf(reading, node, 'method'),
   };
@@ -115,7 +207,12 @@ function connectorEnd(end: XmiNode): ConnectorEnd {
     : { part: role?.name };
 }
 
-function classOf(reading: Reading, node: XmiNode): Class {
+function classOf(reading: XmiReading, node: XmiNode): Class {
+  const { value, omitted } = reading.gather(() => readClass(reading, node));
+  return omitted.length > 0 ? { ...value, omissions: omitted.map(({ omission }) => omission) } : value;
+}
+
+function readClass(reading: XmiReading, node: XmiNode): Class {
   const parents = [
     ...node
       .all('generalization')
@@ -125,6 +222,11 @@ function classOf(reading: Reading, node: XmiNode): Class {
   const [behaviour] = reading.follow(node, 'classifierBehavior', 'the class has no main behaviour');
   const connectors = node.all('ownedConnector').map((connector) => connector.all('end'));
   for (const end of connectors.flat()) reading.follow(end, 'role', 'the connector is left out');
+  for (const [{ position }] of connectors.filter(({ length }) => length > 2))
+    reading.omit({
+      text: `A connector of ${node.name} has more than two ends, so it is left out.`,
+      position,
+    });
   return {
     ...elementOf(node),
     id: node.id,

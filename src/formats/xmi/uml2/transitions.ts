@@ -1,14 +1,15 @@
 import { isState, type Transition, type Vertex } from '../../../model/state-machine';
 import type { XmiNode } from '../graph';
 import { parseBranchLabel, parseLabel } from '../label';
-import { describe, elementOf, type Reading } from '../reading';
+import { describe, elementOf, type XmiReading } from '../reading';
 import { actionsOf, authorsName, conditionOf } from './code';
 import { triggersOf } from './triggers';
 
 export function readTransitions(
-  reading: Reading,
+  reading: XmiReading,
   arrows: XmiNode[],
   vertices: Map<XmiNode, Vertex>,
+  isProtocol: boolean,
 ): Transition[] {
   const read = arrows.flatMap((arrow) => {
     const source = endOf(reading, arrow, 'source', vertices);
@@ -18,6 +19,8 @@ export function readTransitions(
       ? [{ arrow, source, target, transition: transitionOf(reading, arrow, source, target) }]
       : [];
   });
+
+  for (const { arrow, transition } of read) readMethods(reading, arrow, transition, isProtocol);
 
   const usesTriggers = read.some(({ transition }) => transition.triggers.length > 0);
   for (const { arrow, source, target, transition } of read) {
@@ -31,9 +34,23 @@ export function readTransitions(
   return read.map(({ transition }) => transition);
 }
 
+/** In a protocol machine the called operation's method is the effect (UML 2.5.1, 14.4.3.2). */
+function readMethods(reading: XmiReading, arrow: XmiNode, transition: Transition, isProtocol: boolean): void {
+  const triggers = arrow.all('trigger');
+  const operations = triggers.flatMap((trigger) => trigger.one('event')?.all('operation') ?? []);
+  for (const operation of operations.filter((one) => actionsOf(reading, one, 'method').length > 0)) {
+    if (isProtocol && triggers.length === 1 && operation.all('ownedParameter').length === 0) {
+      transition.effect = [...actionsOf(reading, operation, 'method'), ...transition.effect];
+    } else {
+      const text = `${operation.name} triggers a transition, so its method is taken not to run.`;
+      reading.omit({ text, position: arrow.position }, arrow);
+    }
+  }
+}
+
 /** One end of a transition or an activity edge, if it is among the diagram's own nodes. */
 export function endOf<T>(
-  reading: Reading,
+  reading: XmiReading,
   arrow: XmiNode,
   end: 'source' | 'target',
   own: Pick<Map<XmiNode, T>, 'get'>,
@@ -43,7 +60,7 @@ export function endOf<T>(
   const found = node && own.get(node);
   if (!found && arrow.unresolved(end).length === 0) {
     const fault = node ? `is ${describe(node)}, which is not part of this diagram` : 'is missing';
-    reading.warn(
+    reading.leaveOut(
       'dangling-reference',
       `The ${end} of ${describe(arrow)} ${fault}, so the arrow is left out. Attach it in the modelling tool.`,
       arrow,
@@ -52,14 +69,19 @@ export function endOf<T>(
   return found;
 }
 
-function transitionOf(reading: Reading, arrow: XmiNode, source: Vertex, target: Vertex): Transition {
+function transitionOf(reading: XmiReading, arrow: XmiNode, source: Vertex, target: Vertex): Transition {
   const written = arrow.value('kind')?.toLowerCase();
   const kind =
     written === 'internal' && source === target ? written : written === 'local' ? written : 'external';
-  const [linked] = reading.follow(arrow, 'guard', 'the condition is unknown');
+  const [linked] = reading.followOrLeaveUnknown(arrow, 'guard', 'the condition is unknown');
   const [lost] = arrow.unresolved('guard');
   // Generated files often own the rule without naming it as the guard.
-  const guard = conditionOf(linked ?? arrow.one('preCondition', 'ownedRule'));
+  const rule = arrow.all('preCondition', 'ownedRule').find((one) => one !== arrow.one('postCondition'));
+  const guard = conditionOf(linked ?? rule);
+  if (arrow.one('postCondition') && !arrow.one('effect')) {
+    const text = `The postcondition of ${describe(arrow)} is not brought about: the transition is taken to change nothing more.`;
+    reading.omit({ text, position: arrow.position }, arrow);
+  }
   return {
     ...elementOf(arrow),
     source: source.id,

@@ -1,11 +1,11 @@
 import type { Trigger } from '../../../model/action';
 import type { XmiNode } from '../graph';
 import { parseTrigger } from '../label';
-import { describe, type Reading } from '../reading';
+import { describe, type XmiReading } from '../reading';
 import { withoutStereotype } from '../annotations';
 import { authorsName, valueOf } from './code';
 
-export function triggersOf(reading: Reading, owner: XmiNode, feature: string): Trigger[] {
+export function triggersOf(reading: XmiReading, owner: XmiNode, feature: string): Trigger[] {
   const found = reading.follow(owner, feature, 'an event of unknown name stands in for it');
   const triggers = found.flatMap((trigger) => triggerOf(reading, trigger, owner) ?? []);
   // Without a stand-in the transition would fire by itself.
@@ -13,14 +13,21 @@ export function triggersOf(reading: Reading, owner: XmiNode, feature: string): T
   return [...triggers, ...lost];
 }
 
-function triggerOf(reading: Reading, trigger: XmiNode, owner: XmiNode): Trigger | undefined {
+/** The one event that Papyrus-RT's own library sends to a capsule. */
+function isTimeout(trigger: XmiNode): boolean {
+  return trigger.unresolved('event').some(({ address }) => address.includes('UMLRT-RTS'));
+}
+
+function triggerOf(reading: XmiReading, trigger: XmiNode, owner: XmiNode): Trigger | undefined {
   // Some tools refer straight to the event.
   const event = trigger.type.endsWith('Event')
     ? trigger
-    : reading.follow(trigger, 'event', 'its name is a guess')[0];
+    : isTimeout(trigger)
+      ? undefined
+      : reading.follow(trigger, 'event', 'its name is a guess')[0];
   const read = (event && eventOf(reading, event, trigger)) ?? eventByName(trigger, event, owner);
   if (!read)
-    reading.warn(
+    reading.leaveOut(
       'empty-trigger',
       `A trigger of ${describe(owner)} has no event and no name, so it is left out.`,
       trigger,
@@ -30,7 +37,7 @@ function triggerOf(reading: Reading, trigger: XmiNode, owner: XmiNode): Trigger 
   return (read?.kind === 'event' || read?.kind === 'any') && ports.length > 0 ? { ...read, ports } : read;
 }
 
-function eventOf(reading: Reading, event: XmiNode, trigger: XmiNode): Trigger | undefined {
+function eventOf(reading: XmiReading, event: XmiNode, trigger: XmiNode): Trigger | undefined {
   const { position } = event;
   const name = authorsName(event) || authorsName(trigger) || event.name;
   switch (event.type) {
@@ -38,12 +45,11 @@ function eventOf(reading: Reading, event: XmiNode, trigger: XmiNode): Trigger | 
       return { kind: 'any' };
     case 'TimeEvent': {
       const when = event.one('when');
+      const isRelative = event.is('isRelative');
       const delay = valueOf(when) ?? { text: authorsName(when) || name || 'some time', position };
       const parsed = parseTrigger(delay.text, position);
       if (parsed.kind === 'time') return parsed;
-      return when && !event.is('isRelative')
-        ? { kind: 'time', delay, absolute: true }
-        : { kind: 'time', delay };
+      return when && !isRelative ? { kind: 'time', delay, absolute: true } : { kind: 'time', delay };
     }
     case 'ChangeEvent': {
       const expression = event.one('changeExpression');
@@ -65,8 +71,7 @@ function eventOf(reading: Reading, event: XmiNode, trigger: XmiNode): Trigger | 
 
 function eventByName(trigger: XmiNode, event: XmiNode | undefined, owner: XmiNode): Trigger | undefined {
   const [lost] = trigger.unresolved('event');
-  // The one event that Papyrus-RT's own library sends to a capsule.
-  if (lost?.address.includes('UMLRT-RTS')) return { kind: 'event', name: 'timeout' };
+  if (isTimeout(trigger)) return { kind: 'event', name: 'timeout' };
   const ownersName = owner.type === 'State' ? '' : authorsName(owner);
   const name =
     authorsName(event) ||
