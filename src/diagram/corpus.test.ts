@@ -44,3 +44,10 @@ describe.skipIf(!hasCorpus)('real files', () => {
     expectSoundPictures(read()),
   );
 });
+
+test("an action's assertion is drawn to its end", async () => {
+  const model = readModelNow(exampleFiles('shopping1')).value;
+  const { shapes } = await layoutBehaviour(model, model.behaviours.find(({ name }) => name === 'Shop').id);
+  const { texts } = shapes.find(({ name }) => name === 'Check payment');
+  expect(texts.at(-1).lines.join(' ')).toMatch(/>= 3000\)+;?$/);
+});

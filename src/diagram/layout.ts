@@ -7,7 +7,7 @@ import { connect } from './connect/connect';
 import type { Arrangement, Diagram, LayoutOptions } from './diagram';
 import { activityGraph } from './graph/activity-graph';
 import { isLarge } from './graph/graph';
-import { graphDiagram } from './graph/graph-diagram';
+import { graphDiagram } from './graph-diagram';
 import { stateGraph } from './graph/state-graph';
 import { interactionDiagram } from './sequence/interaction-diagram';
 

@@ -16,7 +16,15 @@ import {
   type Segment,
 } from '../geometry';
 import { headerSize, titleHeight } from '../graph/compartments';
-import { isLarge, isWithin, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
+import {
+  isAtHome,
+  isLarge,
+  isWithin,
+  subtree,
+  type Graph,
+  type GraphEdge,
+  type GraphNode,
+} from '../graph/graph';
 import { lineThrough, touchOutlines } from './ends';
 import { clearLabel, crowdedLabel, placeCaption } from './labels';
 import { loopsOf } from './loops';
@@ -99,6 +107,8 @@ class Connector {
       if (!edge.labelled) this.label(edge);
     }
     for (const node of this.nodes) if (!needsCaption(node)) this.caption(node);
+    for (const { route = [], source, target } of edges)
+      if (!isAtHome(hull(route.map(pointBox)), source, target)) this.crowding.colliding++;
   }
 
   private commit(edge: GraphEdge, points: Point[]): void {
@@ -134,7 +144,10 @@ class Connector {
   }
 
   private keepLabel(edge: GraphEdge, label: TextBlock): void {
-    edge.labelled = this.scene.hasRoom(grow(label.box, -2)) && !this.scene.hasLine(grow(label.box, -1));
+    edge.labelled =
+      this.scene.hasRoom(grow(label.box, -2)) &&
+      !this.scene.hasLine(grow(label.box, -1)) &&
+      isAtHome(label.box, edge.source, edge.target);
     if (edge.labelled) this.addText(label.box);
   }
 

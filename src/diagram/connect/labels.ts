@@ -15,7 +15,7 @@ import {
   segmentsOf,
   type Size,
 } from '../geometry';
-import { LABEL_LIMITS, type GraphEdge, type GraphNode } from '../graph/graph';
+import { isAtHome, LABEL_LIMITS, type GraphEdge, type GraphNode } from '../graph/graph';
 import { textAt, textBlock } from '../text';
 import type { Scene } from './scene';
 
@@ -68,6 +68,7 @@ export function clearLabel(edge: GraphEdge, points: Point[], scene: Scene): Text
       const spot = spotsBeside(points, block.box, edge.sketch?.label).find(
         (box) =>
           scene.hasRoom(grow(box, margin / 3)) &&
+          isAtHome(box, edge.source, edge.target) &&
           !scene.hasLine(grow(box, margin), points) &&
           !own.some((segment) => crosses(segment, grow(box, 2))),
       );
@@ -93,12 +94,13 @@ export function crowdedLabel(edge: GraphEdge, points: Point[], scene: Scene): Te
     const block = textBlock(edge.text, 'label', { width, lines: 1 });
     return spotsBeside(points, block.box, undefined).map(({ x, y }) => textAt(block, x, y));
   });
-  const roomy = choices.filter(({ box }) => scene.hasRoom(box));
+  const roomy = choices.filter(({ box }) => scene.hasRoom(box) && isAtHome(box, edge.source, edge.target));
   return roomy.find(({ box }) => !scene.hasLine(box)) ?? roomy[0];
 }
 
 /** A clear place for the name of a small shape. Without one, the name shows only as a tooltip. */
-export function placeCaption({ box, caption }: GraphNode, scene: Scene): TextBlock | undefined {
+export function placeCaption(node: GraphNode, scene: Scene): TextBlock | undefined {
+  const { box, caption } = node;
   if (!caption) return undefined;
   const middle = boxAround(centre(box), caption.box);
   const [before, after] = [box.x - GAP - middle.width, right(box) + GAP];
@@ -113,5 +115,7 @@ export function placeCaption({ box, caption }: GraphNode, scene: Scene): TextBlo
       [centre(box).y - 4 - middle.height, centre(box).y + 4].map((y) => [x, y]),
     ),
   ].map(([x, y]) => textAt(caption, x, y));
-  return spots.find((spot) => scene.hasRoom(spot.box) && !scene.hasLine(grow(spot.box, 1)));
+  return spots.find(
+    (spot) => scene.hasRoom(spot.box) && isAtHome(spot.box, node) && !scene.hasLine(grow(spot.box, 1)),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Point } from '../../model/element';
-import { bottom, centre, clamp, distance, right, simplified } from '../geometry';
+import { bottom, centre, clamp, contains, distance, grow, pointBox, right, simplified } from '../geometry';
 import { isSymbol } from '../graph/compartments';
-import { isPoint, isWithin, lineage, type GraphEdge, type GraphNode } from '../graph/graph';
+import { homeOf, isPoint, isWithin, lineage, type GraphEdge, type GraphNode } from '../graph/graph';
 import { Heap } from './heap';
 import { LEVEL_LINE, NEAR_LEVEL_BORDER, NEAR_UPRIGHT_BORDER, UPRIGHT_LINE, type Raster } from './raster';
 
@@ -18,6 +18,7 @@ const COSTS = {
   alongLine: 14,
   alongBorder: 4,
   otherRegion: 1.5,
+  astray: 60,
   shape: 70,
   text: 90,
   nextPort: 6,
@@ -126,11 +127,13 @@ function cellCosts(
     [target, source],
   ])
     if (!isWithin(other, end)) open.delete(end);
+  const home = homeOf(source, target);
+  const room = home && grow(home.box, -2);
   return (cell, direction) => {
     const owner = raster.owners[cell] > 0 ? raster.nodes[raster.owners[cell] - 1] : undefined;
     const flags = raster.flags[cell];
     const level = direction % 2 === 0;
-    let cost = 1;
+    let cost = room && !contains(room, pointBox(raster.pointOf(cell))) ? COSTS.astray : 1;
     if (owner && !(open.has(owner) && owner.children.length > 0)) {
       cost += owner.kind === 'region' && open.has(owner.parent!) ? COSTS.otherRegion : COSTS.shape;
     }

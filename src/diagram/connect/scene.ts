@@ -13,7 +13,7 @@ import {
   type Segment,
 } from '../geometry';
 import { textsOf } from '../graph/compartments';
-import { isPoint, isWithin, type GraphEdge, type GraphNode } from '../graph/graph';
+import { isAtHome, isPoint, isWithin, type GraphEdge, type GraphNode } from '../graph/graph';
 import { SpatialIndex } from '../spatial-index';
 
 const PIECE = 200;
@@ -95,8 +95,9 @@ export class Scene {
     return this.someLine(box, (segment, line) => line !== except && crosses(segment, box));
   }
 
-  /** Whether an edge may take this line: through no text or stranger's shape, and along no other line. */
+  /** Whether an edge may take this line: within its region, through no text or stranger's shape, and along no other line. */
   admits(points: Point[], { source, target }: GraphEdge, spacing = 4): boolean {
+    if (!isAtHome(hull(points.map(pointBox)), source, target)) return false;
     const isOwn = (node: GraphNode): boolean =>
       [source, target].some((end) => isWithin(end, node) || (end === node && isBackdrop(node)));
     const mayCross = (node: GraphNode): boolean =>

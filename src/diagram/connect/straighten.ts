@@ -1,7 +1,7 @@
 import type { Box, Point } from '../../model/element';
 import { centre, gapToLine, grow, simplified } from '../geometry';
 import { isSymbol } from '../graph/compartments';
-import type { GraphEdge, GraphNode } from '../graph/graph';
+import { isAtHome, type GraphEdge, type GraphNode } from '../graph/graph';
 import type { Scene } from './scene';
 
 const CORNER = 11;
@@ -54,6 +54,7 @@ export function straightened(
       (place) =>
         isBeside(place) &&
         scene.hasRoom(grow(place, -1)) &&
+        isAtHome(place, edge.source, edge.target) &&
         !scene.hasLine(grow(place, place === box ? 0 : 8)),
     );
     if (label) return { points: line, label };

@@ -4,7 +4,7 @@ import type { Model } from '../../model/model';
 import type { ShapeKind } from '../diagram';
 import { textBlock } from '../text';
 import type { Graph, GraphNode } from './graph';
-import { CAPTION_LIMITS, DETAIL_LIMITS, graphEdge, graphNode, noteNodes } from './graph';
+import { CAPTION_LIMITS, graphEdge, graphNode, noteNodes } from './graph';
 
 const SHAPES: Record<ActivityNode['kind'], ShapeKind> = {
   initial: 'initial',
@@ -49,7 +49,7 @@ function activityNode(node: ActivityNode, nameOf: (id: string) => string): Graph
     place: true,
     authored,
     title: textBlock(text, 'body', ACTION_LIMITS),
-    details: adds ? [textBlock(meaning, 'detail', { ...DETAIL_LIMITS, width: 220, lines: 3 })] : [],
+    details: adds ? [textBlock(meaning, 'detail', { width: 220, lines: 10 })] : [],
     opens: node.callee,
     icon: node.kind === 'call' ? 'call' : undefined,
   });

@@ -1,6 +1,6 @@
 import type { Box, ElementId, Note, Point } from '../../model/element';
 import type { Diagram, Shape, ShapeKind, TextBlock } from '../diagram';
-import { shift, type Segment } from '../geometry';
+import { contains, shift, type Segment } from '../geometry';
 import { textBlock } from '../text';
 
 /** What state machines and activities have in common while they are laid out. Layout changes it in place. */
@@ -69,7 +69,7 @@ export interface GraphEdge {
 
 export const LABEL_LIMITS = { width: 190, lines: 3 };
 export const TITLE_LIMITS = { width: 200, lines: 3 };
-export const DETAIL_LIMITS = { width: 260, lines: 2 };
+export const DETAIL_LIMITS = { width: 260, lines: 6 };
 export const CAPTION_LIMITS = { width: 130, lines: 2 };
 
 export function graphNode(id: ElementId, kind: ShapeKind, more: Partial<GraphNode> = {}): GraphNode {
@@ -140,6 +140,19 @@ export function lineage(node: GraphNode): GraphNode[] {
 export function isWithin(node: GraphNode, ancestor: GraphNode): boolean {
   for (let at = node.parent; at; at = at.parent) if (at === ancestor) return true;
   return false;
+}
+
+/** The innermost region that holds all these. What joins or names them stays in it. A lone top region has no edge. */
+export function homeOf(...nodes: GraphNode[]): GraphNode | undefined {
+  const home = lineage(nodes[0]).findLast(
+    (outer) => outer.kind === 'region' && nodes.every((node) => isWithin(node, outer)),
+  );
+  return home?.parent && (home.parent.parent || home.parent.children.length > 1) ? home : undefined;
+}
+
+export function isAtHome(box: Box, ...owners: GraphNode[]): boolean {
+  const home = homeOf(...owners);
+  return !home || contains(home.box, box);
 }
 
 export const isPoint = (node: GraphNode): boolean => node.parent?.points.includes(node) ?? false;

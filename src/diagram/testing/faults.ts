@@ -1,5 +1,8 @@
 import {
+  centre,
   contains,
+  pointBox,
+  hull,
   crosses,
   distance,
   gapToLine,
@@ -90,5 +93,42 @@ export function faultsOf(diagram) {
         faults.push(`${link.description} passes through ${called(shape)}`);
     }
   }
-  return faults;
+  return [...faults, ...straysOf(diagram, byId, holds)];
+}
+
+/** A line, its label and a small shape's name stay in the region that holds what they belong to. */
+function straysOf({ shapes, links }, byId, holds) {
+  const containers = shapes.filter(({ container, kind }) => container && kind !== 'partition');
+  const isParted = ({ dividers }, a, b) =>
+    dividers.some(
+      ({ from, to, dashed }) => dashed && crosses([a, b], grow(hull([from, to].map(pointBox)), 0.1)),
+    );
+  const cornersOf = (box) => sidesOf(box).map(([corner]) => corner);
+  const strays = (owners, points) =>
+    containers.some((outer) => {
+      if (!owners.every((owner) => holds(outer, owner) && !(onBorder(owner) && owner.parent === outer.id)))
+        return false;
+      const leaves = points.some((point) => !contains(grow(outer.box, 1), pointBox(point)));
+      const [here, there = here] = owners.map(({ box }) => centre(box));
+      return (
+        leaves || (!isParted(outer, here, there) && points.some((point) => isParted(outer, here, point)))
+      );
+    });
+  return [
+    ...links.flatMap(({ source, target, points, label, description }) => {
+      const ends = [byId.get(source), byId.get(target)];
+      return [
+        ...(strays(ends, points) ? [`${description} leaves its region`] : []),
+        ...(label && strays(ends, cornersOf(label.box))
+          ? [`the label of ${description} leaves its region`]
+          : []),
+      ];
+    }),
+    ...shapes
+      .filter(
+        (shape) =>
+          CAPTIONED.has(shape.kind) && shape.texts.some(({ box }) => strays([shape], cornersOf(box))),
+      )
+      .map(({ name }) => `the name of ${name} leaves its region`),
+  ];
 }

@@ -1,10 +1,10 @@
-import type { Behaviour } from '../../model/model';
-import { compartmentRules, drawnNodes } from '../connect/connect';
-import { kindName, type Diagram, type Link, type Shape } from '../diagram';
-import { leaning } from '../connect/labels';
-import { framePicture } from '../frame';
-import { textsOf, titleHeight } from './compartments';
-import { lineage, type Graph, type GraphEdge, type GraphNode } from './graph';
+import type { Behaviour } from '../model/model';
+import { compartmentRules, drawnNodes } from './connect/connect';
+import { kindName, type Diagram, type Link, type Shape } from './diagram';
+import { leaning } from './connect/labels';
+import { framePicture } from './frame';
+import { textsOf, titleHeight } from './graph/compartments';
+import { lineage, type Graph, type GraphEdge, type GraphNode } from './graph/graph';
 
 const isShown = (node: GraphNode): boolean =>
   node.kind !== 'region' || node.place || Boolean(node.outlined || node.title);
