@@ -1,0 +1,15 @@
+import type { Procedure, Queue, Statement, Variable } from '../../system/system';
+
+/** The part of a System under construction that threads are written into. */
+export interface Workspace {
+  readonly variables: Variable[];
+  readonly queues: Queue[];
+  readonly procedures: Procedure[];
+  variable(owner: string, name: string, traits: Partial<Variable>): number;
+}
+
+export type Call = Extract<Statement, { kind: 'call' }>;
+
+export function newProcedure({ procedures }: Workspace, name: string, body: Statement[]): Call {
+  return { kind: 'call', procedure: procedures.push({ name, body }) - 1 };
+}
