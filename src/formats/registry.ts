@@ -26,6 +26,15 @@ export const formats: Format[] = [
     load: async () => (await import('./mermaid/read-mermaid')).readMermaidFiles,
   },
   {
+    id: 'plantuml',
+    title: 'PlantUML',
+    language: 'plantuml',
+    sniff: ({ name, text }) =>
+      /\.(puml|plantuml|pu|iuml|wsd)$/i.test(name) ||
+      (!isMarkdown({ name, text }) && !/^\s*[<{]|^import /.test(text) && /^[ \t]*@start[a-z]+\b/m.test(text)),
+    load: async () => (await import('./plantuml/read-plantuml')).readPlantUmlFiles,
+  },
+  {
     id: 'markdown',
     title: 'Markdown with such diagrams',
     language: 'markdown',

@@ -1,10 +1,13 @@
 import { mermaidKindOf } from '../mermaid/header';
 import { addMermaid } from '../mermaid/read-mermaid';
+import { addPlantUml } from '../plantuml/read-plantuml';
 import { sketchReader, type Sketchbook } from '../sketch/sketch';
 import { blocksOf, type Block } from './blocks';
 
 function readerOf({ language, body }: Block): typeof addMermaid | undefined {
   if (/^(mermaid|mmd)$/.test(language)) return addMermaid;
+  if (/^(plantuml|puml|pu)(-\w+)?$|^uml$/.test(language) || /^\s*@startuml/.test(body.text))
+    return addPlantUml;
   if (!/^(|te?xt)$/.test(language)) return undefined;
   return /^(state|sequence) diagram$/.test(mermaidKindOf(body.text) ?? '') ? addMermaid : undefined;
 }

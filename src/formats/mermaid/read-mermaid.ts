@@ -11,9 +11,9 @@ export function addMermaid(book: Sketchbook, source: Excerpt, heading?: string):
   const kind =
     mermaidKindOf(source.text) ??
     (/^seq/i.test(keyword) ? 'sequence diagram' : /^state/i.test(keyword) ? 'state diagram' : undefined);
-  if (kind === 'state diagram') book.add(position, heading, (sketch) => readMermaidState(sketch, source));
-  else if (kind === 'sequence diagram')
-    book.add(position, heading, (sketch) => readMermaidSequence(sketch, source));
+  const sketch = book.sketch(position, heading);
+  if (kind === 'state diagram') book.keep(sketch, readMermaidState(sketch, source));
+  else if (kind === 'sequence diagram') book.keep(sketch, readMermaidSequence(sketch, source));
   else
     book.passOver(
       kind

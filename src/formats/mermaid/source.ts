@@ -2,7 +2,7 @@
 import { limits } from '../limits';
 import { readDirective } from '../sketch/directives';
 import type { Excerpt } from '../sketch/excerpt';
-import { withoutBold, withoutHtml } from '../sketch/markup';
+import { withLineBreaks, withoutBold, withoutHtml } from '../sketch/markup';
 import { PastLimit, type Sketch } from '../sketch/sketch';
 
 export interface Range {
@@ -15,9 +15,10 @@ export const PARSE_OPTIONS = { maxDepth: limits.nesting, maxNodes: 2 ** 31, maxE
 
 /** A label as Mermaid shows it. `#59;` is its way to write a semicolon. */
 export function shown(label: Excerpt): Excerpt {
-  const entities = label
-    .replace(/\\n(?=(?:[^"]*"[^"]*")*[^"]*$)/g, '\n')
-    .replace(/(?<!&)#(\w+);/g, ([, name]) => `&${/^\d+$/.test(name) ? '#' : ''}${name};`);
+  const entities = withLineBreaks(label).replace(
+    /(?<!&)#(\w+);/g,
+    ([, name]) => `&${/^\d+$/.test(name) ? '#' : ''}${name};`,
+  );
   return withoutHtml(withoutBold(entities.match(/^`([^`]*)`$/)?.[1] ?? entities)).trim();
 }
 

@@ -90,7 +90,6 @@ export class InteractionBuilder {
     this.open.pop();
   }
 
-  /** A `ref`. Its diagram is not at hand. */
   reference(name: string, covered: ElementId[], position: Span): void {
     this.append({ id: this.sketch.idFor(`ref ${name}`), name, position, kind: 'ref', covered });
   }

@@ -18,3 +18,10 @@ export function withoutHtml(label: Excerpt): Excerpt {
 export function withoutBold(label: Excerpt): Excerpt {
   return label.replace(/(?<!\w)\*\*(?=\S)([^*\n]+)\*\*/g, ([, inner]) => inner);
 }
+
+/** `\n` breaks the line, except in a quoted text, which belongs to code. */
+export function withLineBreaks(label: Excerpt): Excerpt {
+  return label.replace(/"[^"]*"|\\[nlrt]/g, ([part]) =>
+    part.startsWith('"') ? part : part === '\\t' ? ' ' : '\n',
+  );
+}

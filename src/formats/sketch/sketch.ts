@@ -1,4 +1,5 @@
 import type { ElementId, Note, Omission } from '../../model/element';
+import type { Fragment } from '../../model/interaction';
 import { emptyModel, type Behaviour, type StatedCheck } from '../../model/model';
 import type { Attribute } from '../../model/structure';
 import { refuse, type Diagnostic } from '../../source/diagnostic';
@@ -113,12 +114,16 @@ export class Sketchbook {
     this.source = Excerpt.of(file);
   }
 
-  /** `read` gives nothing for a diagram with nothing in it. `heading` is what stands above the diagram. */
-  add(position: Span, heading: string | undefined, read: (sketch: Sketch) => Behaviour | undefined): void {
+  /** Begins a diagram. `heading` is what stands above it. */
+  sketch(position: Span, heading?: string): Sketch {
     const { name } = this.file;
     const stem = name.replace(/^.*[\\/]/, '').replace(/(\.drawio)?\.\w+$/, '');
-    const sketch = new Sketch(`${name}#${this.diagrams.length + 1}`, position, heading || stem);
-    this.diagrams.push({ sketch, behaviour: read(sketch) });
+    return new Sketch(`${name}#${this.diagrams.length + 1}`, position, heading || stem);
+  }
+
+  /** A diagram with nothing in it has no behaviour, but may have faults to report. */
+  keep(sketch: Sketch, behaviour: Behaviour | undefined): void {
+    this.diagrams.push({ sketch, behaviour });
   }
 
   passOver(kind: string, position: Span): void {
@@ -163,6 +168,17 @@ function nameApart(diagrams: Sketchbook['diagrams']): void {
   }
 }
 
+/** A `ref` addresses the sequence diagram of its name. */
+function linkReferences(behaviours: Behaviour[]): void {
+  const interactions = behaviours.filter((behaviour) => behaviour.kind === 'interaction');
+  const ids = new Map(interactions.map(({ name, id }) => [name, id]));
+  const link = (fragment: Fragment): void => {
+    if (fragment.kind === 'ref') fragment.interaction = ids.get(fragment.name);
+    if (fragment.kind === 'combined') for (const { fragments } of fragment.operands) fragments.forEach(link);
+  };
+  for (const { fragments } of interactions) fragments.forEach(link);
+}
+
 /** A reader for a notation whose files hold any number of diagrams. */
 export function sketchReader(tool: string, fill: (book: Sketchbook) => void): Reader {
   return (files, opened) => {
@@ -180,6 +196,7 @@ export function sketchReader(tool: string, fill: (book: Sketchbook) => void): Re
     const diagrams = read.flatMap((book) => book.diagrams);
     nameApart(diagrams);
     const behaviours = diagrams.flatMap(({ behaviour }) => behaviour ?? []);
+    linkReferences(behaviours);
     const checks = diagrams.flatMap(({ sketch }) => sketch.checks);
     return {
       ok: true,

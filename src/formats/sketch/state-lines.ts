@@ -8,13 +8,13 @@ import { quoted, type Sketch } from './sketch';
 const BEHAVIOUR = /^(?:on[ _]?)?(entry|enter|exit|do)\s*[/:](.*)$/is;
 const DEFERRAL = /^(.*)\/\s*defer$/s;
 
-/** A block in braces may go on over several lines. */
+/** A block in braces, or what follows a slash, may go on over several lines. */
 export function statementsOf(text: Excerpt): Excerpt[] {
   const statements: Excerpt[] = [];
   let [start, depth] = [0, 0];
   for (const { 0: token, index } of text.text.matchAll(/"[^"\n]*"|[{}\n]/g)) {
     depth = Math.max(0, depth + Number(token === '{') - Number(token === '}'));
-    if (token !== '\n' || depth > 0) continue;
+    if (token !== '\n' || depth > 0 || /\/ ?$/.test(text.text.slice(Math.max(0, index - 2), index))) continue;
     statements.push(text.slice(start, index));
     start = index + 1;
   }
