@@ -18,7 +18,7 @@ const COSTS = {
   alongLine: 14,
   alongBorder: 4,
   otherRegion: 1.5,
-  astray: 60,
+  astray: 20,
   shape: 70,
   text: 90,
   nextPort: 6,
@@ -37,7 +37,7 @@ const EFFORTS: Record<Raster['size'], Effort[]> = {
   small: [
     { greed: 1.2, cells: 20_000 },
     { greed: 2.5, cells: 20_000 },
-    { greed: 8, cells: 20_000 },
+    { greed: 8, cells: 100_000 },
   ],
   large: [
     { greed: 1.8, cells: 2_500 },
