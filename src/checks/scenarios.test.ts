@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readModelNow } from '../formats/testing/read-now';
+import { hasCorpus } from '../formats/testing/corpus';
 import { withCompanions, xmiModels } from '../formats/testing/xmi-corpus';
 import { checkOf, machine, verdictsOf } from '../semantics/activity/testing/verdicts';
 import { interaction } from '../semantics/interaction/testing/diagrams';
@@ -152,7 +153,7 @@ describe('a sequence diagram against state machines', () => {
   });
 });
 
-describe('the activities and interactions of real files', () => {
+describe.skipIf(!hasCorpus)('the activities and interactions of real files', () => {
   // Worked out from the files: actions that no edge leads to, and an action that feeds itself while it forks.
   const expected = {
     'enterprise-architect/besasm-use-cases-xmi11.xml': [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chart, propertyResult } from '../check/testing/pipeline';
+import { chart, propertyResult } from '../checks/testing/pipeline';
 import { atMostOneFilling, conditionOf, joinedFilling } from './pattern-conditions';
 
 const state = (name, more) => ({

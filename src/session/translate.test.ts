@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { findNusmv, processRunner } from '../engines/nusmv/process-runner';
 import { chart, propertyResult, sessionOf } from '../checks/testing/pipeline';
 import { linesOfStep } from './translated-model';
 
@@ -23,21 +22,3 @@ test('Promela keeps AG of a condition, and says that it leaves other CTL out', a
   expect(value.text.match(/Question \d+: ".*"/g)).toEqual(['Question 1: "AG !in(done)"']);
   expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'property-left-out' }]);
 });
-
-test.skipIf(!findNusmv())(
-  "NuSMV's counterexample for the SMV, with its grown queue, plays on the chart",
-  async () => {
-    const property = 'G !in(done)';
-    const { stdout } = await processRunner()(
-      [],
-      (await translated('smv', property)).value.text,
-      Date.now() + 60_000,
-    );
-    const { value } = await sessionOf(source).importTrace([property], stdout, 'out.txt');
-    expect(value.steps.map(({ summary }) => summary)).toContain('chart receives finish and enters done');
-    const other = chart('<state id="elsewhere"/>');
-    expect((await sessionOf(other).importTrace([], stdout, 'out.txt')).diagnostics).toMatchObject([
-      { code: 'foreign-trace' },
-    ]);
-  },
-);

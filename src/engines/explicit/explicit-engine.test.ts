@@ -135,7 +135,11 @@ describe('at a limit', () => {
     const { answers, reachableStates } = await answer(system, [never(0, 3), ALWAYS, recoverable], {
       memoryBytes: 2 ** 20,
     });
-    const unknown = { verdict: 'unknown', reason: expect.stringContaining('memory limit of 1 MB') };
+    const unknown = {
+      verdict: 'unknown',
+      limit: 'memory',
+      reason: expect.stringContaining('memory limit of 1 MB'),
+    };
     const moves = Array(3).fill({ command: 0, choices: [] });
     expect(answers).toEqual([{ verdict: 'fails', run: { startChoices: [], moves } }, unknown, unknown]);
     expect(reachableStates).toBeUndefined();
@@ -153,7 +157,9 @@ describe('at a limit', () => {
     const progress: Progress[] = [];
     const limits = { deadline: Date.now() + 600, onProgress: (report: Progress) => progress.push(report) };
     const { answers } = await answer(counters(12, 10), [ALWAYS], limits);
-    expect(answers).toEqual([{ verdict: 'unknown', reason: expect.stringContaining('time limit') }]);
+    expect(answers).toEqual([
+      { verdict: 'unknown', limit: 'time', reason: expect.stringContaining('time limit') },
+    ]);
     expect(progress.at(-1)?.states).toBeGreaterThan(0);
   });
 

@@ -14,6 +14,7 @@ import { openLocalFile } from './local-file';
 import { compilePan, greatestDepth, type PanBuild, search } from './pan';
 import { generatePan } from './pan-source';
 import { toPromela } from './promela/print';
+import { afterClockReads } from '../testing/work-clock';
 import { hasSpin, spin } from './testing/built-spin';
 import { below, counters, increment, invariant, ltl } from './testing/systems';
 import { loadToolchain } from './toolchain';
@@ -157,7 +158,7 @@ describe.skipIf(!hasSpin)('the spin engine', () => {
       expect.stringContaining('memory limit'),
       'fails',
     ]);
-    expect(await verdicts(system, questions, { deadline: Date.now() + 1000 })).toEqual([
+    expect(await verdicts(system, questions, { deadline: afterClockReads(12) })).toEqual([
       expect.stringContaining('time limit'),
       'fails',
     ]);
@@ -169,7 +170,7 @@ describe.skipIf(!hasSpin)('the spin engine', () => {
       (rest, value) => joined(often(value), 'implies', rest),
       often(0),
     );
-    expect(await verdicts(counters(1, 9), [ltl(formula)], { deadline: Date.now() + 1000 })).toEqual([
+    expect(await verdicts(counters(1, 9), [ltl(formula)], { deadline: afterClockReads(50) })).toEqual([
       expect.stringContaining('could not translate'),
     ]);
   });

@@ -3,7 +3,8 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Real files that belong to others. They stay beside the project, and tests skip when they are absent. */
-export const corpusFolder = fileURLToPath(new URL('../../../../shared/corpus/', import.meta.url));
+export const corpusFolder =
+  process.env.COUNTERPLAY_CORPUS ?? fileURLToPath(new URL('../../../../shared/corpus/', import.meta.url));
 export const hasCorpus = existsSync(corpusFolder);
 
 export function corpusFile(path) {

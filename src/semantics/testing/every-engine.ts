@@ -2,12 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { builtManifest } from '../../../wasm/spin/folder';
 import { checked } from '../../checks/testing/pipeline';
 
-const PRESENT = {
-  explicit: true,
-  symbolic: true,
-  spin: builtManifest().available,
-  nusmv: Boolean(process.env.NUSMV),
-};
+// The tests' NuSMV project names its engine, and runs these files again for it alone.
+const PRESENT = process.env.TESTED_ENGINE
+  ? { [process.env.TESTED_ENGINE]: true }
+  : { explicit: true, symbolic: true, spin: builtManifest().available };
 
 /** One test for each engine: the properties in `holds` hold of the model, and those in `fails` fail. */
 export function onEveryEngine(title, model, { holds = [], fails = [], settings }) {

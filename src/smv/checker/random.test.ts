@@ -1,6 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { findNusmv, processRunner } from '../../engines/nusmv/process-runner';
-import { checkSmvWithNusmv } from '../../engines/nusmv/smv-file';
 import { reportOf, verdictsOf } from './testing/check';
 import { randomSmv } from './testing/random-smv';
 
@@ -17,23 +15,6 @@ describe('seeded random models', () => {
       expect([verdictsOf(stressed), stressed.reachableStates], `seed ${seed}`).toEqual([
         verdictsOf(usual),
         usual.reachableStates,
-      ]);
-    }
-  });
-
-  it.skipIf(!findNusmv())('get the verdicts and counts of NuSMV', async () => {
-    for (const seed of seeds(25)) {
-      const text = randomSmv(seed);
-      const ours = await reportOf(text);
-      const theirs = await checkSmvWithNusmv(
-        processRunner(),
-        text,
-        { deadline: Date.now() + 60_000 },
-        { traces: 'none' },
-      );
-      expect([verdictsOf(ours), ours.reachableStates], `seed ${seed}`).toEqual([
-        verdictsOf(theirs),
-        theirs.reachableStates,
       ]);
     }
   });

@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { toSmv } from '../smv-printer/to-smv';
+import { expectAgreement } from '../testing/chart-agreement';
 import { generousLimits, reportProblems, runProblem } from '../testing/check-answers';
 import { randomQuestions, randomSystem } from '../testing/random-systems';
 import { createNusmvEngine, runFromNusmvTrace } from './engine';
-import { findNusmv, processRunner } from './process-runner';
+import { processRunner } from './process-runner';
 import { readNusmvTraces } from './traces';
 
 const SEEDS = Number(process.env.SEEDS ?? 10);
 
-describe.skipIf(!findNusmv())('with a real NuSMV', () => {
+describe('with a real NuSMV', () => {
   test('verdicts, counts and runs agree with the interpreter on random Systems', async () => {
     const engine = createNusmvEngine(processRunner());
     for (let seed = 0; seed < SEEDS; seed++) {
@@ -18,6 +19,9 @@ describe.skipIf(!findNusmv())('with a real NuSMV', () => {
       expect(reportProblems(system, questions, report, { explainsCtl: false }), `seed ${seed}`).toEqual([]);
     }
   });
+
+  test('it agrees with the interpreter on random charts', () =>
+    expectAgreement(createNusmvEngine(processRunner()), 10, { explainsCtl: false }));
 
   test('a trace that it printed for the downloaded SMV becomes a run of that System only', async () => {
     const system = randomSystem(1);

@@ -3,7 +3,6 @@ import { checked, sourceOf } from '../../checks/testing/pipeline';
 import { corpusFile, corpusManifest } from '../../formats/testing/corpus';
 import { exampleFiles, examples } from '../../formats/testing/examples';
 import { withCompanions, xmiModels } from '../../formats/testing/xmi-corpus';
-import { findNusmv } from './process-runner';
 
 /** Models that are left out, each with the reason. */
 const LEFT_OUT: Record<string, string> = {
@@ -23,7 +22,7 @@ const models = [
   ...xmiModels.map(({ file }) => ({ name: file, files: () => withCompanions(file) })),
 ];
 
-describe.skipIf(!findNusmv())('a real NuSMV gives our verdicts on the SMV of', () => {
+describe('a real NuSMV gives our verdicts on the SMV of', () => {
   test.for(models)('$name', async ({ name, files, properties }, { skip }) => {
     skip(name in LEFT_OUT, LEFT_OUT[name]);
     const source = sourceOf(...files());
@@ -32,7 +31,7 @@ describe.skipIf(!findNusmv())('a real NuSMV gives our verdicts on the SMV of', (
       await checked(source, properties, { engine: 'nusmv', timeoutSeconds: 50 }),
     ];
     const late = new Set(
-      theirs.results.filter(({ reason }) => reason?.includes('time limit')).map(({ id }) => id),
+      theirs.results.filter(({ reasonCode }) => reasonCode === 'time-limit').map(({ id }) => id),
     );
     const verdicts = ({ results }) =>
       results.flatMap(({ id, verdict, reason }) => (late.has(id) ? [] : `${id} ${reason ?? verdict}`)).sort();
