@@ -2,7 +2,9 @@ import { messageOf } from '../source/error-message';
 import type { Answer, EngineLimits, EngineName } from './engine';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
+import { isTimed } from '../system/time/timers';
 import type { EngineHost, EngineChoice } from './host';
+import { answerByReduction } from './reductions';
 
 /** Why a question has no answer. */
 export type NoAnswer =
@@ -45,6 +47,14 @@ const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.4, limit: 4000 },
   { engine: 'symbolic', share: 0.6 },
   { engine: 'explicit', share: 1 },
+];
+
+// Only zones answer every question about time.
+const TIMED_SLICES: TimeSlice[] = [
+  { engine: 'explicit', share: 0.4, limit: 6000 },
+  { engine: 'symbolic', share: 0.3, limit: 4000 },
+  { engine: 'explicit', share: 0.7 },
+  { engine: 'symbolic', share: 1 },
 ];
 
 const SYMBOLIC_FIRST: TimeSlice[] = [
@@ -134,7 +144,7 @@ export class Portfolio {
     const isOpen = (question: Question): boolean =>
       (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
     const isLarge = system.fairness.length >= MANY_PARTS || system.commands.length >= this.symbolicSize;
-    const slices = isLarge ? SYMBOLIC_FIRST : AUTO_SLICES;
+    const slices = isTimed(system) ? TIMED_SLICES : isLarge ? SYMBOLIC_FIRST : AUTO_SLICES;
     for (const [index, slice] of slices.entries()) {
       if (givenUp.has(slice.engine)) continue;
       const questions = query.questions.filter(isOpen);
@@ -183,7 +193,7 @@ export class Portfolio {
       const ownShare = taken.length < questions.length ? share * SHARE_BESIDE_OTHERS : share;
       const deadline = Math.min(shareOf(query.deadline, ownShare), Date.now() + limit);
       const nearlyOver = shareOf(deadline, 0.8);
-      const report = await engine.answer(system, taken, {
+      const report = await answerByReduction(engine, system, taken, {
         deadline,
         ...limits,
         runsNotNeeded: taken.flatMap((question, index) => (withoutRun?.has(question) ? [index] : [])),
@@ -191,8 +201,12 @@ export class Portfolio {
       });
       const isOutOfTime = Date.now() >= nearlyOver;
       taken.forEach((question, index) => {
-        const answer = asNeeded(question, report.answers[index], !withoutRun?.has(question));
-        reply.answers.set(question, signed(answer, name, isOutOfTime));
+        const answer = report.answers[index];
+        if (answer)
+          reply.answers.set(
+            question,
+            signed(asNeeded(question, answer, !withoutRun?.has(question)), name, isOutOfTime),
+          );
       });
       reply.reachableStates ??= report.reachableStates;
       return isOutOfTime;

@@ -1,4 +1,4 @@
-import { IDLE, type Move, type Statement, type System } from './system';
+import { IDLE, type Move, type Run, type Statement, type System } from './system';
 import { applyArithmetic, applyComparison, type Term } from './term';
 
 /** A value for each variable. */
@@ -192,6 +192,19 @@ export function performMove(system: System, state: Valuation, move: Move): Step 
   const known = move.command === IDLE || move.command in system.commands;
   if (!known || !isEnabled(system, move.command, state)) return undefined;
   return exactOutcome(system, move, bodyOf(system, move.command), state);
+}
+
+/** The start and the steps of a run, without regard to time; or the number of the first that is not possible. */
+export function stepsOf(system: System, { startChoices, moves }: Run): Step[] | number {
+  const start = performStart(system, startChoices);
+  if (!start) return 0;
+  const steps = [start];
+  for (const move of moves) {
+    const step = performMove(system, steps[steps.length - 1].state, move);
+    if (!step) return steps.length;
+    steps.push(move.at === undefined ? step : { ...step, move });
+  }
+  return steps;
 }
 
 /** Equal for two valuations when they are the same state. */

@@ -17,9 +17,13 @@ export type Question =
    * or has a step that passes one of the marks. The run ends in a state with no such path.
    */
   | { kind: 'recoverable'; goal: Term; marks: number[] }
-  /** No reachable cycle consists of these commands alone. The run is a lasso whose loop does. */
+  /** No reachable cycle consists of these commands alone, none of which fires a timer. The run is a lasso whose loop does. */
   | { kind: 'acyclic'; commands: number[] }
   /** Every fair run satisfies the formula. The run is a fair lasso. */
   | { kind: 'ltl'; formula: Formula }
   /** Every initial state with a fair run satisfies the formula. The run explains as much as one path can. */
   | { kind: 'ctl'; formula: Formula };
+
+export function heedsFairness(question: Question): question is Question & { kind: 'ltl' | 'ctl' } {
+  return question.kind === 'ltl' || question.kind === 'ctl';
+}

@@ -25,6 +25,33 @@ export interface System {
   fairness: FairnessGroup[];
   /** A fair run also makes each of these true again and again. */
   justice: Term[];
+  strongFairness?: StrongFairness[];
+  timers?: Timer[];
+}
+
+/**
+ * Steps take no time. Between two steps any time may pass, except that none passes while an urgent command is enabled,
+ * nor beyond the `latest` of a timer that an enabled command would fire. A timer that is held up beyond that fires
+ * before any more time passes. Guards say nothing of time, so a System read without its timers has more runs.
+ */
+export interface Timer {
+  name: string;
+  running: Term;
+  /** A step that passes this mark starts the timer afresh. */
+  started: number;
+  /** The milliseconds from its start until it may fire, and until it must, which may be Infinity. */
+  earliest: number;
+  latest: number;
+  /** In a fair run that could fire it again and again, it is started again and again: it is not put off for ever. */
+  fair: boolean;
+}
+
+/** A fair run in which `possible` is true, or one of `requested` passed, again and again, passes one of `taken` so too. */
+export interface StrongFairness {
+  name: string;
+  possible: Term;
+  requested: number[];
+  taken: number[];
 }
 
 export interface Variable {
@@ -66,6 +93,10 @@ export interface Command {
   body: Statement[];
   /** It may never be taken, as with the environment's events. */
   optional: boolean;
+  /** No time passes while it is enabled. */
+  urgent?: boolean;
+  /** The timer that it fires, which must have run for its `earliest`. Such a command is in no fairness group. */
+  timer?: number;
 }
 
 export interface FairnessGroup {
@@ -93,6 +124,8 @@ export interface Move {
   command: number;
   /** The value taken by each `choose` that ran, in the order in which they ran. */
   choices: number[];
+  /** Milliseconds since the start. Engines leave it out, and replay finds the earliest time that fits. */
+  at?: number;
 }
 
 /** All that an engine says of a path. State 0 follows `start`, and state `i + 1` follows `moves[i]`. */
@@ -101,4 +134,6 @@ export interface Run {
   moves: Move[];
   /** For a lasso: the last state equals this earlier one. */
   loopStart?: number;
+  /** Where time passes after the last step: the milliseconds since the start at which the run ends. */
+  until?: number;
 }

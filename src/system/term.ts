@@ -168,13 +168,18 @@ export function variablesIn(term: Term, into: Set<number> = new Set()): Set<numb
   return into;
 }
 
-/** Rebuilds a term with `replace` applied to each variable, and folds constants. */
-export function substitute(term: Term, replace: (variable: number) => Term): Term {
-  const inner = (subterm: Term): Term => substitute(subterm, replace);
+/** Rebuilds a term with `replace` applied to each variable and `replaceEnabled` to each `enabled`, and folds constants. */
+export function substitute(
+  term: Term,
+  replace: (variable: number) => Term,
+  replaceEnabled: (commands: number[]) => Term = enabled,
+): Term {
+  const inner = (subterm: Term): Term => substitute(subterm, replace, replaceEnabled);
   switch (term.kind) {
     case 'constant':
-    case 'enabled':
       return term;
+    case 'enabled':
+      return replaceEnabled(term.commands);
     case 'variable':
       return replace(term.variable);
     case 'not':

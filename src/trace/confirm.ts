@@ -5,6 +5,7 @@ import { evaluate, nextSteps, stateKey, type Step, type Valuation } from '../sys
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import type { Term } from '../system/term';
+import { timerOf } from '../system/time/clocks';
 import { lastStep, loopOf, unfairnessOf, type Replay } from './replay';
 import { NO, truthAt, truthsAlong, YES } from './truth';
 
@@ -27,6 +28,8 @@ function findsRecovery(system: System, from: Valuation, goal: Term, marks: Set<n
     if (evaluate(system, goal, state)) return true;
     effort += system.commands.length;
     for (const step of nextSteps(system, state)) {
+      // A timer may never get its turn.
+      if (timerOf(system, step.move.command) !== undefined) continue;
       if (passesAny(step, marks)) return true;
       effort += system.variables.length;
       if (effort > RECOVERY_EFFORT) return false;

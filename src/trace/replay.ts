@@ -1,7 +1,10 @@
-import { evaluate, isEnabled, performMove, performStart, stateKey, type Step } from '../system/interpreter';
+import { evaluate, isEnabled, stateKey, stepsOf, type Step } from '../system/interpreter';
 import type { Run, System } from '../system/system';
+import { clocksAlong, latestTime } from '../system/time/clocks';
+import { schedule } from '../system/time/schedule';
+import { isTimed, strongFairnessOf } from '../system/time/timers';
 
-/** A run that the interpreter has carried out. Step 0 is the start. */
+/** A run that the interpreter has carried out. Step 0 is the start. Where time matters, each move has its time. */
 export interface Replay {
   run: Run;
   steps: Step[];
@@ -10,23 +13,44 @@ export interface Replay {
 /** `fault` completes the sentence "The run is wrong: ...". */
 export type Replayed = { ok: true; replay: Replay } | { ok: false; fault: string };
 
-export function replayRun(system: System, run: Run): Replayed {
-  const start = performStart(system, run.startChoices);
-  if (!start) return { ok: false, fault: 'it does not begin in an initial state' };
-  const steps = [start];
-  for (const move of run.moves) {
-    const step = performMove(system, steps[steps.length - 1].state, move);
-    if (!step) return { ok: false, fault: `its step ${steps.length} is not possible` };
-    steps.push(step);
+/** The times shown for a loop are those of its first round, but they must leave room for further ones. */
+const ROUNDS_OF_LOOP = 4;
+
+/** Gives each move its time, or says why the run is impossible in time. */
+function withTimes(system: System, run: Run, steps: Step[]): Replayed {
+  const isEager =
+    !isTimed(system) && run.until === undefined && run.moves.every(({ at }) => at === undefined);
+  if (isEager) return { ok: true, replay: { run, steps } };
+  const again = loopOf({ run, steps }).map((step) => ({ ...step, move: { ...step.move, at: undefined } }));
+  const found = schedule(system, steps.concat(...Array.from({ length: ROUNDS_OF_LOOP - 1 }, () => again)));
+  if (!found.ok) {
+    const what = found.step < steps.length ? `its step ${found.step} cannot come` : 'its loop cannot go on';
+    return { ok: false, fault: `${what} in the time that the timers allow` };
   }
-  const { startChoices, moves, loopStart } = run;
-  if (loopStart === undefined) return { ok: true, replay: { run: { startChoices, moves }, steps } };
+  const timed = steps.map((step, index) => ({ ...step, move: { ...step.move, at: found.times[index] } }));
+  const replay = { run: { ...run, moves: timed.slice(1).map(({ move }) => move) }, steps: timed };
+  if (run.until === undefined) return { ok: true, replay };
+  const clocks = clocksAlong(system, timed).at(-1)!;
+  return run.until >= clocks.now && run.until <= latestTime(system, lastStep(replay).state, clocks)
+    ? { ok: true, replay }
+    : { ok: false, fault: 'something must happen before the time at which it ends' };
+}
+
+export function replayRun(system: System, { startChoices, moves, loopStart, until }: Run): Replayed {
+  const run = {
+    startChoices,
+    moves,
+    ...(loopStart !== undefined && { loopStart }),
+    ...(until !== undefined && { until }),
+  };
+  const steps = stepsOf(system, run);
+  if (steps === 0) return { ok: false, fault: 'it does not begin in an initial state' };
+  if (typeof steps === 'number') return { ok: false, fault: `its step ${steps} is not possible` };
   const closes =
-    loopStart in moves &&
-    stateKey(system, steps[loopStart].state) === stateKey(system, steps[moves.length].state);
-  return closes
-    ? { ok: true, replay: { run: { startChoices, moves, loopStart }, steps } }
-    : { ok: false, fault: 'its loop does not close' };
+    loopStart === undefined ||
+    (loopStart in moves &&
+      stateKey(system, steps[loopStart].state) === stateKey(system, steps[moves.length].state));
+  return closes ? withTimes(system, run, steps) : { ok: false, fault: 'its loop does not close' };
 }
 
 export function lastStep({ steps }: Replay): Step {
@@ -55,7 +79,15 @@ export function unfairnessOf(system: System, loop: Step[]): string | undefined {
       !commands.some((command) => taken.has(command)) &&
       loop.every(({ state }) => commands.some((command) => isEnabled(system, command, state))),
   );
-  if (starved) return `its loop is unfair to "${starved.name}"`;
+  const passed = new Set(loop.flatMap(({ marks }) => marks.map(({ mark }) => mark)));
+  const passes = (marks: number[]): boolean => marks.some((mark) => passed.has(mark));
+  const neglected =
+    starved ??
+    strongFairnessOf(system).find(
+      ({ possible, requested, taken }) =>
+        !passes(taken) && (passes(requested) || loop.some(({ state }) => evaluate(system, possible, state))),
+    );
+  if (neglected) return `its loop is unfair to "${neglected.name}"`;
   const isJust = system.justice.every((term) => loop.some(({ state }) => evaluate(system, term, state)));
   return isJust ? undefined : 'its loop misses a fairness condition';
 }

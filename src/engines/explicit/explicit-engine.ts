@@ -1,12 +1,15 @@
-import type { Question } from '../../system/question';
+import { observeStrongFairness } from '../../system/fairness/compassion';
+import { heedsFairness, type Question } from '../../system/question';
 import type { System } from '../../system/system';
-import type { Answer, Engine, EngineLimits, EngineReport } from '../engine';
+import { isTimed, withoutTimers } from '../../system/time/timers';
+import type { Engine, EngineLimits, EngineReport } from '../engine';
 import { Budget, LimitReached } from '../budget';
-import { explore } from './explore';
-import { GraphAnswers, type Finding, type Search } from './graph-answers';
-import { Runs } from './runs';
-import { StateStore } from './state-store';
-import { isSafety, WatchList, type SafetyQuestion } from './watch-list';
+import { answersFrom, unknown, type Finding } from './search/answers';
+import { explore } from './search/explore';
+import { GraphAnswers, type Search } from './search/graph-answers';
+import { Runs } from './search/runs';
+import { StateStore } from './search/state-store';
+import { isSafety, WatchList, type SafetyQuestion } from './search/watch-list';
 
 /** A failure among the states expanded so far. */
 function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestion): Finding | undefined {
@@ -20,20 +23,11 @@ function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestio
   return { holds: false, run: () => runs.to(first.source, [first]) };
 }
 
-function unknown({ limit }: LimitReached, budget: Budget): Answer {
-  const after = budget.states > 0 ? ` after ${budget.states.toLocaleString('en')} states` : '';
-  const cause =
-    limit === 'time' ? 'The time limit' : `The memory limit of ${Math.ceil(budget.memoryBytes / 2 ** 20)} MB`;
-  return { verdict: 'unknown', reason: `${cause} was reached${after}.`, limit };
-}
-
-function answerAll(
-  system: System,
-  questions: Question[],
-  limits: EngineLimits,
-  budget: Budget,
-): EngineReport {
-  const watches = new WatchList(system, questions);
+function answerAll(given: System, questions: Question[], limits: EngineLimits, budget: Budget): EngineReport {
+  const { system, compassion } = questions.some(heedsFairness)
+    ? observeStrongFairness(given)
+    : { system: given, compassion: [] };
+  const watches = new WatchList(system, questions, compassion);
   const store = new StateStore(system, watches);
   const search: Search = { system, questions, watches, store, budget, runs: new Runs(system, store) };
 
@@ -49,34 +43,26 @@ function answerAll(
 
   budget.activity = 'Checking the graph of states';
   const graphAnswers = graph && new GraphAnswers(search, graph, spareBytes);
-  const find = (question: Question): Finding | undefined =>
-    isSafety(question)
+  const answers = answersFrom(questions, limits, budget, (question) => {
+    const finding = isSafety(question)
       ? (safetyFailure(search, question) ?? (complete ? { holds: true } : undefined))
       : graphAnswers?.find(question);
-  const runsNotNeeded = new Set(limits.runsNotNeeded);
-  const answers = questions.map((question, index): Answer => {
-    try {
-      const finding = find(question);
-      if (!finding) return unknown(limit!, budget);
-      const verdict = finding.holds ? 'holds' : 'fails';
-      const run = runsNotNeeded.has(index) ? undefined : finding.run?.();
-      return run ? { verdict, run } : { verdict };
-    } catch (error) {
-      if (error instanceof LimitReached) return unknown(error, budget);
-      throw error;
-    }
+    if (!finding) throw limit;
+    return finding;
   });
-  return complete ? { answers, reachableStates: String(store.size) } : { answers };
+  return complete && system === given ? { answers, reachableStates: String(store.size) } : { answers };
 }
 
-/** Visits every reachable state, with the System compiled to WebAssembly. */
+/** Visits every reachable state, with the System compiled to WebAssembly. Timers are kept in zones. */
 export const explicitEngine: Engine = {
   name: 'explicit',
   supports: () => true,
   async answer(system, questions, limits) {
     const budget = new Budget(limits);
     try {
-      return answerAll(system, questions, limits, budget);
+      if (!isTimed(system)) return answerAll(withoutTimers(system), questions, limits, budget);
+      const { answerWithZones } = await import('./zones/answer-with-zones');
+      return answerWithZones(system, questions, limits, budget);
     } catch (error) {
       if (error instanceof LimitReached) return { answers: questions.map(() => unknown(error, budget)) };
       throw error;

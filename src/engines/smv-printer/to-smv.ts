@@ -1,4 +1,4 @@
-import type { Question } from '../../system/question';
+import { heedsFairness, type Question } from '../../system/question';
 import type { Run, System } from '../../system/system';
 import type { Translation } from '../engine';
 import type { SmvTrace } from '../../smv/checker/result';
@@ -21,7 +21,6 @@ export interface SmvModel extends Translation {
 
 type Asked = [index: number, question: Question];
 
-const heedsFairness = ({ kind }: Question): boolean => kind === 'ltl' || kind === 'ctl';
 const nameOf = (index: number): string => `q${index + 1}`;
 
 /** Fairness in SMV binds all of CTL and LTL. Weak fairness alone puts no state out of reach. */

@@ -8,6 +8,7 @@ import {
 } from '../../system/interpreter';
 import type { Formula, Question } from '../../system/question';
 import type { Run, System } from '../../system/system';
+import { strongFairnessOf } from '../../system/time/timers';
 import type { Answer, EngineLimits, EngineReport } from '../engine';
 import { connect, Reference, unfold } from './reference';
 
@@ -38,7 +39,13 @@ function isFair(system: System, loop: Step[]) {
       ({ move, state }) =>
         commands.includes(move.command) || !commands.some((command) => isEnabled(system, command, state)),
     );
+  const passes = (wanted: number[]) =>
+    loop.some(({ marks }) => marks.some(({ mark }) => wanted.includes(mark)));
   return (
+    strongFairnessOf(system).every(
+      ({ possible, requested, taken }) =>
+        passes(taken) || !(passes(requested) || loop.some(({ state }) => evaluate(system, possible, state))),
+    ) &&
     system.fairness.every(({ commands }) => served(commands)) &&
     system.justice.every((term) => loop.some(({ state }) => evaluate(system, term, state)))
   );

@@ -3,9 +3,9 @@ import { evaluate, isEnabled } from '../../system/interpreter';
 import type { Formula, Question } from '../../system/question';
 import type { System } from '../../system/system';
 import type { Term } from '../../system/term';
-import { referenceGraph, type ReferenceGraph } from './reference-graph';
+import { strongFairnessOf } from '../../system/time/timers';
+import { referenceGraph, type ReferenceEdge as Edge, type ReferenceGraph } from './reference-graph';
 
-type Edge = { command: number; target: number };
 type Condition = (source: number, edge: Edge) => boolean;
 
 function fixedPoint(from: boolean[], update: (set: boolean[], node: number) => boolean) {
@@ -43,6 +43,26 @@ function forEver(edges: Edge[][], way: boolean[], conditions: Condition[]) {
   }
 }
 
+/** As `forEver`, with strong fairness: every choice is tried of the requests that the path makes only finitely often. */
+function forEverStrongly(
+  edges: Edge[][],
+  way: boolean[],
+  conditions: Condition[],
+  pairs: [Condition, Condition][],
+): boolean[] {
+  if (pairs.length === 0) return forEver(edges, way, conditions);
+  const [[request, grant], ...others] = pairs;
+  const calm = edges.map((out, node) => out.filter((edge) => !request(node, edge)));
+  return until(
+    edges,
+    way,
+    join(
+      forEverStrongly(edges, way, [...conditions, grant], others),
+      forEverStrongly(calm, way, conditions, others),
+    ),
+  );
+}
+
 const complement = (set: boolean[]) => set.map((member) => !member);
 const meet = (first: boolean[], second: boolean[]) => first.map((member, node) => member && second[node]);
 const join = (first: boolean[], second: boolean[]) => first.map((member, node) => member || second[node]);
@@ -62,14 +82,14 @@ export class Reference {
   readonly graph: ReferenceGraph;
   private readonly all: boolean[];
   private readonly fairness: Condition[];
+  private readonly strong: [request: Condition, grant: Condition][];
   readonly fair: boolean[];
 
   constructor(
     readonly system: System,
-    maxStates = 20_000,
+    graph = referenceGraph(system, 20_000),
   ) {
-    const graph = referenceGraph(system, maxStates);
-    if (!graph) throw new Error(`The reference handles at most ${maxStates} states.`);
+    if (!graph) throw new Error('The System has too many states for the reference.');
     this.graph = graph;
     this.all = graph.states.map(() => true);
     this.fairness = [
@@ -84,7 +104,15 @@ export class Reference {
         return (source) => met[source];
       }),
     ];
-    this.fair = forEver(graph.edges, this.all, this.fairness);
+    const passes = (edge: Edge, marks: number[]) => edge.marks.some((mark) => marks.includes(mark));
+    this.strong = strongFairnessOf(system).map(({ possible, requested, taken }) => {
+      const isPossible = this.where(possible);
+      return [
+        (source, edge) => isPossible[source] || passes(edge, requested),
+        (_, edge) => passes(edge, taken),
+      ];
+    });
+    this.fair = forEverStrongly(graph.edges, this.all, this.fairness, this.strong);
   }
 
   where(term: Term) {
@@ -137,7 +165,7 @@ export class Reference {
     const EX = (goal: boolean[]) =>
       edges.map((out) => out.some(({ target }) => goal[target] && this.fair[target]));
     const EU = (way: boolean[], goal: boolean[]) => until(edges, way, meet(goal, this.fair));
-    const EG = (way: boolean[]) => forEver(edges, way, this.fairness);
+    const EG = (way: boolean[]) => forEverStrongly(edges, way, this.fairness, this.strong);
     const meanings: Record<string, () => boolean[]> = {
       EX: () => EX(p),
       EF: () => EU(this.all, p),
@@ -189,8 +217,8 @@ export class Reference {
       bearers[stateOf(node) * guesses + guess].push(node);
     }
     const edges = nodes.map((node) =>
-      this.graph.edges[stateOf(node)].flatMap(({ command, target }) =>
-        bearers[target * guesses + (node % guesses)].map((bearer) => ({ command, target: bearer })),
+      this.graph.edges[stateOf(node)].flatMap((edge) =>
+        bearers[edge.target * guesses + (node % guesses)].map((bearer) => ({ ...edge, target: bearer })),
       ),
     );
 
@@ -202,15 +230,15 @@ export class Reference {
         const [values, limit] = [truth.get(formula)!, !'FU'.includes(formula.kind)];
         return (node) => values[node] === unfold(formula.kind, left[node], right[node], limit);
       });
-    const fairness = this.fairness.map(
-      (meets): Condition =>
-        (node, edge) =>
-          meets(stateOf(node), edge),
-    );
-    const alive = forEver(
+    const inProduct =
+      (meets: Condition): Condition =>
+      (node, edge) =>
+        meets(stateOf(node), edge);
+    const alive = forEverStrongly(
       edges,
       nodes.map(() => true),
-      [...fairness, ...settled],
+      [...this.fairness.map(inProduct), ...settled],
+      this.strong.map(([request, grant]) => [inProduct(request), inProduct(grant)]),
     );
     return !nodes.some(
       (node) => this.graph.depths[stateOf(node)] === 0 && alive[node] && !truth.get(root)![node],

@@ -1,5 +1,5 @@
 import type { Formula } from '../../system/question';
-import type { Statement, System, Variable } from '../../system/system';
+import type { Command, Statement, System, Variable } from '../../system/system';
 import type { Term } from '../../system/term';
 
 /** Builds a System piece by piece. Each method returns the index of what it adds. */
@@ -49,12 +49,19 @@ export class SystemBuilder {
     return this.system.procedures.push({ name, body }) - 1;
   }
 
-  command(name: string, guard: Term, body: Statement[], { optional = false } = {}) {
-    return this.system.commands.push({ name, guard, body, optional }) - 1;
+  command(name: string, guard: Term, body: Statement[], traits: Partial<Command> = {}) {
+    return this.system.commands.push({ name, guard, body, optional: false, ...traits }) - 1;
   }
 
   mark(description: string) {
     return this.system.marks.push(description) - 1;
+  }
+
+  timer(name: string, running: Term, earliest: number, latest = earliest) {
+    const started = this.mark(`start ${name}`);
+    const timer =
+      (this.system.timers ??= []).push({ name, running, started, earliest, latest, fair: true }) - 1;
+    return { timer, start: pass(started) };
   }
 
   fair(name: string, commands: number[]) {

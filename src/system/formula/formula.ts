@@ -99,3 +99,9 @@ export function formulaText<T>(formula: Formula<T>, textOf: (atom: T) => string)
   if (!isQuantifier(formula)) return `${kind} ${tight(operand)}`;
   return 'left' in operand ? `${kind}[${whole(operand)}]` : kind + whole(operand);
 }
+
+export function mapAtoms<From, To>(formula: Formula<From>, map: (atom: From) => To): Formula<To> {
+  if (formula.kind === 'atom') return atom(map(formula.atom));
+  if ('operand' in formula) return { ...formula, operand: mapAtoms(formula.operand, map) };
+  return binary(mapAtoms(formula.left, map), formula.kind, mapAtoms(formula.right, map));
+}

@@ -28,14 +28,19 @@ export class BodyCode {
   private readonly terms: TermCode;
   private readonly functions = new Map<string, number>();
   private readonly watchedMarks: Set<number>;
-  private readonly labelsOfMark = new Map<number, number[]>();
+  /** For each mark, the bits that it sets, counted from address 0. */
+  private readonly bitsOfMark = new Map<number, number[]>();
 
   constructor(private readonly context: BodyContext) {
     this.terms = new TermCode(context.system, context.layout, 'next');
     this.watchedMarks = new Set(context.watches.marks);
-    context.watches.labels.forEach(({ marks }, label) => {
-      for (const mark of marks) this.labelsOfMark.set(mark, [...(this.labelsOfMark.get(mark) ?? []), label]);
-    });
+    const { layout, watches } = context;
+    const setAt = (mark: number, bit: number): void =>
+      void this.bitsOfMark.set(mark, [...(this.bitsOfMark.get(mark) ?? []), bit]);
+    watches.labels.forEach(({ marks }, label) =>
+      marks.forEach((mark) => setAt(mark, 8 * layout.labels + label)),
+    );
+    watches.timers?.forEach(({ started }, timer) => setAt(started, 8 * layout.startedTimers + timer));
   }
 
   /** Emits every outcome of a body. One with choices runs again for each combination that it meets. */
@@ -125,8 +130,8 @@ export class BodyCode {
 
   private mark(mark: number): Code {
     const { layout } = this.context;
-    const labelled = masksOf(this.labelsOfMark.get(mark) ?? []).map(([word, mask]) =>
-      store(layout.labels + 4 * word, wasm.bitOr(load(layout.labels + 4 * word), int(mask))),
+    const labelled = masksOf(this.bitsOfMark.get(mark) ?? []).map(([word, mask]) =>
+      store(4 * word, wasm.bitOr(load(4 * word), int(mask))),
     );
     if (!this.watchedMarks.has(mark)) return labelled;
     const notePass = this.shared('pass', { parameters: 1 }, () => [

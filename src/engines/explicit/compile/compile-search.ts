@@ -1,8 +1,8 @@
-import { IDLE, type System } from '../../../system/system';
+import { IDLE, type Command, type System } from '../../../system/system';
 import { BodyCode, BODY_SIGNATURE } from './body-code';
 import { bodyFacts } from './body-facts';
 import { dispatchCode, outline } from './dispatch-code';
-import { layOut, NO_STATE, REGISTER, STATE, wordsFor, type Layout, type Watches } from './layout';
+import { layOut, NO_STATE, NO_TIMER, REGISTER, STATE, wordsFor, type Layout, type Watches } from './layout';
 import { defineTable, eachWord, resetNext, stateAddress } from './table-code';
 import { TermCode } from './term-code';
 import * as wasm from './wasm-encoder';
@@ -73,17 +73,32 @@ export function compileSearch(system: System, watches: Watches): CompiledSearch 
   const inspection = outline(module, [
     ...invariantChecks(module, layout, terms, watches),
     ...watches.labels.map(({ term }, label) => wasm.ifThen(terms.test(term), setBit(layout.labels, label))),
+    ...(watches.timers ?? []).map(({ running }, timer) =>
+      wasm.ifThen(terms.test(running), setBit(layout.runningTimers, timer)),
+    ),
   ]);
+  const whenFiring = (timer: number, code: Code): Code =>
+    watches.timers ? wasm.ifThen(wasm.equal(load(REGISTER.firing), int(timer)), code) : code;
+  const notePace = ({ urgent, timer }: Command): Code => [
+    urgent ? store(REGISTER.urgent, int(1)) : [],
+    timer === undefined ? [] : setBit(layout.bindingTimers, timer),
+  ];
   const steps = dispatchCode(system, module, terms, (command) => [
     terms.readsEnabled ? setBit(layout.enabledCommands, command) : [],
     system.commands[command].optional ? [] : store(REGISTER.busy, int(1)),
-    bodyCode.outcomes(command, system.commands[command].body),
+    watches.timers ? notePace(system.commands[command]) : [],
+    whenFiring(
+      system.commands[command].timer ?? NO_TIMER,
+      bodyCode.outcomes(command, system.commands[command].body),
+    ),
   ]);
   const clear = (address: number, words: number): Code =>
     eachWord(words, (at) => store(address + at, int(0)));
   const begin = (source: Code): Code => [
     store(REGISTER.source, source),
-    store(REGISTER.ordinal, int(0)),
+    store(watches.timers ? REGISTER.urgent : REGISTER.ordinal, int(0)),
+    clear(layout.runningTimers, layout.timerWords),
+    clear(layout.bindingTimers, layout.timerWords),
     resetNext(layout),
   ];
 
@@ -100,7 +115,9 @@ export function compileSearch(system: System, watches: Watches): CompiledSearch 
     clear(layout.labels, layout.labelWords),
     clear(layout.enabledCommands, terms.readsEnabled ? wordsFor(system.commands.length) : 0),
     steps,
-    idleMatters ? wasm.ifThen(wasm.isZero(load(REGISTER.busy)), call(emit, int(IDLE))) : [],
+    idleMatters
+      ? wasm.ifThen(wasm.isZero(load(REGISTER.busy)), whenFiring(NO_TIMER, call(emit, int(IDLE))))
+      : [],
     inspection,
     eachWord(layout.labelWords, (at) =>
       store(STATE.words + 4 * layout.words + at, load(layout.labels + at), get(address)),

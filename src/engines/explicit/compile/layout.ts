@@ -1,4 +1,4 @@
-import type { System } from '../../../system/system';
+import type { System, Timer } from '../../../system/system';
 import type { Term } from '../../../system/term';
 
 /** What the search looks out for. */
@@ -11,6 +11,11 @@ export interface Watches {
   marks: number[];
   /** Each state keeps a bit for each: the term is true there, or a step from there passes one of the marks. */
   labels: { term: Term; marks: number[] }[];
+  /**
+   * For a search in time. A state's steps are then emitted one timer at a time, are numbered through the whole search,
+   * and tell which timers they start.
+   */
+  timers?: Timer[];
 }
 
 /** Where a variable's distance from its least value lies in a packed state. */
@@ -38,14 +43,20 @@ export const REGISTER = {
   /** Set by a command that is not optional. */
   busy: 40,
   sink: 44,
+  /** In a search in time: the timer whose commands run, and whether an urgent command is enabled. */
+  firing: 48,
+  urgent: 52,
 } as const;
 const REGISTER_BYTES = 64;
 
 /** The source of the initial steps, and the target of a step whose state is not stored. */
 export const NO_STATE = -1;
 
+/** Stands for the commands that fire no timer. */
+export const NO_TIMER = -1;
+
 export const BATCH_CAPACITY = 256;
-/** Byte offsets in a step of the batch. `target` holds the state's hash until the state has been looked up. */
+/** Byte offsets in a step of the batch. `target` holds the state's hash until the state has been looked up. The timers that it starts follow its words. */
 export const STEP = { target: 0, source: 4, command: 8, words: 12 } as const;
 /** Byte offsets in a stored state. Its labels follow its words. */
 export const STATE = { parent: 0, words: 4 } as const;
@@ -55,6 +66,7 @@ export interface Layout {
   fields: (Field | undefined)[];
   words: number;
   labelWords: number;
+  timerWords: number;
   /** For each word, the bits that pulses occupy and the value that they have when the pulses are 0. */
   pulseBits: number[];
   restingPulses: number[];
@@ -67,6 +79,10 @@ export interface Layout {
   scratch: number;
   labels: number;
   enabledCommands: number;
+  /** A bit for each timer: it runs, an enabled command would fire it, the step under way has started it. */
+  runningTimers: number;
+  bindingTimers: number;
+  startedTimers: number;
   /** A bit for each invariant that no state has broken. */
   unbroken: number;
   breakers: number;
@@ -111,13 +127,15 @@ export function layOut(system: System, watches: Watches, mostChoices: number): L
     restingPulses[word] |= -min << shift;
   });
   const labelWords = wordsFor(watches.labels.length);
-  const stepBytes = STEP.words + 4 * words;
+  const timerWords = wordsFor(watches.timers?.length ?? 0);
+  const stepBytes = STEP.words + 4 * (words + timerWords);
   let end = REGISTER_BYTES;
   const reserve = (count: number): number => (end += 4 * count) - 4 * count;
   return {
     fields,
     words,
     labelWords,
+    timerWords,
     pulseBits,
     restingPulses,
     stepBytes,
@@ -127,6 +145,9 @@ export function layOut(system: System, watches: Watches, mostChoices: number): L
     scratch: reserve(system.variables.length),
     labels: reserve(labelWords),
     enabledCommands: reserve(wordsFor(system.commands.length)),
+    runningTimers: reserve(timerWords),
+    bindingTimers: reserve(timerWords),
+    startedTimers: reserve(timerWords),
     unbroken: reserve(wordsFor(watches.invariants.length)),
     breakers: reserve(watches.invariants.length),
     passes: reserve(2 * system.marks.length),

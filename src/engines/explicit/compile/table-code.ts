@@ -141,6 +141,10 @@ function defineEmit(module: ModuleBuilder, layout: Layout, flush: number): numbe
     store(STEP.target, hashCode(copiedWords, sum), get(step)),
     store(STEP.source, load(REGISTER.source), get(step)),
     store(STEP.command, get(command), get(step)),
+    eachWord(layout.timerWords, (offset) => [
+      store(STEP.words + 4 * layout.words + offset, load(layout.startedTimers + offset), get(step)),
+      store(layout.startedTimers + offset, int(0)),
+    ]),
     resetNext(layout),
     store(REGISTER.ordinal, add(load(REGISTER.ordinal), int(1))),
     store(REGISTER.batchSize, add(get(size), int(1))),

@@ -18,7 +18,7 @@ export class CtlChecker {
     private readonly atomAt: (atom: Term) => (state: number) => boolean,
     private readonly budget: Budget,
   ) {
-    // Weak fairness alone leaves every state a fair path.
+    // Fairness to steps alone leaves every state a fair path.
     this.fair =
       fairness.justice.length > 0
         ? new FairLoops(graph, fairness, undefined, budget).origins()

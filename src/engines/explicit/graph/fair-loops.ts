@@ -3,17 +3,23 @@ import { findComponents, hasCycle, membersOf, spreadBackwards, type Components }
 import { endOf, nodesWhere, type Graph, type NodeSet, type Path } from './graph';
 import { PathFinder } from './path-finder';
 
+type NodeTest = (node: number) => boolean;
+
 export interface Fairness {
   /** For each action, the fairness groups that it belongs to. */
   groupsOfAction: number[][];
   /** A fair loop has a node that meets each. */
-  justice: ((node: number) => boolean)[];
+  justice: NodeTest[];
+  /** A fair loop with a node that meets `request` has one that meets `grant`. */
+  compassion: { request: NodeTest; grant: NodeTest }[];
 }
 
 /** What a loop has still to do to be fair. */
 class Debts {
   private groups: Set<number>;
-  private justice: Fairness['justice'];
+  private justice: NodeTest[];
+  /** The pairs of which the loop has met neither half. */
+  private compassion: Fairness['compassion'];
 
   /** Only a group that is enabled at the loop's first node can be neglected. */
   constructor(
@@ -22,7 +28,9 @@ class Debts {
     first: number,
   ) {
     this.groups = this.enabledAt(first);
-    this.justice = fairness.justice.filter((isMet) => !isMet(first));
+    this.justice = fairness.justice;
+    this.compassion = fairness.compassion;
+    this.visit(first);
   }
 
   get count(): number {
@@ -43,6 +51,11 @@ class Debts {
 
   visit(node: number): void {
     if (this.groups.size > 0) this.groups = this.enabledAt(node, this.groups);
+    if (this.compassion.length > 0) {
+      const requested = this.compassion.filter(({ request }) => request(node));
+      this.justice = [...this.justice, ...requested.map(({ grant }) => grant)];
+      this.compassion = this.compassion.filter((pair) => !requested.includes(pair) && !pair.grant(node));
+    }
     if (this.justice.length > 0) this.justice = this.justice.filter((isMet) => !isMet(node));
   }
 
@@ -63,6 +76,8 @@ class Debts {
  * so the graph must keep such an edge even where no fair path goes on.
  */
 export class FairLoops {
+  private readonly whole: Components;
+  /** Of the nodes whose requests can be granted. */
   private readonly components: Components;
   private readonly isFair: Int32Array;
 
@@ -72,7 +87,8 @@ export class FairLoops {
     private readonly nodes: NodeSet | undefined,
     private readonly budget: Budget,
   ) {
-    this.components = findComponents(graph, { nodes }, budget);
+    this.whole = findComponents(graph, { nodes }, budget);
+    this.components = this.withoutVainRequests(this.whole);
     this.isFair = new Int32Array(this.components.count).map((_, component) =>
       Number(this.hasFairLoop(component)),
     );
@@ -84,9 +100,12 @@ export class FairLoops {
 
   /** The nodes where a fair path within the set begins. */
   origins(): NodeSet {
-    const { of } = this.components;
-    const leadsToFair = this.isFair.slice();
-    spreadBackwards(this.graph, this.components, leadsToFair, this.budget);
+    const { of, count } = this.whole;
+    const leadsToFair = new Int32Array(count);
+    this.isFair.forEach((isFair, component) => {
+      leadsToFair[of[this.components.members[this.components.firstMember[component]]]] |= isFair;
+    });
+    spreadBackwards(this.graph, this.whole, leadsToFair, this.budget);
     return nodesWhere(this.graph, (node) => of[node] >= 0 && leadsToFair[of[node]]);
   }
 
@@ -111,17 +130,39 @@ export class FairLoops {
         debts.visit(graph.targets[edge]);
       }
     };
-    while (debts.count > 0) extend((edge) => debts.areLessenedBy(edge));
-    if (path.edges.length === loopStart || endOf(graph, path) !== first)
-      extend((edge) => graph.targets[edge] === first);
+    // The way back may pass a further request.
+    do {
+      while (debts.count > 0) extend((edge) => debts.areLessenedBy(edge));
+      if (path.edges.length === loopStart || endOf(graph, path) !== first)
+        extend((edge) => graph.targets[edge] === first);
+    } while (debts.count > 0);
     return { ...path, loopStart };
+  }
+
+  /** No fair loop has a request that its component never grants. Taking those nodes out may split the component. */
+  private withoutVainRequests(components: Components): Components {
+    const { graph, fairness, budget } = this;
+    if (fairness.compassion.length === 0) return components;
+    const nodes = new Uint8Array(graph.size);
+    let isSettled = true;
+    for (let component = 0; component < components.count; component++) {
+      if (!hasCycle(graph, components, component)) continue;
+      const members = membersOf(components, component);
+      const vain = fairness.compassion.filter(({ grant }) => !members.some(grant));
+      for (const node of members) {
+        if (vain.some(({ request }) => request(node))) isSettled = false;
+        else nodes[node] = 1;
+      }
+      budget.spend(members.length);
+    }
+    return isSettled ? components : this.withoutVainRequests(findComponents(graph, { nodes }, budget));
   }
 
   private hasFairLoop(component: number): boolean {
     const { graph, components } = this;
     if (!hasCycle(graph, components, component)) return false;
     const members = membersOf(components, component);
-    const debts = new Debts(graph, this.fairness, members[0]);
+    const debts = new Debts(graph, { ...this.fairness, compassion: [] }, members[0]);
     for (const node of members) {
       if (debts.count === 0) break;
       debts.visit(node);

@@ -122,11 +122,21 @@ export function checkLtl(
   const tableau = new Tableau(formula, context.budget);
   const product = new Product(context, tableau);
   const [states, tableauStates] = [product.states.view(), product.tableauStates.view()];
+  const inProduct = (isMet: (state: number) => boolean) => (node: number) => isMet(states[node]);
+  const compassion = context.fairness.compassion.map(({ request, grant }) => ({
+    request: inProduct(request),
+    grant: inProduct(grant),
+  }));
   const justice = [
-    ...context.fairness.justice.map((isMet) => (node: number) => isMet(states[node])),
+    ...context.fairness.justice.map(inProduct),
     ...tableau.acceptance().map((isMet) => (node: number) => isMet(tableauStates[node])),
   ];
-  const loops = new FairLoops(product.graph, { ...context.fairness, justice }, undefined, context.budget);
+  const loops = new FairLoops(
+    product.graph,
+    { ...context.fairness, justice, compassion },
+    undefined,
+    context.budget,
+  );
   if (!loops.exist) return { holds: true, explain: () => undefined };
   return { holds: false, explain: () => tighten(product.project(loops.lasso(initialNodes(product.graph)))) };
 }

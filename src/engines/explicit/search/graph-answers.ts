@@ -1,21 +1,15 @@
-import type { Question } from '../../system/question';
-import type { Run, System } from '../../system/system';
-import type { Term } from '../../system/term';
-import type { Budget } from '../budget';
-import { CtlChecker } from './graph/ctl';
-import { Cycles } from './graph/cycles';
-import type { Graph, Path } from './graph/graph';
-import { checkLtl, type LtlContext } from './graph/ltl';
-import { Recovery } from './graph/recovery';
+import type { Question } from '../../../system/question';
+import type { Run, System } from '../../../system/system';
+import type { Budget } from '../../budget';
+import { CtlChecker } from '../graph/ctl';
+import { Cycles } from '../graph/cycles';
+import type { Graph, Path } from '../graph/graph';
+import { checkLtl, type LtlContext } from '../graph/ltl';
+import { Recovery } from '../graph/recovery';
+import type { Finding } from './answers';
 import type { Runs } from './runs';
 import type { StateStore } from './state-store';
 import type { SafetyQuestion, WatchList } from './watch-list';
-
-/** A verdict whose run is worked out only on demand. */
-export interface Finding {
-  holds: boolean;
-  run?: () => Run | undefined;
-}
 
 export interface Search {
   system: System;
@@ -69,17 +63,9 @@ export class GraphAnswers {
   }
 
   private temporalContext(): LtlContext {
-    const { system, watches, store, budget } = this.search;
-    const atomAt = (atom: Term): ((state: number) => boolean) => {
-      const label = watches.placeOf(atom);
-      return (state) => (store.labelsOf(state, label >>> 5) & (1 << label)) !== 0;
-    };
-    const groupsOfAction = Array.from({ length: system.commands.length + 1 }, (): number[] => []);
-    system.fairness.forEach(({ commands }, group) => {
-      for (const command of commands) groupsOfAction[command + 1].push(group);
-    });
-    const fairness = { groupsOfAction, justice: system.justice.map(atomAt) };
-    return { graph: this.graph, fairness, atomAt, budget, spareBytes: this.spareBytes };
+    const { watches, store, budget } = this.search;
+    const reading = watches.temporalReading((state, word) => store.labelsOf(state, word));
+    return { ...reading, graph: this.graph, budget, spareBytes: this.spareBytes };
   }
 
   /** The shortest run to the path's start, and then the path. */

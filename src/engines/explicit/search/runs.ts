@@ -1,6 +1,6 @@
-import { commandSteps, initialSteps } from '../../system/interpreter';
-import { IDLE, type Move, type Run, type System } from '../../system/system';
-import { BATCH_CAPACITY, NO_STATE } from './compile/layout';
+import { commandSteps, initialSteps } from '../../../system/interpreter';
+import { IDLE, type Move, type Run, type System } from '../../../system/system';
+import { BATCH_CAPACITY, NO_STATE } from '../compile/layout';
 import type { StateStore, StepPlace } from './state-store';
 
 const STEP_FOUND = Symbol('step found');
@@ -55,7 +55,7 @@ export class Runs {
   }
 
   /** The compiled search and the interpreter list a body's outcomes in the same order. */
-  private choicesOf(source: number, command: number, outcome: number): number[] {
+  choicesOf(source: number, command: number, outcome: number): number[] {
     if ((command === IDLE && source !== NO_STATE) || !this.store.chooses(command)) return [];
     const steps =
       source === NO_STATE

@@ -1,6 +1,6 @@
-import { LimitReached, type Budget } from '../budget';
-import { NO_STATE } from './compile/layout';
-import { GraphBuilder, type Graph } from './graph/graph';
+import { LimitReached, type Budget } from '../../budget';
+import { NO_STATE } from '../compile/layout';
+import { GraphBuilder, type Graph } from '../graph/graph';
 import type { StateStore } from './state-store';
 
 export interface Exploration {

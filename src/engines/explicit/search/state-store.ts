@@ -1,14 +1,22 @@
-import type { Valuation } from '../../system/interpreter';
-import type { System } from '../../system/system';
-import { allocate, LimitReached } from '../budget';
+import type { Valuation } from '../../../system/interpreter';
+import type { System } from '../../../system/system';
+import { allocate, LimitReached } from '../../budget';
 import {
   compileSearch,
   type CompiledSearch,
   type SearchExports,
   type SearchImports,
-} from './compile/compile-search';
-import { BATCH_CAPACITY, NO_STATE, REGISTER, STATE, STEP, type Layout, type Watches } from './compile/layout';
-import type { GraphBuilder } from './graph/graph';
+} from '../compile/compile-search';
+import {
+  BATCH_CAPACITY,
+  NO_STATE,
+  REGISTER,
+  STATE,
+  STEP,
+  type Layout,
+  type Watches,
+} from '../compile/layout';
+import type { GraphBuilder } from '../graph/graph';
 
 const [SOURCE_WORD, COMMAND_WORD, TARGET_WORD] = [STEP.source >> 2, STEP.command >> 2, STEP.target >> 2];
 const PAGE_BYTES = 65536;
@@ -24,6 +32,9 @@ export interface StepPlace {
   source: number;
   ordinal: number;
 }
+
+/** A set of timers. Up to 32 fit a number, which is much the cheaper key. */
+export type TimerBits = number | bigint;
 
 /** The compiled search of one System, and the memory in which it keeps its states. */
 export class StateStore {
@@ -91,6 +102,26 @@ export class StateStore {
     this.code.flush();
   }
 
+  /** In a search in time: only the steps that fire this timer, or with NO_TIMER those that fire none. */
+  emitStepsFiring(source: number, timer: number): void {
+    this.write(REGISTER.firing, timer);
+    this.emitSteps(source);
+  }
+
+  /** Of the state whose steps were emitted last. The sets have a bit for each timer. */
+  pace(): { urgent: boolean; running: TimerBits; binding: TimerBits } {
+    return {
+      urgent: this.read(REGISTER.urgent) !== 0,
+      running: this.timerBits(this.layout.runningTimers),
+      binding: this.timerBits(this.layout.bindingTimers),
+    };
+  }
+
+  timersStartedBy(step: number): TimerBits {
+    const { batch, stepBytes, words } = this.layout;
+    return this.timerBits(batch + step * stepBytes + STEP.words + 4 * words);
+  }
+
   /** Expands some more states. False when there are none left. */
   advance(): boolean {
     const end = this.read(REGISTER.cursor) + STATES_PER_CALL;
@@ -152,6 +183,14 @@ export class StateStore {
     return this.read(address)
       ? { source: this.read(address + 4), ordinal: this.read(address) - 1 }
       : undefined;
+  }
+
+  private timerBits(address: number): TimerBits {
+    if (this.layout.timerWords <= 1) return this.layout.timerWords && this.read(address);
+    let bits = 0n;
+    for (let word = this.layout.timerWords; word-- > 0;)
+      bits = (bits << 32n) | BigInt(this.read(address + 4 * word) >>> 0);
+    return bits;
   }
 
   private read(address: number): number {

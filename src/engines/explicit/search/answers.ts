@@ -1,0 +1,38 @@
+import type { Question } from '../../../system/question';
+import type { Run } from '../../../system/system';
+import { LimitReached, type Budget } from '../../budget';
+import type { Answer, EngineLimits } from '../../engine';
+
+/** A verdict whose run is worked out only on demand. */
+export interface Finding {
+  holds: boolean;
+  run?: () => Run | undefined;
+}
+
+export function unknown({ limit }: LimitReached, budget: Budget): Answer {
+  const after = budget.states > 0 ? ` after ${budget.states.toLocaleString('en')} states` : '';
+  const cause =
+    limit === 'time' ? 'The time limit' : `The memory limit of ${Math.ceil(budget.memoryBytes / 2 ** 20)} MB`;
+  return { verdict: 'unknown', reason: `${cause} was reached${after}.`, limit };
+}
+
+/** `find` throws the limit that keeps it from a finding. */
+export function answersFrom(
+  questions: Question[],
+  limits: EngineLimits,
+  budget: Budget,
+  find: (question: Question) => Finding,
+): Answer[] {
+  const runsNotNeeded = new Set(limits.runsNotNeeded);
+  return questions.map((question, index): Answer => {
+    try {
+      const finding = find(question);
+      const verdict = finding.holds ? 'holds' : 'fails';
+      const run = runsNotNeeded.has(index) ? undefined : finding.run?.();
+      return run ? { verdict, run } : { verdict };
+    } catch (error) {
+      if (error instanceof LimitReached) return unknown(error, budget);
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,122 @@
+/** Lets an engine that knows neither timers nor strong fairness answer what it can of a System that has them. */
+import { weakenFairness } from '../system/fairness/compassion';
+import { subformulasOf } from '../system/formula/formula';
+import { linearForm } from '../system/formula/linear-form';
+import { stepsOf } from '../system/interpreter';
+import { heedsFairness, type Formula, type Question } from '../system/question';
+import type { Run, System } from '../system/system';
+import { schedule } from '../system/time/schedule';
+import { withTicks } from '../system/time/ticks';
+import { isTimed, strongFairnessOf, withoutTimers } from '../system/time/timers';
+import type { Answer, Engine, EngineLimits } from './engine';
+
+/** One for each question. Undefined leaves it to the explicit engine. */
+type SomeAnswers = (Answer | undefined)[];
+
+type Answering = (questions: Question[], limits: EngineLimits) => Promise<SomeAnswers>;
+
+/** Asks the questions that have a restatement. */
+async function restating(
+  questions: (Question | undefined)[],
+  limits: EngineLimits,
+  answer: Answering,
+  withRun: (run: Run) => Run = (run) => run,
+): Promise<SomeAnswers> {
+  const asked = [...questions.keys()].filter((index) => questions[index]);
+  const answers: SomeAnswers = questions.map(() => undefined);
+  if (asked.length === 0) return answers;
+  const notNeeded = new Set(limits.runsNotNeeded);
+  const runsNotNeeded = [...asked.keys()].filter((place) => notNeeded.has(asked[place]));
+  const given = await answer(
+    asked.map((index) => questions[index]!),
+    { ...limits, runsNotNeeded, countNotNeeded: true },
+  );
+  given.forEach((found, place) => {
+    const run = found && found.verdict !== 'unknown' && !notNeeded.has(asked[place]) && found.run;
+    answers[asked[place]] = run ? { verdict: found.verdict as 'holds' | 'fails', run: withRun(run) } : found;
+  });
+  return answers;
+}
+
+/** CTL is taken only where it says the same as some LTL. */
+function asLinear(question: Question): Question | undefined {
+  if (question.kind !== 'ctl') return question;
+  const formula = linearForm(question.formula);
+  return formula && { kind: 'ltl', formula };
+}
+
+function plainly(engine: Engine, system: System): Answering {
+  return (questions, limits) =>
+    restating(
+      questions.map((question) => (engine.supports(question) ? question : undefined)),
+      limits,
+      async (asked, within) => (await engine.answer(system, asked, within)).answers,
+    );
+}
+
+function withStrongFairness(engine: Engine, given: System): Answering {
+  return async (questions, limits) => {
+    if (!given.strongFairness?.length || !questions.some(heedsFairness))
+      return plainly(engine, given)(questions, limits);
+    const { system, guesses, restate } = weakenFairness(given);
+    const restated = questions
+      .map(asLinear)
+      .map((question) =>
+        question?.kind === 'ltl' ? { ...question, formula: restate(question.formula) } : question,
+      );
+    return restating(restated, limits, plainly(engine, system), (run) => ({
+      ...run,
+      startChoices: run.startChoices.slice(0, -guesses),
+    }));
+  };
+}
+
+function countsSteps(formula: Formula): boolean {
+  return subformulasOf(formula).some(({ kind }) => kind === 'X');
+}
+
+/** Whether a run without timers is possible with them too. Of a loop that waits, only zones can tell. */
+function keepsTime(system: System, question: Question, run: Run | undefined): boolean {
+  const steps = run && question.kind !== 'ltl' && stepsOf(system, run);
+  return Array.isArray(steps) && schedule(system, steps).ok;
+}
+
+function inTime(engine: Engine, system: System): Answering {
+  return async (given, limits) => {
+    // Whether every moment has a way on cannot be told from whole ticks, nor from no time at all.
+    const questions = given.map((question) =>
+      question.kind === 'recoverable' ? undefined : asLinear(question),
+    );
+    const ticked = withTicks(system);
+    if (ticked) {
+      const restated = questions.map((question) =>
+        !question || (question.kind === 'ltl' && countsSteps(question.formula))
+          ? undefined
+          : ticked.restate(question),
+      );
+      return restating(restated, limits, withStrongFairness(engine, ticked.system), ticked.withoutTicks);
+    }
+    // Without its timers the System has more runs, so what holds there holds.
+    const answers = await restating(
+      questions,
+      { ...limits, runsNotNeeded: [] },
+      withStrongFairness(engine, withoutTimers(system)),
+    );
+    return answers.map((answer, index) =>
+      answer?.verdict === 'fails' && !keepsTime(system, questions[index]!, answer.run) ? undefined : answer,
+    );
+  };
+}
+
+export async function answerByReduction(
+  engine: Engine,
+  system: System,
+  questions: Question[],
+  limits: EngineLimits,
+): Promise<{ answers: SomeAnswers; reachableStates?: string }> {
+  const needsNone =
+    !isTimed(system) && (strongFairnessOf(system).length === 0 || !questions.some(heedsFairness));
+  if (engine.name === 'explicit' || needsNone) return engine.answer(system, questions, limits);
+  const answer = isTimed(system) ? inTime(engine, system) : withStrongFairness(engine, withoutTimers(system));
+  return { answers: await answer(questions, limits) };
+}
