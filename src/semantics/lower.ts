@@ -1,51 +1,56 @@
+import { Program } from '../code/program';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
-import { conductOf } from './conducts';
-import { Knowledge } from './core/knowledge';
-import { World } from './core/world';
-import { Symbols } from './data/symbols';
+import { analyse } from './analyse';
+import type { Context } from './context';
+import { initialise } from './data/initial-values';
+import { Facts } from './facts/facts';
+import { Symbols } from './facts/symbols';
 import { assemble } from './finish/assemble';
+import { ModelIndex } from './instances/model-index';
+import { Scenario } from './instances/scenario';
 import type { Lowered, LoweringOptions } from './lowered';
-import { Actor } from './objects/actor';
 import { dequeueCommands } from './objects/dispatch';
 import { environmentCommands } from './objects/environment';
-import { Scenario, type ObjectPlan } from './objects/scenario';
+import { prepareTranslation, type Translation } from './translation';
 
-function lowerOnce(world: World, plans: ObjectPlan[], withEnvironment: boolean): void {
-  const { builder } = world;
-  for (const plan of plans) world.actors.set(plan.name, new Actor(world, plan));
-  const actors = [...world.actors.values()];
-  for (const actor of actors) actor.conduct = conductOf(actor);
-  for (const actor of actors) actor.store.createSlots();
-
+function emit(context: Context): Translation {
+  const translation = prepareTranslation(context);
+  const { builder, instances, channels } = translation;
   // Attributes get their values before any entry action runs, since that may read another object's.
-  const initial = actors.flatMap((actor) => (actor.isScxml ? [] : actor.store.initialise()));
-  for (const statement of [...initial, ...actors.flatMap(({ conduct }) => conduct.start())])
+  const initial = instances.flatMap((instance) => (instance.isScxml ? [] : initialise(instance)));
+  for (const statement of [...initial, ...instances.flatMap(({ translator }) => translator.start())])
     builder.start.push(statement);
-  for (const actor of actors) actor.conduct.build();
-  for (const actor of actors) {
-    dequeueCommands(actor, actor.mailbox, actor.conduct.ready(), 'queue');
-    if (withEnvironment) environmentCommands(actor);
+  for (const { translator } of instances) translator.build();
+  for (const instance of instances) {
+    dequeueCommands(instance, instance.mailbox, instance.translator.ready(), 'queue');
+    environmentCommands(instance);
   }
+  channels.build();
   builder.runPostponed();
+  return translation;
 }
 
-/** Gives a Model its meaning as a System. An ill-formed element gets a warning and a stated reading. */
+/** Gives a Model its meaning as a System: finds its objects, analyses their code, emits them once, and runs the passes. */
 export function lower(model: Model, settings: Settings, options: LoweringOptions = {}): Lowered {
-  const [knowledge, symbols] = [new Knowledge(), new Symbols()];
-  const planning = new World(model, settings, options, knowledge, symbols);
+  const index = new ModelIndex(model);
+  const scenario = new Scenario(index, settings);
   const only = options.only && new Set(options.only);
-  const plans = [...new Scenario(planning).plans.values()].filter(({ name }) => !only || only.has(name));
-  for (let withEnvironment = false; ;) {
-    knowledge.beginPass();
-    const world = new World(model, settings, options, knowledge, symbols);
-    for (const diagnostic of planning.builder.diagnostics.values()) world.builder.report(diagnostic);
-    lowerOnce(world, plans, withEnvironment);
-    if (knowledge.settled && withEnvironment) {
-      const objects = [...world.actors.values()].map((actor) => actor.describe());
-      if (knowledge.settled) return assemble(world, objects);
-    }
-    // The environment offers what nothing sends. One pass finds that out, unless some names are computed.
-    withEnvironment ||= knowledge.settled || !knowledge.knows('computed events', 'some');
-  }
+  const plans = [...scenario.plans.values()].filter(({ name }) => !only || only.has(name));
+  const context: Context = {
+    model,
+    settings,
+    options,
+    mentions: new Set(options.mentions),
+    index,
+    program: new Program(),
+    plans,
+    objectTypes: new Set(plans.flatMap((plan) => index.lineage(plan.class).map(({ name }) => name))),
+    symbols: new Symbols(),
+    facts: new Facts(),
+  };
+  analyse(context);
+  const { builder, instances } = emit(context);
+  const lowered = assemble(context, builder, instances);
+  return { ...lowered, diagnostics: [...scenario.diagnostics, ...lowered.diagnostics] };
 }

@@ -14,6 +14,8 @@ export interface LoweringOptions {
   capacities?: Record<string, number>;
   /** A fragment of an interaction whose lifelines each choose an operand without hearing from the others. */
   choosingAlone?: ElementId;
+  /** The ids of the open questions that are to get their other reading. */
+  otherReadings?: string[];
 }
 
 /** A System, and what its parts mean in the author's terms. */
@@ -28,7 +30,9 @@ export interface Lowered {
   /** True once a step has passed a bound. No command is enabled then, and the rest of that state means nothing. */
   cut: Term;
   bounds: Bound[];
+  /** Each has a mark, which the steps that rest on it pass. */
   assumptions: Assumption[];
+  openQuestions: OpenQuestion[];
   /** Every event that some object reacts to, and whether the environment offers it. */
   events: { name: string; offered: boolean; sentByModel: boolean }[];
   /** The names of all built-in fairness assumptions, those switched off too. */
@@ -170,14 +174,31 @@ export interface Bound {
 
 export const MAX_OWN_QUEUE = 256;
 
+/** A place where the System is not exact. */
 export interface Assumption {
   id: string;
+  /** Those of one kind fold into one line: `guard`, `value`, `host-call`, `effect`, `ill-formed`, `omission` and so on. */
+  kind: string;
   /** A sentence for the user. */
   text: string;
-  /** `reading`: how an unclear element is read; it is listed, and qualifies no verdict. */
-  effect: 'adds-runs' | 'hides-runs' | 'reading';
+  /** `adds-runs`: the real step is among the System's. `hides-runs`: the real step may be another. */
+  effect: 'adds-runs' | 'hides-runs';
   /** The key in the settings' `guards` or `effects` that would replace it. */
   replaceable?: { kind: 'guard' | 'effect'; text: string };
+  element?: ElementId;
+  position?: Span;
+}
+
+/** What the file leaves open. A verdict is plain only if the other reading gives the same. */
+export interface OpenQuestion {
+  id: string;
+  kind: string;
+  /** A sentence that states the default reading. */
+  text: string;
+  /** The other reading only adds runs, so all such questions can get it at once. */
+  addsRuns?: boolean;
+  object?: string;
+  event?: string;
   element?: ElementId;
   position?: Span;
 }

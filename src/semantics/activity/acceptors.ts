@@ -5,10 +5,12 @@ import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, type Term } from '../../system/term';
 import { assignValue } from '../data/assignment';
-import type { Actor } from '../objects/actor';
+import { compileGuard } from '../data/guards';
+import type { CodeSite } from '../facts/solver';
 import type { Timer } from '../objects/clock';
-import type { Reaction } from '../objects/conduct';
+import type { ObjectInstance } from '../objects/instance';
 import { parametersOf } from '../objects/signals';
+import type { Reaction } from '../objects/translator';
 import { insist } from './branches';
 
 /** A token in an accept-event action. */
@@ -27,14 +29,14 @@ export class Acceptance {
   private readonly timers = new Map<Trigger, Timer>();
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: ObjectInstance,
     private readonly acceptor: Acceptor,
     private readonly triggers: Trigger[],
   ) {
     for (const trigger of triggers) {
       if (trigger.kind !== 'time') continue;
       const delay = trigger.absolute ? undefined : parseDuration(trigger.delay.text);
-      this.timers.set(trigger, actor.clock.timer(actor.name, acceptor.name, delay));
+      this.timers.set(trigger, instance.clock.timer(instance.name, acceptor.name, delay));
     }
   }
 
@@ -43,11 +45,11 @@ export class Acceptance {
   }
 
   startTimers(): Statement[] {
-    return [...this.timers.values()].map((timer) => this.actor.clock.start(timer));
+    return [...this.timers.values()].map((timer) => this.instance.clock.start(timer));
   }
 
   stopTimers(): Statement[] {
-    return [...this.timers.values()].map((timer) => this.actor.clock.stop(timer));
+    return [...this.timers.values()].map((timer) => this.instance.clock.stop(timer));
   }
 
   private accept(): Statement[] {
@@ -55,50 +57,72 @@ export class Acceptance {
     return [...this.stopTimers(), ...proceed(), ...when(held, this.startTimers())];
   }
 
+  codeSites(): CodeSite[] {
+    const { instance } = this;
+    return [
+      () => instance.facts.arrivingEvents.items().forEach((event) => this.keepArguments(event)),
+      ...this.triggers.flatMap((trigger) =>
+        trigger.kind === 'change' ? [() => compileGuard(trigger.condition, { instance })] : [],
+      ),
+    ];
+  }
+
+  private triggerFor(event: string): Trigger | undefined {
+    return this.triggers.find((one) => one.kind === 'any' || (one.kind === 'event' && one.name === event));
+  }
+
   reactions(event: string): Reaction[] {
-    const { actor, acceptor } = this;
-    const trigger = this.triggers.find(
-      (one) => one.kind === 'any' || (one.kind === 'event' && one.name === event),
-    );
+    const { name, waiting } = this.acceptor;
+    if (!this.triggerFor(event)) return [];
+    return [{ name, guard: waiting(), body: () => [...this.keepArguments(event), ...this.accept()] }];
+  }
+
+  /** Stores the arguments in the variables that are named like the parameters. */
+  private keepArguments(event: string): Statement[] {
+    const { instance } = this;
+    const trigger = this.triggerFor(event);
     if (!trigger) return [];
-    const declared = parametersOf(actor, event).map(({ name }) => name);
+    const declared = parametersOf(instance, event).map(({ name }) => name);
     const names = trigger.kind === 'event' && trigger.parameters?.length ? trigger.parameters : declared;
-    const keep = (): Statement[] =>
-      names.flatMap((name, index) =>
-        actor.store.declared.has(name)
-          ? assignValue(actor, actor.store.findOrCreate(name), actor.eventData.field(String(index)).read(), {
+    return names.flatMap((name, index) =>
+      instance.store.declared.has(name)
+        ? assignValue(
+            instance,
+            instance.store.findOrCreate(name),
+            instance.eventData.field(String(index)).read(),
+            {
               text: `${name} of ${event}`,
-            })
-          : [],
-      );
-    return [{ name: acceptor.name, guard: acceptor.waiting(), body: () => [...keep(), ...this.accept()] }];
+            },
+          )
+        : [],
+    );
   }
 
   build(): void {
-    const { actor, acceptor } = this;
-    const { builder } = actor.world;
+    const { instance, acceptor } = this;
+    const { builder } = instance;
     for (const trigger of this.triggers) {
       const label = triggerLabel(trigger);
       const timer = this.timers.get(trigger);
       if (timer) {
-        const timedOut = builder.mark({ kind: 'timedOut', object: actor.name, label });
-        const body = [actor.clock.fire(timer), timedOut, actor.guards.forget(), ...this.accept()];
+        const timedOut = builder.mark({ kind: 'timedOut', object: instance.name, label });
+        const body = [instance.clock.fire(timer), timedOut, instance.freeGuards.forget(), ...this.accept()];
         const meaning = { cause: 'timer', delay: timer.delay } as const;
         builder.later(() =>
-          actor.command(
+          instance.command(
             label,
-            and(acceptor.waiting(), actor.clock.due(timer)),
+            and(acceptor.waiting(), instance.clock.due(timer)),
             body,
             meaning,
             acceptor.fairness,
           ),
         );
       } else if (trigger.kind === 'change') {
-        const { open, take } = insist(actor.guards.compile(trigger.condition, { actor }));
-        const body = [...take, actor.guards.forget(), ...this.accept()];
+        const { open, take } = insist(compileGuard(trigger.condition, { instance }));
+        const body = [...take, instance.freeGuards.forget(), ...this.accept()];
         // A condition that only the outside knows may never come true.
         const outside = take.some(({ kind }) => kind === 'assign');
-        actor.command(
+        instance.command(
           label,
           and(acceptor.waiting(), open),
           body,

@@ -2,8 +2,10 @@ import type { Code } from '../../model/element';
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, FALSE, not, or, type Term } from '../../system/term';
-import type { Scope } from '../data/evaluation';
-import { conjunction, isElse, negation, type Condition, type GuardUse } from '../data/guards';
+import { conjunction, negation, type Condition } from '../data/condition';
+import type { GuardUse } from '../data/free-guards';
+import { compileGuard, isElse } from '../data/guards';
+import type { Scope } from '../data/scope';
 
 /** One way out of a branch point: when it may be taken, and what taking it says of the free guards. */
 export interface Branch {
@@ -20,9 +22,7 @@ function asAnswers(guards: (Code | undefined)[]): (Code | undefined)[] {
 
 /** The condition of each branch. `else` stands for "none of the others". */
 export function branchConditions(guards: (Code | undefined)[], scope: Scope, use: GuardUse): Condition[] {
-  const own = asAnswers(guards).map((guard) =>
-    isElse(guard) ? undefined : scope.actor.guards.compile(guard, scope, use),
-  );
+  const own = asAnswers(guards).map((guard) => (isElse(guard) ? undefined : compileGuard(guard, scope, use)));
   const otherwise = conjunction(own.filter((condition) => condition !== undefined).map(negation));
   return own.map((condition) => condition ?? otherwise);
 }

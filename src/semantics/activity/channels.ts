@@ -3,38 +3,51 @@ import type { Expression } from '../../code/syntax';
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, compare, constant, FALSE, or, read, substitute, type Term } from '../../system/term';
-import type { World } from '../core/world';
+import type { Context } from '../context';
+import { domainOf } from '../data/domain';
 import { Effect } from '../data/effects';
 import { Evaluation } from '../data/evaluation';
 import { applyOperator } from '../data/operators';
 import { Slot } from '../data/slot';
-import { domainOf } from '../data/store';
 import { fieldOf, isUnknown, NO_VALUE, truthy, UNKNOWN_VALUE, type Value } from '../data/value';
+import type { SystemBuilder } from '../emit/builder';
+import type { CodeSite } from '../facts/solver';
 import { ENVIRONMENT, MAX_OWN_QUEUE } from '../lowered';
-import type { Actor } from '../objects/actor';
+import { addTo } from '../maps';
+import type { ObjectInstance } from '../objects/instance';
 import { sentMark } from '../objects/signals';
 import { channelOf, tagOf, type ChannelUse } from './stages';
 
 /** A token that waits to send or to receive. */
 export interface ChannelEnd {
-  actor: Actor;
+  instance: ObjectInstance;
   use: ChannelUse;
   name: string;
-  waiting: Term;
+  waiting(): Term;
   /** Moves the token on. */
   proceed(): Statement[];
   fairness: string;
 }
 
-export function connect(end: ChannelEnd): void {
-  const { world } = end.actor;
-  const { channel } = end.use;
-  const ends = world.builder.once(`channel ${channel}`, () => {
-    const all: ChannelEnd[] = [];
-    world.builder.later(() => new Channel(world, channel, all).build());
-    return all;
-  });
-  ends.push(end);
+/** The ends of every channel in the model. */
+export class Channels {
+  private readonly ends = new Map<string, ChannelEnd[]>();
+
+  connect(end: ChannelEnd): void {
+    addTo(this.ends, end.use.channel, end);
+  }
+
+  codeSites(): CodeSite[] {
+    return this.all().map((channel) => () => channel.passValues());
+  }
+
+  build(): void {
+    for (const channel of this.all()) channel.build();
+  }
+
+  private all(): Channel[] {
+    return [...this.ends].map(([name, ends]) => new Channel(name, ends));
+  }
 }
 
 function mapTerms(value: Value, change: (term: Term) => Term): Value {
@@ -42,39 +55,52 @@ function mapTerms(value: Value, change: (term: Term) => Term): Value {
   return { ...value, tag: change(value.tag), number: change(value.number), fields };
 }
 
-function evaluationOf({ actor, use }: ChannelEnd): Evaluation {
-  return new Evaluation({ actor }, use.code);
+function evaluationOf({ instance, use }: ChannelEnd): Evaluation {
+  return new Evaluation({ instance }, use.code);
 }
 
 class Channel {
   private readonly senders: ChannelEnd[];
   private readonly receivers: ChannelEnd[];
   private readonly width: number;
+  private readonly context: Context;
+  private readonly builder: SystemBuilder;
 
   constructor(
-    private readonly world: World,
     private readonly name: string,
     ends: ChannelEnd[],
   ) {
+    this.context = ends[0].instance.context;
+    this.builder = ends[0].instance.builder;
     this.senders = ends.filter(({ use }) => use.direction === 'send');
     this.receivers = ends.filter(({ use }) => use.direction === 'receive');
     this.width = Math.max(...ends.map(({ use }) => use.fields.length));
   }
 
+  /** The values that are offered and stored, with no token moved. */
+  passValues(): void {
+    const offers = this.senders.map((sender) => this.offer(sender));
+    const message = offers.length > 0 && this.receivers.length > 0 ? this.message() : undefined;
+    for (const { data } of offers) message?.admit(data);
+    for (const receiver of this.receivers) this.store(receiver, message?.read());
+  }
+
+  private message(): Slot {
+    const message = this.receivers[0].instance.store.temporary(`message on ${this.name}`);
+    const types = this.tagged('channel_message_type')[0]?.split(',') ?? [];
+    types.forEach((type, index) => message.field(String(index)).declare(domainOf(this.context, type.trim())));
+    return message;
+  }
+
   build(): void {
     if (this.receivers.length === 0) return this.senders.forEach((sender) => this.toNobody(sender));
     if (this.senders.length === 0) return this.receivers.forEach((receiver) => this.fromOutside(receiver));
-    const { name, world } = this;
-    const message = new Slot(world, this.receivers[0].actor.name, `message on ${name}`, 'scratch');
-    this.tagged('channel_message_type')[0]
-      ?.split(',')
-      .forEach((type, index) => {
-        message.field(String(index)).domain = domainOf(world, type.trim());
-      });
+    const { name, context } = this;
+    const message = this.message();
     const sizes = [...this.tagged('channel_buffer_size').map(Number), ...this.declaredSizes()].filter(
       Number.isInteger,
     );
-    const set = Object.hasOwn(world.settings.queues, name) ? world.settings.queues[name] : undefined;
+    const set = Object.hasOwn(context.settings.queues, name) ? context.settings.queues[name] : undefined;
     const capacity = Math.min(MAX_OWN_QUEUE, set ?? Math.max(0, ...sizes));
     if (capacity > 0) return this.buffered(message, capacity);
     for (const sender of this.senders)
@@ -82,7 +108,7 @@ class Channel {
   }
 
   private tagged(tag: string): string[] {
-    return this.world.model.behaviours.flatMap((activity) =>
+    return this.context.model.behaviours.flatMap((activity) =>
       activity.kind === 'activity'
         ? activity.nodes.flatMap((node) =>
             (channelOf(node, activity) ?? tagOf(node, activity, 'channel')) === this.name
@@ -95,7 +121,7 @@ class Channel {
 
   /** From an attribute with the channel's name and a value such as `[2] of { byte }`. */
   private declaredSizes(): number[] {
-    const { behaviours, classes } = this.world.model;
+    const { behaviours, classes } = this.context.model;
     return [...behaviours, ...classes]
       .flatMap((owner) => ('attributes' in owner ? owner.attributes : []))
       .filter(({ name }) => name === this.name)
@@ -116,8 +142,8 @@ class Channel {
     const evaluation = evaluationOf(receiver);
     if (field.kind === 'call' && field.arguments.length === 1) return evaluation.value(field.arguments[0]);
     const root = field.kind === 'member' ? field.object : field;
-    const { store } = receiver.actor;
-    const isLiteral = this.world.model.enumerations.some(
+    const { store } = receiver.instance;
+    const isLiteral = this.context.model.enumerations.some(
       ({ name, literals }) =>
         root.kind === 'name' &&
         !store.declared.has(root.name) &&
@@ -133,27 +159,27 @@ class Channel {
       receiver.use.fields.flatMap((field, index) => {
         const demanded = this.demanded(receiver, field);
         const same =
-          demanded && applyOperator(this.world, '==', fieldOf(data, String(index)), demanded, false);
-        return same ? [or(isUnknown(same), truthy(this.world.symbols, same))] : [];
+          demanded && applyOperator(this.context, '==', fieldOf(data, String(index)), demanded, false);
+        return same ? [or(isUnknown(same), truthy(this.context.symbols, same))] : [];
       }),
     );
   }
 
-  private receive(receiver: ChannelEnd, data: Value | undefined, from?: string): Statement[] {
-    const { actor, use } = receiver;
-    const effect = new Effect({ actor }, use.code);
+  private store(receiver: ChannelEnd, data: Value | undefined): Statement[] {
+    const { instance, use } = receiver;
+    const effect = new Effect({ instance }, use.code);
     for (const field of use.fields) {
       if (
         field.kind !== 'name' ||
         field.name === '_' ||
-        actor.store.declared.has(field.name) ||
+        instance.store.declared.has(field.name) ||
         this.demanded(receiver, field)
       )
         continue;
       const message = `"${field.name}" is not declared, so it is a variable that takes any message on ${this.name}. To match a message by name, list the name in an enumeration.`;
-      this.world.builder.readAs(
+      this.builder.readAs(
         'undeclared-field',
-        { id: `${actor.name} ${field.name}`, position: use.code.position },
+        { id: `${instance.name} ${field.name}`, position: use.code.position },
         message,
       );
     }
@@ -165,46 +191,50 @@ class Channel {
             text: `a message on ${this.name}`,
           }),
     );
-    const received = this.world.builder.mark({
+    return [...effect.evaluation.takeFaults(), ...stores];
+  }
+
+  private receive(receiver: ChannelEnd, data: Value | undefined, from?: string): Statement[] {
+    const { instance } = receiver;
+    const received = this.builder.mark({
       kind: 'received',
-      object: actor.name,
+      object: instance.name,
       event: this.name,
       from,
     });
-    return [
-      received,
-      ...effect.evaluation.takeFaults(),
-      ...stores,
-      actor.guards.forget(),
-      ...receiver.proceed(),
-    ];
+    return [received, ...this.store(receiver, data), instance.freeGuards.forget(), ...receiver.proceed()];
   }
 
   private toNobody(sender: ChannelEnd): void {
-    const { actor } = sender;
+    const { instance } = sender;
     const { values, faults } = this.offer(sender);
-    const subject = `${actor.name} sends on the channel ${this.name}, which nobody reads.`;
-    const warning = this.world.builder.mark({
+    const subject = `${instance.name} sends on the channel ${this.name}, which nobody reads.`;
+    const warning = this.builder.mark({
       kind: 'warning',
-      object: actor.name,
+      object: instance.name,
       code: 'unreceived-signal',
       subject,
     });
-    const body = [...faults, sentMark(actor, this.name, ENVIRONMENT, values), warning, ...sender.proceed()];
-    actor.command(sender.name, sender.waiting, body, { cause: 'free' }, sender.fairness);
+    const body = [
+      ...faults,
+      sentMark(instance, this.name, ENVIRONMENT, values),
+      warning,
+      ...sender.proceed(),
+    ];
+    instance.command(sender.name, sender.waiting(), body, { cause: 'free' }, sender.fairness);
   }
 
   private fromOutside(receiver: ChannelEnd): void {
-    const { name, world } = this;
-    world.builder.assume(receiver.actor.name, {
-      id: `open channel ${name}`,
-      effect: 'reading',
-      text: `No activity sends on the channel ${name}, so the environment does.`,
+    const { name, context } = this;
+    this.builder.report({
+      severity: 'info',
+      code: 'open-channel',
+      message: `No activity sends on the channel ${name}, so the environment does.`,
       position: receiver.use.code.position,
     });
-    if (world.settings.environment.withhold.includes(name)) return;
+    if (context.settings.environment.withhold.includes(name)) return;
     const body = this.receive(receiver, undefined, ENVIRONMENT);
-    receiver.actor.command(receiver.name, receiver.waiting, body, { cause: 'environment', event: name });
+    receiver.instance.command(receiver.name, receiver.waiting(), body, { cause: 'environment', event: name });
   }
 
   private rendezvous(message: Slot, sender: ChannelEnd, receiver: ChannelEnd): void {
@@ -212,28 +242,27 @@ class Channel {
     const body = [
       ...faults,
       ...message.write(data),
-      sentMark(sender.actor, this.name, receiver.actor.name, values),
+      sentMark(sender.instance, this.name, receiver.instance.name, values),
       ...sender.proceed(),
-      ...this.receive(receiver, message.read(), sender.actor.name),
-      ...(receiver.actor === sender.actor ? [] : (receiver.actor.conduct.afterStep?.() ?? [])),
+      ...this.receive(receiver, message.read(), sender.instance.name),
+      ...(receiver.instance === sender.instance ? [] : (receiver.instance.translator.afterStep?.() ?? [])),
     ];
     const guard = and(
-      sender.waiting,
-      receiver.waiting,
-      receiver.actor.unblocked(),
+      sender.waiting(),
+      receiver.waiting(),
+      receiver.instance.unblocked(),
       this.accepts(receiver, data),
     );
-    const name = `${sender.name}, to ${receiver.actor.name}`;
-    sender.actor.command(name, guard, body, { cause: 'message', event: this.name }, sender.fairness);
+    const name = `${sender.name}, to ${receiver.instance.name}`;
+    sender.instance.command(name, guard, body, { cause: 'message', event: this.name }, sender.fairness);
   }
 
   private buffered(message: Slot, capacity: number): void {
-    const { name, world } = this;
-    const { builder } = world;
+    const { name, builder } = this;
     const offers = this.senders.map((sender) => this.offer(sender));
     const payloads = offers.map(({ data }) => message.encode(data));
     const variables = message.variables();
-    const queue = builder.queue(message.owner, name, capacity, [
+    const queue = builder.queue(message.owner.name, name, capacity, [
       { name: '', max: 1, labels: { 0: 'empty', 1: name } },
       ...variables.map((variable) => ({ ...builder.variables[variable], lifetime: 'state' as const })),
     ]);
@@ -243,12 +272,12 @@ class Channel {
       const send: Statement = { kind: 'send', queue, values: [constant(1, name), ...payloads[index]] };
       const body = [
         ...faults,
-        sentMark(sender.actor, name, message.owner, values),
+        sentMark(sender.instance, name, message.owner.name, values),
         send,
         ...sender.proceed(),
       ];
-      const guard = and(sender.waiting, compare('<', read(length), constant(capacity)));
-      sender.actor.command(sender.name, guard, body, { cause: 'free' }, sender.fairness);
+      const guard = and(sender.waiting(), compare('<', read(length), constant(capacity)));
+      sender.instance.command(sender.name, guard, body, { cause: 'free' }, sender.fairness);
     });
     const first = (variable: number): Term =>
       read(variables.includes(variable) ? slots[0][variables.indexOf(variable) + 1] : variable);
@@ -259,8 +288,8 @@ class Channel {
         { kind: 'take', queue, position: FALSE },
         ...this.receive(receiver, message.read()),
       ];
-      const guard = and(receiver.waiting, compare('>', read(length), FALSE), this.accepts(receiver, head));
-      receiver.actor.command(
+      const guard = and(receiver.waiting(), compare('>', read(length), FALSE), this.accepts(receiver, head));
+      receiver.instance.command(
         receiver.name,
         guard,
         body,

@@ -2,8 +2,8 @@ import type { ActivityNode } from '../../model/activity';
 import type { Statement } from '../../system/system';
 import { anyOf, type Term } from '../../system/term';
 import type { Edge, Place, WaitingPoint } from '../lowered';
-import type { Actor } from '../objects/actor';
-import type { Outline } from '../objects/conduct';
+import type { ObjectInstance } from '../objects/instance';
+import type { Outline } from '../objects/translator';
 import { isAction, type Flow, type FlowEdge, type FlowNode } from './flow';
 import type { Stage } from './stages';
 
@@ -19,18 +19,17 @@ function isCalled(node: ActivityNode, name: string): boolean {
 /** What an object shows of the activities that it runs. A node that runs in several calls is one place. */
 export class Coverage {
   private readonly flows = new Set<Flow>();
+  private readonly restingFlows = new Set<Flow>();
   private readonly occupied = new Map<FlowNode | FlowEdge, Term[]>();
   private readonly awaited = new Map<FlowNode, string[]>();
   readonly waits: WaitingPoint[] = [];
 
-  private constructor(private readonly actor: Actor) {}
+  constructor(private readonly instance: ObjectInstance) {}
 
-  static of(actor: Actor): Coverage {
-    return actor.world.builder.once(`activity coverage ${actor.name}`, () => new Coverage(actor));
-  }
-
-  include(flow: Flow): void {
+  /** Code can ask only about the nodes of a flow whose tokens `rest` between steps. */
+  include(flow: Flow, rest: boolean): void {
     this.flows.add(flow);
+    if (rest) this.restingFlows.add(flow);
   }
 
   occupiedWhen(part: FlowNode | FlowEdge, term: Term): void {
@@ -48,9 +47,9 @@ export class Coverage {
   }
 
   enteredMark({ node, name }: FlowNode): number {
-    return this.actor.world.builder.markOf({
+    return this.instance.builder.markOf({
       kind: 'entered',
-      object: this.actor.name,
+      object: this.instance.name,
       element: node.id,
       name,
     });
@@ -59,11 +58,11 @@ export class Coverage {
   firedMark(edge: FlowEdge): number {
     const markMeaning = {
       kind: 'fired',
-      object: this.actor.name,
+      object: this.instance.name,
       element: edge.edge.id,
       name: describeEdge(edge),
     } as const;
-    return this.actor.world.builder.markOf(markMeaning);
+    return this.instance.builder.markOf(markMeaning);
   }
 
   entered(node: FlowNode): Statement {
@@ -83,7 +82,9 @@ export class Coverage {
   }
 
   inNode(name: string): Term | undefined {
-    const nodes = this.nodes.filter(({ node }) => isCalled(node, name));
+    const nodes = [...this.restingFlows]
+      .flatMap((flow) => flow.nodes)
+      .filter(({ node }) => isCalled(node, name));
     return nodes.length > 0 ? anyOf(nodes.map((node) => this.active(node))) : undefined;
   }
 

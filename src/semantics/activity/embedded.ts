@@ -1,78 +1,76 @@
-// Activities that run inside a state machine or an operation.
 import type { ElementId } from '../../model/element';
-import type { Statement } from '../../system/system';
 import { when } from '../../system/statement';
-import type { Scope } from '../data/evaluation';
-import type { Actor } from '../objects/actor';
-import type { Conduct, Outline } from '../objects/conduct';
-import { acceptedEvents } from './activity-conduct';
+import type { Statement } from '../../system/system';
+import type { Scope } from '../data/scope';
+import type { ObjectInstance } from '../objects/instance';
+import type { Outline, Reaction } from '../objects/translator';
+import { acceptedEvents } from './activity-translator';
+import type { Channels } from './channels';
 import { Coverage } from './coverage';
 import { Execution } from './execution';
+import type { Flows } from './flow';
+import type { ActivityHost } from './host';
 import { OneStep } from './one-step';
-import { activitiesOf } from './processes';
 
-/** Runs an activity to its end within the step under way. */
-export function runActivity(scope: Scope, id: ElementId): Statement[] {
-  const activity = scope.actor.world.behaviours.get(id);
-  return activity?.kind === 'activity' ? new OneStep(scope, activity).statements() : [];
+/** A state's `do`, which moves in steps of its own. */
+export interface DoActivity {
+  execution: Execution;
+  /** Ends it, if no token is left. */
+  ending: Statement;
 }
 
-function executionsOf(actor: Actor): Execution[] {
-  return actor.world.builder.once(`do-activities ${actor.name}`, () => []);
-}
+/** The activities that run inside an object's state machine or operations. */
+export class EmbeddedActivities implements ActivityHost {
+  readonly coverage: Coverage;
+  /** The signals that they accept. */
+  readonly events: string[];
+  private readonly executions: Execution[] = [];
 
-/** An activity as a state's `do`, which moves in steps of its own. `onFinish` runs in the step that ends it. */
-export function doActivity(
-  { actor }: Scope,
-  id: ElementId,
-  onFinish: Statement[],
-): { start: Statement[]; stop: Statement[] } {
-  const activity = actor.world.behaviours.get(id);
-  if (activity?.kind !== 'activity') return { start: onFinish, stop: [] };
-  const executions = executionsOf(actor);
-  const ending = actor.world.builder.callLater(
-    `end of do ${actor.name} ${executions.length}`,
-    `${activity.name} may end`,
-    () => when(execution.finished(), [...execution.stop(), ...onFinish]),
-  );
-  const execution = new Execution(actor, activity, [ending]);
-  executions.push(execution);
-  execution.build();
-  return { start: [...execution.start(), ending], stop: execution.stop() };
-}
+  constructor(
+    readonly instance: ObjectInstance,
+    readonly flows: Flows,
+    readonly channels: Channels,
+  ) {
+    this.coverage = new Coverage(instance);
+    this.events = acceptedEvents(instance.activities);
+  }
 
-/** Adds the places and events of its activities to a conduct. */
-export function withActivities(actor: Actor, conduct: Conduct): Conduct {
-  const activities = activitiesOf(actor.world, actor.plan);
-  if (activities.length === 0) return conduct;
-  const events = acceptedEvents(activities);
-  const coverage = Coverage.of(actor);
-  const additions: Partial<Conduct> = {
-    handles: (event) => conduct.handles(event) || events.includes(event),
-    awaited: () => [...new Set([...conduct.awaited(), ...events])],
-    reactions: (event) => [
-      ...conduct.reactions(event),
-      ...executionsOf(actor).flatMap((execution) => execution.reactions(event)),
-    ],
-    inState: (name) => conduct.inState(name) ?? coverage.inNode(name),
-    stateNames: () => [...conduct.stateNames(), ...coverage.nodeNames()],
-    outline(): Outline {
-      const own = conduct.outline();
-      const added = coverage.outline(own.places.length);
-      return {
-        ...own,
-        behaviours: [...new Set([...own.behaviours, ...added.behaviours])],
-        // The configuration of a state machine is its states alone.
-        places: [...own.places, ...added.places.map((place) => ({ ...place, atomic: false }))],
-        edges: [...own.edges, ...added.edges],
-        waits: coverage.waits,
-      };
-    },
-  };
-  return new Proxy(conduct, {
-    get(target, key: keyof Conduct) {
-      const member = Object.hasOwn(additions, key) ? additions[key] : target[key];
-      return typeof member === 'function' ? member.bind(target) : member;
-    },
-  });
+  /** Runs an activity to its end within the step under way. */
+  run(scope: Scope, id: ElementId): Statement[] {
+    const activity = this.instance.context.index.behaviours.get(id);
+    return activity?.kind === 'activity' ? new OneStep(this, scope, activity).statements() : [];
+  }
+
+  /** `onFinish` runs in the step that ends it. */
+  doActivity(id: ElementId, onFinish: () => Statement[]): DoActivity | undefined {
+    const { name, context, builder } = this.instance;
+    const activity = context.index.behaviours.get(id);
+    if (activity?.kind !== 'activity') return undefined;
+    const ending = builder.callLater(
+      `end of do ${name} ${this.executions.length}`,
+      `${activity.name} may end`,
+      () => when(execution.finished(), [...execution.stop(), ...onFinish()]),
+    );
+    const execution = new Execution(this, activity, [ending]);
+    this.executions.push(execution);
+    return { execution, ending };
+  }
+
+  reactions(event: string): Reaction[] {
+    return this.executions.flatMap((execution) => execution.reactions(event));
+  }
+
+  /** Adds their places and edges to a state machine's. */
+  extend(own: Outline): Outline {
+    if (this.instance.activities.length === 0) return own;
+    const added = this.coverage.outline(own.places.length);
+    return {
+      ...own,
+      behaviours: [...new Set([...own.behaviours, ...added.behaviours])],
+      // The configuration of a state machine is its states alone.
+      places: [...own.places, ...added.places.map((place) => ({ ...place, atomic: false }))],
+      edges: [...own.edges, ...added.edges],
+      waits: this.coverage.waits,
+    };
+  }
 }

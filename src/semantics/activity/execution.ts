@@ -14,17 +14,16 @@ import {
   TRUE,
   type Term,
 } from '../../system/term';
-import type { Scope } from '../data/evaluation';
-import type { Actor } from '../objects/actor';
-import type { Reaction } from '../objects/conduct';
+import type { Scope } from '../data/scope';
+import type { CodeSite } from '../facts/solver';
+import type { ObjectInstance } from '../objects/instance';
+import type { Reaction } from '../objects/translator';
 import { Acceptance } from './acceptors';
 import { branchConditions, branchesOf } from './branches';
-import { connect } from './channels';
 import { Coverage } from './coverage';
 import {
   carriesObjects,
   downstream,
-  flowOf,
   isAction,
   isListener,
   regularExits,
@@ -32,10 +31,11 @@ import {
   type FlowEdge,
   type FlowNode,
 } from './flow';
+import type { ActivityHost } from './host';
 import { calleeOf, mergeAgainstUml, ownVariables } from './readings';
+import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
 import { stagesOf, type Stage } from './stages';
 import { countedTokens, singleToken, type Spot, type Tokens } from './tokens';
-import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
 
 interface Pause {
   spot: Spot;
@@ -54,6 +54,7 @@ interface Station {
 
 /** One running copy of an activity, as a token game. Each move of a token is a command. */
 export class Execution {
+  private readonly instance: ObjectInstance;
   private readonly flow: Flow;
   private readonly tokens: Tokens;
   private readonly coverage: Coverage;
@@ -72,22 +73,24 @@ export class Execution {
 
   /** `callers` are the activities that this copy runs inside. */
   constructor(
-    private readonly actor: Actor,
+    private readonly host: ActivityHost,
     activity: Activity,
     private readonly afterMove: Statement[] = [],
     private readonly callers: Activity[] = [],
   ) {
-    const flow = (this.flow = flowOf(actor.world, activity));
-    this.scope = { actor };
-    this.coverage = Coverage.of(actor);
-    this.coverage.include(flow);
-    const { queues } = actor.world.settings;
+    const instance = (this.instance = host.instance);
+    const flow = (this.flow = host.flows.of(activity));
+    this.scope = { instance };
+    this.coverage = host.coverage;
+    this.coverage.include(flow, true);
+    const { queues } = instance.context.settings;
     const needed = capacityOf(flow);
-    const capacity = needed && Math.max(needed, Object.hasOwn(queues, actor.name) ? queues[actor.name] : 0);
+    const capacity =
+      needed && Math.max(needed, Object.hasOwn(queues, instance.name) ? queues[instance.name] : 0);
     this.sequential = capacity === undefined;
     this.tokens = capacity
-      ? countedTokens(actor, activity, capacity)
-      : singleToken(actor, this.isOwn ? 'at' : `${activity.name} at`);
+      ? countedTokens(instance, activity, capacity)
+      : singleToken(instance, this.isOwn ? 'at' : `${activity.name} at`);
     for (const node of flow.nodes) this.stations.set(node, this.station(node));
     for (const edge of flow.edges.filter(
       ({ source, target }) => source.forks && !target.joins && needsOwnStep(target),
@@ -100,7 +103,7 @@ export class Execution {
     }
     this.finals = flow.nodes.filter(({ node }) => node.kind === 'activityFinal');
     if (this.isOwn && this.finals.length > 0) {
-      const ending = (this.ending = actor.world.builder.variable(actor.name, 'ended at', {
+      const ending = (this.ending = instance.builder.variable(instance.name, 'ended at', {
         max: this.finals.length,
       }));
       this.finals.forEach((node, index) => this.coverage.occupiedWhen(node, equals(ending, index + 1)));
@@ -108,7 +111,7 @@ export class Execution {
   }
 
   private get isOwn(): boolean {
-    return this.callers.length === 0 && this.flow.activity === this.actor.plan.behaviour;
+    return this.callers.length === 0 && this.flow.activity === this.instance.plan.behaviour;
   }
 
   private beginsWithWork(node: FlowNode): boolean {
@@ -116,24 +119,24 @@ export class Execution {
   }
 
   private station(node: FlowNode): Station {
-    const { actor, flow, tokens, coverage } = this;
+    const { instance, flow, tokens, coverage } = this;
     for (const edge of node.joins ? node.incoming : []) {
       const spot = tokens.spot(`${node.name} from ${edge.source.name}`);
       this.inputs.set(edge, spot);
       coverage.occupiedWhen(edge, spot.held);
     }
     const callers = [...this.callers, flow.activity];
-    const stages = stagesOf(actor.world, flow.activity, node.node);
+    const stages = stagesOf(instance, flow.activity, node.node);
     const pauses = stages.map((stage, index): Pause | undefined => {
       if (stage.kind === 'work') return undefined;
       coverage.waitsAt(node, stage);
       if (stage.kind === 'call') {
-        const called = calleeOf(actor, node, stage.callee, callers);
+        const called = calleeOf(instance, node, stage.callee, callers);
         if (called.kind === 'work') {
           stages[index] = called;
           return undefined;
         }
-        const callee = new Execution(actor, called, [], callers);
+        const callee = new Execution(this.host, called, [], callers);
         this.callees.push(callee);
         return {
           spot: tokens.spot(`${node.name} calling`),
@@ -141,9 +144,12 @@ export class Execution {
         };
       }
       const spot = tokens.spot(`${node.name} waiting`);
-      if (stage.kind === 'channel') return { spot };
+      if (stage.kind === 'channel') {
+        this.host.channels.connect({ ...this.waiter(node, index, spot), instance, use: stage });
+        return { spot };
+      }
       const acceptance = new Acceptance(
-        actor,
+        instance,
         { ...this.waiter(node, index, spot), held: spot.held },
         stage.triggers,
       );
@@ -172,9 +178,9 @@ export class Execution {
     return {
       name: node.name,
       fairness: this.fairness(node),
-      waiting: () => and(spot.held, this.actor.conduct.ready(), listens ? this.handled(node) : TRUE),
+      waiting: () => and(spot.held, this.instance.translator.ready(), listens ? this.handled(node) : TRUE),
       proceed: () => [
-        ...(listens ? [this.coverage.entered(node)] : spot.take()),
+        ...(listens ? [this.coverage.entered(node), this.pacing(node)] : spot.take()),
         ...this.runFrom(node, index + 1),
         ...this.afterMove,
       ],
@@ -183,21 +189,24 @@ export class Execution {
 
   /** A listener takes its next event when the last has left its own branch; else the outside could flood that. */
   private handled(listener: FlowNode): Term {
-    const { actor, flow } = this;
+    const { flow } = this;
     const shared = downstream(flow.starts.filter((start) => start !== listener));
     const own = [...downstream([listener])].filter((node) => !shared.has(node));
-    actor.world.builder.assume(actor.name, {
-      id: `listener ${listener.node.id}`,
-      effect: 'reading',
-      text: `"${listener.name}" listens all the time, and takes its next event when the last has left its branch.`,
-      element: listener.node.id,
-      position: listener.node.position,
-    });
     const spots = own.flatMap((node) => [
       ...this.stations.get(node)!.spots.slice(node === listener ? 1 : 0),
       ...node.outgoing.flatMap((edge) => this.inputs.get(edge) ?? this.offers.get(edge) ?? []),
     ]);
     return not(anyOf(spots.map(({ held }) => held)));
+  }
+
+  private pacing(listener: FlowNode): Statement {
+    return this.instance.builder.assume(this.instance.name, {
+      id: `listener ${listener.node.id}`,
+      kind: 'listener',
+      text: `"${listener.name}" listens all the time, and takes its next event when the last has left its branch.`,
+      element: listener.node.id,
+      position: listener.node.position,
+    });
   }
 
   /** One token is one thread. With several, a token must not be starved wherever it rests. */
@@ -208,8 +217,26 @@ export class Execution {
       : `goes on at ${node.name} (${this.flow.nodes.indexOf(node) + 1}) in ${path}`;
   }
 
+  codeSites(): CodeSite[] {
+    const { instance, scope } = this;
+    const ofNodes = [...this.stations].flatMap(([{ node, outgoing }, { stages }]) => [
+      ...stages.flatMap((stage) => (stage.kind === 'work' ? [() => stage.compile(scope)] : [])),
+      () =>
+        branchConditions(
+          outgoing.map(({ edge }) => edge.guard),
+          scope,
+          { at: node.id },
+        ),
+    ]);
+    return [
+      ...(this.isOwn ? [] : [() => ownVariables(instance, this.flow.activity)]),
+      ...ofNodes,
+      ...[...this.acceptances, ...this.callees].flatMap((part) => part.codeSites()),
+    ];
+  }
+
   start(): Statement[] {
-    const fresh = this.isOwn ? [] : ownVariables(this.actor, this.flow.activity);
+    const fresh = this.isOwn ? [] : ownVariables(this.instance, this.flow.activity);
     return [
       ...fresh,
       ...this.flow.starts.flatMap((node) => this.offers.get(node)?.put() ?? this.arrive(node)),
@@ -231,12 +258,12 @@ export class Execution {
 
   /** It is finished, only listens, or waits at nodes that are marked as valid ends. */
   mayRest(): Term {
-    const { validEnds } = this.actor.world.settings;
+    const { validEnds } = this.instance.context.settings;
     return this.holdsOnly(
       (node, spot) => {
         const isEnd =
           node.node.tags['spin.label']?.startsWith('end') ||
-          [node.name, `${this.actor.name}.${node.name}`].some((name) => validEnds.includes(name));
+          [node.name, `${this.instance.name}.${node.name}`].some((name) => validEnds.includes(name));
         return isEnd || (isListener(node) && spot === this.stations.get(node)!.spots[0]);
       },
       (callee) => callee.mayRest(),
@@ -284,13 +311,13 @@ export class Execution {
   }
 
   private arrive(node: FlowNode): Statement[] {
-    const { actor } = this;
+    const { instance } = this;
     const ending =
       this.ending === undefined ? [] : [assign(this.ending, constant(this.finals.indexOf(node) + 1))];
     return [
       this.coverage.entered(node),
-      ...mergeAgainstUml(actor, node),
-      ...(isAction(node) ? [actor.guards.forget()] : []),
+      ...mergeAgainstUml(instance, node),
+      ...(isAction(node) ? [instance.freeGuards.forget()] : []),
       ...this.runFrom(node, 0),
       ...(node.node.kind === 'activityFinal' ? [...this.stop(), ...ending] : []),
     ];
@@ -322,12 +349,12 @@ export class Execution {
   }
 
   private move(node: FlowNode, name: string, guard: Term, body: Statement[]): void {
-    const { actor } = this;
+    const { instance } = this;
     // Actions take time, so only timers that start in one step are in order.
-    const time = this.acceptances.some(({ isTimed }) => isTimed) ? [actor.clock.outsideEvent()] : [];
-    actor.command(
+    const time = this.acceptances.some(({ isTimed }) => isTimed) ? [instance.clock.outsideEvent()] : [];
+    instance.command(
       name,
-      and(guard, actor.conduct.ready()),
+      and(guard, instance.translator.ready()),
       [...time, ...body, ...this.afterMove],
       { cause: 'free' },
       this.fairness(node),
@@ -335,9 +362,9 @@ export class Execution {
   }
 
   build(): void {
-    for (const [node, { stages, pauses, done }] of this.stations) {
+    for (const [node, { pauses, done }] of this.stations) {
       if (node.joins) this.buildJoin(node);
-      pauses.forEach((pause, index) => pause && this.buildPause(node, stages[index], index, pause));
+      pauses.forEach((pause, index) => pause && this.buildPause(node, index, pause));
       if (done) this.buildExits(node, done);
     }
     for (const [part, spot] of this.offers) {
@@ -360,12 +387,8 @@ export class Execution {
       this.coverage.waits.push({ element: node.id, name, obstacle, waiting, marks, position: node.position });
   }
 
-  private buildPause(node: FlowNode, stage: Stage, index: number, { spot, acceptance, call }: Pause): void {
+  private buildPause(node: FlowNode, index: number, { spot, acceptance, call }: Pause): void {
     acceptance?.build();
-    if (stage.kind === 'channel') {
-      const waiter = this.waiter(node, index, spot);
-      connect({ ...waiter, actor: this.actor, use: stage, waiting: waiter.waiting() });
-    }
     if (!call) return;
     const { callee, running } = call;
     // Tokens that reach a call together take turns.
@@ -391,7 +414,7 @@ export class Execution {
     if (node.forks) {
       const conditions = branchConditions(guards, scope, { at: node.node.id });
       const flags = conditions.map(({ value }) =>
-        isTrue(value) ? undefined : this.actor.world.builder.flag(this.actor.name, 'edge is open', 'scratch'),
+        isTrue(value) ? undefined : this.instance.builder.flag(this.instance.name, 'edge is open', 'scratch'),
       );
       // Every guard is read before the first target's body runs.
       const reading = conditions.flatMap(({ prepare, value }, index) => [

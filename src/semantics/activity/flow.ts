@@ -1,7 +1,8 @@
 // How tokens pass each node of an activity, with the readings that a broken or sketched diagram needs.
 import type { Activity, ActivityEdge, ActivityNode } from '../../model/activity';
 import type { Element } from '../../model/element';
-import type { World } from '../core/world';
+import type { SystemBuilder } from '../emit/builder';
+import { entryOf } from '../maps';
 
 export interface FlowNode {
   node: ActivityNode;
@@ -66,15 +67,22 @@ export function downstream(starts: FlowNode[]): Set<FlowNode> {
   return found;
 }
 
-export function flowOf(world: World, activity: Activity): Flow {
-  return world.builder.once(`flow ${activity.id}`, () => new FlowReader(world, activity).read());
+/** Each activity is read once, however many objects and calls run it. */
+export class Flows {
+  private readonly flows = new Map<Activity, Flow>();
+
+  constructor(private readonly builder: SystemBuilder) {}
+
+  of(activity: Activity): Flow {
+    return entryOf(this.flows, activity, () => new FlowReader(this.builder, activity).read());
+  }
 }
 
 class FlowReader {
   private readonly nodes: FlowNode[];
 
   constructor(
-    private readonly world: World,
+    private readonly builder: SystemBuilder,
     private readonly activity: Activity,
   ) {
     this.nodes = activity.nodes.map((node) => ({
@@ -105,7 +113,7 @@ class FlowReader {
   }
 
   private readAs(code: string, element: Element, message: string): void {
-    this.world.builder.readAs(code, element, message);
+    this.builder.readAs(code, element, message);
   }
 
   private describe({ node, incoming, outgoing }: FlowNode): string {
@@ -119,7 +127,7 @@ class FlowReader {
   }
 
   private connect(): FlowEdge[] {
-    const { activity, world } = this;
+    const { activity } = this;
     const byId = new Map(this.nodes.map((node) => [node.node.id, node]));
     const fed = new Set(activity.edges.map(({ target }) => target));
     const isSupply = ({ node }: FlowNode): boolean => node.kind === 'object' && !fed.has(node.id);
@@ -139,9 +147,9 @@ class FlowReader {
         return [];
       }
       if (carriesObjects({ edge, source, target })) {
-        world.builder.assume('', {
+        this.builder.assumeAt('', {
           id: `object flows ${activity.id}`,
-          effect: 'reading',
+          kind: 'object-flow',
           text: `The object flows of ${activity.name} count as control flow. An object that nothing produces is always at hand.`,
           element: edge.id,
           position: edge.position,

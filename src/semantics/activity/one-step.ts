@@ -17,20 +17,13 @@ import {
   TRUE,
   type Term,
 } from '../../system/term';
-import { chooseAmong } from '../core/choice';
-import type { Scope } from '../data/evaluation';
-import type { Actor } from '../objects/actor';
+import type { Scope } from '../data/scope';
+import { chooseAmong } from '../emit/choice';
+import type { ObjectInstance } from '../objects/instance';
 import { branchConditions, branchesOf } from './branches';
 import { Coverage } from './coverage';
-import {
-  carriesObjects,
-  flowOf,
-  isAction,
-  regularExits,
-  type Flow,
-  type FlowEdge,
-  type FlowNode,
-} from './flow';
+import { carriesObjects, isAction, regularExits, type Flow, type FlowEdge, type FlowNode } from './flow';
+import type { ActivityHost } from './host';
 import { calleeOf, hidingRuns, mergeAgainstUml, ownVariables } from './readings';
 import { stagesOf } from './stages';
 
@@ -57,7 +50,7 @@ function sweepOrder({ starts }: Flow): FlowNode[] {
 }
 
 export class OneStep {
-  private readonly actor: Actor;
+  private readonly instance: ObjectInstance;
   private readonly flow: Flow;
   private readonly coverage: Coverage;
   private readonly counters = new Map<FlowNode | FlowEdge, number>();
@@ -65,27 +58,28 @@ export class OneStep {
   private readonly concurrent: boolean;
 
   constructor(
+    private readonly host: ActivityHost,
     private readonly scope: Scope,
     private readonly activity: Activity,
     private readonly callers: Activity[] = [],
   ) {
-    this.actor = scope.actor;
-    const { world, name } = scope.actor;
-    this.flow = flowOf(world, activity);
-    this.coverage = Coverage.of(scope.actor);
-    this.coverage.include(this.flow);
+    this.instance = host.instance;
+    const { builder, name } = host.instance;
+    this.flow = host.flows.of(activity);
+    this.coverage = host.coverage;
+    this.coverage.include(this.flow, false);
     this.order = sweepOrder(this.flow);
     this.concurrent = this.flow.starts.length > 1 || this.order.some(({ forks }) => forks);
     const traits = { max: this.concurrent ? MAX_TOKENS : 1, lifetime: 'scratch' } as const;
     for (const node of this.order) {
       for (const part of node.joins ? node.incoming : [node]) {
-        this.counters.set(part, world.builder.variable(name, `token for ${node.name}`, traits));
+        this.counters.set(part, builder.variable(name, `token for ${node.name}`, traits));
       }
     }
   }
 
   statements(): Statement[] {
-    const { actor, activity, order, flow } = this;
+    const { instance, activity, order, flow } = this;
     if (order.length === 0) return [];
     const position = new Map(order.map((node, index) => [node, index]));
     const loops = order.some((node) =>
@@ -93,22 +87,20 @@ export class OneStep {
     );
     const merges = this.concurrent && order.some(({ joins, incoming }) => !joins && incoming.length > 1);
     const key = `sweep ${[...this.counters.values()][0]}`;
-    const sweep = actor.world.builder.call(key, activity.name, () =>
-      order.flatMap((node) => this.visit(node)),
-    );
+    const sweep = instance.builder.call(key, activity.name, () => order.flatMap((node) => this.visit(node)));
     const unfinished = `${activity.name} runs within one step, and is followed for ${MAX_ROUNDS} rounds of its loops at most.`;
     const interleaved = `${activity.name} runs within one step, so its parallel branches are taken in one order only.`;
     const busy = order.filter(
       ({ node }) => node.body.length > 0 || node.kind === 'sendSignal' || node.callee,
     );
     return [
-      ...ownVariables(actor, activity),
-      ...(this.concurrent && busy.length > 1 ? [hidingRuns(actor, order[0], 'order', interleaved)] : []),
+      ...ownVariables(instance, activity),
+      ...(this.concurrent && busy.length > 1 ? [hidingRuns(instance, order[0], 'order', interleaved)] : []),
       ...flow.starts.flatMap((node) => this.put(node)),
       ...Array<Statement>(loops || merges ? MAX_ROUNDS : 1).fill(sweep),
       ...(loops || merges
         ? when(anyOf(order.map((node) => this.enabled(node))), [
-            hidingRuns(actor, order[0], 'rounds', unfinished),
+            hidingRuns(instance, order[0], 'rounds', unfinished),
             ...this.clear(),
           ])
         : []),
@@ -129,11 +121,11 @@ export class OneStep {
     const counter = this.counters.get(part);
     if (counter === undefined) return [];
     if (!this.concurrent) return [assign(counter, TRUE)];
-    const { actor, activity } = this;
-    const overflow = actor.world.builder.passBound({
-      key: `tokens ${actor.name} ${activity.name}`,
+    const { instance, activity } = this;
+    const overflow = instance.builder.passBound({
+      key: `tokens ${instance.name} ${activity.name}`,
       description: `tokens do not pile up in ${activity.name} (at most ${MAX_TOKENS} in one place)`,
-      object: actor.name,
+      object: instance.name,
       limit: { kind: 'tokens', capacity: MAX_TOKENS },
     });
     return when(
@@ -148,8 +140,8 @@ export class OneStep {
   }
 
   private assertion({ node }: FlowNode, code: string, subject: string): Statement {
-    const { name, world } = this.actor;
-    return world.builder.mark({
+    const { name, builder } = this.instance;
+    return builder.mark({
       kind: 'assertion',
       object: name,
       code,
@@ -167,7 +159,7 @@ export class OneStep {
   }
 
   private visit(node: FlowNode): Statement[] {
-    const { actor } = this;
+    const { instance } = this;
     const takes = (node.joins ? node.incoming : [node]).map((part) => {
       const counter = this.counters.get(part)!;
       return assign(counter, this.concurrent ? arithmetic('-', read(counter), constant(1)) : FALSE);
@@ -175,23 +167,23 @@ export class OneStep {
     return when(this.enabled(node), [
       ...takes,
       this.coverage.entered(node),
-      ...mergeAgainstUml(actor, node),
-      ...(isAction(node) ? [actor.guards.forget()] : []),
+      ...mergeAgainstUml(instance, node),
+      ...(isAction(node) ? [instance.freeGuards.forget()] : []),
       ...this.work(node),
       ...(node.node.kind === 'activityFinal' ? this.clear() : this.leave(node)),
     ]);
   }
 
   private work(node: FlowNode): Statement[] {
-    const { actor, activity, scope } = this;
+    const { instance, activity, scope } = this;
     const callers = [...this.callers, activity];
-    return stagesOf(actor.world, activity, node.node).flatMap((stage) => {
-      const resolved = stage.kind === 'call' ? calleeOf(actor, node, stage.callee, callers) : stage;
+    return stagesOf(instance, activity, node.node).flatMap((stage) => {
+      const resolved = stage.kind === 'call' ? calleeOf(instance, node, stage.callee, callers) : stage;
       if (resolved.kind === 'work') return resolved.compile(scope);
-      if (resolved.kind === 'activity') return new OneStep(scope, resolved, callers).statements();
+      if (resolved.kind === 'activity') return new OneStep(this.host, scope, resolved, callers).statements();
       return [
         hidingRuns(
-          actor,
+          instance,
           node,
           'wait',
           `${activity.name} runs within one step, so "${node.name}" is passed without waiting.`,
@@ -219,7 +211,7 @@ export class OneStep {
     if (branches.length === 1 && isTrue(branches[0].open))
       return [...branches[0].take, ...this.follow(exits[0])];
     const { statements, variable } = chooseAmong(
-      this.actor,
+      this.instance,
       node.name,
       branches.map(({ open }) => open),
     );

@@ -2,34 +2,52 @@
 import type { Activity } from '../../model/activity';
 import type { ElementId } from '../../model/element';
 import type { Statement } from '../../system/system';
-import type { Actor } from '../objects/actor';
+import { initialValue } from '../data/initial-values';
+import { usedBy } from '../instances/behaviour-use';
+import type { ModelIndex } from '../instances/model-index';
+import type { ObjectInstance } from '../objects/instance';
 import type { FlowNode } from './flow';
 import type { Stage } from './stages';
 
 /** Each call is a copy of its activity, so calls within calls could otherwise grow without measure. */
 const MAX_CALLED_NODES = 5000;
 
-export function hidingRuns(actor: Actor, { node }: FlowNode, id: string, text: string): Statement {
-  const { builder } = actor.world;
-  return builder.mark(
-    builder.assume(actor.name, {
-      id: `${id} ${node.id}`,
-      effect: 'hides-runs',
-      text,
-      element: node.id,
-      position: node.position,
-    }),
+const calledNodeCounts = new WeakMap<Activity, number>();
+
+/** The nodes of all the copies that an activity's calls would make. */
+function calledNodes(index: ModelIndex, activity: Activity): number {
+  const known = calledNodeCounts.get(activity);
+  if (known !== undefined) return known;
+  // A call from within itself makes no copy.
+  calledNodeCounts.set(activity, 0);
+  const callees = usedBy(activity).map((id) => index.behaviours.get(id));
+  const count = callees.reduce(
+    (sum, callee) =>
+      callee?.kind === 'activity' ? sum + callee.nodes.length + calledNodes(index, callee) : sum,
+    0,
   );
+  calledNodeCounts.set(activity, count);
+  return count;
 }
 
-export function mergeAgainstUml(actor: Actor, node: FlowNode): Statement[] {
+export function hidingRuns(
+  instance: ObjectInstance,
+  { node }: FlowNode,
+  kind: string,
+  text: string,
+): Statement {
+  const { id: element, position } = node;
+  return instance.builder.assume(instance.name, { id: `${kind} ${element}`, kind, text, element, position });
+}
+
+export function mergeAgainstUml(instance: ObjectInstance, node: FlowNode): Statement[] {
   if (!node.mergesAgainstUml) return [];
   const { id, position } = node.node;
   const message = `In UML "${node.name}" would wait for ever for a token on each of its incoming edges. It is read as if they met in a merge node; add one.`;
-  actor.world.builder.report({ severity: 'warning', code: 'implicit-join', message, element: id, position });
+  instance.builder.report({ severity: 'warning', code: 'implicit-join', message, element: id, position });
   return [
     hidingRuns(
-      actor,
+      instance,
       node,
       'merge',
       `The edges into "${node.name}" are read as a merge, where UML would wait for all of them.`,
@@ -39,17 +57,17 @@ export function mergeAgainstUml(actor: Actor, node: FlowNode): Statement[] {
 
 /** The activity to run for a call, or what to do in its place. */
 export function calleeOf(
-  actor: Actor,
+  instance: ObjectInstance,
   node: FlowNode,
   id: ElementId,
   callers: Activity[],
 ): Activity | (Stage & { kind: 'work' }) {
-  const callee = actor.world.behaviours.get(id);
+  const callee = instance.context.index.behaviours.get(id);
   const skip = (reason: string): Stage & { kind: 'work' } => ({
     kind: 'work',
     compile: () => [
       hidingRuns(
-        actor,
+        instance,
         node,
         'call',
         `"${node.name}" ${reason}, so it is taken to return at once and change nothing.`,
@@ -58,17 +76,15 @@ export function calleeOf(
   });
   if (callee?.kind !== 'activity') return skip('calls something other than an activity');
   if (callers.includes(callee)) return skip(`calls ${callee.name} from within itself`);
-  const spent = actor.world.builder.once(`called nodes ${actor.name}`, () => ({ nodes: 0 }));
-  spent.nodes += callee.nodes.length;
-  return spent.nodes > MAX_CALLED_NODES
+  return calledNodes(instance.context.index, callers[0]) > MAX_CALLED_NODES
     ? skip(`is past the limit of ${MAX_CALLED_NODES} called nodes`)
     : callee;
 }
 
 /** Gives the variables of a called activity their first values. One that its object declares too is shared. */
-export function ownVariables({ store }: Actor, activity: Activity): Statement[] {
+export function ownVariables(instance: ObjectInstance, activity: Activity): Statement[] {
   return activity.attributes.flatMap((attribute) => {
-    const declared = store.declared.get(attribute.name);
-    return declared?.id === attribute.id ? store.initialValue(declared) : [];
+    const declared = instance.store.declared.get(attribute.name);
+    return declared?.id === attribute.id ? initialValue(instance, declared) : [];
   });
 }

@@ -1,16 +1,15 @@
 // Splits what a node does at the points where its token may have to wait.
 import { parseExpression } from '../../code/parse-expression';
-import { parseInstructions } from '../../code/parse-instructions';
 import type { Expression, Instruction } from '../../code/syntax';
 import type { Action, Trigger } from '../../model/action';
 import type { Activity, ActivityNode } from '../../model/activity';
 import type { Code, ElementId } from '../../model/element';
 import type { Statement } from '../../system/system';
-import type { World } from '../core/world';
 import { compileActions } from '../data/actions';
 import { Effect } from '../data/effects';
-import { Evaluation, type Scope } from '../data/evaluation';
-import { sendSignal } from '../objects/signals';
+import { Evaluation } from '../data/evaluation';
+import type { Scope } from '../data/scope';
+import type { Owner } from '../emit/owner';
 
 export interface ChannelUse {
   kind: 'channel';
@@ -36,7 +35,7 @@ export function channelOf(node: ActivityNode, activity: Activity): string | unde
   return tagOf(node, activity, 'channel') ?? node.signal ?? node.name;
 }
 
-function channelEnd(world: World, node: ActivityNode, channel: string): ChannelUse {
+function channelEnd(instance: Owner, node: ActivityNode, channel: string): ChannelUse {
   const direction = node.kind === 'sendSignal' ? 'send' : 'receive';
   const [input, output] = [node.tags['spin.channel_input'], node.tags['spin.channel_output']];
   const written = (direction === 'send' ? output || input : input || output) ?? '';
@@ -44,7 +43,7 @@ function channelEnd(world: World, node: ActivityNode, channel: string): ChannelU
   const parsed = parseExpression(code.text);
   const fields = parsed.ok && parsed.expression.kind === 'array' ? parsed.expression.items : undefined;
   if (!fields) {
-    world.builder.readAs(
+    instance.builder.readAs(
       'unreadable-message',
       node,
       `"${written}" cannot be read, so ${channel} carries no value here.`,
@@ -60,14 +59,14 @@ function hasChannelUse(instruction: Instruction): boolean {
   return instruction.kind === 'channel';
 }
 
-function actionStages(world: World, action: Action): Stage[] {
+function actionStages(instance: Owner, action: Action): Stage[] {
   if (action.kind === 'activity') return [{ kind: 'call', callee: action.activity }];
   const whole: Stage = { kind: 'work', compile: (scope) => compileActions([action], scope) };
   if (action.kind !== 'code') return [whole];
   const written = action.code.text.trim();
-  const { effects } = world.settings;
+  const { effects } = instance.context.settings;
   const code = { ...action.code, text: Object.hasOwn(effects, written) ? effects[written] : written };
-  const instructions = parseInstructions(code.text);
+  const instructions = instance.context.program.instructions(code.text);
   if (!instructions.some(hasChannelUse)) return [whole];
   return instructions.map((instruction): Stage => {
     if (instruction.kind === 'channel') {
@@ -87,16 +86,16 @@ function actionStages(world: World, action: Action): Stage[] {
 }
 
 /** A sketch's action has only a name. The settings can give it statements. */
-function bodyOf({ settings }: World, node: ActivityNode): Action[] {
+function bodyOf({ context: { settings } }: Owner, node: ActivityNode): Action[] {
   if (node.body.length > 0 || !Object.hasOwn(settings.effects, node.name.trim())) return node.body;
   return [{ kind: 'code', code: { text: node.name, position: node.position } }];
 }
 
-export function stagesOf(world: World, activity: Activity, node: ActivityNode): Stage[] {
-  const body = bodyOf(world, node).flatMap((action) => actionStages(world, action));
+export function stagesOf(instance: Owner, activity: Activity, node: ActivityNode): Stage[] {
+  const body = bodyOf(instance, node).flatMap((action) => actionStages(instance, action));
   const channel = channelOf(node, activity);
   if (channel !== undefined) {
-    const end = channelEnd(world, node, channel);
+    const end = channelEnd(instance, node, channel);
     return end.direction === 'send' ? [...body, end] : [end, ...body];
   }
   if (node.kind === 'acceptEvent') {
@@ -110,7 +109,10 @@ export function stagesOf(world: World, activity: Activity, node: ActivityNode): 
     const code = { text: signal, position: node.position };
     return [
       ...body,
-      { kind: 'work', compile: (scope) => sendSignal(new Evaluation(scope, code), signal, []) },
+      {
+        kind: 'work',
+        compile: (scope) => scope.instance.actions.send(new Evaluation(scope, code), signal, []),
+      },
     ];
   }
   return node.callee ? [{ kind: 'call', callee: node.callee }, ...body] : body;

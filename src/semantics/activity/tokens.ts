@@ -2,7 +2,7 @@ import type { Activity } from '../../model/activity';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, arithmetic, compare, constant, equals, FALSE, read, type Term } from '../../system/term';
-import type { Actor } from '../objects/actor';
+import type { ObjectInstance } from '../objects/instance';
 
 /** Somewhere that tokens rest. */
 export interface Spot {
@@ -18,10 +18,10 @@ export interface Tokens {
 }
 
 /** For an activity that never has two tokens: one variable says where the token is. */
-export function singleToken(actor: Actor, name: string): Tokens {
-  const { builder } = actor.world;
+export function singleToken(instance: ObjectInstance, name: string): Tokens {
+  const { builder } = instance;
   const labels: Record<number, string> = { 0: 'nowhere' };
-  const variable = builder.variable(actor.name, name, { labels });
+  const variable = builder.variable(instance.name, name, { labels });
   const clear = (): Statement[] => [assign(variable, constant(0, labels[0]))];
   return {
     spot(label) {
@@ -39,21 +39,21 @@ export function singleToken(actor: Actor, name: string): Tokens {
 }
 
 /** A counter for each spot. A token beyond the capacity cuts the run. */
-export function countedTokens(actor: Actor, activity: Activity, capacity: number): Tokens {
-  const { builder } = actor.world;
+export function countedTokens(instance: ObjectInstance, activity: Activity, capacity: number): Tokens {
+  const { builder } = instance;
   const counters: number[] = [];
   return {
     spot(name) {
-      const counter = builder.variable(actor.name, `tokens at ${name}`, { max: capacity });
+      const counter = builder.variable(instance.name, `tokens at ${name}`, { max: capacity });
       counters.push(counter);
       const step = (operator: '+' | '-'): Statement[] => [
         assign(counter, arithmetic(operator, read(counter), constant(1))),
       ];
       const overflow = (): Statement[] =>
         builder.passBound({
-          key: `tokens ${actor.name} ${activity.name}`,
-          description: `tokens do not pile up in ${activity.name || actor.name} (at most ${capacity} in one place)`,
-          object: actor.name,
+          key: `tokens ${instance.name} ${activity.name}`,
+          description: `tokens do not pile up in ${activity.name || instance.name} (at most ${capacity} in one place)`,
+          object: instance.name,
           limit: { kind: 'tokens', capacity },
         });
       return {

@@ -1,7 +1,7 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, equals, FALSE, read, TRUE, type Term } from '../../system/term';
-import type { SystemBuilder } from '../core/builder';
+import type { SystemBuilder } from '../emit/builder';
 import {
   ancestorsOf,
   isActive,
@@ -44,8 +44,8 @@ export class Configuration {
     private readonly chart: Chart,
     private readonly rules: ConfigurationRules,
   ) {
-    this.builder = chart.actor.world.builder;
-    this.object = chart.actor.name;
+    this.builder = chart.instance.builder;
+    this.object = chart.instance.name;
     for (const history of chart.pseudostates.filter(isHistory)) {
       const within = (region: RegionNode): RegionNode[] =>
         history.element.kind === 'deepHistory'

@@ -1,7 +1,7 @@
 import { triggerLabel } from '../../model/labels';
 import { anyOf, or, type Term } from '../../system/term';
 import type { Edge, Place } from '../lowered';
-import type { Outline } from '../objects/conduct';
+import type { Outline } from '../objects/translator';
 import { describeLink, type Configuration } from './configuration';
 import { isActive, isHistory, type Chart, type ChartNode, type Link, type StateNode } from './tree';
 
@@ -67,8 +67,8 @@ export function outlineOf(
     };
   });
 
-  const { name, world } = chart.actor;
-  const { validEnds } = world.settings;
+  const { name, context } = chart.instance;
+  const { validEnds } = context.settings;
   const ends = drawn.filter(
     (state) => validEnds.includes(state.name) || validEnds.includes(`${name}.${state.name}`),
   );

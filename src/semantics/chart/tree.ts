@@ -2,7 +2,7 @@ import type { ElementId } from '../../model/element';
 import type { Pseudostate, Region, State, StateMachine, Transition } from '../../model/state-machine';
 import { isState } from '../../model/state-machine';
 import { equals, TRUE, type Term } from '../../system/term';
-import type { Actor } from '../objects/actor';
+import type { ObjectInstance } from '../objects/instance';
 
 export interface StateNode {
   kind: 'state';
@@ -119,7 +119,7 @@ export class Chart {
   private count = 0;
 
   constructor(
-    readonly actor: Actor,
+    readonly instance: ObjectInstance,
     machine: StateMachine,
   ) {
     const { id, name, position } = machine;
@@ -236,10 +236,11 @@ export class Chart {
     nodes: Map<ElementId, ChartNode>,
     within: ElementId[],
   ): void {
-    const { builder, behaviours } = this.actor.world;
+    const { builder } = this.instance;
+    const { behaviours } = this.instance.context.index;
     const name = this.regionName(parent, source, siblings);
     const labels: Record<number, string> = { 0: 'inactive' };
-    const variable = builder.variable(this.actor.name, name, {
+    const variable = builder.variable(this.instance.name, name, {
       max: source.vertices.filter(isState).length,
       labels,
     });

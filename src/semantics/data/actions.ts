@@ -4,39 +4,38 @@ import type { Action } from '../../model/action';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { compare, constant, isFalse, isTrue } from '../../system/term';
-import { runActivity } from '../activity/embedded';
+import { COMPOUND } from '../facts/symbols';
 import { compileEffect, Effect } from './effects';
-import { Evaluation, type Scope } from './evaluation';
-import { Slot } from './slot';
-import { COMPOUND } from './symbols';
+import { Evaluation } from './evaluation';
+import { compileGuard } from './guards';
+import type { Scope } from './scope';
 import { fieldOf, hasTag, isUnknown, itemsOf, numberValue, UNKNOWN_VALUE, type Value } from './value';
 
 type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
-export type EventAction = ActionOf<'raise' | 'send' | 'cancel'>;
 
 export function compileActions(actions: Action[], scope: Scope): Statement[] {
   return actions.flatMap((action) => compileAction(action, scope));
 }
 
 function compileAction(action: Action, scope: Scope): Statement[] {
-  const { actor } = scope;
+  const { instance } = scope;
   switch (action.kind) {
     case 'code':
       return compileEffect(action.code, scope);
     case 'activity':
-      return runActivity(scope, action.activity);
+      return instance.actions.runActivity(scope, action.activity);
     case 'assign':
       return assignment(action, scope);
     case 'raise':
     case 'send':
     case 'cancel':
       return [
-        ...(actor.conduct.eventAction?.(action, scope) ?? []),
-        ...(action.kind === 'send' ? [actor.guards.forget()] : []),
+        ...(instance.translator.eventAction?.(action, scope) ?? []),
+        ...(action.kind === 'send' ? [instance.freeGuards.forget()] : []),
       ];
     case 'if':
       return action.branches.reduceRight<Statement[]>((otherwise, branch) => {
-        const test = actor.guards.compile(branch.condition, scope);
+        const test = compileGuard(branch.condition, scope);
         return [...test.prepare, ...when(test.value, compileActions(branch.actions, scope), otherwise)];
       }, []);
     case 'foreach':
@@ -45,15 +44,16 @@ function compileAction(action: Action, scope: Scope): Statement[] {
       return [];
     case 'foreign': {
       const code = { text: action.text, position: action.position };
-      if (Object.hasOwn(actor.world.settings.effects, action.text.trim())) return compileEffect(code, scope);
+      if (Object.hasOwn(instance.context.settings.effects, action.text.trim()))
+        return compileEffect(code, scope);
       const effect = new Effect(scope, code);
       // A custom element can write only a variable that it names.
-      const named = actor.store.names().filter((name) => words(action.text).includes(name));
+      const named = instance.store.names().filter((name) => words(action.text).includes(name));
       const mayAssign = /\b(name|location|id|var\w*|result)=/.test(action.text) ? named : [];
       const element = action.text.match(/[\p{L}\p{N}_.-]+(?=[\s/>]|$)/u)?.[0] ?? action.text;
       return [
         ...(mayAssign.length > 0 ? effect.unreadable(action.text, mayAssign) : effect.hostCall(element, [])),
-        actor.guards.forget(),
+        instance.freeGuards.forget(),
       ];
     }
   }
@@ -69,14 +69,16 @@ function assignment({ location, value }: ActionOf<'assign'>, scope: Scope): Stat
     source.ok ? effect.storable(evaluation, source.expression) : UNKNOWN_VALUE,
     value,
   );
-  const changed = source.ok ? [] : codeMayAssign(value.text).filter((name) => scope.actor.store.find(name));
+  const changed = source.ok
+    ? []
+    : codeMayAssign(value.text).filter((name) => scope.instance.store.find(name));
   return [
     ...(changed.length > 0 ? effect.unreadable(value.text, changed) : []),
     ...evaluation.takeFaults(),
     ...effect.evaluation.takeFaults(),
     ...statements,
     ...effect.sideEffects(evaluation),
-    scope.actor.guards.forget(),
+    scope.instance.freeGuards.forget(),
   ];
 }
 
@@ -86,14 +88,13 @@ function loop(action: ActionOf<'foreach'>, scope: Scope): Statement[] {
   const array = new Evaluation(scope, action.array).whole();
   const assigned = assignedIn(action.actions);
   if (!words(text).some((name) => name && assigned.includes(name))) return unrolled(action, array, scope);
-  const { world, name } = scope.actor;
-  const copy = new Slot(world, name, `copy of ${text} at ${position?.line}:${position?.column}`, 'scratch');
+  const copy = scope.instance.store.temporary(`copy of ${text} at ${position?.line}:${position?.column}`);
   return [...copy.write(array), ...unrolled(action, copy.read(), scope)];
 }
 
 /** One round for each cell that the array may have. */
 function unrolled(action: ActionOf<'foreach'>, array: Value, scope: Scope): Statement[] {
-  const { store } = scope.actor;
+  const { store } = scope.instance;
   const rounds = itemsOf(array).flatMap((item, index) => {
     const bound = new Map([
       [action.item, item],
@@ -105,7 +106,7 @@ function unrolled(action: ActionOf<'foreach'>, array: Value, scope: Scope): Stat
     );
     return when(compare('>', fieldOf(array, 'length').number, constant(index)), [
       ...kept,
-      scope.actor.guards.forget(),
+      scope.instance.freeGuards.forget(),
       ...compileActions(action.actions, { ...scope, locals }),
     ]);
   });

@@ -1,20 +1,19 @@
 import { holdsFunction } from '../../code/may-assign';
-import { parseInstructions } from '../../code/parse-instructions';
 import type { Expression, Instruction } from '../../code/syntax';
 import type { Code } from '../../model/element';
 import { didYouMean } from '../../source/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, equals, FALSE, not, TRUE, type Term } from '../../system/term';
-import { chooseAmong } from '../core/choice';
-import type { Actor } from '../objects/actor';
-import { invoke, sendSignal } from '../objects/signals';
+import { chooseAmong } from '../emit/choice';
+import { COMPOUND } from '../facts/symbols';
 import { assignValue, free } from './assignment';
-import { Evaluation, isSelf, type Scope } from './evaluation';
-import { certain } from './guards';
+import { certain } from './condition';
+import { domainOf } from './domain';
+import { Evaluation, isSelf } from './evaluation';
+import { compileCondition } from './guards';
+import type { DataOwner, Scope } from './scope';
 import type { Slot } from './slot';
-import { domainOf } from './store';
-import { COMPOUND } from './symbols';
 import {
   arrayValue,
   hasTag,
@@ -30,7 +29,7 @@ type InstructionOf<Kind> = Extract<Instruction, { kind: Kind }>;
 /** A slot that a target stands for while `when` is true. `vague` means some unknown part of it. */
 interface Location {
   when: Term;
-  owner: Actor;
+  owner: DataOwner;
   slot: Slot;
   vague?: boolean;
 }
@@ -38,17 +37,15 @@ interface Location {
 /** Compiles an effect, entry or exit text. */
 export function compileEffect(written: Code, scope: Scope): Statement[] {
   const text = written.text.trim();
-  const { effects } = scope.actor.world.settings;
+  const { effects } = scope.instance.context.settings;
   const code = { ...written, text: Object.hasOwn(effects, text) ? effects[text] : text };
-  return new Effect(scope, code, text).instructions(
-    scope.actor.world.builder.once(`instructions ${code.text}`, () => parseInstructions(code.text)),
-  );
+  return new Effect(scope, code, text).instructions(scope.instance.context.program.instructions(code.text));
 }
 
 /** Turns the instructions of one piece of code into statements. */
 export class Effect {
   readonly evaluation: Evaluation;
-  private readonly actor: Actor;
+  private readonly instance: DataOwner;
 
   /** `written` is the text as the settings know it. */
   constructor(
@@ -56,7 +53,7 @@ export class Effect {
     private readonly code: Code,
     private readonly written = code.text.trim(),
   ) {
-    this.actor = scope.actor;
+    this.instance = scope.instance;
     this.evaluation = new Evaluation(scope, code);
   }
 
@@ -67,13 +64,13 @@ export class Effect {
         ...this.evaluation.takeFaults(),
         ...statements,
         ...this.sideEffects(),
-        this.actor.guards.forget(),
+        this.instance.freeGuards.forget(),
       ];
     });
   }
 
   private instruction(instruction: Instruction): Statement[] {
-    const { evaluation, actor } = this;
+    const { evaluation, instance } = this;
     switch (instruction.kind) {
       case 'assign':
         return this.assign(instruction.target, this.storable(evaluation, instruction.value), {
@@ -83,7 +80,7 @@ export class Effect {
       case 'declare':
         return this.declare(instruction);
       case 'if': {
-        const test = actor.guards.expression(evaluation, instruction.test, {});
+        const test = compileCondition(evaluation, instruction.test, {});
         const calls = this.sideEffects();
         const branches = when(
           test.value,
@@ -95,24 +92,29 @@ export class Effect {
       case 'select':
         return this.select(instruction);
       case 'assert': {
-        const test = actor.guards.expression(evaluation, instruction.test, {});
+        const test = compileCondition(evaluation, instruction.test, {});
         return [
           ...test.prepare,
           ...when(not(test.value), [this.failedAssertion('assert', evaluation.source(instruction.test))]),
         ];
       }
       case 'send':
-        return sendSignal(evaluation, instruction.signal, instruction.arguments, instruction.target);
+        return instance.actions.send(
+          evaluation,
+          instruction.signal,
+          instruction.arguments,
+          instruction.target,
+        );
       case 'channel':
         return instruction.direction === 'send'
-          ? sendSignal(evaluation, instruction.channel, instruction.arguments)
+          ? instance.actions.send(evaluation, instruction.channel, instruction.arguments)
           : this.unreadable(evaluation.source(instruction), instruction.arguments.flatMap(rootName));
       case 'expression':
         return this.expression(instruction.expression);
       case 'unreadable':
         if (!instruction.defines) return this.unreadable(instruction.text, instruction.mayAssign);
         // A function's body runs when it is called, not where it stands.
-        actor.store.learnScripted(instruction.mayAssign);
+        instance.store.learnScripted(instruction.mayAssign);
         return [];
     }
   }
@@ -120,16 +122,17 @@ export class Effect {
   /** A text that is pieced together could grow without end, so a variable keeps it only if it is constant. */
   storable(evaluation: Evaluation, expression: Expression): Value {
     const value = evaluation.value(expression);
-    const { symbols, builder } = this.actor.world;
+    const { builder } = this.instance;
+    const { symbols } = this.instance.context;
     if (
       value.tags.includes(COMPOUND) &&
-      this.actor.dynamic &&
+      this.instance.dynamic &&
       rootName(expression).some((name) => name !== '_event')
     ) {
       const text = evaluation.source(expression);
-      builder.assumeThroughout(this.actor.name, {
+      builder.assumeAt(this.instance.name, {
         id: `copy ${text}`,
-        effect: 'hides-runs',
+        kind: 'copy',
         text: `"${text}" is copied where the host would share it.`,
         position: this.code.position,
       });
@@ -152,13 +155,9 @@ export class Effect {
     );
   }
 
-  private variable(owner: Actor, name: string): Location {
+  private variable(owner: DataOwner, name: string): Location {
     const { store } = owner;
-    if (
-      store.declaresData &&
-      !store.declared.has(name) &&
-      !owner.world.knowledge.knows(`locals of ${owner.name}`, name)
-    ) {
+    if (store.declaresData && !store.declared.has(name) && !owner.facts.localVariables.has(name)) {
       this.evaluation.warn(
         'undeclared-name',
         `"${name}" is assigned but not declared.${didYouMean(name, store.declared.keys())}`,
@@ -168,20 +167,21 @@ export class Effect {
   }
 
   private locate(target: Expression): Location[] | undefined {
-    const { evaluation, actor } = this;
+    const { evaluation, instance } = this;
     if (target.kind === 'name') {
       if (isSelf(target) || target.name === '_event' || this.scope.locals?.has(target.name)) return undefined;
-      return [this.variable(actor, target.name)];
+      return [this.variable(instance, target.name)];
     }
     if (target.kind !== 'member' && target.kind !== 'index') return undefined;
-    const { symbols, actors } = actor.world;
+    const { peers } = instance;
+    const { symbols } = instance.context;
     const container = evaluation.value(target.object);
     const references = container.tags.filter(
-      (tag) => symbols.isReference(tag) && actors.has(symbols.label(tag)),
+      (tag) => symbols.isReference(tag) && peers.has(symbols.label(tag)),
     );
     if (target.kind === 'member' && references.length > 0) {
       return references.map((tag) => ({
-        ...this.variable(actors.get(symbols.label(tag))!, target.name),
+        ...this.variable(peers.get(symbols.label(tag))!, target.name),
         when: hasTag(container, tag),
       }));
     }
@@ -203,11 +203,11 @@ export class Effect {
   }
 
   private declare({ name, type, length, value, hoisted }: InstructionOf<'declare'>): Statement[] {
-    const { actor } = this;
-    actor.world.knowledge.learn(`locals of ${actor.name}`, name);
-    const slot = actor.store.findOrCreate(name);
-    if (hoisted && !value && actor.dynamic) return [];
-    if (length === undefined) slot.domain ??= domainOf(actor.world, type);
+    const { instance } = this;
+    instance.facts.localVariables.add(name);
+    const slot = instance.store.findOrCreate(name);
+    if (hoisted && !value && instance.dynamic) return [];
+    if (length === undefined) slot.declare(domainOf(instance.context, type));
     const given = value
       ? this.storable(this.evaluation, value)
       : type
@@ -220,31 +220,31 @@ export class Effect {
           : UNKNOWN_VALUE
         : given;
     const source = value ? { ...this.code, text: this.evaluation.source(value) } : this.code;
-    return [...(hoisted ? [] : this.redeclared(name)), ...assignValue(actor, slot, filled, source)];
+    return [...(hoisted ? [] : this.redeclared(name)), ...assignValue(instance, slot, filled, source)];
   }
 
   /** Code has no scopes here, so a local cannot hide the attribute of its name. */
   private redeclared(name: string): Statement[] {
-    const { actor } = this;
-    if (!actor.store.declared.has(name)) return [];
-    const { builder } = actor.world;
-    const assumed = builder.assume(actor.name, {
-      id: `redeclared ${actor.name} ${name}`,
-      effect: 'hides-runs',
+    const { instance } = this;
+    if (!instance.store.declared.has(name)) return [];
+    const { builder } = instance;
+    const assumed = builder.assume(instance.name, {
+      id: `redeclared ${instance.name} ${name}`,
+      kind: 'redeclared',
       text: `${name} is declared again in "${shortened(this.written)}". Both are taken to be one variable.`,
       position: this.code.position,
     });
-    return [builder.mark(assumed)];
+    return [assumed];
   }
 
   private select({ options }: InstructionOf<'select'>): Statement[] {
-    const { actor, evaluation } = this;
+    const { instance, evaluation } = this;
     const conditions = options.map(({ guard }) =>
-      guard === 'else' ? undefined : guard ? actor.guards.expression(evaluation, guard, {}) : certain(TRUE),
+      guard === 'else' ? undefined : guard ? compileCondition(evaluation, guard, {}) : certain(TRUE),
     );
     const anyOpen = anyOf(conditions.map((condition) => condition?.value ?? FALSE));
     const open = conditions.map((condition) => condition?.value ?? not(anyOpen));
-    const { statements, variable } = chooseAmong(actor, 'option', open);
+    const { statements, variable } = chooseAmong(instance, 'option', open);
     return [
       ...conditions.flatMap((condition) => condition?.prepare ?? []),
       ...statements,
@@ -256,8 +256,8 @@ export class Effect {
   }
 
   private failedAssertion(code: string, subject: string): Statement {
-    const { name, world } = this.actor;
-    return world.builder.mark({
+    const { name, builder } = this.instance;
+    return builder.mark({
       kind: 'assertion',
       object: name,
       code,
@@ -272,7 +272,9 @@ export class Effect {
       return this.unreadable(this.evaluation.source(expression), []);
     const given = expression.kind === 'call' ? expression.arguments : [];
     const receiver = callee.kind === 'member' ? callee.object : undefined;
-    const defined = this.actor.dynamic ? undefined : invoke(this.evaluation, callee.name, given, receiver);
+    const defined = this.instance.dynamic
+      ? undefined
+      : this.instance.actions.invoke(this.evaluation, callee.name, given, receiver);
     return defined ?? this.hostCall(callee.name, [...(receiver ? [receiver] : []), ...given]);
   }
 
@@ -281,9 +283,7 @@ export class Effect {
     return evaluation.takeCalls().flatMap((call) => {
       const { callee } = call;
       const name = callee.kind === 'name' || callee.kind === 'member' ? callee.name : '';
-      const hasBody = [...this.actor.world.actors.values()].some(
-        (other) => other.operation(name)?.body.length,
-      );
+      const hasBody = [...this.instance.peers.values()].some((other) => other.operation(name)?.body.length);
       if (hasBody || name === 'send') return this.unreadable(evaluation.source(call), []);
       const changed = this.changedBy([
         ...(callee.kind === 'member' ? [callee.object] : []),
@@ -295,7 +295,7 @@ export class Effect {
 
   /** A call may change the records that it is given, and whatever the chart's unreadable scripts assign. */
   private changedBy(given: Expression[]): string[] {
-    const { store } = this.actor;
+    const { store } = this.instance;
     const records = given
       .flatMap(rootName)
       .filter((root) => store.find(root)?.read().tags.includes(COMPOUND));
@@ -303,36 +303,38 @@ export class Effect {
   }
 
   hostCall(name: string, given: Expression[]): Statement[] {
-    const { actor } = this;
-    const { builder, mentions } = actor.world;
+    const { instance } = this;
+    const { builder } = instance;
+    const { mentions } = instance.context;
     const changed = this.changedBy(given);
-    const markMeaning = { kind: 'called', object: actor.name, name } as const;
+    const markMeaning = { kind: 'called', object: instance.name, name } as const;
     const called = mentions.has(name) ? builder.mark(markMeaning) : builder.incidentalMark(markMeaning, []);
     if (changed.length > 0) return [called, ...this.unreadable(this.written, changed)];
-    builder.assume(actor.name, {
+    if (!instance.store.declaresData) return [called];
+    const assumed = builder.assume(instance.name, {
       id: `call ${this.written}`,
-      effect: 'reading',
-      text: `"${shortened(this.written)}" calls what the model does not define. That is taken to change no variable and to send nothing.`,
+      kind: 'host-call',
+      text: `"${shortened(this.written)}" calls what the model does not define. That is taken to change no variable.`,
       replaceable: { kind: 'effect', text: this.written },
       position: this.code.position,
     });
-    return [called];
+    return [called, assumed];
   }
 
   unreadable(text: string, mayAssign: string[]): Statement[] {
-    const { actor } = this;
-    const { builder } = actor.world;
-    const names = [...new Set(mayAssign)].filter((name) => actor.store.find(name));
-    if (holdsFunction(text)) actor.store.learnScripted(names);
+    const { instance } = this;
+    const { builder } = instance;
+    const names = [...new Set(mayAssign)].filter((name) => instance.store.find(name));
+    if (holdsFunction(text)) instance.store.learnScripted(names);
     const freed = names.length > 0 ? ` It may give any value to ${names.join(', ')}, and` : ' It';
-    const assumed = builder.assume(actor.name, {
+    const assumed = builder.assume(instance.name, {
       id: `effect ${this.written}`,
-      effect: 'hides-runs',
+      kind: 'effect',
       text: `The effect "${shortened(text)}" cannot be read.${freed} is taken to do nothing else.`,
       replaceable: { kind: 'effect', text: this.written },
       position: this.code.position,
     });
-    return [builder.mark(assumed), ...names.flatMap((name) => free(actor, actor.store.find(name)!))];
+    return [assumed, ...names.flatMap((name) => free(instance, instance.store.find(name)!))];
   }
 }
 

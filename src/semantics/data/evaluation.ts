@@ -5,10 +5,10 @@ import { didYouMean } from '../../source/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, compare, constant, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
-import type { World } from '../core/world';
-import type { Actor } from '../objects/actor';
+import type { Context } from '../context';
+import { COMPOUND, NULL, NUMBER } from '../facts/symbols';
 import { applyOperator } from './operators';
-import { COMPOUND, NULL, NUMBER } from './symbols';
+import type { DataOwner, Evaluator, Scope } from './scope';
 import { overTexts, TEXT_FUNCTIONS } from './texts';
 import {
   arrayValue,
@@ -33,19 +33,6 @@ import {
   type Value,
 } from './value';
 
-/** Where a piece of code stands. */
-export interface Scope {
-  actor: Actor;
-  /** Names that hide the object's variables: parameters, and the items of a loop. */
-  locals?: Map<string, Value>;
-  /** The events that can be under way, where that is known. */
-  events?: string[];
-  /** Undeclared names get no warning. */
-  quiet?: boolean;
-  /** The operations and derived attributes that are being expanded, against recursion. */
-  within?: string[];
-}
-
 type Call = Extract<Expression, { kind: 'call' }>;
 
 const SELF = new Set(['this', 'self', 'me', '_data']);
@@ -58,9 +45,9 @@ export function isSelf(expression: Expression): boolean {
 }
 
 /** Turns the expressions of one piece of code into Values. */
-export class Evaluation {
-  private readonly world: World;
-  private readonly actor: Actor;
+export class Evaluation implements Evaluator {
+  private readonly context: Context;
+  private readonly instance: DataOwner;
   private readonly faults: Statement[] = [];
   private readonly calls: Call[] = [];
   private reached: Term = TRUE;
@@ -69,8 +56,8 @@ export class Evaluation {
     readonly scope: Scope,
     readonly code: Code,
   ) {
-    this.actor = scope.actor;
-    this.world = scope.actor.world;
+    this.instance = scope.instance;
+    this.context = scope.instance.context;
   }
 
   /** The value of the whole text. */
@@ -103,15 +90,15 @@ export class Evaluation {
   }
 
   fault(condition: Term, code: string, subject: string): void {
-    if (this.actor.dynamic || isFalse(condition)) return;
+    if (this.instance.dynamic || isFalse(condition)) return;
     const markMeaning = {
       kind: 'assertion',
-      object: this.actor.name,
+      object: this.instance.name,
       code,
       subject,
       position: this.code.position,
     } as const;
-    this.faults.push(...when(and(this.reached, condition), [this.world.builder.mark(markMeaning)]));
+    this.faults.push(...when(and(this.reached, condition), [this.instance.builder.mark(markMeaning)]));
   }
 
   value(expression: Expression): Value {
@@ -123,13 +110,13 @@ export class Evaluation {
       case 'boolean':
         return booleanValue(expression.value ? TRUE : FALSE);
       case 'string':
-        return textValue(this.world.symbols, expression.value);
+        return textValue(this.context.symbols, expression.value);
       case 'nothing':
-        return this.actor.dynamic && /^\W*null\W*$/.test(this.source(expression))
+        return this.instance.dynamic && /^\W*null\W*$/.test(this.source(expression))
           ? symbolValue(NULL, 'null')
           : UNDEFINED_VALUE;
       case 'name':
-        return this.lookUp(expression.name) ?? this.undeclared(expression.name, this.actor);
+        return this.lookUp(expression.name) ?? this.undeclared(expression.name, this.instance);
       case 'member':
         return this.member(expression.object, expression.name);
       case 'index':
@@ -155,43 +142,43 @@ export class Evaluation {
 
   /** Undefined for a name that means nothing here. */
   lookUp(name: string): Value | undefined {
-    const { actor, world } = this;
-    if (SELF.has(name)) return symbolValue(world.symbols.reference(actor.name), actor.name);
+    const { instance, context } = this;
+    if (SELF.has(name)) return symbolValue(context.symbols.reference(instance.name), instance.name);
     const known =
       this.scope.locals?.get(name) ??
-      this.attribute(actor, name) ??
-      actor.conduct.eventValue?.(name, this.scope);
+      this.attribute(instance, name) ??
+      instance.translator.eventValue?.(name, this.scope);
     if (known) return known;
-    if (this.isLiteral(name)) return textValue(world.symbols, name);
-    if (actor.isScxml || !world.actors.has(name)) return undefined;
-    world.knowledge.learn(`names objects ${actor.name}`, name);
-    return symbolValue(world.symbols.reference(name), name);
+    if (this.isLiteral(name)) return textValue(context.symbols, name);
+    if (instance.isScxml || !instance.peers.has(name)) return undefined;
+    instance.facts.namedObjects.add(name);
+    return symbolValue(context.symbols.reference(name), name);
   }
 
   private isLiteral(name: string): boolean {
-    const { model, settings } = this.world;
+    const { model, settings } = this.context;
     const declared = [...model.enumerations, ...settings.variables].some(({ literals }) =>
       literals?.includes(name),
     );
     return (
       declared ||
-      [...this.actor.store.declared.values()].some(
+      [...this.instance.store.declared.values()].some(
         ({ type }) => type?.startsWith('{') && type.split(/[{},\s]+/).includes(name),
       )
     );
   }
 
-  attribute(owner: Actor, name: string): Value | undefined {
+  attribute(owner: DataOwner, name: string): Value | undefined {
     const derivation = owner.store.derivation(name);
     if (!derivation) return owner.store.find(name)?.read() ?? owner.referenced(name);
     const key = `${owner.name}.${name}`;
     const within = this.scope.within ?? [];
     return within.includes(key)
       ? UNKNOWN_VALUE
-      : new Evaluation({ actor: owner, within: [...within, key] }, derivation).whole();
+      : new Evaluation({ instance: owner, within: [...within, key] }, derivation).whole();
   }
 
-  private undeclared(name: string, owner: Pick<Actor, 'store'>): Value {
+  private undeclared(name: string, owner: Pick<DataOwner, 'store'>): Value {
     if (!this.scope.quiet && owner.store.declaresData && !name.startsWith('_')) {
       this.warn(
         'undeclared-name',
@@ -202,27 +189,30 @@ export class Evaluation {
   }
 
   warn(code: string, message: string): void {
-    this.world.builder.report({ severity: 'warning', code, message, position: this.code.position });
+    this.instance.builder.report({ severity: 'warning', code, message, position: this.code.position });
   }
 
   private member(object: Expression, name: string): Value {
     if (
       object.kind === 'name' &&
-      this.world.model.enumerations.some((type) => type.name === object.name && type.literals.includes(name))
+      this.context.model.enumerations.some(
+        (type) => type.name === object.name && type.literals.includes(name),
+      )
     ) {
-      return textValue(this.world.symbols, name);
+      return textValue(this.context.symbols, name);
     }
     const owner = this.value(object);
-    const { symbols, actors } = this.world;
+    const { symbols } = this.context;
+    const { peers } = this.instance;
     const plain = owner.tags.filter((tag) => !symbols.isReference(tag));
     if (plain.length === owner.tags.length) return this.field(owner, name);
     const objects = owner.tags
       .filter((tag) => symbols.isReference(tag))
       .map((tag): [Term, Value] => {
-        const actor = actors.get(symbols.label(tag));
+        const instance = peers.get(symbols.label(tag));
         return [
           hasTag(owner, tag),
-          actor ? (this.attribute(actor, name) ?? this.undeclared(name, actor)) : UNKNOWN_VALUE,
+          instance ? (this.attribute(instance, name) ?? this.undeclared(name, instance)) : UNKNOWN_VALUE,
         ];
       });
     return selectAmong([...objects, [TRUE, plain.length > 0 ? UNKNOWN_VALUE : NO_VALUE]]);
@@ -231,10 +221,10 @@ export class Evaluation {
   private field(owner: Value, name: string): Value {
     if (owner.tags.length === 0) return fieldOf(owner, name);
     // Texts, numbers and arrays have properties that only the host knows, and only ECMAScript defines a missing one.
-    const missing = !owner.fields.has(name) && (!this.actor.dynamic || owner.fields.has('length'));
+    const missing = !owner.fields.has(name) && (!this.instance.dynamic || owner.fields.has('length'));
     if (
       missing &&
-      !this.actor.dynamic &&
+      !this.instance.dynamic &&
       owner.fields.size > 0 &&
       !owner.fields.has('length') &&
       !this.scope.quiet
@@ -258,8 +248,8 @@ export class Evaluation {
 
   /** The fields that an index can select, in an array with this many items or in a record. */
   keyCases(key: Value, length: number, expression: Expression): { when: Term; text?: string }[] {
-    const isIndex = key.tags.includes(NUMBER) && !(this.actor.dynamic && key.sometimesBoolean);
-    if (length === 0 || !isIndex) return textCases(this.world.symbols, key);
+    const isIndex = key.tags.includes(NUMBER) && !(this.instance.dynamic && key.sometimesBoolean);
+    if (length === 0 || !isIndex) return textCases(this.context.symbols, key);
     const isNumber = hasTag(key, NUMBER);
     const inside = and(compare('>=', key.number, FALSE), compare('<', key.number, constant(length)));
     this.fault(and(isNumber, not(inside)), 'index', `${this.source(expression)} stays within its array`);
@@ -278,11 +268,11 @@ export class Evaluation {
       const subject = given.length > 1 ? given[0] : callee.kind === 'member' ? callee.object : undefined;
       return this.stateTest(subject, last.kind === 'string' ? last.value : this.source(last));
     }
-    const textFunction = this.actor.dynamic ? TEXT_FUNCTIONS.get(name) : undefined;
+    const textFunction = this.instance.dynamic ? TEXT_FUNCTIONS.get(name) : undefined;
     if (textFunction) {
       const operands = callee.kind === 'member' ? [callee.object, ...given] : given;
       return overTexts(
-        this.world,
+        this.context,
         operands.map((operand) => this.value(operand)),
         textFunction,
       );
@@ -308,18 +298,19 @@ export class Evaluation {
 
   /** JEXL's test for a value that is missing or an empty text. */
   private isEmpty(value: Value): Value {
-    const empty = or(isNothing(value), hasTag(value, this.world.symbols.text('')));
+    const empty = or(isNothing(value), hasTag(value, this.context.symbols.text('')));
     return select(or(isUnknown(value), hasTag(value, COMPOUND)), UNKNOWN_VALUE, booleanValue(empty));
   }
 
   private stateTest(subject: Expression | undefined, state: string): Value {
-    const { symbols, actors } = this.world;
-    const inState = (actor: Actor | undefined): Value => {
-      const active = actor?.conduct.inState(state);
+    const { symbols } = this.context;
+    const { peers } = this.instance;
+    const inState = (instance: DataOwner | undefined): Value => {
+      const active = instance?.translator.inState(state);
       if (active) return booleanValue(active);
       this.warn(
         'unknown-state',
-        `There is no state "${state}", so the test for it is taken as unknown.${didYouMean(state, actor?.conduct.stateNames() ?? [])}`,
+        `There is no state "${state}", so the test for it is taken as unknown.${didYouMean(state, instance?.translator.stateNames() ?? [])}`,
       );
       return UNKNOWN_VALUE;
     };
@@ -327,12 +318,12 @@ export class Evaluation {
     const owner = subject && quiet.value(subject);
     if (!owner?.tags.some((tag) => symbols.isReference(tag))) {
       // A tool's own prefix, such as `ALH.`, names no object.
-      return owner?.tags.includes(COMPOUND) ? UNKNOWN_VALUE : inState(this.actor);
+      return owner?.tags.includes(COMPOUND) ? UNKNOWN_VALUE : inState(this.instance);
     }
     return selectAmong(
       owner.tags.map((tag) => [
         hasTag(owner, tag),
-        symbols.isReference(tag) ? inState(actors.get(symbols.label(tag))) : UNKNOWN_VALUE,
+        symbols.isReference(tag) ? inState(peers.get(symbols.label(tag))) : UNKNOWN_VALUE,
       ]),
     );
   }
@@ -349,9 +340,9 @@ export class Evaluation {
   }
 
   private operate(operator: Parameters<typeof applyOperator>[1], left: Value, right: Value): Value {
-    const { dynamic, store } = this.actor;
+    const { dynamic, store } = this.instance;
     const hasFractions = operator === '/' && (dynamic || store.hasReals || REALS.test(this.code.text));
-    return applyOperator(this.world, operator, left, right, hasFractions);
+    return applyOperator(this.context, operator, left, right, hasFractions);
   }
 
   private binary(expression: Extract<Expression, { kind: 'binary' }>): Value {
@@ -359,7 +350,7 @@ export class Evaluation {
     const left = this.value(expression.left);
     if (operator === '&&' || operator === '||') {
       const asResult = (value: Value): Value =>
-        this.actor.dynamic
+        this.instance.dynamic
           ? value
           : this.branch(
               value,
@@ -386,10 +377,10 @@ export class Evaluation {
       [expression.right, expression.left],
     ]) {
       if (other.kind === 'string' && /^_event\W+name$/.test(this.source(side))) {
-        this.world.knowledge.learn(`events named by ${this.actor.name}`, other.value);
+        this.instance.facts.testedEvents.add(other.value);
       }
     }
-    const spelling = this.actor.dynamic ? expression.spelling : undefined;
+    const spelling = this.instance.dynamic ? expression.spelling : undefined;
     if (spelling === '=') this.doubtLoneEquals(expression);
     return this.operate(spelling && spelling !== '=' ? spelling : operator, left, right);
   }
@@ -398,12 +389,12 @@ export class Evaluation {
     const text = `"${this.source(expression)}" is read as a comparison, but in ECMAScript "=" assigns. Write "==".`;
     this.warn('lone-equals', text);
     const { position } = this.code;
-    this.world.builder.assumeThroughout(this.actor.name, { id: text, effect: 'hides-runs', text, position });
+    this.instance.builder.assumeAt(this.instance.name, { id: text, kind: 'lone-equals', text, position });
   }
 
   private branch(test: Value, then: () => Value, otherwise: () => Value): Value {
     if (test.tags.length === 0) return NO_VALUE;
-    const [unknown, holds] = [isUnknown(test), truthy(this.world.symbols, test)];
+    const [unknown, holds] = [isUnknown(test), truthy(this.context.symbols, test)];
     const known = select(holds, this.provided(holds, then), this.provided(not(holds), otherwise));
     return select(unknown, UNKNOWN_VALUE, known);
   }

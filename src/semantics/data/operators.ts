@@ -14,8 +14,8 @@ import {
   type Comparison,
   type Term,
 } from '../../system/term';
-import type { World } from '../core/world';
-import { COMPOUND, NULL, NUMBER } from './symbols';
+import type { Context } from '../context';
+import { COMPOUND, NULL, NUMBER } from '../facts/symbols';
 import { overTexts } from './texts';
 import {
   anyUnknown,
@@ -35,15 +35,15 @@ function bothNumbers(left: Value, right: Value): Term {
   return and(hasTag(left, NUMBER), hasTag(right, NUMBER));
 }
 
-function isText(world: World, value: Value, accept: (text: string) => boolean = () => true): Term {
-  const { symbols } = world;
+function isText(context: Context, value: Value, accept: (text: string) => boolean = () => true): Term {
+  const { symbols } = context;
   const tags = value.tags.filter((tag) => symbols.isText(tag) && accept(symbols.label(tag)));
   return anyOf(tags.map((tag) => hasTag(value, tag)));
 }
 
-function isSame(world: World, left: Value, right: Value): Term {
+function isSame(context: Context, left: Value, right: Value): Term {
   const shared = left.tags.filter((tag) => right.tags.includes(tag));
-  const label = world.symbols.label(shared[0]);
+  const label = context.symbols.label(shared[0]);
   const sameTag =
     shared.length > 1
       ? compare('==', left.tag, right.tag)
@@ -52,23 +52,23 @@ function isSame(world: World, left: Value, right: Value): Term {
   return and(sameTag, ...sameNumber);
 }
 
-function equality(world: World, left: Value, right: Value): Value {
+function equality(context: Context, left: Value, right: Value): Value {
   // Whether '1' equals 1, or [] equals 0, depends on the language, and records compare by identity.
   const numeric = (text: string): boolean => !Number.isNaN(Number(text));
   const converts = (one: Value, other: Value): Term =>
     or(
-      and(hasTag(one, NUMBER), isText(world, other, numeric)),
+      and(hasTag(one, NUMBER), isText(context, other, numeric)),
       and(hasTag(one, COMPOUND), not(isNothing(other))),
     );
   const open = or(anyUnknown([left, right]), converts(left, right), converts(right, left));
   const mixesNothings = [left, right].some(({ tags }) => tags.includes(NULL));
   const bothNothing = mixesNothings ? and(isNothing(left), isNothing(right)) : FALSE;
-  return select(open, UNKNOWN_VALUE, booleanValue(or(isSame(world, left, right), bothNothing)));
+  return select(open, UNKNOWN_VALUE, booleanValue(or(isSame(context, left, right), bothNothing)));
 }
 
 /** ECMAScript's `===`, for which `true` is not 1. */
-function identity(world: World, left: Value, right: Value): Value {
-  const same = isSame(world, left, right);
+function identity(context: Context, left: Value, right: Value): Value {
+  const same = isSame(context, left, right);
   const numbers = bothNumbers(left, right);
   const isUnclear = isMixed(left) || isMixed(right);
   const open = or(
@@ -108,7 +108,7 @@ function calculation(operator: Arithmetic, left: Value, right: Value, exactDivis
 
 /** With `exactDivision`, as in ECMAScript, a quotient that is no integer is unknown. */
 export function applyOperator(
-  world: World,
+  context: Context,
   operator: Exclude<BinaryOperator, '&&' | '||'> | '===' | '!==',
   left: Value,
   right: Value,
@@ -117,12 +117,12 @@ export function applyOperator(
   if (left.tags.length === 0 || right.tags.length === 0) return NO_VALUE;
   switch (operator) {
     case '==':
-      return equality(world, left, right);
+      return equality(context, left, right);
     case '===':
-      return identity(world, left, right);
+      return identity(context, left, right);
     case '!=':
     case '!==': {
-      const equal = (operator === '!=' ? equality : identity)(world, left, right);
+      const equal = (operator === '!=' ? equality : identity)(context, left, right);
       return select(anyUnknown([equal]), UNKNOWN_VALUE, booleanValue(not(equal.number)));
     }
     case '<':
@@ -131,13 +131,13 @@ export function applyOperator(
     case '>=':
       return ordering(operator, left, right);
     case '+': {
-      const textual = or(isText(world, left), isText(world, right));
+      const textual = or(isText(context, left), isText(context, right));
       const sum = calculation(operator, left, right, exactDivision);
       return textual === FALSE
         ? sum
         : select(
             textual,
-            overTexts(world, [left, right], (head, tail) => `${head}${tail}`),
+            overTexts(context, [left, right], (head, tail) => `${head}${tail}`),
             sum,
           );
     }

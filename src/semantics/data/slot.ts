@@ -1,54 +1,17 @@
 import { assign } from '../../system/statement';
 import type { Statement, Variable } from '../../system/system';
-import { compare, constant, FALSE, read, type Term } from '../../system/term';
-import type { DraftVariable } from '../core/builder';
-import type { World } from '../core/world';
-import { NUMBER } from './symbols';
-import {
-  booleanValue,
-  fieldOf,
-  MAX_TRACKED_NUMBERS,
-  numberValue,
-  selectAmong,
-  symbolValue,
-  UNKNOWN_VALUE,
-  type Value,
-} from './value';
+import { constant, FALSE, read, type Term } from '../../system/term';
+import type { DraftVariable } from '../emit/builder';
+import type { Owner } from '../emit/owner';
+import type { Domain, Possibilities, Shape, ShapeState } from '../facts/shape';
+import { NUMBER } from '../facts/symbols';
+import { fieldOf, UNKNOWN_VALUE, type Value } from './value';
 
-/** The declared type of a slot, where it has one. */
-export type Domain =
-  { kind: 'boolean' } | { kind: 'range'; min: number; max: number } | { kind: 'literals'; tags: number[] };
-
-const MAX_CHOICES = 256;
 const MAX_DEPTH = 5;
 
-export function domainSize(domain: Domain | undefined): number {
-  if (!domain) return Infinity;
-  if (domain.kind === 'range') return domain.max - domain.min + 1;
-  return domain.kind === 'boolean' ? 2 : domain.tags.length;
-}
-
-export function isChoosable(domain: Domain | undefined): domain is Domain {
-  return domainSize(domain) <= MAX_CHOICES;
-}
-
-/** The range of the integers that stand for a domain's values. */
-export function domainCodes(domain: Domain): { min: number; max: number } {
-  return domain.kind === 'range' ? domain : { min: 0, max: domainSize(domain) - 1 };
-}
-
-export function domainValue(world: World, domain: Domain, code: Term): Value {
-  if (domain.kind === 'boolean') return booleanValue(code);
-  if (domain.kind === 'range') return numberValue(code);
-  return selectAmong(
-    domain.tags.map((tag, index) => [
-      compare('==', code, constant(index)),
-      symbolValue(tag, world.symbols.label(tag)),
-    ]),
-  );
-}
-
 interface Layout {
+  /** What it was made for. During the analysis a shape still grows. */
+  shape: ShapeState;
   tagVariable?: number;
   numberVariable?: number;
   value: Value;
@@ -56,34 +19,41 @@ interface Layout {
 
 /** A place that holds a Value. It has System variables only for what can differ between its values. */
 export class Slot {
-  domain?: Domain;
   private readonly children = new Map<string, Slot>();
-  private readonly topic: string;
+  private readonly shape: Shape;
   private layout?: Layout;
 
+  /** Slots of one object with one name share their shape. */
   constructor(
-    private readonly world: World,
-    readonly owner: string,
+    readonly owner: Owner,
     readonly name: string,
     private readonly lifetime: Variable['lifetime'] = 'state',
     private readonly depth = 0,
   ) {
-    this.topic = `slot ${owner}\n${name}`;
+    this.shape = owner.facts.shapeOf(name);
+  }
+
+  get domain(): Domain | undefined {
+    return this.shape.current.domain;
+  }
+
+  declare(domain: Domain | undefined): void {
+    this.shape.declare(domain);
   }
 
   field(name: string): Slot {
     let child = this.children.get(name);
     if (!child) {
       const path = /^\d+$/.test(name) ? `${this.name}[${name}]` : `${this.name}.${name}`;
-      child = new Slot(this.world, this.owner, path, this.lifetime, this.depth + 1);
+      child = new Slot(this.owner, path, this.lifetime, this.depth + 1);
       this.children.set(name, child);
-      this.world.knowledge.learn(`fields of ${this.topic}`, name);
+      this.shape.addField(name);
     }
     return child;
   }
 
   fields(): [string, Slot][] {
-    return this.world.knowledge.facts(`fields of ${this.topic}`).map((name) => [name, this.field(name)]);
+    return this.shape.current.fields.map((name) => [name, this.field(name)]);
   }
 
   /** This slot and those inside it. */
@@ -106,7 +76,7 @@ export class Slot {
   /** The term for each of `variables()` when the slot holds this value. */
   encode(given: Value): Term[] {
     const value = this.depth >= MAX_DEPTH && given.fields.size > 0 ? UNKNOWN_VALUE : given;
-    this.learn(value);
+    this.shape.join(value);
     for (const name of value.fields.keys()) this.field(name);
     const { tagVariable, numberVariable } = this.laidOut();
     return [
@@ -129,48 +99,30 @@ export class Slot {
 
   /** Learns what kind of value this is, and stores nothing. */
   admit(value: Value): void {
-    this.learn(value);
+    this.shape.join(value);
     if (this.depth >= MAX_DEPTH) return;
     for (const name of value.fields.keys()) this.field(name);
     for (const [name, field] of this.fields()) field.admit(fieldOf(value, name));
   }
 
-  private learn(value: Value): void {
-    const { knowledge } = this.world;
-    for (const tag of value.tags) knowledge.learn(this.topic, `tag ${tag}`);
-    if (!value.boolean) knowledge.learn(this.topic, 'integer');
-    if (value.sometimesBoolean) knowledge.learn(this.topic, 'truth value');
-    if (value.numbers === 'many') knowledge.learn(this.topic, 'many');
-    else if (!knowledge.knows(this.topic, 'many')) {
-      for (const number of value.numbers) knowledge.learn(this.topic, `number ${number}`);
-    }
-  }
-
   private laidOut(): Layout {
-    return (this.layout ??= this.layOut());
+    const shape = this.shape.current;
+    if (this.layout?.shape !== shape) this.layout = this.layOut(shape);
+    return this.layout;
   }
 
-  /** What is known of the values that it has been given. */
-  possibilities(): Pick<Value, 'tags' | 'numbers' | 'boolean' | 'sometimesBoolean'> {
-    const facts = this.world.knowledge.facts(this.topic);
-    const listed = (prefix: string): number[] =>
-      facts.filter((fact) => fact.startsWith(prefix)).map((fact) => Number(fact.slice(prefix.length)));
-    const seen = listed('number ');
-    const numbers = facts.includes('many') || seen.length > MAX_TRACKED_NUMBERS ? 'many' : seen;
-    return {
-      tags: listed('tag '),
-      numbers,
-      boolean: !facts.includes('integer'),
-      sometimesBoolean: facts.includes('truth value'),
-    };
+  /** What is known of the values that it is given. */
+  possibilities(): Possibilities {
+    return this.shape.current;
   }
 
-  private layOut(): Layout {
-    const { builder, symbols } = this.world;
-    const { tags, numbers, boolean, sometimesBoolean } = this.possibilities();
+  private layOut(shape: ShapeState): Layout {
+    const { builder } = this.owner;
+    const { symbols } = this.owner.context;
+    const { tags, numbers, boolean, sometimesBoolean } = shape;
     const seen = numbers === 'many' ? [] : numbers;
     const variable = (name: string, traits: Partial<DraftVariable>): number =>
-      builder.variable(this.owner, name, { lifetime: this.lifetime, role: 'inferred', ...traits });
+      builder.variable(this.owner.name, name, { lifetime: this.lifetime, role: 'inferred', ...traits });
 
     const hasNumber = tags.includes(NUMBER);
     const range = this.domain?.kind === 'range' ? this.domain : undefined;
@@ -203,6 +155,6 @@ export class Slot {
       sometimesBoolean,
       fields: new Map(),
     };
-    return { tagVariable, numberVariable, value };
+    return { shape, tagVariable, numberVariable, value };
   }
 }

@@ -1,6 +1,6 @@
 import { and, constant, TRUE, type Term } from '../../system/term';
-import type { World } from '../core/world';
-import { NULL, NUMBER, UNDEFINED } from './symbols';
+import type { Context } from '../context';
+import { NULL, NUMBER, UNDEFINED } from '../facts/symbols';
 import {
   booleanValue,
   MAX_MAGNITUDE,
@@ -15,16 +15,16 @@ import {
 type Plain = string | number;
 
 const MAX_CASES = 200;
-/** After this many passes no new text is made, so that a text that feeds on itself cannot grow for ever. */
-const PASSES_WITH_NEW_TEXT = 8;
+/** With MAX_CASES, this ends the growth of a text that feeds on itself. */
+const MAX_LENGTH = 256;
 
 /** Applies a function of plain texts and numbers to each combination of what the operands can be. */
 export function overTexts(
-  world: World,
+  context: Context,
   operands: Value[],
   apply: (...plain: Plain[]) => Plain | boolean | undefined,
 ): Value {
-  const { symbols, knowledge } = world;
+  const { symbols } = context;
   const cases = operands.map((operand) => textCases(symbols, operand));
   if (cases.reduce((count, { length }) => count * length, 1) > MAX_CASES) return UNKNOWN_VALUE;
   const asValue = (result: ReturnType<typeof apply>): Value => {
@@ -33,9 +33,7 @@ export function overTexts(
       return Number.isInteger(result) && Math.abs(result) <= MAX_MAGNITUDE
         ? numberValue(constant(result))
         : UNKNOWN_VALUE;
-    return result !== undefined && (symbols.hasText(result) || knowledge.passes <= PASSES_WITH_NEW_TEXT)
-      ? textValue(symbols, result)
-      : UNKNOWN_VALUE;
+    return result !== undefined && result.length <= MAX_LENGTH ? textValue(symbols, result) : UNKNOWN_VALUE;
   };
   const expand = (when: Term, chosen: Plain[]): [Term, Value][] =>
     chosen.length === cases.length

@@ -13,28 +13,21 @@ import {
   TRUE,
   type Term,
 } from '../../system/term';
+import { MAX_TRACKED_NUMBERS, type Possibilities } from '../facts/shape';
+import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from '../facts/symbols';
 import type { ValueType } from '../lowered';
-import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from './symbols';
 
 /**
  * A dynamically typed value, as terms, with what is known of it before the model runs. Where only one tag or
  * one number is possible that term is a constant, so a well-typed model pays nothing for the generality.
  */
-export interface Value {
+export interface Value extends Possibilities {
   tag: Term;
   /** 0 unless the tag is NUMBER. */
   number: Term;
-  /** Empty while the lowering has not yet seen where the value comes from. */
-  tags: number[];
-  numbers: number[] | 'many';
-  /** Every number that it can be is a truth value. */
-  boolean: boolean;
-  /** Some number that it can be is a truth value. */
-  sometimesBoolean: boolean;
   fields: Map<string, Value>;
 }
 
-export const MAX_TRACKED_NUMBERS = 12;
 /** Keeps the sum of two values within 32 bits. */
 export const MAX_MAGNITUDE = 1_000_000_000;
 

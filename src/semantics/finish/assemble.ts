@@ -1,17 +1,21 @@
+import type { Settings } from '../../model/settings';
 import { forEachStatement } from '../../system/statement';
 import type { Statement, System, Variable } from '../../system/system';
 import { and, anyOf, not, read, substitute, variablesIn, type Term } from '../../system/term';
-import { addTo } from '../core/multimap';
-import type { World } from '../core/world';
+import type { Context } from '../context';
+import type { SystemBuilder } from '../emit/builder';
 import type { Lowered, LoweredObject } from '../lowered';
+import { addTo } from '../maps';
 import { describeEvents } from '../objects/environment';
+import type { ObjectInstance } from '../objects/instance';
+import { markAssumedElements } from './assumed-elements';
 import { stopAtCuts } from './cuts';
 import { allBodies } from './draft';
-import { describeMark } from './mark-texts';
 import { independentGroups } from './groups';
 import { inlineProcedures } from './inlining';
+import { describeMark } from './mark-texts';
 import { RangeInference } from './ranges';
-import { sliceVariables } from './relevance';
+import { sliceVariables } from './slicing';
 import { applyWatches } from './watches';
 
 function mapTerms(object: LoweredObject, map: (term: Term) => Term): LoweredObject {
@@ -27,11 +31,10 @@ function mapTerms(object: LoweredObject, map: (term: Term) => Term): LoweredObje
 
 /** The variables in use, object by object, and the new index of each. */
 function orderVariables(
-  world: World,
+  builder: SystemBuilder,
   objects: LoweredObject[],
   cut: Term,
 ): { variables: Variable[]; index: Map<number, number> } {
-  const { builder, actors } = world;
   const used = variablesIn(
     cut,
     new Set(builder.queues.flatMap(({ length, slots }) => [length, ...slots.flat()])),
@@ -47,13 +50,13 @@ function orderVariables(
         note(statement.kind === 'if' ? statement.test : statement.value);
     });
   }
-  const rank = new Map([...actors.keys()].map((name, position) => [name, position]));
+  const rank = new Map(objects.map(({ name }, position) => [name, position]));
   const rankOf = (variable: number): number => rank.get(builder.variables[variable].owner) ?? rank.size;
   const order = [...used].sort((a, b) => rankOf(a) - rankOf(b) || a - b);
   const variables = order.map((variable): Variable => {
     const { owner, name, type, min, max, initial, lifetime, labels } = builder.variables[variable];
     return {
-      name: actors.size > 1 && owner ? `${owner}.${name}` : name,
+      name: objects.length > 1 && owner ? `${owner}.${name}` : name,
       type,
       min,
       max,
@@ -65,7 +68,7 @@ function orderVariables(
   return { variables, index: new Map(order.map((variable, position) => [variable, position])) };
 }
 
-function applyEnvironmentSettings({ builder, settings }: World): void {
+function applyEnvironmentSettings(builder: SystemBuilder, settings: Settings): void {
   const { pace, mayStaySilent } = settings.environment;
   const outside = builder.commands.filter(({ meaning }) => meaning.cause === 'environment');
   if (pace === 'quiet') {
@@ -81,13 +84,15 @@ function applyEnvironmentSettings({ builder, settings }: World): void {
     Object.assign(command, { optional: false, fairness: 'the environment' });
 }
 
-/** Turns what the last pass has built into a System: slices it, finds its ranges and writes in its bounds. */
-export function assemble(world: World, drafts: LoweredObject[]): Lowered {
-  const { builder, mentions, settings } = world;
+/** Turns what has been emitted into a System: slices it, finds its ranges and writes in its bounds. */
+export function assemble(context: Context, builder: SystemBuilder, instances: ObjectInstance[]): Lowered {
+  const { mentions, settings } = context;
+  const drafts = instances.map((instance) => instance.describe());
+  markAssumedElements(builder);
   applyWatches(builder);
   inlineProcedures(builder);
-  const groups = independentGroups(world);
-  applyEnvironmentSettings(world);
+  const groups = independentGroups(settings, builder, instances);
+  applyEnvironmentSettings(builder, settings);
   const observed = drafts.flatMap(({ attributes, places, mayRest, finished }) => [
     ...attributes
       .filter(({ name }) => mentions.has(name) || mentions.has(name.split(/[.[]/)[0]))
@@ -101,7 +106,7 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
   new RangeInference(builder, observed, largestAsked).apply();
   const cut = stopAtCuts(builder);
 
-  const { variables, index } = orderVariables(world, drafts, cut);
+  const { variables, index } = orderVariables(builder, drafts, cut);
   const at = (variable: number): number => index.get(variable)!;
   const term = (original: Term): Term => substitute(original, (variable) => read(at(variable)));
   const passed = new Set<number>();
@@ -135,7 +140,7 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
     (command, position) => command.fairness && addTo(fairness, command.fairness, position),
   );
   const system: System = {
-    name: drafts.length === 1 ? drafts[0].name : world.model.behaviours.at(0)?.name || 'model',
+    name: drafts.length === 1 ? drafts[0].name : context.model.behaviours.at(0)?.name || 'model',
     variables,
     queues: builder.queues.map(({ name, length, slots }) => ({
       name,
@@ -146,6 +151,7 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
     start: body(builder.start),
     commands: builder.commands.map((command) => ({
       name: command.name,
+      owner: command.meaning.object,
       guard: term(command.guard),
       body: body(command.body),
       optional: command.optional,
@@ -169,10 +175,9 @@ export function assemble(world: World, drafts: LoweredObject[]): Lowered {
     commands: builder.commands.map(({ meaning }) => meaning),
     cut: term(cut),
     bounds: builder.bounds.filter(({ mark }) => passed.has(mark)),
-    assumptions: [...builder.assumptions.values()].filter(
-      ({ id, effect }) => effect === 'reading' || relied.has(id),
-    ),
-    events: describeEvents(world),
+    assumptions: [...builder.assumptions.values()].filter(({ id }) => relied.has(id)),
+    openQuestions: [...builder.openQuestions.values()],
+    events: describeEvents(instances),
     fairnessNames: [...fairness.keys()],
     independentGroups: groups,
     diagnostics: [...builder.diagnostics.values()],

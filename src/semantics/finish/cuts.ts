@@ -1,7 +1,7 @@
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, FALSE, not, read, type Term } from '../../system/term';
-import type { SystemBuilder } from '../core/builder';
+import type { SystemBuilder } from '../emit/builder';
 import { mapBodies } from './draft';
 
 /** Makes a step stop where it passes a bound, and no command run after it. Returns the term for a cut run. */

@@ -1,11 +1,18 @@
+import type { Settings } from '../../model/settings';
+import { accessAnalysis } from '../../system/analysis/access';
 import { variablesIn } from '../../system/term';
-import { addTo } from '../core/multimap';
-import type { World } from '../core/world';
-import { footprints } from './draft';
+import type { SystemBuilder } from '../emit/builder';
+import { addTo } from '../maps';
+import type { ObjectInstance } from '../objects/instance';
 
 /** Objects belong together when one touches the other's variables, or sends an event that the other waits for. */
-export function independentGroups({ builder, actors, knowledge, settings }: World): string[][] {
-  if (settings.environment.pace === 'quiet') return [[...actors.keys()]];
+export function independentGroups(
+  settings: Settings,
+  builder: SystemBuilder,
+  instances: ObjectInstance[],
+): string[][] {
+  const peers = new Set(instances.map(({ name }) => name));
+  if (settings.environment.pace === 'quiet') return [[...peers]];
   const leaders = new Map<string, string>();
   const leader = (name: string): string => {
     let top = name;
@@ -14,12 +21,12 @@ export function independentGroups({ builder, actors, knowledge, settings }: Worl
     return top;
   };
   const unite = (one: string, other: string): void => {
-    if (actors.has(one) && actors.has(other) && leader(one) !== leader(other))
+    if (peers.has(one) && peers.has(other) && leader(one) !== leader(other))
       leaders.set(leader(other), leader(one));
   };
-  const footprint = footprints(builder);
+  const accessOf = accessAnalysis(builder);
   for (const { meaning, guard, body } of builder.commands) {
-    const { reads, writes } = footprint(body);
+    const { reads, writes } = accessOf(body);
     for (const variable of [...variablesIn(guard, reads), ...writes])
       unite(meaning.object, builder.variables[variable].owner);
   }
@@ -27,19 +34,17 @@ export function independentGroups({ builder, actors, knowledge, settings }: Worl
     if (markMeaning.kind === 'sent' && markMeaning.lifeline === undefined)
       unite(markMeaning.object, markMeaning.to);
   const addressee = new Map(
-    [...actors.keys()].flatMap((name) =>
-      knowledge.facts(`sent to ${name}`).map((event) => [event, name]),
-    ) as [string, string][],
+    instances.flatMap(({ name, facts }) => facts.sentEvents.items().map((event) => [event, name] as const)),
   );
-  for (const actor of actors.values()) {
-    unite(actor.name, actor.family[0].name);
-    for (const { objects } of actor.plan.references.values())
-      for (const other of objects) unite(actor.name, other);
-    for (const other of knowledge.facts(`names objects ${actor.name}`)) unite(actor.name, other);
-    for (const event of actor.isScxml ? [] : actor.conduct.awaited())
-      unite(actor.name, addressee.get(event) ?? actor.name);
+  for (const instance of instances) {
+    unite(instance.name, instance.family[0].name);
+    for (const { objects } of instance.plan.references.values())
+      for (const other of objects) unite(instance.name, other);
+    for (const other of instance.facts.namedObjects.items()) unite(instance.name, other);
+    for (const event of instance.isScxml ? [] : instance.translator.awaited())
+      unite(instance.name, addressee.get(event) ?? instance.name);
   }
   const groups = new Map<string, string[]>();
-  for (const name of actors.keys()) addTo(groups, leader(name), name);
+  for (const name of peers) addTo(groups, leader(name), name);
   return [...groups.values()];
 }

@@ -1,6 +1,6 @@
 import { forEachStatement, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import type { SystemBuilder } from '../core/builder';
+import type { SystemBuilder } from '../emit/builder';
 import { mapBodies } from './draft';
 
 const SMALL = 3;

@@ -1,4 +1,4 @@
-import type { SystemBuilder } from '../core/builder';
+import type { SystemBuilder } from '../emit/builder';
 import type { MarkMeaning } from '../lowered';
 
 /** A few words on a mark, for the comments in generated code. */

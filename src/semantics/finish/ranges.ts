@@ -1,7 +1,7 @@
 import { forEachStatement, when } from '../../system/statement';
 import { compare, constant, or, subterms, variablesIn, FALSE, type Term } from '../../system/term';
-import type { DraftVariable, SystemBuilder } from '../core/builder';
-import { addTo } from '../core/multimap';
+import type { DraftVariable, SystemBuilder } from '../emit/builder';
+import { addTo } from '../maps';
 import { MAX_MAGNITUDE } from '../data/value';
 import { allBodies, mapStatements } from './draft';
 

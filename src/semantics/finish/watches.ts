@@ -1,13 +1,13 @@
+import { accessAnalysis } from '../../system/analysis/access';
 import { assign, when } from '../../system/statement';
 import { and, not, read, variablesIn } from '../../system/term';
-import type { SystemBuilder } from '../core/builder';
-import { footprints } from './draft';
+import type { SystemBuilder } from '../emit/builder';
 
 /** Makes every step that can change a watched condition look at it before and after. It starts out false. */
 export function applyWatches(builder: SystemBuilder): void {
   if (builder.watches.length === 0) return;
-  const footprint = footprints(builder);
-  const written = builder.commands.map(({ body }) => footprint(body).writes);
+  const accessOf = accessAnalysis(builder);
+  const written = builder.commands.map(({ body }) => accessOf(body).writes);
   for (const { owner, condition, onRise } of builder.watches) {
     const before = builder.flag(owner, 'condition held before', 'scratch');
     const inputs = [...variablesIn(condition)];

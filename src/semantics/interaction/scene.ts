@@ -87,15 +87,6 @@ export const NOTHING: Part = { kind: 'seq', parts: [] };
 /** References within references could otherwise grow without measure. */
 const MAX_REFERENCED_MESSAGES = 5000;
 
-export function referencesIn(fragments: Fragment[]): ElementId[] {
-  return fragments.flatMap((fragment) => {
-    if (fragment.kind === 'ref') return fragment.interaction ?? [];
-    return fragment.kind === 'combined'
-      ? fragment.operands.flatMap((operand) => referencesIn(operand.fragments))
-      : [];
-  });
-}
-
 export function childrenOf(part: Part): Part[] {
   if (part.kind === 'event') return [];
   if (part.kind === 'choice') return part.options.map(({ body }) => body);

@@ -13,8 +13,8 @@ import {
   TRUE,
   type Term,
 } from '../../system/term';
-import type { World } from '../core/world';
 import { MAX_MAGNITUDE } from '../data/value';
+import type { SystemBuilder } from '../emit/builder';
 
 export interface Timer {
   owner: string;
@@ -46,7 +46,7 @@ export class Clock {
   private orderings?: Map<Timer, Ordering>;
 
   constructor(
-    private readonly world: World,
+    private readonly builder: SystemBuilder,
     private readonly name: string,
   ) {}
 
@@ -62,7 +62,7 @@ export class Clock {
       name,
       delay: known ? delay : undefined,
       overlaps,
-      running: this.world.builder.flag(owner, `timer ${name}`),
+      running: this.builder.flag(owner, `timer ${name}`),
     };
     this.timers.push(timer);
     return timer;
@@ -115,13 +115,13 @@ export class Clock {
 
   /** An unknown time has passed. */
   outsideEvent(): Statement {
-    return this.world.builder.callLater(`time passes ${this.name}`, `${this.name} lets time pass`, () =>
+    return this.builder.callLater(`time passes ${this.name}`, `${this.name} lets time pass`, () =>
       [...this.allOrderings().values()].map(({ recent }) => assign(recent, FALSE)),
     );
   }
 
   stopAll(owner: string): Statement {
-    return this.world.builder.callLater(`stop timers ${owner}`, `${owner} stops its timers`, () =>
+    return this.builder.callLater(`stop timers ${owner}`, `${owner} stops its timers`, () =>
       this.timers.filter((timer) => timer.owner === owner).map((timer) => this.stop(timer)),
     );
   }
@@ -131,7 +131,7 @@ export class Clock {
     timer: Timer,
     make: (ordering: Ordering | undefined) => Statement[],
   ): Statement {
-    return this.world.builder.callLater(`${verb} timer ${timer.running}`, `${verb} timer ${timer.name}`, () =>
+    return this.builder.callLater(`${verb} timer ${timer.running}`, `${verb} timer ${timer.name}`, () =>
       make(this.ordering(timer)),
     );
   }
@@ -142,7 +142,7 @@ export class Clock {
 
   private allOrderings(): Map<Timer, Ordering> {
     if (this.orderings) return this.orderings;
-    const { builder } = this.world;
+    const { builder } = this;
     const orderings = (this.orderings = new Map<Timer, Ordering>());
     const timed = this.timers.filter(({ delay }) => delay !== undefined);
     const tick = timed.reduce((divisor, { delay }) => greatestCommonDivisor(divisor, delay!), 0) || 1;

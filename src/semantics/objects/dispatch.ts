@@ -1,24 +1,25 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, FALSE, isFalse, not, TRUE, variablesIn, type Term } from '../../system/term';
-import { COMPOUND } from '../data/symbols';
 import { flatten } from '../data/value';
+import type { Message } from '../facts/message';
+import type { CodeSite } from '../facts/solver';
+import { COMPOUND } from '../facts/symbols';
 import type { CommandMeaning } from '../lowered';
-import type { Actor } from './actor';
-import type { Reaction } from './conduct';
-import { readEventData } from './event-data';
-import type { Mailbox, Message } from './mailbox';
+import type { ObjectInstance } from './instance';
+import type { Mailbox } from './mailbox';
+import type { Reaction } from './translator';
 
-export function readsEventData(actor: Actor, term: Term): boolean {
-  const data = [...actor.eventData.variables(), ...(actor.conduct.eventVariables?.() ?? [])];
+export function readsEventData(instance: ObjectInstance, term: Term): boolean {
+  const data = [...instance.eventData.variables(), ...(instance.translator.eventVariables?.() ?? [])];
   const read = data.length > 0 ? variablesIn(term) : undefined;
   return data.some((variable) => read?.has(variable));
 }
 
 /** An upper bound of a guard, for when the event's data is not yet at hand. */
-export function withAnyData(actor: Actor, guard: Term): Term {
+export function withAnyData(instance: ObjectInstance, guard: Term): Term {
   const bound = (term: Term, upper: boolean): Term => {
-    if (!readsEventData(actor, term)) return term;
+    if (!readsEventData(instance, term)) return term;
     if (term.kind === 'not') return not(bound(term.operand, !upper));
     if (term.kind !== 'and' && term.kind !== 'or') return upper ? TRUE : FALSE;
     return (term.kind === 'and' ? allOf : anyOf)(term.operands.map((operand) => bound(operand, upper)));
@@ -27,34 +28,38 @@ export function withAnyData(actor: Actor, guard: Term): Term {
 }
 
 /** What every event from outside or from a queue does first. The event's data is in place. `source` is its queue, or else its sender. */
-export function arrival(actor: Actor, message: Message, source: string | Mailbox): Statement[] {
-  const { builder, symbols } = actor.world;
+export function arrival(instance: ObjectInstance, message: Message, source: string | Mailbox): Statement[] {
+  const { builder } = instance;
+  const { symbols } = instance.context;
+  instance.facts.arrivingEvents.add(message.event);
   const [from, mailbox] = typeof source === 'string' ? [source, undefined] : [undefined, source];
-  const given = [...readEventData(actor, [message.event]).fields.values()].filter(() => !actor.isScxml);
+  const given = [...instance.eventData.readFor([message.event]).fields.values()].filter(
+    () => !instance.isScxml,
+  );
   const shown = given.filter(({ tags }) => !tags.includes(COMPOUND)).map((value) => flatten(symbols, value));
   const argumentTypes = shown.length > 0 ? shown.map(({ type }) => type) : undefined;
   return [
     builder.mark(
-      { kind: 'received', object: actor.name, event: message.event, from, argumentTypes },
+      { kind: 'received', object: instance.name, event: message.event, from, argumentTypes },
       shown.map(({ value }) => value),
     ),
-    actor.guards.forget(),
-    ...(message.origin !== 'own' && mailbox ? [actor.clock.outsideEvent()] : []),
-    ...(actor.conduct.beforeEvent?.(message, mailbox) ?? []),
+    instance.freeGuards.forget(),
+    ...(message.origin !== 'own' && mailbox ? [instance.clock.outsideEvent()] : []),
+    ...(instance.translator.beforeEvent?.(message, mailbox) ?? []),
   ];
 }
 
 /** An event that must be answered whether or not it fires anything: one command for each reaction, and one for none. */
 export function answerEvent(
-  actor: Actor,
+  instance: ObjectInstance,
   event: { name: string; guard: Term; prelude: Statement[]; reactions: Reaction[]; unhandled: Statement[] },
   meaning: Omit<CommandMeaning, 'object'>,
   fairness: string,
 ): void {
-  const guards = event.reactions.map(({ guard }) => withAnyData(actor, guard));
+  const guards = event.reactions.map(({ guard }) => withAnyData(instance, guard));
   event.reactions.forEach((reaction, index) => {
     const name = reaction.name ? `${event.name}, ${reaction.name}` : event.name;
-    actor.command(
+    instance.command(
       name,
       and(event.guard, guards[index]),
       [...event.prelude, ...reaction.body(event.unhandled)],
@@ -62,7 +67,7 @@ export function answerEvent(
       fairness,
     );
   });
-  actor.command(
+  instance.command(
     `${event.name}, no transition`,
     and(event.guard, not(anyOf(guards))),
     [...event.prelude, ...event.unhandled],
@@ -71,43 +76,60 @@ export function answerEvent(
   );
 }
 
-function unhandled(actor: Actor, message: Message): Statement[] {
-  const { conduct, world, name } = actor;
-  if (actor.isScxml && message.origin === 'own') return [];
+function unhandled(instance: ObjectInstance, message: Message): Statement[] {
+  const { translator, name, builder } = instance;
+  if (instance.isScxml && message.origin === 'own') return [];
   const subject = `${name} drops ${message.event}, which arrives when no transition can take it.`;
-  const dropped = [world.builder.mark({ kind: 'warning', object: name, code: 'dropped-event', subject })];
+  const dropped = [builder.mark({ kind: 'warning', object: name, code: 'dropped-event', subject })];
   // A guard that turns out false must not lose an event that the state defers.
-  const deferring = conduct.mayDefer?.(message.event) ?? FALSE;
+  const deferring = translator.mayDefer?.(message.event) ?? FALSE;
   if (isFalse(deferring)) return dropped;
   return when(
     deferring,
-    actor.mailbox.post(
+    instance.mailbox.post(
       { event: message.event, origin: message.origin },
-      readEventData(actor, [message.event]),
+      instance.eventData.readFor([message.event]),
     ),
     dropped,
   );
 }
 
 /** The commands that take the next event from a queue, while `ready` is true. */
-export function dequeueCommands(actor: Actor, mailbox: Mailbox, ready: Term, fairness: string): void {
+export function dequeueCommands(
+  instance: ObjectInstance,
+  mailbox: Mailbox,
+  ready: Term,
+  fairness: string,
+): void {
   for (const message of mailbox.messages) {
     const { event } = message;
     const { guard, take } = mailbox.next(message);
-    const caller = message.call ? actor.world.actors.get(message.sender!) : undefined;
-    const released = caller ? [assign(caller.callFlag(actor.name), FALSE), caller.clock.outsideEvent()] : [];
+    const caller = message.call ? instance.peers.get(message.sender!) : undefined;
+    const released = caller
+      ? [assign(caller.callFlag(instance.name), FALSE), caller.clock.outsideEvent()]
+      : [];
     const internal = message.origin === 'own' && message.sender === undefined;
     answerEvent(
-      actor,
+      instance,
       {
         name: `takes ${event}`,
         guard: and(guard, ready),
-        prelude: [...take, ...released, ...arrival(actor, message, mailbox)],
-        reactions: actor.conduct.reactions(event),
-        unhandled: unhandled(actor, message),
+        prelude: [...take, ...released, ...arrival(instance, message, mailbox)],
+        reactions: instance.translator.reactions(event),
+        unhandled: unhandled(instance, message),
       },
       { cause: internal ? 'internal' : 'message', event },
       fairness,
     );
   }
+}
+
+/** What taking each message from a queue adds to the facts. */
+export function arrivalSite(instance: ObjectInstance, mailbox: Mailbox): CodeSite {
+  return () => {
+    for (const message of mailbox.messages) {
+      arrival(instance, message, mailbox);
+      unhandled(instance, message);
+    }
+  };
 }

@@ -1,25 +1,10 @@
 import type { Statement } from '../../system/system';
 import { constant, FALSE, type Term } from '../../system/term';
 import { Slot } from '../data/slot';
-import { NUMBER } from '../data/symbols';
 import type { Value } from '../data/value';
-import type { Actor } from './actor';
-
-/** All of an object's events share the variables for their data. This slot only knows what one event puts there. */
-function kindsOf({ world, name }: Actor, event: string): Slot {
-  return world.builder.once(`data of ${name}\n${event}`, () => new Slot(world, name, `data of ${event}`));
-}
-
-/** The term for each variable of the object's event data. */
-export function encodeEventData(actor: Actor, event: string, data: Value): Term[] {
-  kindsOf(actor, event).admit(data);
-  return actor.eventData.encode(data);
-}
-
-export function bindEventData(actor: Actor, event: string, data: Value): Statement[] {
-  kindsOf(actor, event).admit(data);
-  return actor.eventData.write(data);
-}
+import type { Owner } from '../emit/owner';
+import { NUMBER } from '../facts/symbols';
+import { entryOf } from '../maps';
 
 function narrowed(value: Value, kinds: Slot[]): Value {
   const known = kinds.map((slot) => slot.possibilities());
@@ -49,13 +34,33 @@ function narrowed(value: Value, kinds: Slot[]): Value {
   };
 }
 
-/** The data of the event under way, which is one of `events` where they are given. */
-export function readEventData(actor: Actor, events?: string[]): Value {
-  const value = actor.eventData.read();
-  return events
-    ? narrowed(
-        value,
-        events.map((event) => kindsOf(actor, event)),
-      )
-    : value;
+/** The data of the event under way, in variables that all of an object's events share. UML's arguments are its fields `0`, `1` and so on. */
+export class EventData extends Slot {
+  /** These slots have no variables. They only know what each event puts here. */
+  private readonly kinds = new Map<string, Slot>();
+
+  constructor(owner: Owner) {
+    super(owner, 'event data', owner.facts.eventOutlastsStep.isSet ? 'state' : 'scratch');
+  }
+
+  private kindsOf(event: string): Slot {
+    return entryOf(this.kinds, event, () => new Slot(this.owner, `data of ${event}`));
+  }
+
+  /** The term for each variable, when the event has this data. */
+  encodeFor(event: string, data: Value): Term[] {
+    this.kindsOf(event).admit(data);
+    return this.encode(data);
+  }
+
+  bind(event: string, data: Value): Statement[] {
+    this.kindsOf(event).admit(data);
+    return this.write(data);
+  }
+
+  /** The event under way is one of `events`, where they are given. */
+  readFor(events: readonly string[] | undefined): Value {
+    const kinds = events?.map((event) => this.kindsOf(event));
+    return kinds ? narrowed(this.read(), kinds) : this.read();
+  }
 }

@@ -1,3 +1,4 @@
+import type { Message } from '../facts/message';
 import { assign, when } from '../../system/statement';
 import type { Queue, Statement } from '../../system/system';
 import {
@@ -15,61 +16,59 @@ import {
   type Term,
 } from '../../system/term';
 import { NO_VALUE, type Value } from '../data/value';
+import type { Owner } from '../emit/owner';
+import type { FactSet } from '../facts/fact-set';
 import { MAX_OWN_QUEUE } from '../lowered';
-import type { Actor } from './actor';
-import { encodeEventData } from './event-data';
-
-export interface Message {
-  event: string;
-  /** `own` events come from the object itself or its family, and go before timers and the environment. */
-  origin: 'own' | 'other' | 'environment';
-  /** The sender, where the receiver must know it: an invoked chart, or a caller that waits. */
-  sender?: string;
-  /** The sender waits until the message has been dispatched. */
-  call?: boolean;
-}
+import type { EventData } from './event-data';
 
 const DEFAULT_CAPACITY = 4;
 
-function keyOf({ event, origin, sender, call }: Message): string {
-  return JSON.stringify({ event, origin, sender, call });
+export interface MailboxOwner extends Owner {
+  readonly eventData: EventData;
+  readonly translator: { defers?(event: string): Term };
 }
 
 /** A FIFO queue of an object's events. It exists only if something is sent to it. */
 export class Mailbox {
   private readonly topic: string;
-  private readonly codes: Map<string, number>;
+  private readonly known: FactSet<Message>;
   private queueIndex?: number;
-  readonly messages: Message[];
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: MailboxOwner,
     private readonly name: string,
   ) {
-    this.topic = `${actor.name} ${name}`;
-    const keys = actor.world.knowledge.facts(`messages of ${this.topic}`);
-    this.codes = new Map(keys.map((key, index) => [key, index + 1]));
-    this.messages = keys.map((key) => JSON.parse(key) as Message);
+    this.topic = `${instance.name} ${name}`;
+    this.known = instance.facts.messagesIn(name);
+  }
+
+  get messages(): readonly Message[] {
+    return this.known.items();
+  }
+
+  /** 0 stands for an empty place. */
+  private codeOf(message: Message): number {
+    return this.known.indexOf(message) + 1;
   }
 
   private get capacity(): number {
-    const { settings, options } = this.actor.world;
+    const { settings, options } = this.instance.context;
     const set =
-      this.name === 'queue' && Object.hasOwn(settings.queues, this.actor.name)
-        ? settings.queues[this.actor.name]
+      this.name === 'queue' && Object.hasOwn(settings.queues, this.instance.name)
+        ? settings.queues[this.instance.name]
         : DEFAULT_CAPACITY;
     return Math.min(MAX_OWN_QUEUE, Math.max(1, set, options.capacities?.[`own ${this.topic}`] ?? 0));
   }
 
   private get index(): number {
-    const { builder } = this.actor.world;
+    const { builder } = this.instance;
     const labels = Object.fromEntries([
       [0, 'empty'],
       ...this.messages.map(({ event }, index) => [index + 1, event]),
     ]);
-    this.queueIndex ??= builder.queue(this.actor.name, this.name, this.capacity, [
+    this.queueIndex ??= builder.queue(this.instance.name, this.name, this.capacity, [
       { name: '', max: this.messages.length, labels },
-      ...this.actor.eventData
+      ...this.instance.eventData
         .variables()
         .map((variable) => ({ ...builder.variables[variable], lifetime: 'state' as const })),
     ]);
@@ -77,11 +76,11 @@ export class Mailbox {
   }
 
   private get queue(): Queue {
-    return this.actor.world.builder.queues[this.queueIndex ?? this.index];
+    return this.instance.builder.queues[this.queueIndex ?? this.index];
   }
 
   private holds(position: number, message: Message): Term {
-    return equals(this.queue.slots[position][0], this.codes.get(keyOf(message)) ?? 0, message.event);
+    return equals(this.queue.slots[position][0], this.codeOf(message), message.event);
   }
 
   isEmpty(): Term {
@@ -89,12 +88,12 @@ export class Mailbox {
   }
 
   contains(message: Message): Term {
-    if (!this.codes.has(keyOf(message))) return FALSE;
+    if (!this.known.has(message)) return FALSE;
     return anyOf(this.queue.slots.map((_, position) => this.holds(position, message)));
   }
 
   private deferred(message: Message): Term {
-    return this.actor.conduct.defers?.(message.event) ?? FALSE;
+    return this.instance.translator.defers?.(message.event) ?? FALSE;
   }
 
   hasOwnEvent(): Term {
@@ -106,24 +105,21 @@ export class Mailbox {
 
   /** Appends a message, or cuts the run when the queue is full. */
   post(message: Message, data: Value = NO_VALUE): Statement[] {
-    const { actor, capacity } = this;
-    const { builder, knowledge } = actor.world;
-    knowledge.learn(`messages of ${this.topic}`, keyOf(message));
-    const payload = encodeEventData(actor, message.event, data);
-    const code = this.codes.get(keyOf(message));
-    // The next pass knows the message.
-    if (code === undefined) return [];
+    const { instance, capacity } = this;
+    const { builder } = instance;
+    this.known.add(message);
+    const payload = instance.eventData.encodeFor(message.event, data);
     const grows = message.origin !== 'other';
     const overflow = builder.passBound({
       key: grows ? `own ${this.topic}` : this.topic,
-      description: `the ${this.name} of ${actor.name} holds at most ${capacity}${grows ? ' when it sends to itself' : ''}`,
-      object: actor.name,
+      description: `the ${this.name} of ${instance.name} holds at most ${capacity}${grows ? ' when it sends to itself' : ''}`,
+      object: instance.name,
       limit: { kind: 'queue', capacity, grows },
     });
     const send: Statement = {
       kind: 'send',
       queue: this.index,
-      values: [constant(code, message.event), ...payload],
+      values: [constant(this.codeOf(message), message.event), ...payload],
     };
     return when(compare('<', read(this.queue.length), constant(capacity)), [send], overflow);
   }
@@ -143,7 +139,7 @@ export class Mailbox {
     const first = positions.map((position) =>
       and(this.holds(position, message), allOf(waiting.slice(0, position))),
     );
-    const data = this.actor.eventData.variables();
+    const data = this.instance.eventData.variables();
     const takeAt = (position: number): Statement[] => [
       ...data.map((variable, field) =>
         assign(variable, slots[position][field + 1] === undefined ? FALSE : read(slots[position][field + 1])),

@@ -5,24 +5,24 @@ import type { Statement } from '../../system/system';
 import { and, not, TRUE, type Term } from '../../system/term';
 import { compileActions } from '../data/actions';
 import { Evaluation } from '../data/evaluation';
-import { Slot } from '../data/slot';
-import { COMPOUND } from '../data/symbols';
+import type { Evaluator } from '../data/scope';
 import { flatten, hasTag, itemsOf, NO_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import type { Message } from '../facts/message';
+import { COMPOUND } from '../facts/symbols';
 import { ENVIRONMENT } from '../lowered';
-import type { Actor } from './actor';
-import type { Message } from './mailbox';
+import type { ObjectInstance } from './instance';
 
 /** An event's parameters, as its signal or the receiver's operation declares them. */
-export function parametersOf(actor: Actor, event: string): Attribute[] {
-  const signal = actor.world.model.signals.find(({ name }) => name === event);
-  return signal?.parameters.length ? signal.parameters : (actor.operation(event)?.parameters ?? []);
+export function parametersOf(instance: ObjectInstance, event: string): Attribute[] {
+  const signal = instance.context.model.signals.find(({ name }) => name === event);
+  return signal?.parameters.length ? signal.parameters : (instance.operation(event)?.parameters ?? []);
 }
 
 /** UML's arguments as event data. One that the sender leaves out is unknown. */
-export function argumentData(receiver: Actor, event: string, given: Value[]): Value {
+export function argumentData(receiver: ObjectInstance, event: string, given: Value[]): Value {
   const count = Math.max(
     given.length,
-    Number(receiver.world.knowledge.facts(`arity of ${receiver.name}\n${event}`).at(-1) ?? 0),
+    receiver.translator.arityOf?.(event) ?? 0,
     parametersOf(receiver, event).length,
   );
   return {
@@ -33,8 +33,9 @@ export function argumentData(receiver: Actor, event: string, given: Value[]): Va
   };
 }
 
-export function sentMark(sender: Actor, event: string, to: string, given: Value[]): Statement {
-  const { builder, symbols, mentions } = sender.world;
+export function sentMark(sender: ObjectInstance, event: string, to: string, given: Value[]): Statement {
+  const { builder } = sender;
+  const { symbols, mentions } = sender.context;
   const shown = given.filter(({ tags }) => !tags.includes(COMPOUND)).map((value) => flatten(symbols, value));
   const markMeaning = {
     kind: 'sent',
@@ -51,28 +52,34 @@ export function sentMark(sender: Actor, event: string, to: string, given: Value[
 
 /** Queues an event. A finished object takes no more. */
 export function deliver(
-  sender: Actor,
-  receiver: Actor,
+  sender: ObjectInstance,
+  receiver: ObjectInstance,
   message: Omit<Message, 'origin'>,
   data: Value,
 ): Statement[] {
-  sender.world.knowledge.learn('sent', message.event);
-  sender.world.knowledge.learn(`sent to ${receiver.name}`, message.event);
+  sender.context.facts.sentEvents.add(message.event);
+  receiver.facts.sentEvents.add(message.event);
   const origin = sender.family === receiver.family ? 'own' : 'other';
   const posted = [
     ...receiver.mailbox.post({ ...message, origin }, data),
     ...(message.call ? [assign(sender.callFlag(receiver.name), TRUE)] : []),
   ];
-  return when(not(receiver.conduct.finished()), posted);
+  return when(not(receiver.translator.finished()), posted);
 }
 
-function output(sender: Actor, signal: string, given: Value[], addressee?: Actor): Statement[] {
-  const { builder, actors, model } = sender.world;
+function output(
+  sender: ObjectInstance,
+  signal: string,
+  given: Value[],
+  addressee?: ObjectInstance,
+): Statement[] {
+  const { builder, peers } = sender;
+  const { model } = sender.context;
   const forEnvironment = model.classes.some(({ name }) => /^environment$/i.test(name));
   const toObject = addressee?.plan.behaviour !== undefined;
   const expected =
     toObject ||
-    (!addressee && !forEnvironment && actors.size > 1 && model.signals.some(({ name }) => name === signal));
+    (!addressee && !forEnvironment && peers.size > 1 && model.signals.some(({ name }) => name === signal));
   const subject = `${sender.name} sends ${signal}, which ${toObject ? `${addressee.name} does not receive` : 'nobody receives'}.`;
   const warning = expected
     ? [builder.mark({ kind: 'warning', object: sender.name, code: 'unreceived-signal', subject })]
@@ -80,8 +87,14 @@ function output(sender: Actor, signal: string, given: Value[], addressee?: Actor
   return [sentMark(sender, signal, ENVIRONMENT, given), ...warning];
 }
 
-function sendTo(sender: Actor, receiver: Actor, event: string, given: Value[], call = false): Statement[] {
-  if (!receiver.conduct.handles(event)) return output(sender, event, given, receiver);
+function sendTo(
+  sender: ObjectInstance,
+  receiver: ObjectInstance,
+  event: string,
+  given: Value[],
+  call = false,
+): Statement[] {
+  if (!receiver.translator.handles(event)) return output(sender, event, given, receiver);
   const message = call ? { event, call, sender: sender.name } : { event };
   return [
     sentMark(sender, event, receiver.name, given),
@@ -90,8 +103,8 @@ function sendTo(sender: Actor, receiver: Actor, event: string, given: Value[], c
 }
 
 /** With no addressee: the receivers that the sender is linked to, else all others, else the sender itself. */
-export function broadcast(sender: Actor, signal: string, given: Value[]): Statement[] {
-  const all = sender.world.receiversOf(signal);
+export function broadcast(sender: ObjectInstance, signal: string, given: Value[]): Statement[] {
+  const all = sender.peers.receiversOf(signal);
   const linked = new Set([...sender.plan.references.values()].flatMap(({ objects }) => objects));
   const others = all.filter((receiver) => receiver !== sender);
   const ownSignal =
@@ -104,58 +117,59 @@ export function broadcast(sender: Actor, signal: string, given: Value[]): Statem
 }
 
 /** The objects that a reference, or an array of them, may stand for. */
-function addressees(sender: Actor, target: Value): { when: Term; actor: Actor }[] {
-  const { symbols, actors } = sender.world;
+function addressees(sender: ObjectInstance, target: Value): { when: Term; instance: ObjectInstance }[] {
+  const { peers } = sender;
+  const { symbols } = sender.context;
   return [target, ...itemsOf(target)].flatMap((value) =>
     value.tags.flatMap((tag) => {
-      const actor = symbols.isReference(tag) ? actors.get(symbols.label(tag)) : undefined;
-      return actor ? [{ when: and(hasTag(value, tag, actor.name)), actor }] : [];
+      const instance = symbols.isReference(tag) ? peers.get(symbols.label(tag)) : undefined;
+      return instance ? [{ when: and(hasTag(value, tag, instance.name)), instance }] : [];
     }),
   );
 }
 
-/** An empty reference to many, or one whose value a later pass will know. */
+/** An empty reference to many, or one whose value the analysis has yet to find. */
 function standsForNone(reference: Value): boolean {
   return reference.tags.length === 0 || (reference.fields.has('length') && itemsOf(reference).length === 0);
 }
 
-function quietly(evaluation: Evaluation, expression: Expression): Value {
+function quietly(evaluation: Evaluator, expression: Expression): Value {
   return new Evaluation({ ...evaluation.scope, quiet: true }, evaluation.code).value(expression);
 }
 
 export function sendSignal(
-  evaluation: Evaluation,
+  sender: ObjectInstance,
+  evaluation: Evaluator,
   signal: string,
   given: Expression[],
   target?: Expression,
 ): Statement[] {
-  const sender = evaluation.scope.actor;
   const values = given.map((argument) => evaluation.value(argument));
   if (!target) return broadcast(sender, signal, values);
   const reference = quietly(evaluation, target);
   const objects = addressees(sender, reference);
   if (objects.length > 0 || standsForNone(reference)) {
-    return objects.flatMap(({ when: applies, actor }) =>
-      when(applies, sendTo(sender, actor, signal, values)),
+    return objects.flatMap(({ when: applies, instance }) =>
+      when(applies, sendTo(sender, instance, signal, values)),
     );
   }
   const name = evaluation.source(target);
   const others = /^env(ironment)?$/i.test(name)
     ? []
-    : sender.world.receiversOf(signal).filter((receiver) => receiver !== sender);
+    : sender.peers.receiversOf(signal).filter((receiver) => receiver !== sender);
   if (others.length === 0) return output(sender, signal, values);
-  sender.world.builder.assume(sender.name, {
+  const assumed = sender.builder.assume(sender.name, {
     id: `addressee ${name} ${signal}`,
-    effect: 'reading',
+    kind: 'addressee',
     text: `"${name}" is bound to no object, so ${signal} goes to every other object that can receive it.`,
     position: evaluation.code.position,
   });
-  return others.flatMap((receiver) => sendTo(sender, receiver, signal, values));
+  return [assumed, ...others.flatMap((receiver) => sendTo(sender, receiver, signal, values))];
 }
 
 function runOperation(
-  evaluation: Evaluation,
-  owner: Actor,
+  evaluation: Evaluator,
+  owner: ObjectInstance,
   name: string,
   values: Value[],
 ): Statement[] | undefined {
@@ -163,27 +177,22 @@ function runOperation(
   const within = evaluation.scope.within ?? [];
   const key = `${owner.name}.${name}()`;
   if (!operation?.body.length || within.includes(key) || within.length > 3) return undefined;
-  const slots = operation.parameters.map((parameter) =>
-    owner.world.builder.once(
-      `${key} ${parameter.name}`,
-      () => new Slot(owner.world, owner.name, `${name} ${parameter.name}`, 'scratch'),
-    ),
-  );
+  const slots = operation.parameters.map((parameter) => owner.store.temporary(`${name} ${parameter.name}`));
   const bind = slots.flatMap((slot, index) => slot.write(values[index] ?? UNKNOWN_VALUE));
   const locals = new Map(
     operation.parameters.map((parameter, index) => [parameter.name, slots[index].read()]),
   );
-  return [...bind, ...compileActions(operation.body, { actor: owner, locals, within: [...within, key] })];
+  return [...bind, ...compileActions(operation.body, { instance: owner, locals, within: [...within, key] })];
 }
 
 function callOn(
-  evaluation: Evaluation,
-  owner: Actor,
+  caller: ObjectInstance,
+  evaluation: Evaluator,
+  owner: ObjectInstance,
   name: string,
   values: Value[],
 ): Statement[] | undefined {
-  const caller = evaluation.scope.actor;
-  if (!owner.conduct.handles(name))
+  if (!owner.translator.handles(name))
     return (
       runOperation(evaluation, owner, name, values) ??
       (isSignal(caller, name) ? output(caller, name, values, owner) : undefined)
@@ -193,36 +202,35 @@ function callOn(
     owner.operation(name) !== undefined &&
     !isSignal(caller, name) &&
     !isSignal(owner, name);
-  if (synchronous) {
-    caller.world.builder.assume(caller.name, {
-      id: `synchronous ${name}`,
-      effect: 'reading',
-      text: `${name} is an operation, so its caller finishes its own step and then waits until the call has been handled.`,
-      position: evaluation.code.position,
-    });
-  }
-  return sendTo(caller, owner, name, values, synchronous);
+  if (!synchronous) return sendTo(caller, owner, name, values);
+  const assumed = caller.builder.assume(caller.name, {
+    id: `synchronous ${name}`,
+    kind: 'synchronous-call',
+    text: `${name} is an operation, so its caller finishes its own step and then waits until the call has been handled.`,
+    position: evaluation.code.position,
+  });
+  return [assumed, ...sendTo(caller, owner, name, values, true)];
 }
 
-function isSignal(actor: Actor, name: string): boolean {
-  const stereotypes = actor.operation(name)?.stereotypes ?? [];
+function isSignal(instance: ObjectInstance, name: string): boolean {
+  const stereotypes = instance.operation(name)?.stereotypes ?? [];
   return (
     stereotypes.includes('send') ||
     stereotypes.includes('signal') ||
-    actor.world.model.signals.some((signal) => signal.name === name)
+    instance.context.model.signals.some((signal) => signal.name === name)
   );
 }
 
 /** A call or bare name, as a send or as an operation's body. Undefined when the model does not define it. */
 export function invoke(
-  evaluation: Evaluation,
+  caller: ObjectInstance,
+  evaluation: Evaluator,
   name: string,
   given: Expression[],
   receiver?: Expression,
 ): Statement[] | undefined {
-  const caller = evaluation.scope.actor;
   const values = (): Value[] => given.map((argument) => quietly(evaluation, argument));
-  const heardByOthers = caller.world
+  const heardByOthers = caller.peers
     .receiversOf(name)
     .some((other) => other.plan.behaviour !== caller.plan.behaviour);
   if (!receiver) {
@@ -234,9 +242,9 @@ export function invoke(
   const objects = addressees(caller, reference);
   if (objects.length === 0)
     return isSignal(caller, name) || heardByOthers
-      ? sendSignal(evaluation, name, given, receiver)
+      ? sendSignal(caller, evaluation, name, given, receiver)
       : undefined;
-  const calls = objects.map(({ actor }) => callOn(evaluation, actor, name, values()));
+  const calls = objects.map(({ instance }) => callOn(caller, evaluation, instance, name, values()));
   return calls.some(Boolean)
     ? calls.flatMap((call, index) => when(objects[index].when, call ?? []))
     : undefined;

@@ -1,6 +1,5 @@
 import type { Statement } from '../../system/system';
 import { Slot } from '../data/slot';
-import { UNDEFINED } from '../data/symbols';
 import {
   compoundValue,
   hasTag,
@@ -11,8 +10,8 @@ import {
   UNKNOWN_VALUE,
   type Value,
 } from '../data/value';
-import type { Actor } from '../objects/actor';
-import { readEventData } from '../objects/event-data';
+import { UNDEFINED } from '../facts/symbols';
+import type { ObjectInstance } from '../objects/instance';
 
 const HOST_FIELDS = ['type', 'sendid', 'origin', 'origintype', 'invokeid', 'raw'];
 
@@ -22,11 +21,11 @@ export class CurrentEvent {
   private readonly lasting: boolean;
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: ObjectInstance,
     private readonly hasEventless: boolean,
   ) {
-    this.lasting = actor.world.knowledge.knows('events outlast their step', actor.name);
-    this.name = new Slot(actor.world, actor.name, 'event name', this.lasting ? 'state' : 'scratch');
+    this.lasting = instance.facts.eventOutlastsStep.isSet;
+    this.name = new Slot(instance, 'event name', this.lasting ? 'state' : 'scratch');
   }
 
   variables(): number[] {
@@ -34,33 +33,31 @@ export class CurrentEvent {
   }
 
   unbound(): Statement[] {
-    return [...this.name.write(UNDEFINED_VALUE), ...this.actor.eventData.write(UNDEFINED_VALUE)];
+    return [...this.name.write(UNDEFINED_VALUE), ...this.instance.eventData.write(UNDEFINED_VALUE)];
   }
 
   bind(event: string): Statement[] {
-    const { knowledge, symbols } = this.actor.world;
-    return knowledge.knows('reads its event', this.actor.name)
-      ? this.name.write(textValue(symbols, event))
-      : [];
+    const { symbols } = this.instance.context;
+    return this.instance.facts.readsEvent.isSet ? this.name.write(textValue(symbols, event)) : [];
   }
 
   /** For when the next step can only begin with another event. */
   forget(): Statement[] {
-    return this.lasting ? [...this.name.clear(), ...this.actor.eventData.clear()] : [];
+    return this.lasting ? [...this.name.clear(), ...this.instance.eventData.clear()] : [];
   }
 
   /** `events` are those that it can be, where that is known. */
-  read(events: string[] | undefined): Value {
-    const { actor } = this;
-    const { knowledge, symbols } = actor.world;
-    knowledge.learn('reads its event', actor.name);
-    if (!events && this.hasEventless) knowledge.learn('events outlast their step', actor.name);
+  read(events: readonly string[] | undefined): Value {
+    const { instance } = this;
+    const { symbols } = instance.context;
+    instance.facts.readsEvent.set();
+    if (!events && this.hasEventless) instance.facts.eventOutlastsStep.set();
     const tags = events?.map((event) => symbols.text(event));
     const current = this.name.read();
     const name =
       tags?.length === 1 ? symbolValue(tags[0], events![0]) : { ...current, tags: tags ?? current.tags };
     const unknown = HOST_FIELDS.map((field): [string, Value] => [field, UNKNOWN_VALUE]);
-    const event = compoundValue([['name', name], ['data', readEventData(actor, events)], ...unknown]);
+    const event = compoundValue([['name', name], ['data', instance.eventData.readFor(events)], ...unknown]);
     // Before the first event there is none. Its fields are undefined then already.
     const { tag, tags: kinds } = select(hasTag(name, UNDEFINED), UNDEFINED_VALUE, event);
     return { ...event, tag, tags: kinds };

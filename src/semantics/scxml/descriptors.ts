@@ -1,6 +1,6 @@
 import type { Trigger } from '../../model/action';
 import type { Link } from '../chart/tree';
-import { addTo } from '../core/multimap';
+import { addTo } from '../maps';
 
 export const WILDCARD = '*';
 

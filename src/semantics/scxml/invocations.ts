@@ -8,9 +8,8 @@ import { compileActions } from '../data/actions';
 import { Effect } from '../data/effects';
 import { Evaluation } from '../data/evaluation';
 import { textValue, type Value } from '../data/value';
-import type { Actor } from '../objects/actor';
-import { readEventData } from '../objects/event-data';
-import type { Message } from '../objects/mailbox';
+import type { Message } from '../facts/message';
+import type { ObjectInstance } from '../objects/instance';
 import { deliver, sentMark } from '../objects/signals';
 
 export interface Invocation {
@@ -18,46 +17,38 @@ export interface Invocation {
   invoke: Invoke;
   id: string;
   /** Absent when a host supplies the service. */
-  child?: Actor;
+  child?: ObjectInstance;
 }
 
 /** A chart's `<invoke>` elements. A child starts at the end of the macrostep that entered its state. */
 export class Invocations {
   readonly all: Invocation[];
-  private readonly actor: Actor;
+  private readonly instance: ObjectInstance;
   private readonly due = new Map<StateNode, number>();
 
   constructor(chart: Chart) {
-    const actor = (this.actor = chart.actor);
+    const instance = (this.instance = chart.instance);
     this.all = chart.states.flatMap((state) =>
       (state.element.invokes ?? []).map((invoke, index) => ({
         state,
         invoke,
         id: invoke.name || `${state.name}.${index + 1}`,
-        child: actor.family.find(
-          (member) => member.parent === actor && member.plan.invoker?.invoke === invoke,
+        child: instance.family.find(
+          (member) => member.parent === instance && member.plan.invoker?.invoke === invoke,
         ),
       })),
     );
-    for (const { state, child, invoke } of this.all) {
+    for (const { state, child } of this.all) {
       if (child && !this.due.has(state))
-        this.due.set(state, actor.world.builder.flag(actor.name, `${state.name} must invoke`));
-      if (child) continue;
-      actor.world.builder.assume(actor.name, {
-        id: `invoke ${invoke.id}`,
-        effect: 'reading',
-        text: `The service that ${state.name} invokes (${invoke.description}) is the host's. It may finish or fail at any time, and its events come from the environment.`,
-        element: state.element.id,
-        position: invoke.position,
-      });
+        this.due.set(state, instance.builder.flag(instance.name, `${state.name} must invoke`));
     }
   }
 
-  children(): Map<string, Actor> {
+  children(): Map<string, ObjectInstance> {
     return new Map(this.all.flatMap(({ id, child }) => (child ? [[id, child]] : [])));
   }
 
-  forwardees(): Actor[] {
+  forwardees(): ObjectInstance[] {
     return this.all.flatMap(({ invoke, child }) => (child && invoke.autoforward ? [child] : []));
   }
 
@@ -78,8 +69,8 @@ export class Invocations {
   }
 
   /** Puts the child, and its own children, back as they were before they started. */
-  private cancel(child: Actor): Statement {
-    const { builder } = this.actor.world;
+  private cancel(child: ObjectInstance): Statement {
+    const { builder } = this.instance;
     return builder.callLater(`cancel invocation ${child.name}`, `cancel ${child.name}`, () => [
       ...child.family.filter(({ parent }) => parent === child).map((grandchild) => this.cancel(grandchild)),
       child.clock.stopAll(child.name),
@@ -90,15 +81,15 @@ export class Invocations {
   }
 
   /** `begin` starts a child with the given values of its data. */
-  start(begin: (child: Actor, given: Map<string, Value>) => Statement[]): Statement[] {
-    const { actor } = this;
-    const scope = { actor };
+  start(begin: (child: ObjectInstance, given: Map<string, Value>) => Statement[]): Statement[] {
+    const { instance } = this;
+    const scope = { instance };
     const startOne = ({ invoke, id, child }: Invocation): Statement[] => {
       if (!child) return [];
       const location = parseExpression(invoke.idLocation ?? '');
       const code = { text: invoke.idLocation ?? '', position: invoke.position };
       const storeId = location.ok
-        ? new Effect(scope, code).assign(location.expression, textValue(actor.world.symbols, id), code)
+        ? new Effect(scope, code).assign(location.expression, textValue(instance.context.symbols, id), code)
         : [];
       const given = new Map(
         invoke.parameters.map(({ name, value }) => [name, new Evaluation(scope, value).whole()]),
@@ -115,17 +106,22 @@ export class Invocations {
 
   /** `<finalize>` and `autoforward`, for an event that is no internal one. */
   beforeEvent({ event, sender }: Message): Statement[] {
-    const { actor } = this;
+    const { instance } = this;
     return this.all.flatMap(({ state, invoke, child }) => {
       if (!child) return [];
       const finalize =
-        sender === child.name ? compileActions(invoke.finalize, { actor, events: [event] }) : [];
-      if (finalize.length > 0) actor.world.knowledge.learn(`finalized by ${actor.name}`, event);
-      const forwarded = invoke.autoforward && child.conduct.handles(event);
+        sender === child.name ? compileActions(invoke.finalize, { instance, events: [event] }) : [];
+      if (finalize.length > 0) instance.facts.finalizedEvents.add(event);
+      const forwarded = invoke.autoforward && child.translator.handles(event);
       const forward = forwarded
         ? [
-            sentMark(actor, event, child.name, []),
-            ...deliver(actor, child, { event, sender: actor.name }, readEventData(actor, [event])),
+            sentMark(instance, event, child.name, []),
+            ...deliver(
+              instance,
+              child,
+              { event, sender: instance.name },
+              instance.eventData.readFor([event]),
+            ),
           ]
         : [];
       return when(isActive(state), [...finalize, ...forward]);
@@ -135,8 +131,8 @@ export class Invocations {
   /** True when forwarding the event would move a child. */
   childWouldReact(event: string): Term {
     return anyOf(
-      this.forwardees().map(({ conduct }) =>
-        and(not(conduct.finished()), conduct.wouldReact?.(event) ?? FALSE),
+      this.forwardees().map(({ translator }) =>
+        and(not(translator.finished()), translator.wouldReact?.(event) ?? FALSE),
       ),
     );
   }

@@ -12,11 +12,11 @@ import {
   type Link,
   type StateNode,
 } from '../chart/tree';
-import { addTo } from '../core/multimap';
-import { certain, conjunction, isFree, type Condition } from '../data/guards';
-import type { Actor } from '../objects/actor';
-import type { Reaction } from '../objects/conduct';
+import { certain, conjunction, isFree, type Condition } from '../data/condition';
+import { addTo } from '../maps';
 import { readsEventData } from '../objects/dispatch';
+import type { ObjectInstance } from '../objects/instance';
+import type { Reaction } from '../objects/translator';
 
 /** A transition that the event matches. */
 export interface Candidate {
@@ -129,30 +129,29 @@ function loneTransitions(configuration: Configuration, candidates: Candidate[]):
 
 /** One reaction for each transition where at most one can fire and the guards are plain, and else one for them all. */
 export function microsteps(
-  actor: Actor,
+  instance: ObjectInstance,
   configuration: Configuration,
   name: string,
   candidates: Candidate[],
+  flagOf: (link: Link) => number,
 ): Reaction[] {
   const plain = candidates.every(
-    ({ guard }) => guard.prepare.length === 0 && !isFree(guard) && !readsEventData(actor, guard.value),
+    ({ guard }) => guard.prepare.length === 0 && !isFree(guard) && !readsEventData(instance, guard.value),
   );
   if (plain && !anyOrthogonal(candidates.map(({ source }) => source)))
     return loneTransitions(configuration, candidates);
 
-  const { builder } = actor.world;
+  const { builder } = instance;
   const flags = new Map<Link, number>();
   const selection: Statement[] = [];
   const selected = selectTransitions(candidates, ({ link }, condition) => {
-    const flag = builder.once(`takes ${actor.name} ${link.order}`, () =>
-      builder.flag(actor.name, `takes ${describeLink(link)}`, 'scratch'),
-    );
+    const flag = flagOf(link);
     flags.set(link, flag);
     selection.push(...condition.prepare, assign(flag, condition.value));
     return read(flag);
   });
   const body = [...selection, ...removeConflicts(selected, flags), ...fire(configuration, selected)];
-  const call = builder.call(`microstep ${actor.name} ${name}`, `react to ${name}`, () => body);
+  const call = builder.call(`microstep ${instance.name} ${name}`, `react to ${name}`, () => body);
   const guard = anyOf(candidates.map(({ source, guard }) => and(isActive(source), guard.may)));
   return isFalse(guard)
     ? []

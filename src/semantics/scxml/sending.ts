@@ -6,9 +6,9 @@ import { didYouMean } from '../../source/suggestion';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, FALSE, read, TRUE, type Term } from '../../system/term';
-import { eitherOr } from '../core/choice';
 import { Effect } from '../data/effects';
-import { Evaluation, type Scope } from '../data/evaluation';
+import { Evaluation } from '../data/evaluation';
+import type { Scope } from '../data/scope';
 import { Slot } from '../data/slot';
 import {
   compoundValue,
@@ -18,11 +18,13 @@ import {
   UNKNOWN_VALUE,
   type Value,
 } from '../data/value';
+import { eitherOr } from '../emit/choice';
+import type { CodeSite } from '../facts/solver';
+import { UNDEFINED } from '../facts/symbols';
 import { ENVIRONMENT } from '../lowered';
-import type { Actor } from '../objects/actor';
 import type { Timer } from '../objects/clock';
 import { answerEvent, arrival } from '../objects/dispatch';
-import { bindEventData } from '../objects/event-data';
+import type { ObjectInstance } from '../objects/instance';
 import type { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import type { Invocations } from './invocations';
@@ -30,10 +32,9 @@ import type { Invocations } from './invocations';
 interface DelayedEvent {
   event: string;
   id?: string;
-  receivers: Actor[];
+  receivers: ObjectInstance[];
   timer: Timer;
   data: Slot;
-  hasData: boolean;
   /** It was sent again while pending, so earlier copies are still on their way. */
   stray: number;
 }
@@ -49,29 +50,33 @@ export function payloadOf(values: NamedValue[], scope: Scope): Value {
   );
 }
 
+/** Earlier copies keep no data of their own. */
+function strayData({ data }: DelayedEvent): Value {
+  return data.possibilities().tags.every((tag) => tag === UNDEFINED) ? UNDEFINED_VALUE : UNKNOWN_VALUE;
+}
+
 /** A chart's `<raise>`, `<send>` and `<cancel>`. */
 export class Sending {
   private readonly delayed = new Map<string, DelayedEvent>();
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: ObjectInstance,
     private readonly internalQueue: Mailbox,
     private readonly invocations: Invocations,
   ) {}
 
   raise(event: string, data: Value = UNDEFINED_VALUE): Statement[] {
-    const { actor } = this;
-    if (!actor.conduct.handles(event)) return [sentMark(actor, event, ENVIRONMENT, [])];
-    actor.world.knowledge.learn(`sent to ${actor.name}`, event);
+    const { instance } = this;
+    if (!instance.translator.handles(event)) return [sentMark(instance, event, ENVIRONMENT, [])];
+    instance.facts.sentEvents.add(event);
     return [
-      sentMark(actor, event, actor.name, []),
+      sentMark(instance, event, instance.name, []),
       ...this.internalQueue.post({ event, origin: 'own' }, data),
     ];
   }
 
   send(action: SendAction, scope: Scope): Statement[] {
     const data = payloadOf(action.payload, scope);
-    if (typeof action.event !== 'string') this.actor.world.knowledge.learn('computed events', 'some');
     const id =
       action.id ??
       (action.idLocation && `${action.idLocation} ${action.position?.line}:${action.position?.column}`);
@@ -79,7 +84,11 @@ export class Sending {
     const code = { text: action.idLocation ?? '', position: action.position };
     const storeId =
       location?.ok && id
-        ? new Effect(scope, code).assign(location.expression, textValue(this.actor.world.symbols, id), code)
+        ? new Effect(scope, code).assign(
+            location.expression,
+            textValue(this.instance.context.symbols, id),
+            code,
+          )
         : [];
     const sends = this.forEachText(action.type, scope, (type) =>
       this.forEachText(action.event, scope, (event) =>
@@ -92,7 +101,7 @@ export class Sending {
           const doubt = this.doubt(action, scope, event, target, toHost);
           const sent = this.forEachText(action.delay, scope, (text) => {
             const delay = text === '' ? 0 : parseDuration(text ?? '?');
-            const unseen = receivers.length === 0 && !this.actor.world.mentions.has(event);
+            const unseen = receivers.length === 0 && !this.instance.context.mentions.has(event);
             return delay === 0 || unseen
               ? this.dispatch(event, receivers, data)
               : this.schedule({ event, id, receivers }, delay, data);
@@ -114,8 +123,8 @@ export class Sending {
 
   /** Withdraws the delayed events with this id, or all of them. */
   stop(id?: string): Statement {
-    const { name, world, clock } = this.actor;
-    return world.builder.callLater(
+    const { name, clock, builder } = this.instance;
+    return builder.callLater(
       `cancel ${name} ${id === undefined ? '' : `#${id}`}`,
       `cancel ${id ?? 'all'}`,
       () =>
@@ -125,30 +134,51 @@ export class Sending {
     );
   }
 
+  /** What the arrival of each delayed event adds to the facts. */
+  expirySite(): CodeSite {
+    return () => {
+      for (const key of this.instance.facts.delayedSends.items()) {
+        const pending = this.delayed.get(key)!;
+        for (const data of [pending.data.read(), strayData(pending)]) this.handOver(pending, data, []);
+      }
+    };
+  }
+
+  /** Sends a delayed event on, or makes it the chart's own current event. `after` runs once its data has been read. */
+  private handOver({ event, receivers }: DelayedEvent, data: Value, after: Statement[]): Statement[] {
+    const { instance } = this;
+    if (!receivers.includes(instance)) return [...this.dispatch(event, receivers, data), ...after];
+    return [
+      ...instance.eventData.bind(event, data),
+      ...after,
+      ...arrival(instance, { event, origin: 'own' }, instance.name),
+    ];
+  }
+
   addCommands(): void {
-    const { actor } = this;
-    const { builder } = actor.world;
+    const { instance } = this;
+    const { builder } = instance;
     builder.later(() => {
       for (const pending of this.delayed.values()) {
         const { timer, stray, event } = pending;
         this.expiry(
           pending,
-          actor.clock.due(timer),
-          [actor.clock.fire(timer)],
+          instance.clock.due(timer),
+          [instance.clock.fire(timer)],
           pending.data.read(),
           pending.data.clear(),
         );
-        const assumed = builder.assume(actor.name, {
-          id: `stray ${actor.name} ${event}`,
-          effect: 'adds-runs',
+        const assumed = builder.overApproximate(instance.name, {
+          id: `stray ${instance.name} ${event}`,
+          kind: 'timer-copies',
           text: `${event} can be sent again before its delay is over. The earlier copies may then arrive at any time, and their number is not counted.`,
         });
-        const lastCopy = eitherOr(actor, `more ${event}`, [assign(stray, FALSE)], []);
+        const lastCopy = eitherOr(instance, `more ${event}`, [assign(stray, FALSE)], []);
         this.expiry(
           pending,
           read(stray),
-          [builder.mark(assumed), actor.clock.outsideEvent(), ...lastCopy],
-          pending.hasData ? UNKNOWN_VALUE : UNDEFINED_VALUE,
+          [assumed, instance.clock.outsideEvent(), ...lastCopy],
+          strayData(pending),
           [],
           'an earlier ',
         );
@@ -157,41 +187,28 @@ export class Sending {
   }
 
   private expiry(
-    { event, receivers, timer }: DelayedEvent,
+    pending: DelayedEvent,
     due: Term,
     before: Statement[],
     data: Value,
     after: Statement[],
     prefix = '',
   ): void {
-    const { actor } = this;
+    const { instance } = this;
+    const { event, receivers, timer } = pending;
     const name = `${prefix}${event} is due`;
-    const guard = and(due, actor.quiet());
-    const expire = [
-      actor.world.builder.mark({ kind: 'timedOut', object: actor.name, label: event }),
+    const guard = and(due, instance.quiet());
+    const prelude = [
+      instance.builder.mark({ kind: 'timedOut', object: instance.name, label: event }),
       ...before,
+      ...this.handOver(pending, data, after),
     ];
     const meaning = { cause: 'timer', event, delay: timer.delay } as const;
     const fairness = `timer ${prefix}${timer.name}`;
-    if (!receivers.includes(actor)) {
-      actor.command(
-        name,
-        guard,
-        [...expire, ...this.dispatch(event, receivers, data), ...after],
-        meaning,
-        fairness,
-      );
-      return;
-    }
-    const prelude = [
-      ...expire,
-      ...bindEventData(actor, event, data),
-      ...after,
-      ...arrival(actor, { event, origin: 'own' }, actor.name),
-    ];
+    if (!receivers.includes(instance)) return instance.command(name, guard, prelude, meaning, fairness);
     answerEvent(
-      actor,
-      { name, guard, prelude, reactions: actor.conduct.reactions(event), unhandled: [] },
+      instance,
+      { name, guard, prelude, reactions: instance.translator.reactions(event), unhandled: [] },
       meaning,
       fairness,
     );
@@ -202,19 +219,18 @@ export class Sending {
     delay: number | undefined,
     data: Value,
   ): Statement[] {
-    const { name, world, clock } = this.actor;
+    const { name, clock, facts, builder } = this.instance;
     const key = JSON.stringify([what.event, what.id, what.receivers.map((receiver) => receiver.name), delay]);
     const label = `${what.event}${delay === undefined ? '' : ` ${delay} ms`}`;
     const pending = this.delayed.get(key) ?? {
       ...what,
       timer: clock.timer(name, label, delay),
-      data: new Slot(world, name, `data of timer ${this.delayed.size + 1}`),
-      hasData: false,
-      stray: world.builder.flag(name, `earlier ${label}`),
+      data: new Slot(this.instance, `data of timer ${key}`),
+      stray: builder.flag(name, `earlier ${label}`),
     };
     this.delayed.set(key, pending);
-    pending.hasData ||= data !== UNDEFINED_VALUE;
-    for (const receiver of what.receivers) world.knowledge.learn(`sent to ${receiver.name}`, what.event);
+    facts.delayedSends.add(key);
+    for (const receiver of what.receivers) receiver.facts.sentEvents.add(what.event);
     return [
       ...when(read(pending.timer.running), [assign(pending.stray, TRUE)]),
       ...pending.data.write(data),
@@ -222,35 +238,36 @@ export class Sending {
     ];
   }
 
-  private dispatch(event: string, receivers: Actor[], data: Value): Statement[] {
-    const { actor } = this;
-    if (receivers.length === 0) return [sentMark(actor, event, ENVIRONMENT, [])];
+  private dispatch(event: string, receivers: ObjectInstance[], data: Value): Statement[] {
+    const { instance } = this;
+    if (receivers.length === 0) return [sentMark(instance, event, ENVIRONMENT, [])];
     return receivers.flatMap((receiver) => {
-      const sender = receiver !== actor && receiver.family === actor.family ? actor.name : undefined;
+      const sender = receiver !== instance && receiver.family === instance.family ? instance.name : undefined;
       return [
-        sentMark(actor, event, receiver.name, []),
-        ...deliver(actor, receiver, { event, sender }, data),
+        sentMark(instance, event, receiver.name, []),
+        ...deliver(instance, receiver, { event, sender }, data),
       ];
     });
   }
 
   /** An event that names no chart, and that its sender ignores, goes to the other charts that wait for it. */
-  private receivers(event: string, target: string | undefined): Actor[] {
-    const { actor } = this;
-    const accepting = (chart: Actor | undefined): Actor[] => (chart?.conduct.handles(event) ? [chart] : []);
+  private receivers(event: string, target: string | undefined): ObjectInstance[] {
+    const { instance } = this;
+    const accepting = (chart: ObjectInstance | undefined): ObjectInstance[] =>
+      chart?.translator.handles(event) ? [chart] : [];
     if (target === '#_parent')
-      return actor.parent && actor.plan.invoker?.invoke.finalize.length
-        ? [actor.parent]
-        : accepting(actor.parent);
+      return instance.parent && instance.plan.invoker?.invoke.finalize.length
+        ? [instance.parent]
+        : accepting(instance.parent);
     const name = target?.replace(/^#_(scxml_)?/, '');
     const named =
-      name === undefined
-        ? undefined
-        : (this.invocations.children().get(name) ?? actor.world.actors.get(name));
+      name === undefined ? undefined : (this.invocations.children().get(name) ?? instance.peers.get(name));
     if (named) return accepting(named);
-    if (target === '' && actor.conduct.handles(event)) return [actor];
+    if (target === '' && instance.translator.handles(event)) return [instance];
     if (target?.startsWith('#_') && !target.startsWith('#_scxml_')) return [];
-    return actor.world.receiversOf(event).filter((other) => other.family !== actor.family && !other.parent);
+    return instance.peers
+      .receiversOf(event)
+      .filter((other) => other.family !== instance.family && !other.parent);
   }
 
   /** What is assumed of a send that may not go where its author meant it to. */
@@ -261,9 +278,9 @@ export class Sending {
     target: string | undefined,
     toHost: boolean,
   ): Statement[] {
-    const { name, conduct, world } = this.actor;
+    const { name, translator, builder } = this.instance;
     if (target === undefined)
-      return conduct.handles(event)
+      return translator.handles(event)
         ? this.unreadable(action, scope, `${event} to a target that is not known`)
         : [];
     if (toHost || !target.startsWith('#') || target.startsWith('#_scxml_')) return [];
@@ -271,15 +288,15 @@ export class Sending {
       'internal',
       'parent',
       ...this.invocations.all.map(({ id }) => id),
-      ...world.actors.keys(),
+      ...this.instance.peers.keys(),
     ];
     const known = sessions.map((session) => `#_${session}`);
     if (known.includes(target)) return [];
     const { position } = action;
     const text = `No chart is called "${target}", so ${event} is taken as an output. An interpreter may raise an error instead, and skip the actions after it.${didYouMean(target, known)}`;
-    world.builder.report({ severity: 'warning', code: 'unknown-target', message: text, position });
+    builder.report({ severity: 'warning', code: 'unknown-target', message: text, position });
     const id = `target ${target} of ${event}`;
-    return [world.builder.mark(world.builder.assume(name, { id, effect: 'hides-runs', text, position }))];
+    return [builder.assume(name, { id, kind: 'unknown-target', text, position })];
   }
 
   private unreadable(action: SendAction, scope: Scope, what: string): Statement[] {
@@ -296,7 +313,7 @@ export class Sending {
     then: (text: string | undefined) => Statement[],
   ): Statement[] {
     if (typeof attribute !== 'object') return then(attribute ?? '');
-    const cases = textCases(this.actor.world.symbols, new Evaluation(scope, attribute).whole());
+    const cases = textCases(this.instance.context.symbols, new Evaluation(scope, attribute).whole());
     return cases.flatMap(({ when: applies, text }) => when(applies, then(text)));
   }
 }

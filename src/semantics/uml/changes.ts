@@ -1,11 +1,13 @@
 import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
-import { assign } from '../../system/statement';
+import { assign, when } from '../../system/statement';
 import { and, anyOf, FALSE, isFalse, not, read, TRUE, type Term } from '../../system/term';
 import { isActive, type StateNode } from '../chart/tree';
-import { isFree, type Condition } from '../data/guards';
-import type { Actor } from '../objects/actor';
+import { isFree, type Condition } from '../data/condition';
+import { compileGuard } from '../data/guards';
+import type { CodeSite } from '../facts/solver';
 import { answerEvent } from '../objects/dispatch';
+import type { ObjectInstance } from '../objects/instance';
 
 interface Change {
   trigger: Extract<Trigger, { kind: 'change' }>;
@@ -18,16 +20,16 @@ interface Change {
 export class Changes {
   private readonly byEvent = new Map<string, Change>();
 
-  constructor(private readonly actor: Actor) {}
+  constructor(private readonly instance: ObjectInstance) {}
 
   add(source: StateNode, triggers: Trigger[]): void {
-    const { name, world } = this.actor;
+    const { name, builder } = this.instance;
     for (const trigger of triggers.filter((candidate) => candidate.kind === 'change')) {
       const event = triggerLabel(trigger);
       const change = this.byEvent.get(event) ?? {
         trigger,
         sources: new Set(),
-        pending: world.builder.flag(name, event),
+        pending: builder.flag(name, event),
       };
       this.byEvent.set(event, change);
       change.sources.add(source);
@@ -43,7 +45,11 @@ export class Changes {
   }
 
   private condition({ trigger }: Change): Condition {
-    return this.actor.guards.compile(trigger.condition, { actor: this.actor });
+    return compileGuard(trigger.condition, { instance: this.instance });
+  }
+
+  codeSites(): CodeSite[] {
+    return [...this.byEvent.values()].map((change) => () => this.condition(change));
   }
 
   /** When the outside world may make the condition true: only where the model cannot evaluate it. */
@@ -55,29 +61,36 @@ export class Changes {
 
   /** An event occurs in whichever object's step makes its condition true while a state waits for it. */
   addCommands(mayHandle: Term): void {
-    const { actor } = this;
-    const { builder } = actor.world;
+    const { instance } = this;
+    const { builder } = instance;
     for (const [event, change] of this.byEvent) {
       const { must } = this.condition(change);
       if (isFalse(must)) continue;
-      builder.assume(actor.name, {
-        id: 'change events',
-        effect: 'reading',
-        text: 'A "when" transition is triggered as its condition becomes true, and also when its state is entered with the condition true already.',
+      const onlyOnChange = builder.otherReading({
+        id: `change ${instance.name} ${event}`,
+        kind: 'when-on-entry',
+        text: `"${event}" is also triggered when its state is entered with the condition true already.`,
+        object: instance.name,
+        position: change.trigger.condition.position,
       });
+      const occur = [assign(change.pending, TRUE)];
       for (const source of change.sources) {
         builder.watches.push({
-          owner: actor.name,
-          condition: and(isActive(source), must),
-          onRise: [assign(change.pending, TRUE)],
+          owner: instance.name,
+          condition: onlyOnChange ? must : and(isActive(source), must),
+          onRise: onlyOnChange ? when(isActive(source), occur) : occur,
         });
       }
       // Another object may have made the change, at a time that this one's clock knows nothing of.
-      const prelude = [assign(change.pending, FALSE), actor.guards.forget(), actor.clock.outsideEvent()];
+      const prelude = [
+        assign(change.pending, FALSE),
+        instance.freeGuards.forget(),
+        instance.clock.outsideEvent(),
+      ];
       const guard = and(read(change.pending), mayHandle);
       answerEvent(
-        actor,
-        { name: event, guard, prelude, reactions: actor.conduct.reactions(event), unhandled: [] },
+        instance,
+        { name: event, guard, prelude, reactions: instance.translator.reactions(event), unhandled: [] },
         { cause: 'internal' },
         event,
       );

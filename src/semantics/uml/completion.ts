@@ -1,34 +1,59 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, FALSE, not, read, TRUE, type Term } from '../../system/term';
-import { doActivity } from '../activity/embedded';
+import type { DoActivity, EmbeddedActivities } from '../activity/embedded';
 import { isActive, type Chart, type RegionNode, type StateNode } from '../chart/tree';
 import { compileActions } from '../data/actions';
-import type { Actor } from '../objects/actor';
+import type { CodeSite } from '../facts/solver';
+import { entryOf } from '../maps';
+import type { ObjectInstance } from '../objects/instance';
 
 /** When states are complete (UML 2.5.1, 14.2.3.8.3): their `do` has ended and their regions are in final states. */
 export class Completion {
-  private readonly actor: Actor;
+  private readonly instance: ObjectInstance;
   /** The active state of the region has completed, and its completion event has not been handled. */
   private readonly pending = new Map<RegionNode, number>();
   /** The `do` of the state, or an inside that is not at hand, is still running. */
   private readonly busy = new Map<StateNode, number>();
+  private readonly doActivities = new Map<StateNode, DoActivity>();
+  private readonly works = new Map<StateNode, { start: Statement[]; stop: Statement[] }>();
 
   /** `awaited` are the states with a transition that has no trigger. In a sketch those are free moves, with no event. */
   constructor(
     chart: Chart,
     private readonly awaited: Set<StateNode>,
     private readonly sketch: boolean,
+    activities: EmbeddedActivities,
   ) {
-    const actor = (this.actor = chart.actor);
-    const { builder } = actor.world;
+    const instance = (this.instance = chart.instance);
+    const { builder } = instance;
     for (const state of chart.states) {
       const { region, element, insideMissing, name } = state;
       if (!sketch && awaited.has(state) && !this.pending.has(region!))
-        this.pending.set(region!, builder.flag(actor.name, `${region!.name} completed`));
+        this.pending.set(region!, builder.flag(instance.name, `${region!.name} completed`));
       if (element.doActivity.length > 0 || (insideMissing && awaited.has(state)))
-        this.busy.set(state, builder.flag(actor.name, `${name} is busy`));
+        this.busy.set(state, builder.flag(instance.name, `${name} is busy`));
+      const [first, ...others] = element.doActivity;
+      const running =
+        first?.kind === 'activity' &&
+        others.length === 0 &&
+        activities.doActivity(first.activity, () => this.onFinish(state));
+      if (running) this.doActivities.set(state, running);
     }
+  }
+
+  codeSites(): CodeSite[] {
+    const { instance } = this;
+    return [...this.busy.keys()].flatMap(
+      (state) =>
+        this.doActivities.get(state)?.execution.codeSites() ?? [
+          () => compileActions(state.element.doActivity, { instance }),
+        ],
+    );
+  }
+
+  private onFinish(state: StateNode): Statement[] {
+    return [assign(this.busy.get(state)!, FALSE), ...this.announce(state)];
   }
 
   anyPending(): Term {
@@ -87,28 +112,27 @@ export class Completion {
   }
 
   private work(state: StateNode, busy: number): { start: Statement[]; stop: Statement[] } {
-    const { actor } = this;
-    return actor.world.builder.once(`work ${busy}`, () => {
-      const onFinish = [assign(busy, FALSE), ...this.announce(state)];
-      const actions = state.element.doActivity;
-      const [first] = actions;
-      if (actions.length === 1 && first.kind === 'activity') {
-        const { start, stop } = doActivity({ actor }, first.activity, onFinish);
-        return { start: [assign(busy, TRUE), ...start], stop };
+    const { instance } = this;
+    return entryOf(this.works, state, () => {
+      const running = this.doActivities.get(state);
+      if (running) {
+        const { execution, ending } = running;
+        execution.build();
+        return { start: [assign(busy, TRUE), ...execution.start(), ending], stop: execution.stop() };
       }
-      const body = compileActions(actions, { actor });
+      const body = compileActions(state.element.doActivity, { instance });
       // Work that changes nothing, and that nothing waits for, needs no step of its own.
       const idle = body.every(
-        (statement) => statement.kind === 'mark' || statement === actor.guards.forget(),
+        (statement) => statement.kind === 'mark' || statement === instance.freeGuards.forget(),
       );
       if (idle && !state.insideMissing && (this.sketch || !this.awaited.has(state)))
         return { start: body, stop: [] };
-      const guard = and(read(busy), actor.conduct.ready());
+      const guard = and(read(busy), instance.translator.ready());
       const cause = state.insideMissing ? 'environment' : 'free';
-      actor.command(
+      instance.command(
         `${state.name} finishes its work`,
         guard,
-        [actor.guards.forget(), ...body, ...onFinish],
+        [instance.freeGuards.forget(), ...body, ...this.onFinish(state)],
         { cause },
         state.insideMissing ? undefined : `work in ${state.name}`,
       );

@@ -90,7 +90,7 @@ function single(link: Link, source: StateNode): Compound {
 }
 
 export function compoundsOf(chart: Chart): Compound[] {
-  const { builder } = chart.actor.world;
+  const { builder } = chart.instance;
   const joins = new Map(chart.pseudostates.map((node) => [node as ChartNode, joinGroups(node)]));
   const innerSegments = (node: ChartNode): Link[] =>
     segmentsInto(node).filter(({ source }) => feedsJoin(source));

@@ -17,13 +17,17 @@ import {
   type RegionNode,
   type StateNode,
 } from '../chart/tree';
-import type { SystemBuilder } from '../core/builder';
-import { chooseAmong } from '../core/choice';
 import { compileActions } from '../data/actions';
-import type { Scope } from '../data/evaluation';
-import { certain, conjunction, isElse, isFree, type Condition } from '../data/guards';
-import type { Actor } from '../objects/actor';
+import { certain, conjunction, isFree, type Condition } from '../data/condition';
+import { compileGuard, isElse } from '../data/guards';
+import type { Scope } from '../data/scope';
+import type { SystemBuilder } from '../emit/builder';
+import { chooseAmong } from '../emit/choice';
+import type { CodeSite } from '../facts/solver';
+import { entryOf } from '../maps';
+import type { ObjectInstance } from '../objects/instance';
 import { isFork } from './compounds';
+import { loopHeadsOf } from './loop-heads';
 
 interface Decision {
   /** Picks the way on. Its value is false when there is none. */
@@ -59,16 +63,16 @@ export class Paths {
   readonly configuration: Configuration;
   /** A step that comes to one of these pseudostates stops, and a further command goes on from there. */
   readonly loopHeads = new Map<PseudoNode, number>();
-  private readonly actor: Actor;
+  private readonly instance: ObjectInstance;
   private readonly builder: SystemBuilder;
-  private readonly underway = new Set<string>();
+  private readonly decisions = new Map<PseudoNode, Decision>();
 
   constructor(
     private readonly chart: Chart,
     private readonly rules: PathRules,
   ) {
-    const actor = (this.actor = chart.actor);
-    this.builder = actor.world.builder;
+    const instance = (this.instance = chart.instance);
+    this.builder = instance.builder;
     const leaves = ({ source, targets }: Link): boolean =>
       source.kind === 'pseudo' &&
       !!source.region &&
@@ -82,15 +86,22 @@ export class Paths {
       remembers: ({ element }) => element.kind !== 'final',
       entryMayLeave: chart.links.some(leaves),
     });
-    const heads = actor.world.knowledge.facts(`loops of ${actor.name}`).map(Number);
-    for (const node of chart.pseudostates.filter(({ order }) => heads.includes(order))) {
-      this.loopHeads.set(node, this.builder.flag(actor.name, `is at ${node.name}`));
+    for (const node of loopHeadsOf(chart)) {
+      this.loopHeads.set(node, this.builder.flag(instance.name, `is at ${node.name}`));
     }
+  }
+
+  /** The effects of all transitions, and the guards of those that leave a pseudostate. */
+  codeSites(): CodeSite[] {
+    return this.chart.links.map((link) => () => {
+      compileActions(link.element.effect, this.rules.scopeOf(link));
+      if (link.source.kind === 'pseudo') this.guardOf(link, link.source);
+    });
   }
 
   /** Marks a transition as fired and runs its effect. */
   effect(link: Link): Statement {
-    return this.builder.call(`effect ${this.actor.name} ${link.order}`, describeLink(link), () => [
+    return this.builder.call(`effect ${this.instance.name} ${link.order}`, describeLink(link), () => [
       { kind: 'mark', mark: this.configuration.firedMark(link) },
       ...compileActions(link.element.effect, this.rules.scopeOf(link)),
     ]);
@@ -167,22 +178,10 @@ export class Paths {
     return early && node.outgoing.length > 0 && !this.loopHeads.has(node) && !isFork(node);
   }
 
-  /** Runs `make`, unless the same is being made further out: then the pseudostates form a loop. */
-  private outsideLoops<T>(key: string, node: PseudoNode, make: () => T, inLoop: T): T {
-    if (this.underway.has(key)) {
-      this.actor.world.knowledge.learn(`loops of ${this.actor.name}`, String(node.order));
-      return inLoop;
-    }
-    this.underway.add(key);
-    const result = make();
-    this.underway.delete(key);
-    return result;
-  }
-
   private decision(node: PseudoNode): Decision {
-    const key = `decide ${this.actor.name} ${node.order}`;
-    const open = { condition: certain(TRUE), taken: () => FALSE };
-    return this.outsideLoops(key, node, () => this.builder.once(key, () => this.decide(node, key)), open);
+    return entryOf(this.decisions, node, () =>
+      this.decide(node, `decide ${this.instance.name} ${node.order}`),
+    );
   }
 
   private guardOf(link: Link, node: PseudoNode): Condition {
@@ -199,7 +198,7 @@ export class Paths {
       );
     }
     const code = guard ?? (isBranch && label ? { text: label, position } : undefined);
-    return this.actor.guards.compile(code, this.rules.scopeOf(link), { kept: true, at: `${node.order}` });
+    return compileGuard(code, this.rules.scopeOf(link), { kept: true, at: `${node.order}` });
   }
 
   private decide(node: PseudoNode, key: string): Decision {
@@ -225,7 +224,7 @@ export class Paths {
       ...fallbacks.map((_, index) => conjunction([nothingElse, onward[guarded.length + index]])),
     );
     const open = fallbacks.length > 0 ? conditions.map(({ value }) => value) : withWayOut(conditions);
-    const { statements, variable } = chooseAmong(this.actor, `way from ${node.name}`, open);
+    const { statements, variable } = chooseAmong(this.instance, `way from ${node.name}`, open);
     const call = this.builder.call(key, `decide at ${node.name}`, () => [
       ...conditions.flatMap(({ prepare }) => prepare),
       ...statements,
@@ -247,13 +246,8 @@ export class Paths {
   }
 
   leave(node: PseudoNode): Statement[] {
-    const key = `leave ${this.actor.name} ${node.order}`;
-    return this.outsideLoops(
-      key,
-      node,
-      () => [this.builder.call(key, `from ${node.name}`, () => this.onward(node))],
-      [],
-    );
+    const key = `leave ${this.instance.name} ${node.order}`;
+    return [this.builder.call(key, `from ${node.name}`, () => this.onward(node))];
   }
 
   private onward(node: PseudoNode): Statement[] {
@@ -297,7 +291,7 @@ export class Paths {
     if (condition.may === TRUE) return [...condition.prepare, ...go];
     const failure = this.builder.mark({
       kind: 'assertion',
-      object: this.actor.name,
+      object: this.instance.name,
       code: 'no-way-out',
       subject: `There is always a way out of ${name}`,
       element: element.id,
@@ -309,14 +303,14 @@ export class Paths {
   private enterByDefault(region: RegionNode): Statement[] {
     const history = region.pseudostates.find((node) => isHistory(node) && node.incoming.length === 0);
     if (!history || !region.parent.region) return this.initialEntry(region);
-    this.builder.assume('', {
+    const unused = this.builder.otherReading({
       id: `history ${history.element.id}`,
-      effect: 'reading',
+      kind: 'unconnected-history',
       text: `No transition leads to the history in ${region.parent.name}, so it applies whenever ${region.parent.name} is entered.`,
       element: history.element.id,
       position: history.element.position,
     });
-    return this.arriveAt(history);
+    return unused ? this.initialEntry(region) : this.arriveAt(history);
   }
 
   /** `from` is a history with nothing to return to, which must not be come to again. */
@@ -343,7 +337,7 @@ export class Paths {
           `${parent.name || 'The machine'} has several initial states, so it may start at any of them.`,
         );
       const { statements, variable } = chooseAmong(
-        this.actor,
+        this.instance,
         `start of ${region.name}`,
         starts.map(() => TRUE),
       );

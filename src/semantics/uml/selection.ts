@@ -10,11 +10,11 @@ import {
   type ChartNode,
   type StateNode,
 } from '../chart/tree';
-import { eitherOr } from '../core/choice';
-import type { Condition } from '../data/guards';
-import type { Actor } from '../objects/actor';
-import type { Reaction } from '../objects/conduct';
+import type { Condition } from '../data/condition';
+import { eitherOr } from '../emit/choice';
 import { readsEventData } from '../objects/dispatch';
+import type { ObjectInstance } from '../objects/instance';
+import type { Reaction } from '../objects/translator';
 import type { Compound } from './compounds';
 import { commonRegion, withWayOut } from './paths';
 
@@ -60,14 +60,19 @@ function startingWithin(states: StateNode[], options: Option[]): Map<StateNode, 
   return within;
 }
 
-function conflictMark(actor: Actor, occasion: Occasion, first: Compound, second: Compound): Statement[] {
+function conflictMark(
+  instance: ObjectInstance,
+  occasion: Occasion,
+  first: Compound,
+  second: Compound,
+): Statement[] {
   if (occasion.choiceIntended) return [];
   const { id, position } = first.links[0].element;
-  const subject = `In ${actor.name}, ${first.name} and ${second.name} are both enabled ${occasion.name}, and either may fire.`;
+  const subject = `In ${instance.name}, ${first.name} and ${second.name} are both enabled ${occasion.name}, and either may fire.`;
   return [
-    actor.world.builder.mark({
+    instance.builder.mark({
       kind: 'warning',
-      object: actor.name,
+      object: instance.name,
       code: 'conflict',
       subject,
       element: id,
@@ -76,7 +81,7 @@ function conflictMark(actor: Actor, occasion: Occasion, first: Compound, second:
   ];
 }
 
-export function reactionsOf(actor: Actor, occasion: Occasion, given: Option[]): Reaction[] {
+export function reactionsOf(instance: ObjectInstance, occasion: Occasion, given: Option[]): Reaction[] {
   const options = given.filter(({ enabled }) => !isFalse(enabled.may));
   const sources = options.flatMap(({ compound }) => compound.sources);
   const within = startingWithin(sources, options);
@@ -85,11 +90,11 @@ export function reactionsOf(actor: Actor, occasion: Occasion, given: Option[]): 
       within.get(source)!.filter((other) => !other.compound.sources.includes(source)),
     );
   const plain = options.every(
-    ({ enabled }) => enabled.prepare.length === 0 && !readsEventData(actor, enabled.value),
+    ({ enabled }) => enabled.prepare.length === 0 && !readsEventData(instance, enabled.value),
   );
   if (options.length === 0) return [];
   if (!plain || (options.length > 1 && anyOrthogonal(sources)))
-    return [together(actor, occasion, options, inner)];
+    return [together(instance, occasion, options, inner)];
 
   return options.map((option) => {
     const { compound, enabled, fire } = option;
@@ -98,7 +103,9 @@ export function reactionsOf(actor: Actor, occasion: Occasion, given: Option[]): 
       .filter((other) => other.compound.sources[0] === compound.sources[0]);
     const conflicts = rivals
       .slice(rivals.indexOf(option) + 1)
-      .flatMap((rival) => when(rival.enabled.value, conflictMark(actor, occasion, compound, rival.compound)));
+      .flatMap((rival) =>
+        when(rival.enabled.value, conflictMark(instance, occasion, compound, rival.compound)),
+      );
     const guard = and(enabled.value, ...inner(option).map((other) => not(other.enabled.value)));
     return { name: compound.name, guard, body: () => [...conflicts, ...fire] };
   });
@@ -106,14 +113,17 @@ export function reactionsOf(actor: Actor, occasion: Occasion, given: Option[]): 
 
 /** One reaction that picks a maximal set of transitions with no conflict, and fires them in document order. */
 function together(
-  actor: Actor,
+  instance: ObjectInstance,
   occasion: Occasion,
   options: Option[],
   inner: (option: Option) => Option[],
 ): Reaction {
-  const { builder } = actor.world;
+  const { builder } = instance;
   const flags = new Map(
-    options.map((option) => [option, builder.flag(actor.name, `takes ${option.compound.name}`, 'scratch')]),
+    options.map((option) => [
+      option,
+      builder.flag(instance.name, `takes ${option.compound.name}`, 'scratch'),
+    ]),
   );
   const taken = (option: Option): Term => read(flags.get(option)!);
   const drop = (option: Option): Statement => assign(flags.get(option)!, FALSE);
@@ -144,10 +154,10 @@ function together(
     const isCertain = ({ enabled }: Option): boolean => enabled.prepare.length === 0;
     const conflicts = rivals
       .filter((rival) => isCertain(option) && isCertain(rival))
-      .flatMap((rival) => when(taken(rival), conflictMark(actor, occasion, compound, rival.compound)));
+      .flatMap((rival) => when(taken(rival), conflictMark(instance, occasion, compound, rival.compound)));
     return when(and(taken(option), anyOf(rivals.map(taken))), [
       ...conflicts,
-      ...eitherOr(actor, compound.name, rivals.map(drop), [drop(option)]),
+      ...eitherOr(instance, compound.name, rivals.map(drop), [drop(option)]),
     ]);
   });
 

@@ -4,9 +4,11 @@ import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, FALSE, not, or, TRUE, type Term } from '../../system/term';
 import { branchesOf, type Branch } from '../activity/branches';
+import type { CodeSite } from '../facts/solver';
 import { ENVIRONMENT, type Place } from '../lowered';
-import type { Actor } from '../objects/actor';
-import type { Conduct, Outline, Reaction } from '../objects/conduct';
+import { addTo } from '../maps';
+import type { ObjectInstance } from '../objects/instance';
+import type { BehaviourTranslator, Outline, Reaction } from '../objects/translator';
 import { nonLocalChoices, racesOf, type NonLocalChoice, type Race } from './realisability';
 import {
   describeOperand,
@@ -20,12 +22,11 @@ import {
   type Scene,
 } from './scene';
 import { Unfolding, type Copy, type Move } from './unfolding';
-import { addTo } from '../core/multimap';
 
 const ELSE: Code = { text: 'else' };
 
 /** A sequence diagram as one object, whose runs are the diagram's valid traces. */
-export class InteractionConduct implements Conduct {
+export class InteractionTranslator implements BehaviourTranslator {
   private readonly scene: Scene;
   private readonly unfolding: Unfolding;
   private readonly nonLocal: NonLocalChoice[];
@@ -34,20 +35,22 @@ export class InteractionConduct implements Conduct {
   private readonly endless: boolean;
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: ObjectInstance,
     interaction: Interaction,
   ) {
-    const { builder, model, options } = actor.world;
+    const { builder } = instance;
+    const { model, options } = instance.context;
     this.scene = sceneOf(model, interaction);
     this.nonLocal = nonLocalChoices(this.scene.root);
     this.endless = partsIn(this.scene.root).some((part) => part.kind === 'loop' && part.max === Infinity);
     this.unfolding = new Unfolding(this.scene.root, {
-      variable: (name, max, labels) => builder.variable(actor.name, name, { max, labels }),
-      procedure: (name, body) => builder.call(`${actor.name} ${builder.procedures.length}`, name, () => body),
+      variable: (name, max, labels) => builder.variable(instance.name, name, { max, labels }),
+      procedure: (name, body) =>
+        builder.call(`${instance.name} ${builder.procedures.length}`, name, () => body),
       windowFull: ({ fragment, operand }, window) => [
         this.hidingRuns(
           fragment,
-          `In the ${describeOperand(fragment, operand)} of ${actor.name}, at most ${window} ${window > 1 ? 'rounds are' : 'round is'} under way at once.`,
+          `In the ${describeOperand(fragment, operand)} of ${instance.name}, at most ${window} ${window > 1 ? 'rounds are' : 'round is'} under way at once.`,
         ),
       ],
       split: this.nonLocal.find(({ choice }) => choice.fragment.id === options.choosingAlone),
@@ -56,10 +59,23 @@ export class InteractionConduct implements Conduct {
   }
 
   private hidingRuns({ id, position }: Element, text: string): Statement {
-    const { name, world } = this.actor;
-    return world.builder.mark(
-      world.builder.assume(name, { id: `${name} ${id}`, effect: 'hides-runs', text, element: id, position }),
-    );
+    const { name, builder } = this.instance;
+    return builder.assume(name, { id: `${name} ${id}`, kind: 'interaction', text, element: id, position });
+  }
+
+  codeSites(): CodeSite[] {
+    return partsIn(this.scene.root).flatMap((part) => {
+      if (part.kind === 'loop') return [() => this.branches([part.guard], part.fragment)];
+      return part.kind === 'choice'
+        ? [
+            () =>
+              this.branches(
+                part.options.map(({ operand }) => operand?.guard),
+                part.fragment,
+              ),
+          ]
+        : [];
+    });
   }
 
   ready(): Term {
@@ -71,7 +87,7 @@ export class InteractionConduct implements Conduct {
   }
 
   start(): Statement[] {
-    const { builder } = this.actor.world;
+    const { builder } = this.instance;
     return this.scene.faults.flatMap(({ code, element, message, hidesRuns }) => {
       if (!hidesRuns) builder.readAs(code, element, message);
       else
@@ -93,7 +109,7 @@ export class InteractionConduct implements Conduct {
       const fairness = this.endless
         ? [mover, ...move.copy.threads.map(({ operand }) => operand + 1)].join(' ')
         : 'goes on';
-      this.actor.command(
+      this.instance.command(
         name,
         and(move.guard, open),
         [...take, ...move.effect, ...move.tidy],
@@ -128,8 +144,8 @@ export class InteractionConduct implements Conduct {
   }
 
   private mark(kind: 'entered' | 'fired', { id }: Element, name: string): Statement & { kind: 'mark' } {
-    const { name: object, world } = this.actor;
-    return { kind: 'mark', mark: world.builder.markOf({ kind, object, element: id, name }) };
+    const { name: object, builder } = this.instance;
+    return { kind: 'mark', mark: builder.markOf({ kind, object, element: id, name }) };
   }
 
   private passage({ link, end }: Event): Statement & { kind: 'mark' } {
@@ -137,19 +153,19 @@ export class InteractionConduct implements Conduct {
   }
 
   private eventMarks(event: Event): Statement[] {
-    const { name: object, world } = this.actor;
+    const { name: object, builder } = this.instance;
     const { link, lifeline } = event;
     const common = { object, lifeline, event: link.name };
     const markMeaning =
       event.end === 'send'
         ? ({ kind: 'sent', ...common, to: link.to ?? ENVIRONMENT } as const)
         : ({ kind: 'received', ...common, from: link.from === undefined ? ENVIRONMENT : undefined } as const);
-    return [world.builder.mark(markMeaning), this.passage(event)];
+    return [builder.mark(markMeaning), this.passage(event)];
   }
 
   private warning({ id, position }: Element, code: string, subject: string): Statement {
-    const { name, world } = this.actor;
-    return world.builder.mark({ kind: 'warning', object: name, code, subject, element: id, position });
+    const { name, builder } = this.instance;
+    return builder.mark({ kind: 'warning', object: name, code, subject, element: id, position });
   }
 
   private raceWarnings(link: Link, races: Race[]): Statement[] {
@@ -160,7 +176,7 @@ export class InteractionConduct implements Conduct {
   }
 
   private branches(guards: (Code | undefined)[], at: Element): Branch[] {
-    return branchesOf(guards, { actor: this.actor, quiet: true }, at.id, false);
+    return branchesOf(guards, { instance: this.instance, quiet: true }, at.id, false);
   }
 
   private option(choice: Choice, index: number): Branch & { name: string } {
@@ -180,7 +196,7 @@ export class InteractionConduct implements Conduct {
         return this.warning(fragment, 'non-local-choice', subject);
       });
     const taken = operand ? this.mark('entered', operand, name) : this.mark('fired', fragment, name);
-    return { name, open, take: [...take, this.actor.guards.forget(), ...warnings, taken] };
+    return { name, open, take: [...take, this.instance.freeGuards.forget(), ...warnings, taken] };
   }
 
   private round({ fragment, operand, guard }: Loop, again: boolean, forced: Term): Branch & { name: string } {

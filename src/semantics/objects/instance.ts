@@ -1,61 +1,88 @@
+import type { Activity } from '../../model/activity';
 import type { Class, Operation } from '../../model/structure';
 import type { Statement } from '../../system/system';
 import { allOf, and, not, read, TRUE, type Term } from '../../system/term';
-import type { World } from '../core/world';
-import { Guards } from '../data/guards';
-import { Slot } from '../data/slot';
+import type { Context } from '../context';
+import { FreeGuards } from '../data/free-guards';
+import { describeVariables } from '../data/initial-values';
+import type { DataOwner, ModelActions } from '../data/scope';
 import { Store } from '../data/store';
 import { arrayValue, symbolValue, type Value } from '../data/value';
+import type { SystemBuilder } from '../emit/builder';
+import type { ObjectFacts } from '../facts/facts';
+import { activitiesOf } from '../instances/behaviour-use';
+import type { ObjectPlan } from '../instances/object-plan';
 import type { CommandMeaning, LoweredObject } from '../lowered';
+import { entryOf } from '../maps';
 import { Clock } from './clock';
-import { PASSIVE, type Conduct } from './conduct';
+import { EventData } from './event-data';
 import { Mailbox } from './mailbox';
-import type { ObjectPlan } from './scenario';
-import { activitiesOf } from '../activity/processes';
+import { PASSIVE, type BehaviourTranslator } from './translator';
+
+/** Every object, by its name. */
+export class Peers extends Map<string, ObjectInstance> {
+  private readonly receivers = new Map<string, ObjectInstance[]>();
+
+  /** The objects that react to an event, or defer it. */
+  receiversOf(event: string): ObjectInstance[] {
+    return entryOf(this.receivers, event, () =>
+      [...this.values()].filter(({ translator }) => translator.handles(event)),
+    );
+  }
+}
 
 /** One object of the system: its variables, its queue, its timers and what drives it. */
-export class Actor {
+export class ObjectInstance implements DataOwner {
   readonly name: string;
+  readonly facts: ObjectFacts;
+  /** Those that it may run inside its own behaviour or its operations. */
+  readonly activities: Activity[];
   /** Its class and all that it inherits from, nearest first. */
   readonly lineage: Class[];
   /** Its expressions are ECMAScript, or as loosely typed. */
   readonly dynamic: boolean;
   readonly isScxml: boolean;
   readonly store: Store;
-  readonly guards = new Guards(this);
+  readonly freeGuards: FreeGuards = new FreeGuards(this);
   readonly mailbox: Mailbox;
   readonly clock: Clock;
-  /** The data of the event under way. UML's arguments are its fields `0`, `1` and so on. */
-  readonly eventData: Slot;
+  readonly eventData: EventData;
   /** The chart that invokes it. */
-  readonly parent?: Actor;
+  readonly parent?: ObjectInstance;
   /** It and the charts that share its clock, as invoker or invoked. */
-  readonly family: Actor[];
-  conduct: Conduct = PASSIVE;
+  readonly family: ObjectInstance[];
+  /** These two are set when every object exists. */
+  translator: BehaviourTranslator = PASSIVE;
+  actions!: ModelActions;
+  private readonly callFlags = new Map<string, number>();
+  private familyRests?: Term;
 
   constructor(
-    readonly world: World,
+    readonly context: Context,
+    readonly builder: SystemBuilder,
+    readonly peers: Peers,
     readonly plan: ObjectPlan,
   ) {
     const { behaviour } = plan;
     this.name = plan.name;
-    this.lineage = world.lineage(plan.class);
+    this.facts = context.facts.of(plan.name);
+    this.activities = activitiesOf(context.index, plan);
+    this.lineage = context.index.lineage(plan.class);
     const chart =
       behaviour?.kind === 'stateMachine' && behaviour.semantics === 'scxml' ? behaviour : undefined;
     this.isScxml = chart !== undefined;
     this.dynamic = chart !== undefined && !/^(promela|native|c\b|cplusplus)/i.test(chart.dataModel ?? '');
-    this.parent = plan.invoker && world.actors.get(plan.invoker.object);
+    this.parent = plan.invoker && peers.get(plan.invoker.object);
     this.family = this.parent?.family ?? [];
     this.family.push(this);
-    this.clock = this.parent?.clock ?? new Clock(world, this.name);
+    this.clock = this.parent?.clock ?? new Clock(builder, this.name);
     const inherited = this.lineage.toReversed().flatMap(({ attributes }) => attributes);
-    this.store = new Store(this, [
-      ...activitiesOf(world, plan).flatMap(({ attributes }) => attributes),
+    this.store = new Store(this, plan, [
+      ...this.activities.flatMap(({ attributes }) => attributes),
       ...inherited,
       ...(behaviour && 'attributes' in behaviour ? behaviour.attributes : []),
     ]);
-    const lasting = world.knowledge.knows('events outlast their step', this.name);
-    this.eventData = new Slot(world, this.name, 'event data', lasting ? 'state' : 'scratch');
+    this.eventData = new EventData(this);
     this.mailbox = new Mailbox(this, 'queue');
   }
 
@@ -67,34 +94,29 @@ export class Actor {
   referenced(name: string): Value | undefined {
     const bound = this.plan.references.get(name);
     if (!bound) return undefined;
-    const objects = bound.objects.map((object) => symbolValue(this.world.symbols.reference(object), object));
-    return bound.many ? arrayValue(objects) : objects[0];
-  }
-
-  isReferenceType(type: string): boolean {
-    const { builder, actors } = this.world;
-    return builder.once(`reference type ${type}`, () =>
-      [...actors.values()].some(({ lineage }) => lineage.some(({ name }) => name === type)),
+    const objects = bound.objects.map((object) =>
+      symbolValue(this.context.symbols.reference(object), object),
     );
+    return bound.many ? arrayValue(objects) : objects[0];
   }
 
   /** Set while a synchronous call of its own has not been answered. */
   callFlag(callee: string): number {
-    const { builder, knowledge } = this.world;
-    knowledge.learn(`called by ${this.name}`, callee);
-    return builder.once(`call ${this.name}\n${callee}`, () => builder.flag(this.name, `waits for ${callee}`));
+    this.facts.callees.add(callee);
+    return entryOf(this.callFlags, callee, () => this.builder.flag(this.name, `waits for ${callee}`));
   }
 
   /** True unless it waits for a call to return. */
   unblocked(): Term {
-    const callees = this.world.knowledge.facts(`called by ${this.name}`);
+    const callees = this.facts.callees.items();
     return allOf(callees.map((callee) => not(read(this.callFlag(callee)))));
   }
 
   /** It is ready, and nobody in its family has a step of their own to take: now time may pass. */
   quiet(): Term {
-    const rests = (member: Actor): Term => and(member.conduct.ready(), not(member.mailbox.hasOwnEvent()));
-    return this.world.builder.once(`quiet ${this.family[0].name}`, () => allOf(this.family.map(rests)));
+    const rests = (member: ObjectInstance): Term =>
+      and(member.translator.ready(), not(member.mailbox.hasOwnEvent()));
+    return (this.family[0].familyRests ??= allOf(this.family.map(rests)));
   }
 
   /** Adds a step of this object. `fairness` names its group among the object's own. */
@@ -108,8 +130,8 @@ export class Actor {
     // A free move, unlike an answer to an event, may come after any time.
     const waited =
       meaning.cause === 'free' || meaning.cause === 'environment' ? [this.clock.outsideEvent()] : [];
-    const ending = this.conduct.afterStep?.() ?? [];
-    this.world.builder.command(
+    const ending = this.translator.afterStep?.() ?? [];
+    this.builder.command(
       `${this.name}: ${name}`,
       and(guard, this.unblocked()),
       [...waited, ...body, ...ending],
@@ -119,8 +141,7 @@ export class Actor {
   }
 
   describe(): LoweredObject {
-    const { name, plan, conduct } = this;
-    const { builder } = this.world;
+    const { name, plan, translator, builder } = this;
     const queues = builder.queues.flatMap(({ length }, index) =>
       builder.variables[length].owner === name ? [index] : [],
     );
@@ -128,10 +149,10 @@ export class Actor {
       name,
       className: this.lineage.at(0)?.name,
       kind: plan.behaviour?.kind ?? 'passive',
-      ...conduct.outline(),
-      attributes: this.store.describe(),
+      ...translator.outline(),
+      attributes: describeVariables(this),
       queues,
-      finished: plan.behaviour ? conduct.finished() : TRUE,
+      finished: plan.behaviour ? translator.finished() : TRUE,
     };
   }
 }

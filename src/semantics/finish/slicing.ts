@@ -1,8 +1,8 @@
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { constant, variablesIn, type Term } from '../../system/term';
-import type { SystemBuilder } from '../core/builder';
-import { addTo } from '../core/multimap';
+import type { SystemBuilder } from '../emit/builder';
+import { addTo } from '../maps';
 import { mapStatements } from './draft';
 
 /**

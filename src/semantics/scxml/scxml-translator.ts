@@ -17,25 +17,31 @@ import {
   type RegionNode,
   type StateNode,
 } from '../chart/tree';
-import type { SystemBuilder } from '../core/builder';
-import { compileActions, type EventAction } from '../data/actions';
-import type { Scope } from '../data/evaluation';
-import { certain, disjunction, isFree, type Condition, type GuardUse } from '../data/guards';
+import { compileActions } from '../data/actions';
+import { certain, disjunction, isFree, type Condition } from '../data/condition';
+import type { GuardUse } from '../data/free-guards';
+import { compileGuard } from '../data/guards';
+import { initialise, initialValue } from '../data/initial-values';
+import type { EventAction, Scope } from '../data/scope';
 import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
-import type { Actor } from '../objects/actor';
-import { OTHER_EVENT, type Conduct, type Outline, type Reaction } from '../objects/conduct';
-import { dequeueCommands, withAnyData } from '../objects/dispatch';
-import { Mailbox, type Message } from '../objects/mailbox';
+import type { SystemBuilder } from '../emit/builder';
+import type { Message } from '../facts/message';
+import type { CodeSite } from '../facts/solver';
+import { entryOf } from '../maps';
+import { arrivalSite, dequeueCommands, withAnyData } from '../objects/dispatch';
+import type { ObjectInstance } from '../objects/instance';
+import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
+import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
 import { CurrentEvent } from './current-event';
-import { covers, Descriptors, descriptorsOf, WILDCARD } from './descriptors';
+import { Descriptors, WILDCARD } from './descriptors';
 import { hostEvent } from './host-events';
 import { Invocations } from './invocations';
 import { microsteps } from './microstep';
 import { payloadOf, Sending } from './sending';
 
 /** An object that follows the SCXML Recommendation, one microstep to a command. */
-export class ScxmlConduct implements Conduct {
+export class ScxmlTranslator implements BehaviourTranslator {
   private readonly builder: SystemBuilder;
   private readonly chart: Chart;
   private readonly configuration: Configuration;
@@ -47,15 +53,17 @@ export class ScxmlConduct implements Conduct {
   private readonly transitions: Link[];
   private readonly descriptors: Descriptors;
   /** Some eventless transition may be enabled. It only repeats what the state says, to keep guards short. */
-  private readonly restless: Term;
+  private readonly eventlessDue: Term;
+  private readonly reactionsTo = new Map<string, Reaction[]>();
+  private readonly selectionFlags = new Map<Link, number>();
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: ObjectInstance,
     private readonly machine: StateMachine,
   ) {
-    const { name, world } = actor;
-    this.builder = world.builder;
-    this.chart = new Chart(actor, machine);
+    const { name, builder } = instance;
+    this.builder = builder;
+    this.chart = new Chart(instance, machine);
     this.configuration = new Configuration(this.chart, {
       onEntry: (state) => this.onEntry(state),
       onExit: (state) => this.onExit(state),
@@ -64,16 +72,16 @@ export class ScxmlConduct implements Conduct {
       remembers: () => true,
       entryMayLeave: false,
     });
-    this.internalQueue = new Mailbox(actor, 'internal queue');
+    this.internalQueue = new Mailbox(instance, 'internal queue');
     this.invocations = new Invocations(this.chart);
-    this.sending = new Sending(actor, this.internalQueue, this.invocations);
-    this.timers = new StateTimers(actor);
+    this.sending = new Sending(instance, this.internalQueue, this.invocations);
+    this.timers = new StateTimers(instance);
     this.transitions = this.chart.links.filter(({ source }) => source.kind === 'state');
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.descriptors = new Descriptors(this.transitions);
-    this.event = new CurrentEvent(actor, this.eventless().length > 0);
-    this.restless =
+    this.event = new CurrentEvent(instance, this.eventless().length > 0);
+    this.eventlessDue =
       this.eventless().length > 0 ? read(this.builder.flag(name, 'eventless transition due')) : FALSE;
   }
 
@@ -82,60 +90,103 @@ export class ScxmlConduct implements Conduct {
   }
 
   ready(): Term {
-    return and(not(this.restless), this.internalQueue.isEmpty(), not(this.invocations.anyDue()));
+    return and(not(this.eventlessDue), this.internalQueue.isEmpty(), not(this.invocations.anyDue()));
   }
 
   finished(): Term {
     const [top] = this.chart.root.regions;
     if (!top) return TRUE;
-    const idle = this.actor.parent ? equals(top.variable, 0, 'inactive') : FALSE;
+    const idle = this.instance.parent ? equals(top.variable, 0, 'inactive') : FALSE;
     return or(idle, this.isInFinalState(this.chart.root));
   }
 
   start(): Statement[] {
-    return this.actor.parent ? [] : this.begin(new Map());
+    return this.instance.parent ? [] : this.begin(new Map());
   }
 
   private begin(given: Map<string, Value>): Statement[] {
-    const { actor, machine } = this;
     return [
       ...this.errorsLeftOut(),
-      ...this.event.unbound(),
-      ...actor.store.initialise(
-        ({ id, name }) => given.get(name) ?? (machine.lateBinding?.[id] ? UNDEFINED_VALUE : undefined),
-      ),
-      ...compileActions(machine.setup ?? [], { actor, quiet: true }),
+      ...this.initialData(given),
       ...this.configuration.enterInside(this.chart.root, []),
       ...this.afterStep(),
     ];
   }
 
+  private initialData(given: Map<string, Value>): Statement[] {
+    const { instance, machine } = this;
+    return [
+      ...this.event.unbound(),
+      ...initialise(
+        instance,
+        ({ id, name }) => given.get(name) ?? (machine.lateBinding?.[id] ? UNDEFINED_VALUE : undefined),
+      ),
+      ...compileActions(machine.setup ?? [], { instance, quiet: true }),
+    ];
+  }
+
+  codeSites(): CodeSite[] {
+    const { instance, chart } = this;
+    return [
+      ...(instance.parent ? [] : [() => this.initialData(new Map())]),
+      () =>
+        this.invocations.start((child, given) => (child.translator as ScxmlTranslator).initialData(given)),
+      ...chart.states.flatMap((state) => [() => this.onEntry(state), () => this.onExit(state)]),
+      ...chart.links.map((link) => () => this.effectOf(link)),
+      ...this.transitions.flatMap((link) => (link.element.guard ? [() => this.guardsOf(link)] : [])),
+      arrivalSite(instance, this.internalQueue),
+      this.sending.expirySite(),
+    ];
+  }
+
+  /** A transition's guard, once for each occasion on which it can be read. */
+  private guardsOf(link: Link): Condition[] {
+    const { instance } = this;
+    const { triggers, guard } = link.element;
+    if (triggers.length === 0) return [this.eventlessGuard(link)];
+    const arriving = instance.facts
+      .eventsMatching(link.order)
+      .items()
+      .map((event) => [event]);
+    const occasions = triggers.some(({ kind }) => kind === 'time') ? [[], ...arriving] : arriving;
+    return occasions.map((events) => compileGuard(guard, { instance, events }));
+  }
+
+  /** Notes that the chart may have to answer the event, as may those that it forwards to. */
+  private expect(event: string): void {
+    for (const { order } of this.descriptors.matching(event))
+      this.instance.facts.eventsMatching(order).add(event);
+    for (const { translator } of this.invocations.forwardees()) (translator as ScxmlTranslator).expect(event);
+  }
+
   private errorsLeftOut(): Statement[] {
     const link = this.descriptors.errorHandler();
     if (!link) return [];
-    const assumed = this.builder.assume(this.actor.name, {
+    const assumed = this.builder.assume(this.instance.name, {
       id: 'error events',
-      effect: 'hides-runs',
+      kind: 'error-events',
       text: 'The chart waits for error events. Those that a failing expression or send would raise are left out.',
       element: link.element.id,
       position: link.element.position,
     });
-    return [this.builder.mark(assumed)];
+    return [assumed];
   }
 
   build(): void {
-    const { actor, configuration } = this;
-    // Even what never runs is compiled, so that every timer and every event sent is known.
+    const { instance, configuration } = this;
+    // Even what never runs is compiled, so that it gets its warnings.
     configuration.compileAll();
     for (const link of this.chart.links) this.content(link);
 
     for (const { name, guard, body } of this.microsteps('no event', this.eventless(), undefined)) {
-      actor.command(name ?? 'eventless transition', guard, body([]), { cause: 'internal' }, 'own steps');
+      instance.command(name ?? 'eventless transition', guard, body([]), { cause: 'internal' }, 'own steps');
     }
-    dequeueCommands(actor, this.internalQueue, not(this.restless), 'own steps');
-    const starts = this.invocations.start((child, given) => (child.conduct as ScxmlConduct).begin(given));
-    const settled = and(not(this.restless), this.internalQueue.isEmpty());
-    actor.command(
+    dequeueCommands(instance, this.internalQueue, not(this.eventlessDue), 'own steps');
+    const starts = this.invocations.start((child, given) =>
+      (child.translator as ScxmlTranslator).begin(given),
+    );
+    const settled = and(not(this.eventlessDue), this.internalQueue.isEmpty());
+    instance.command(
       'starts its invocations',
       and(this.invocations.anyDue(), settled),
       starts,
@@ -154,19 +205,20 @@ export class ScxmlConduct implements Conduct {
   handles(event: string): boolean {
     return (
       this.descriptors.matching(event).length > 0 ||
-      this.invocations.forwardees().some(({ conduct }) => conduct.handles(event))
+      this.invocations.forwardees().some(({ translator }) => translator.handles(event))
     );
   }
 
   awaited(): string[] {
-    const { world, name, parent } = this.actor;
+    const { facts, parent } = this.instance;
     const descriptors = this.descriptors
       .all()
       .flatMap((descriptor) => (descriptor !== WILDCARD ? [descriptor] : parent ? [] : [OTHER_EVENT]));
-    const named = world.knowledge.facts(`events named by ${name}`).filter((event) => this.handles(event));
-    const forwarded = this.invocations.forwardees().flatMap(({ name: child, conduct }) => {
-      const own = world.knowledge.facts(`raised by ${child}`);
-      return conduct.awaited().filter((event) => !own.includes(event) && !/^(done|error)\b/.test(event));
+    const named = facts.testedEvents.items().filter((event) => this.handles(event));
+    const forwarded = this.invocations.forwardees().flatMap(({ facts: { raisedEvents }, translator }) => {
+      return translator
+        .awaited()
+        .filter((event) => !raisedEvents.has(event) && !/^(done|error)\b/.test(event));
     });
     return [...new Set([...descriptors, ...named, ...forwarded])];
   }
@@ -176,30 +228,27 @@ export class ScxmlConduct implements Conduct {
   }
 
   reactions(event: string): Reaction[] {
-    return this.builder.once(`reactions ${this.actor.name}\n${event}`, () => {
-      this.actor.world.knowledge.learn(`events of ${this.actor.name}`, event);
+    return entryOf(this.reactionsTo, event, () => {
       const own = this.microsteps(event, this.descriptors.matching(event), [event]);
       const onlyChild = and(
         this.invocations.childWouldReact(event),
-        not(withAnyData(this.actor, anyOf(own.map(({ guard }) => guard)))),
+        not(withAnyData(this.instance, anyOf(own.map(({ guard }) => guard)))),
       );
       return [...own, { name: 'forwarded', guard: onlyChild, body: () => [] }];
     });
   }
 
   wouldReact(event: string): Term {
-    return withAnyData(this.actor, anyOf(this.reactions(event).map(({ guard }) => guard)));
+    return withAnyData(this.instance, anyOf(this.reactions(event).map(({ guard }) => guard)));
   }
 
   private microsteps(name: string, links: Link[], events: string[] | undefined): Reaction[] {
-    const { actor } = this;
+    const { instance } = this;
     // `<finalize>` may change the data between a command's guard and the selection.
-    const finalized = events?.some((event) =>
-      actor.world.knowledge.knows(`finalized by ${actor.name}`, event),
-    );
+    const finalized = events?.some((event) => instance.facts.finalizedEvents.has(event));
     const candidates = links.map((link) => {
       const guard = events
-        ? actor.guards.compile(link.element.guard, { actor, events })
+        ? compileGuard(link.element.guard, { instance, events })
         : this.eventlessGuard(link);
       return {
         link,
@@ -208,14 +257,18 @@ export class ScxmlConduct implements Conduct {
         content: this.content(link),
       };
     });
-    return microsteps(actor, this.configuration, name, candidates);
+    return microsteps(instance, this.configuration, name, candidates, (link) =>
+      entryOf(this.selectionFlags, link, () =>
+        this.builder.flag(instance.name, `takes ${describeLink(link)}`, 'scratch'),
+      ),
+    );
   }
 
   /** A state that only eventless transitions leave is a branch point, whose last unreadable guard is the way out. */
   private eventlessGuard(link: Link): Condition {
-    const { actor } = this;
+    const { instance } = this;
     const compile = ({ element }: Link, use: GuardUse): Condition =>
-      actor.guards.compile(element.guard, { actor }, use);
+      compileGuard(element.guard, { instance }, use);
     const guard = compile(link, { remembered: true });
     const { outgoing } = link.source;
     const waits = [link.source, ...ancestorsOf(link.source)].some((state) =>
@@ -228,22 +281,20 @@ export class ScxmlConduct implements Conduct {
   }
 
   private content(link: Link): Statement {
-    const { actor } = this;
-    return this.builder.call(`content ${actor.name} ${link.order}`, describeLink(link), () => {
-      const { triggers, effect } = link.element;
-      const known = (): string[] =>
-        actor.world.knowledge
-          .facts(`events of ${actor.name}`)
-          .filter((event) => descriptorsOf(triggers).some((descriptor) => covers(descriptor, event)));
-      const events = triggers.length > 0 && JSON.stringify(effect).includes('_event') ? known() : undefined;
-      return [
-        { kind: 'mark', mark: this.configuration.firedMark(link) },
-        ...compileActions(effect, { actor, events }),
-      ];
-    });
+    return this.builder.call(`content ${this.instance.name} ${link.order}`, describeLink(link), () => [
+      { kind: 'mark', mark: this.configuration.firedMark(link) },
+      ...this.effectOf(link),
+    ]);
+  }
+
+  private effectOf({ element, order }: Link): Statement[] {
+    const { instance } = this;
+    const events = element.triggers.length > 0 ? instance.facts.eventsMatching(order).items() : undefined;
+    return compileActions(element.effect, { instance, events });
   }
 
   beforeEvent(message: Message, mailbox?: Mailbox): Statement[] {
+    this.expect(message.event);
     return [
       ...this.event.bind(message.event),
       ...(mailbox === this.internalQueue ? [] : this.invocations.beforeEvent(message)),
@@ -251,16 +302,19 @@ export class ScxmlConduct implements Conduct {
   }
 
   afterStep(): Statement[] {
-    const { actor, restless } = this;
-    if (restless.kind !== 'variable') return [];
+    const { instance, eventlessDue } = this;
+    if (eventlessDue.kind !== 'variable') return [];
     const settle = this.builder.call(
-      `settle ${actor.name}`,
-      `${actor.name} looks for eventless transitions`,
+      `settle ${instance.name}`,
+      `${instance.name} looks for eventless transitions`,
       () => {
         const guards = this.eventless().map((link) =>
           and(isActive(link.source as StateNode), this.eventlessGuard(link).may),
         );
-        return [assign(restless.variable, anyOf(guards)), ...when(not(restless), this.event.forget())];
+        return [
+          assign(eventlessDue.variable, anyOf(guards)),
+          ...when(not(eventlessDue), this.event.forget()),
+        ];
       },
     );
     return [settle];
@@ -271,9 +325,9 @@ export class ScxmlConduct implements Conduct {
   }
 
   eventValue(name: string, { events }: Scope): Value | undefined {
-    const { world } = this.actor;
+    const { context } = this.instance;
     if (name === '_name')
-      return this.machine.name ? textValue(world.symbols, this.machine.name) : UNKNOWN_VALUE;
+      return this.machine.name ? textValue(context.symbols, this.machine.name) : UNKNOWN_VALUE;
     return name === '_event' ? this.event.read(events) : undefined;
   }
 
@@ -283,7 +337,7 @@ export class ScxmlConduct implements Conduct {
       typeof action.event === 'string' &&
       (action.kind === 'raise' || !action.target || action.target === '#_internal')
     ) {
-      this.actor.world.knowledge.learn(`raised by ${this.actor.name}`, action.event);
+      this.instance.facts.raisedEvents.add(action.event);
     }
     return action.kind === 'raise' ? this.sending.raise(action.event) : this.sending.send(action, scope);
   }
@@ -336,11 +390,11 @@ export class ScxmlConduct implements Conduct {
   }
 
   private onEntry(state: StateNode): Statement[] {
-    const { actor } = this;
+    const { instance } = this;
     return [
       ...this.bindLateData(state),
       ...this.invocations.onEntry(state),
-      ...compileActions(state.element.entry, { actor }),
+      ...compileActions(state.element.entry, { instance }),
       ...this.timers.start(state),
       ...(state.element.kind === 'final' ? this.onFinal(state) : []),
     ];
@@ -348,20 +402,20 @@ export class ScxmlConduct implements Conduct {
 
   private onExit(state: StateNode): Statement[] {
     return [
-      ...compileActions(state.element.exit, { actor: this.actor }),
+      ...compileActions(state.element.exit, { instance: this.instance }),
       ...this.invocations.onExit(state),
       ...this.timers.stop(state),
     ];
   }
 
   private bindLateData(state: StateNode): Statement[] {
-    const { actor, machine } = this;
+    const { instance, machine } = this;
     const late = machine.attributes.filter(({ id }) => machine.lateBinding?.[id] === state.element.id);
     if (late.length === 0) return [];
-    const bound = this.builder.flag(actor.name, `data of ${state.name} bound`);
+    const bound = this.builder.flag(instance.name, `data of ${state.name} bound`);
     return when(not(read(bound)), [
       assign(bound, TRUE),
-      ...late.flatMap((attribute) => actor.store.initialValue(attribute)),
+      ...late.flatMap((attribute) => initialValue(instance, attribute)),
     ]);
   }
 
@@ -374,9 +428,9 @@ export class ScxmlConduct implements Conduct {
   }
 
   private onFinal(state: StateNode): Statement[] {
-    const { actor } = this;
+    const { instance } = this;
     const parent = parentOf(state)!;
-    const data = payloadOf(state.element.doneData ?? [], { actor });
+    const data = payloadOf(state.element.doneData ?? [], { instance });
     const done = (finished: StateNode, payload?: Value): Statement[] =>
       this.handles(`done.state.${finished.name}`)
         ? this.sending.raise(`done.state.${finished.name}`, payload)
@@ -388,12 +442,12 @@ export class ScxmlConduct implements Conduct {
         ...(grandparent.element.parallel ? when(this.isInFinalState(grandparent), done(grandparent)) : []),
       ];
 
-    const invoker = actor.parent?.conduct as ScxmlConduct | undefined;
-    const event = `done.invoke.${invoker?.invocations.all.find(({ child }) => child === actor)?.id}`;
+    const invoker = instance.parent?.translator as ScxmlTranslator | undefined;
+    const event = `done.invoke.${invoker?.invocations.all.find(({ child }) => child === instance)?.id}`;
     const tellParent = invoker?.handles(event)
       ? [
-          sentMark(actor, event, actor.parent!.name, []),
-          ...deliver(actor, actor.parent!, { event, sender: actor.name }, data),
+          sentMark(instance, event, instance.parent!.name, []),
+          ...deliver(instance, instance.parent!, { event, sender: instance.name }, data),
         ]
       : [];
     return [
@@ -401,7 +455,7 @@ export class ScxmlConduct implements Conduct {
       ...tellParent,
       this.sending.stop(),
       ...this.internalQueue.clear(),
-      ...actor.mailbox.clear(),
+      ...instance.mailbox.clear(),
     ];
   }
 }

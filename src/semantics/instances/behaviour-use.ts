@@ -1,10 +1,11 @@
 import type { Action } from '../../model/action';
 import type { Activity } from '../../model/activity';
 import type { ElementId } from '../../model/element';
-import type { Behaviour } from '../../model/model';
+import type { Fragment } from '../../model/interaction';
+import type { Behaviour, Model } from '../../model/model';
 import { isState, verticesOf } from '../../model/state-machine';
 import type { Class } from '../../model/structure';
-import type { World } from '../core/world';
+import type { ModelIndex } from './model-index';
 
 const MAX_PROCESSES = 255;
 
@@ -12,8 +13,17 @@ function activitiesIn(actions: Action[]): ElementId[] {
   return actions.flatMap((action) => (action.kind === 'activity' ? [action.activity] : []));
 }
 
+function referencesIn(fragments: Fragment[]): ElementId[] {
+  return fragments.flatMap((fragment) => {
+    if (fragment.kind === 'ref') return fragment.interaction ?? [];
+    return fragment.kind === 'combined'
+      ? fragment.operands.flatMap((operand) => referencesIn(operand.fragments))
+      : [];
+  });
+}
+
 /** The behaviours that a behaviour or a class runs as a part of itself. */
-function usedBy(user: Behaviour | Class): ElementId[] {
+export function usedBy(user: Behaviour | Class): ElementId[] {
   if (!('kind' in user)) return user.operations.flatMap(({ body }) => activitiesIn(body));
   switch (user.kind) {
     case 'stateMachine':
@@ -21,20 +31,21 @@ function usedBy(user: Behaviour | Class): ElementId[] {
         ...user.transitions.flatMap(({ effect }) => activitiesIn(effect)),
         ...verticesOf(user)
           .filter(isState)
-          .flatMap(({ entry, exit, doActivity, submachine }) => [
+          .flatMap(({ entry, exit, doActivity, submachine, invokes = [] }) => [
             ...activitiesIn([...entry, ...exit, ...doActivity]),
             ...(submachine ? [submachine] : []),
+            ...invokes.flatMap(({ machine }) => machine ?? []),
           ]),
       ];
     case 'activity':
       return user.nodes.flatMap(({ callee, body }) => [...(callee ? [callee] : []), ...activitiesIn(body)]);
     case 'interaction':
-      return [];
+      return referencesIn(user.fragments);
   }
 }
 
 /** Every behaviour that these run, directly or not. */
-function closure({ behaviours: byId }: World, users: (Behaviour | Class)[]): Set<Behaviour> {
+function closure({ behaviours: byId }: ModelIndex, users: (Behaviour | Class)[]): Set<Behaviour> {
   const found = new Set<Behaviour>();
   const add = (user: Behaviour | Class): void => {
     for (const id of usedBy(user)) if (byId.has(id)) found.add(byId.get(id)!);
@@ -55,9 +66,28 @@ export function processNames(activity: Activity): string[] {
 }
 
 /** The activities that an object may run inside its own behaviour or its operations. */
-export function activitiesOf(world: World, plan: { behaviour?: Behaviour; class?: ElementId }): Activity[] {
-  const users = [...(plan.behaviour ? [plan.behaviour] : []), ...world.lineage(plan.class)];
-  return world.builder.once(`activities of ${plan.behaviour?.id} ${plan.class}`, () =>
-    [...closure(world, users)].filter((behaviour) => behaviour.kind === 'activity'),
-  );
+export function activitiesOf(
+  index: ModelIndex,
+  plan: { behaviour?: Behaviour; class?: ElementId },
+): Activity[] {
+  const users = [...(plan.behaviour ? [plan.behaviour] : []), ...index.lineage(plan.class)];
+  return [...closure(index, users)].filter((behaviour) => behaviour.kind === 'activity');
+}
+
+/** The behaviours that only run as part of another, or as an operation's body. */
+export function subordinates(model: Model): Set<ElementId> {
+  const uses = new Map(model.behaviours.map((behaviour) => [behaviour.id, usedBy(behaviour)]));
+  const bodies = model.classes.flatMap(usedBy);
+  const used = new Set([...bodies, ...[...uses.values()].flat()]);
+  // Of behaviours that only use each other, the first runs by itself.
+  const reached = new Set(bodies);
+  const reach = (id: ElementId): void => {
+    if (!reached.has(id) && reached.add(id)) uses.get(id)?.forEach(reach);
+  };
+  for (const id of [...uses.keys()].filter((id) => !used.has(id))) reach(id);
+  for (const id of uses.keys()) {
+    if (!reached.has(id)) used.delete(id);
+    reach(id);
+  }
+  return used;
 }

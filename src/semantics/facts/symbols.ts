@@ -18,10 +18,6 @@ export class Symbols {
     return this.intern(`text ${text}`, text);
   }
 
-  hasText(text: string): boolean {
-    return this.tags.has(`text ${text}`);
-  }
-
   reference(object: string): number {
     const tag = this.intern(`object ${object}`, object);
     this.references.add(tag);

@@ -1,8 +1,10 @@
+import type { ElementId } from '../../model/element';
 import type { Diagnostic } from '../../source/diagnostic';
 import { assign } from '../../system/statement';
 import type { Command, Procedure, Queue, Statement, Variable } from '../../system/system';
 import { isFalse, TRUE, type Term } from '../../system/term';
-import type { Assumption, Bound, CommandMeaning, MarkMeaning } from '../lowered';
+import type { Assumption, Bound, CommandMeaning, MarkMeaning, OpenQuestion } from '../lowered';
+import { entryOf } from '../maps';
 
 export interface DraftVariable extends Variable {
   owner: string;
@@ -13,7 +15,7 @@ export interface DraftVariable extends Variable {
   role: 'control' | 'declared' | 'inferred';
 }
 
-export interface DraftCommand extends Command {
+export interface DraftCommand extends Omit<Command, 'owner'> {
   meaning: CommandMeaning;
   /** The name of its weak-fairness group. */
   fairness?: string;
@@ -24,6 +26,15 @@ export interface Watch {
   owner: string;
   condition: Term;
   onRise: Statement[];
+}
+
+export type AssumptionNote = Omit<Assumption, 'effect'>;
+
+export interface AssumptionUse {
+  /** It can influence a verdict only through these variables. */
+  onlyIf?: number[];
+  /** For display. */
+  values?: Term[];
 }
 
 /** Collects the parts of a System, with their meanings. `finish/` turns it into a Lowered. */
@@ -37,25 +48,21 @@ export class SystemBuilder {
   readonly bounds: Bound[] = [];
   readonly watches: Watch[] = [];
   readonly assumptions = new Map<string, Assumption>();
+  /** Assumptions whose marks are placed when all bodies are written. */
+  readonly assumedElements = new Map<string, { element?: ElementId; mark: Statement }>();
+  readonly openQuestions = new Map<string, OpenQuestion>();
   readonly diagnostics = new Map<string, Diagnostic>();
   /** Marks that matter only while one of these variables does. With none, the mark is only for show. */
   readonly incidentalMarks = new Map<number, number[]>();
   readonly cut: number;
-  private readonly cache = new Map<string, unknown>();
+  private readonly calls = new Map<string, Statement>();
+  private readonly marks = new Map<string, number>();
+  private readonly boundKeys = new Set<string>();
   private readonly postponed: (() => void)[] = [];
   private readonly unwrittenBodies: (() => void)[] = [];
 
-  constructor() {
+  constructor(private readonly otherReadings: string[] = []) {
     this.cut = this.flag('', 'cut');
-  }
-
-  /** The same result for the same key, made on first use. */
-  once<T>(key: string, make: () => T): T {
-    const known = this.cache.get(key);
-    if (known !== undefined || this.cache.has(key)) return known as T;
-    const made = make();
-    this.cache.set(key, made);
-    return made;
   }
 
   /** A new variable: by default a control integer that is part of the state and starts at 0. */
@@ -93,7 +100,7 @@ export class SystemBuilder {
 
   /** A call of the procedure with this key. Small and single-use procedures are written in place later. */
   call(key: string, name: string, make: () => Statement[]): Statement {
-    return this.once(`()${key}`, (): Statement => {
+    return entryOf(this.calls, key, (): Statement => {
       const body = make();
       return { kind: 'call', procedure: this.procedures.push({ name, body }) - 1 };
     });
@@ -126,7 +133,7 @@ export class SystemBuilder {
 
   /** One mark for each distinct meaning. */
   markOf(markMeaning: MarkMeaning): number {
-    return this.once(JSON.stringify(markMeaning), () => this.markMeanings.push(markMeaning) - 1);
+    return entryOf(this.marks, JSON.stringify(markMeaning), () => this.markMeanings.push(markMeaning) - 1);
   }
 
   mark(markMeaning: MarkMeaning, values?: Term[]): Statement {
@@ -141,21 +148,43 @@ export class SystemBuilder {
     return this.mark(markMeaning, values);
   }
 
-  /** Lists an assumption, and gives the mark that says a step rests on it. */
-  assume(object: string, assumption: Assumption): MarkMeaning {
-    if (!this.assumptions.has(assumption.id)) this.assumptions.set(assumption.id, assumption);
-    return { kind: 'assumed', object, assumption: assumption.id };
+  /** The mark for a step that may do more than the real one, and never less. */
+  overApproximate(object: string, note: AssumptionNote, use: AssumptionUse = {}): Statement {
+    return this.approximation(object, { ...note, effect: 'adds-runs' }, use);
   }
 
-  /** For an assumption that no statement can mark: every run rests on it from its start. */
-  assumeThroughout(object: string, assumption: Assumption): void {
-    this.start.push(this.mark(this.assume(object, assumption)));
+  /** The mark for a step that may differ from the real one in any way. */
+  assume(object: string, note: AssumptionNote, use: AssumptionUse = {}): Statement {
+    return this.approximation(object, { ...note, effect: 'hides-runs' }, use);
+  }
+
+  /** For where no statement is at hand: it is marked where its element is entered or fired, or else at the start. */
+  assumeAt(object: string, note: AssumptionNote, effect: Assumption['effect'] = 'hides-runs'): void {
+    const mark = this.approximation(object, { ...note, effect }, {});
+    this.assumedElements.set(note.id, { element: note.element, mark });
+  }
+
+  private approximation(
+    object: string,
+    assumption: Assumption,
+    { onlyIf, values }: AssumptionUse,
+  ): Statement {
+    entryOf(this.assumptions, assumption.id, () => assumption);
+    const meaning = { kind: 'assumed', object, assumption: assumption.id } as const;
+    return onlyIf ? this.incidentalMark(meaning, onlyIf, values) : this.mark(meaning, values);
+  }
+
+  /** Lists a question that the file leaves open, and says whether this lowering gives it the other reading. */
+  otherReading(question: OpenQuestion): boolean {
+    entryOf(this.openQuestions, question.id, () => question);
+    return this.otherReadings.includes(question.id);
   }
 
   /** Ends the run as cut. Whatever follows in the step is skipped. */
   passBound(bound: Omit<Bound, 'mark'>): Statement[] {
     const mark = this.markOf({ kind: 'cut', object: bound.object, bound: bound.key });
-    this.once(`bound ${bound.key}`, () => this.bounds.push({ ...bound, mark }));
+    if (!this.boundKeys.has(bound.key)) this.bounds.push({ ...bound, mark });
+    this.boundKeys.add(bound.key);
     return [{ kind: 'mark', mark }, assign(this.cut, TRUE)];
   }
 
@@ -163,10 +192,10 @@ export class SystemBuilder {
     this.diagnostics.set(`${diagnostic.element} ${diagnostic.message}`, diagnostic);
   }
 
-  /** A located warning about an ill-formed element. Its message states how the element is read. */
+  /** A located warning about an ill-formed element. Its message states how the element is read, which is an assumption. */
   readAs(code: string, element: { id: string; position?: Diagnostic['position'] }, message: string): void {
     const { id, position } = element;
     this.report({ severity: 'warning', code, message, element: id, position });
-    this.assume('', { id: `${code} ${id}`, effect: 'reading', text: message, element: id, position });
+    this.assumeAt('', { id: `${code} ${id}`, kind: 'ill-formed', text: message, element: id, position });
   }
 }

@@ -4,6 +4,7 @@ import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, equals, FALSE, isFalse, not, or, read, TRUE, type Term } from '../../system/term';
+import type { EmbeddedActivities } from '../activity/embedded';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
 import {
@@ -13,18 +14,21 @@ import {
   isActive,
   parentOf,
   type Link,
+  type PseudoNode,
   type RegionNode,
   type StateNode,
 } from '../chart/tree';
-import type { SystemBuilder } from '../core/builder';
-import { addTo } from '../core/multimap';
 import { compileActions } from '../data/actions';
-import type { Scope } from '../data/evaluation';
-import { certain, conjunction, disjunction, isElse, isFree, negation, type Condition } from '../data/guards';
+import { certain, conjunction, disjunction, isFree, negation, type Condition } from '../data/condition';
+import { compileGuard, isElse } from '../data/guards';
+import type { Scope } from '../data/scope';
 import type { Value } from '../data/value';
-import type { Actor } from '../objects/actor';
-import { OTHER_EVENT, type Conduct, type Outline, type Reaction } from '../objects/conduct';
+import type { SystemBuilder } from '../emit/builder';
+import type { CodeSite } from '../facts/solver';
+import { addTo, entryOf } from '../maps';
 import { answerEvent, withAnyData } from '../objects/dispatch';
+import type { ObjectInstance } from '../objects/instance';
+import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
 import { Changes } from './changes';
 import { Completion } from './completion';
 import { compoundsOf, type Compound } from './compounds';
@@ -42,8 +46,19 @@ function eventOf(trigger: Trigger): string | undefined {
       : triggerLabel(trigger);
 }
 
+/** A terminate node and the machine's own exit point end the object, and so does a branch with no way out. */
+function mayTerminate({ element, owner, outgoing }: PseudoNode): boolean {
+  if (element.kind === 'terminate' || (element.kind === 'exitPoint' && !owner?.region)) return true;
+  const isOpen = ({ element: { guard, triggers }, targets }: Link): boolean =>
+    (!guard || isElse(guard)) &&
+    triggers.length === 0 &&
+    targets.length > 0 &&
+    targets.every(({ kind }) => kind === 'state');
+  return !outgoing.some(isOpen);
+}
+
 /** An object that follows a UML state machine, one run-to-completion step to a command. */
-export class UmlConduct implements Conduct {
+export class UmlTranslator implements BehaviourTranslator {
   private readonly builder: SystemBuilder;
   private readonly chart: Chart;
   private readonly sketch: boolean;
@@ -61,28 +76,34 @@ export class UmlConduct implements Conduct {
   /** While a step goes on in further commands, properties read these copies of the last whole configuration. */
   private readonly shown = new Map<RegionNode, number>();
   private readonly terminated: number;
+  private readonly ended: Term;
+  private readonly reactionsTo = new Map<string, Reaction[]>();
+  private readonly deferrals = new Map<string, Term>();
 
   constructor(
-    private readonly actor: Actor,
+    private readonly instance: ObjectInstance,
     machine: StateMachine,
+    private readonly activities: EmbeddedActivities,
   ) {
-    const builder = (this.builder = actor.world.builder);
-    const chart = (this.chart = new Chart(actor, machine));
+    const builder = (this.builder = instance.builder);
+    const chart = (this.chart = new Chart(instance, machine));
     this.sketch = machine.semantics === 'sketch';
     this.compounds = compoundsOf(chart);
-    this.timers = new StateTimers(actor);
-    this.changes = new Changes(actor);
-    this.terminated = builder.flag(actor.name, 'terminated');
+    this.timers = new StateTimers(instance);
+    this.changes = new Changes(instance);
+    this.terminated = builder.flag(instance.name, 'terminated');
     for (const compound of this.compounds) this.index(compound);
     for (const state of chart.states) {
       for (const event of state.element.deferred.flatMap((trigger) => eventOf(trigger) ?? []))
         addTo(this.deferring, event, state);
     }
     this.parameters = new Parameters(
-      actor,
+      instance,
       this.compounds.flatMap(({ triggers }) => triggers),
     );
-    this.completion = new Completion(chart, new Set(this.untriggered.keys()), this.sketch);
+    this.completion = new Completion(chart, new Set(this.untriggered.keys()), this.sketch, activities);
+    const ended = allOf(chart.root.regions.map((region) => this.completion.hasEnded(region)));
+    this.ended = chart.pseudostates.some(mayTerminate) ? or(ended, read(this.terminated)) : ended;
     this.paths = new Paths(chart, {
       onEntry: (state) => this.onEntry(state),
       onExit: (state) => this.onExit(state),
@@ -92,7 +113,7 @@ export class UmlConduct implements Conduct {
     for (const region of this.paths.loopHeads.size > 0 ? chart.regions : []) {
       this.shown.set(
         region,
-        builder.variable(actor.name, '', {
+        builder.variable(instance.name, '', {
           ...builder.variables[region.variable],
           name: `shown ${region.name}`,
         }),
@@ -103,7 +124,7 @@ export class UmlConduct implements Conduct {
   private index(compound: Compound): void {
     const { sources, triggers, arrival } = compound;
     if (arrival)
-      this.arrivals.set(arrival, this.builder.flag(this.actor.name, `${compound.name} has arrived`));
+      this.arrivals.set(arrival, this.builder.flag(this.instance.name, `${compound.name} has arrived`));
     if (triggers.length === 0) for (const source of sources) addTo(this.untriggered, source, compound);
     this.timers.add(sources[0], triggers);
     this.changes.add(sources[0], triggers);
@@ -126,12 +147,24 @@ export class UmlConduct implements Conduct {
   }
 
   finished(): Term {
-    return this.builder.once(`finished ${this.actor.name}`, () => {
-      const ended = allOf(this.chart.root.regions.map((region) => this.completion.hasEnded(region)));
-      return this.actor.world.knowledge.knows('can terminate', this.actor.name)
-        ? or(ended, read(this.terminated))
-        : ended;
-    });
+    return this.ended;
+  }
+
+  codeSites(): CodeSite[] {
+    const { instance } = this;
+    return [
+      ...this.chart.states.flatMap(({ element }) =>
+        [element.entry, element.exit].map((actions) => () => compileActions(actions, { instance })),
+      ),
+      ...this.completion.codeSites(),
+      ...this.paths.codeSites(),
+      ...this.compounds.map((compound) => () => this.guardOf(compound)),
+      ...this.changes.codeSites(),
+    ];
+  }
+
+  arityOf(event: string): number {
+    return this.parameters.arityOf(event);
   }
 
   start(): Statement[] {
@@ -139,8 +172,8 @@ export class UmlConduct implements Conduct {
   }
 
   build(): void {
-    const { actor, paths, chart } = this;
-    // Even what never runs is compiled, so that every signal sent is known.
+    const { instance, paths, chart } = this;
+    // Even what never runs is compiled, so that it gets its warnings.
     paths.configuration.compileAll();
     for (const link of chart.links) paths.effect(link);
 
@@ -156,7 +189,7 @@ export class UmlConduct implements Conduct {
       const stillInside = isActive(
         node.element.kind === 'exitPoint' ? (parentOf(parentOf(node)!) ?? chart.root) : parentOf(node)!,
       );
-      actor.command(
+      instance.command(
         `goes on from ${node.name}`,
         read(flag),
         [assign(flag, FALSE), ...when(stillInside, paths.leave(node))],
@@ -170,13 +203,13 @@ export class UmlConduct implements Conduct {
       )) {
         const open = paths.passable(point);
         const body = [
-          actor.guards.forget(),
+          instance.freeGuards.forget(),
           ...open.prepare,
           ...when(open.value, paths.travel([state], [], [point])),
         ];
-        actor.command(
+        instance.command(
           `${state.name} ends at ${point.name}`,
-          and(isActive(state), open.may, actor.quiet()),
+          and(isActive(state), open.may, instance.quiet()),
           body,
           { cause: 'environment' },
         );
@@ -205,28 +238,28 @@ export class UmlConduct implements Conduct {
       reactions,
       unhandled: [],
     };
-    answerEvent(this.actor, event, { cause: 'internal' }, `region ${state.region!.name}`);
+    answerEvent(this.instance, event, { cause: 'internal' }, `region ${state.region!.name}`);
   }
 
   private freeMoves(state: StateNode, compounds: Compound[]): void {
-    const { actor } = this;
+    const { instance } = this;
     const options = this.options(compounds);
     // A lone unreadable guard waits for the outside world, which may never make it true.
     const waits = options.length === 1 && isFree(options[0].enabled);
     for (const { name, guard, body } of reactionsOf(
-      actor,
+      instance,
       { name: `in ${state.name}`, branchPoint: true, choiceIntended: true },
       options,
     )) {
       const title = name ?? `leaves ${state.name}`;
       if (waits)
-        actor.command(title, and(guard, this.ready()), [actor.guards.forget(), ...body([])], {
+        instance.command(title, and(guard, this.ready()), [instance.freeGuards.forget(), ...body([])], {
           cause: 'environment',
         });
       else
-        actor.command(
+        instance.command(
           title,
-          and(withAnyData(actor, guard), this.ready()),
+          and(withAnyData(instance, guard), this.ready()),
           body([]),
           { cause: 'free' },
           `region ${state.region!.name}`,
@@ -240,17 +273,21 @@ export class UmlConduct implements Conduct {
 
   handles(event: string): boolean {
     const isSignal = (): boolean =>
-      this.actor.world.model.signals.some(({ name }) => name === event) ||
-      this.actor.world.mentions.has(event);
+      this.instance.context.model.signals.some(({ name }) => name === event) ||
+      this.instance.context.mentions.has(event);
     return (
-      this.byEvent.has(event) || this.deferring.has(event) || (this.byEvent.has(OTHER_EVENT) && isSignal())
+      this.byEvent.has(event) ||
+      this.activities.events.includes(event) ||
+      this.deferring.has(event) ||
+      (this.byEvent.has(OTHER_EVENT) && isSignal())
     );
   }
 
   awaited(): string[] {
-    return [...this.byEvent.keys()].filter(
+    const own = [...this.byEvent.keys()].filter(
       (event) => !this.changes.has(event) || !isFalse(this.hostEvent(event)!),
     );
+    return [...new Set([...own, ...this.activities.events])];
   }
 
   /** `all` takes the events for which its source has no transition of its own. */
@@ -264,9 +301,10 @@ export class UmlConduct implements Conduct {
   }
 
   reactions(event: string): Reaction[] {
-    return this.builder.once(`reactions ${this.actor.name}\n${event}`, () =>
-      this.react({ name: `on ${event}` }, this.triggeredBy(event)),
-    );
+    return entryOf(this.reactionsTo, event, () => [
+      ...this.react({ name: `on ${event}` }, this.triggeredBy(event)),
+      ...this.activities.reactions(event),
+    ]);
   }
 
   mayDefer(event: string): Term {
@@ -277,20 +315,20 @@ export class UmlConduct implements Conduct {
   defers(event: string): Term {
     const states = this.deferring.get(event);
     if (!states) return FALSE;
-    return this.builder.once(`defers ${this.actor.name}\n${event}`, () => {
+    return entryOf(this.deferrals, event, () => {
       const options = this.options(this.triggeredBy(event));
       const overrides = (state: StateNode): Term[] =>
         options
           .filter(({ compound }) =>
             compound.sources.some((source) => source === state || !contains(source, state)),
           )
-          .map(({ enabled }) => withAnyData(this.actor, enabled.may));
+          .map(({ enabled }) => withAnyData(this.instance, enabled.may));
       return anyOf(states.map((state) => and(isActive(state), not(anyOf(overrides(state))))));
     });
   }
 
   private react(occasion: Occasion, compounds: Compound[]): Reaction[] {
-    return reactionsOf(this.actor, occasion, this.options(compounds));
+    return reactionsOf(this.instance, occasion, this.options(compounds));
   }
 
   private options(compounds: Compound[]): Option[] {
@@ -302,11 +340,7 @@ export class UmlConduct implements Conduct {
         );
         return negation(disjunction(siblings.map(guardOf)));
       }
-      const scope = this.parameters.scopeFor(compound.triggers);
-      const use = { kept: compound.triggers.length === 0, at: `${compound.sources[0].order}` };
-      return conjunction(
-        this.segmentsOf(compound).map(({ element }) => this.actor.guards.compile(element.guard, scope, use)),
-      );
+      return this.guardOf(compound);
     };
     return compounds.map((compound) => ({
       compound,
@@ -317,6 +351,14 @@ export class UmlConduct implements Conduct {
       ]),
       fire: this.fire(compound),
     }));
+  }
+
+  private guardOf(compound: Compound): Condition {
+    const scope = this.parameters.scopeFor(compound.triggers);
+    const use = { kept: compound.triggers.length === 0, at: `${compound.sources[0].order}` };
+    return conjunction(
+      this.segmentsOf(compound).map(({ element }) => compileGuard(element.guard, scope, use)),
+    );
   }
 
   /** A segment that has arrived at a join has had its guard read and its effect run. */
@@ -349,7 +391,7 @@ export class UmlConduct implements Conduct {
   }
 
   private onEntry(state: StateNode): Statement[] {
-    const entry = compileActions(state.element.entry, { actor: this.actor });
+    const entry = compileActions(state.element.entry, { instance: this.instance });
     const started = [...entry, ...this.timers.start(state), ...this.completion.onEntry(state)];
     if (state.element.kind !== 'final') return started;
     const parent = ancestorsOf(state).find(({ element }) => !element.implicit)!;
@@ -357,7 +399,7 @@ export class UmlConduct implements Conduct {
       ...started,
       ...(parent.region
         ? this.completion.announce(parent)
-        : when(this.finished(), this.actor.mailbox.clear())),
+        : when(this.finished(), this.instance.mailbox.clear())),
     ];
   }
 
@@ -369,19 +411,20 @@ export class UmlConduct implements Conduct {
       ...this.completion.onExit(state),
       ...this.timers.stop(state),
       ...arrivals,
-      ...compileActions(state.element.exit, { actor: this.actor }),
+      ...compileActions(state.element.exit, { instance: this.instance }),
     ];
   }
 
   /** No exit behaviour runs: the object is simply gone. Its attributes keep their values. */
   private terminate(): Statement {
-    const { builder, actor } = this;
-    actor.world.knowledge.learn('can terminate', actor.name);
-    return builder.callLater(`terminate ${actor.name}`, `${actor.name} terminates`, () => [
+    const { builder, instance } = this;
+    return builder.callLater(`terminate ${instance.name}`, `${instance.name} terminates`, () => [
       ...builder.variables.flatMap(({ owner, role, lifetime }, variable) =>
-        owner === actor.name && role === 'control' && lifetime === 'state' ? [assign(variable, FALSE)] : [],
+        owner === instance.name && role === 'control' && lifetime === 'state'
+          ? [assign(variable, FALSE)]
+          : [],
       ),
-      ...actor.mailbox.clear(),
+      ...instance.mailbox.clear(),
       assign(this.terminated, TRUE),
     ]);
   }
@@ -390,7 +433,7 @@ export class UmlConduct implements Conduct {
     if (this.shown.size === 0) return [];
     const copy = [...this.shown].map(([region, shown]) => assign(shown, read(region.variable)));
     return [
-      this.builder.call(`show ${this.actor.name}`, `${this.actor.name} shows its states`, () =>
+      this.builder.call(`show ${this.instance.name}`, `${this.instance.name} shows its states`, () =>
         when(not(this.suspended()), copy),
       ),
     ];
@@ -402,16 +445,16 @@ export class UmlConduct implements Conduct {
 
   inState(name: string): Term | undefined {
     const states = this.chart.statesNamed(name);
-    return states.length > 0 ? anyOf(states.map(isActive)) : undefined;
+    return states.length > 0 ? anyOf(states.map(isActive)) : this.activities.coverage.inNode(name);
   }
 
   stateNames(): string[] {
-    return this.chart.states.map(({ name }) => name);
+    return [...this.chart.states.map(({ name }) => name), ...this.activities.coverage.nodeNames()];
   }
 
   outline(): Outline {
     const shown = (state: StateNode): Term =>
       equals(this.shown.get(state.region!) ?? state.region!.variable, state.code, state.name);
-    return outlineOf(this.chart, this.paths.configuration, this.finished(), shown);
+    return this.activities.extend(outlineOf(this.chart, this.paths.configuration, this.finished(), shown));
   }
 }

@@ -1,9 +1,23 @@
-import type { ConnectorEnd } from '../../model/structure';
-import { addTo } from '../core/multimap';
-import type { ObjectPlan, Scenario } from './scenario';
+import type { ElementId } from '../../model/element';
+import type { Attribute, Class, ConnectorEnd, Instance } from '../../model/structure';
+import { addTo } from '../maps';
+import type { ModelIndex } from './model-index';
+import type { ObjectPlan } from './object-plan';
 
 const MAX_PART_COUNT = 1000;
 const MAX_DEPTH = 8;
+
+/** The objects so far, to which parts are added. */
+export interface PartsHost {
+  readonly index: ModelIndex;
+  readonly plans: Map<string, ObjectPlan>;
+  readonly isFull: boolean;
+  add(name: string, type: Class | undefined): ObjectPlan;
+  link(from: ObjectPlan, reference: string, to: string): void;
+  fillSlots(plan: ObjectPlan, instance: Instance): void;
+  attributesOf(type: ElementId | undefined): Attribute[];
+  partsOf(type: Class): Attribute[];
+}
 
 /** An object, or one of its ports. */
 interface Terminal {
@@ -16,13 +30,13 @@ function keyOf({ plan, port }: Terminal): string {
 }
 
 /** Creates the parts of these objects, at any depth, and binds references along their connectors. */
-export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
-  const { world } = scenario;
+export function connectParts(scenario: PartsHost, roots: ObjectPlan[]): void {
+  const { index: classes } = scenario;
   const wires = new Map<string, Terminal[]>();
   const terminals = new Map<string, Terminal>();
 
   const expand = (owner: ObjectPlan, depth: number): void => {
-    const [type] = world.lineage(owner.class);
+    const [type] = classes.lineage(owner.class);
     if (!type || depth > MAX_DEPTH) return;
     const parts = new Map<string, ObjectPlan[]>();
     for (const { name, type: typeName, count, value } of scenario.partsOf(type)) {
@@ -32,9 +46,9 @@ export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
       while (!given && plans.length < length && !scenario.isFull) {
         const part = scenario.add(
           `${name || typeName}${length > 1 ? plans.length : ''}`,
-          world.classNamed(typeName),
+          classes.classNamed(typeName),
         );
-        const described = world.model.instances.find((instance) => instance.name === value?.text);
+        const described = classes.model.instances.find((instance) => instance.name === value?.text);
         if (described) scenario.fillSlots(part, described);
         plans.push(part);
         scenario.link(owner, name, part.name);
@@ -44,7 +58,7 @@ export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
     }
     const resolve = ({ part, port }: ConnectorEnd): Terminal[] =>
       (part === undefined ? [owner] : (parts.get(part) ?? [])).map((plan) => ({ plan, port }));
-    for (const ends of world.lineage(type.id).flatMap(({ connectors }) => connectors)) {
+    for (const ends of classes.lineage(type.id).flatMap(({ connectors }) => connectors)) {
       const [left, right] = ends.map(resolve);
       // Equal multiplicities pair off, as in UML's array pattern, and others are joined all to all.
       const pairs = left.flatMap((one, index) =>
@@ -68,13 +82,13 @@ export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
         : (wires.get(keyOf(next)) ?? []).filter((terminal) => !seen.has(keyOf(terminal)));
     const relays =
       next.port !== undefined &&
-      scenario.partsOf(world.lineage(next.plan.class)[0]).length > 0 &&
+      scenario.partsOf(classes.lineage(next.plan.class)[0]).length > 0 &&
       further.length > 0;
     if (!relays) return next.plan.behaviour ? [next.plan] : [];
     return further.flatMap((terminal) => beyond(terminal, new Set([...seen, keyOf(next)])));
   };
   const roleOf = (from: ObjectPlan, neighbour: Terminal, to: ObjectPlan): string => {
-    const types = world.lineage(to.class).map(({ name }) => name);
+    const types = classes.lineage(to.class).map(({ name }) => name);
     const portType = scenario
       .attributesOf(neighbour.plan.class)
       .find(({ name }) => name === neighbour.port)?.type;
@@ -92,13 +106,13 @@ export function connectParts(scenario: Scenario, roots: ObjectPlan[]): void {
   }
   // A composite with no behaviour and no data only held its parts together.
   for (const plan of [...scenario.plans.values()]) {
-    const [type] = world.lineage(plan.class);
+    const [type] = classes.lineage(plan.class);
     const holdsOnlyParts =
       type &&
       scenario.partsOf(type).length > 0 &&
       scenario
         .attributesOf(plan.class)
-        .every(({ part, port, type: name }) => part || port || world.classNamed(name));
+        .every(({ part, port, type: name }) => part || port || classes.classNamed(name));
     if (!plan.behaviour && holdsOnlyParts) scenario.plans.delete(plan.name);
   }
 }

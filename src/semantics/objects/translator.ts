@@ -1,10 +1,10 @@
 import type { Statement } from '../../system/system';
 import { FALSE, TRUE, type Term } from '../../system/term';
-import type { EventAction } from '../data/actions';
-import type { Scope } from '../data/evaluation';
-import type { Value } from '../data/value';
+import type { BehaviourAccess } from '../data/scope';
+import type { Message } from '../facts/message';
+import type { CodeSite } from '../facts/solver';
 import type { LoweredObject } from '../lowered';
-import type { Mailbox, Message } from './mailbox';
+import type { Mailbox } from './mailbox';
 
 /** Stands for every event that only a wildcard matches. */
 export const OTHER_EVENT = '(other)';
@@ -21,10 +21,15 @@ export interface Reaction {
 export type Outline = Pick<LoweredObject, 'behaviours' | 'places' | 'edges' | 'mayRest' | 'waits'>;
 
 /**
- * What drives an object: a chart, an activity or an interaction. Its constructor only declares variables, since
+ * Translates what drives an object: a chart, an activity or an interaction. Its constructor only declares variables, since
  * other objects may not exist yet. The commands that dequeue and the environment's are built around it.
  */
-export interface Conduct {
+export interface BehaviourTranslator extends BehaviourAccess {
+  /**
+   * Evaluates, for the analysis, every piece of code that `start`, `build` and `reactions` compile. A site may run
+   * many times, so it must not go through `builder.call`, which makes a body only once.
+   */
+  codeSites(): CodeSite[];
   /** True when it can take the next event. */
   ready(): Term;
   finished(): Term;
@@ -52,17 +57,14 @@ export interface Conduct {
   beforeEvent?(message: Message, from?: Mailbox): Statement[];
   /** Runs at the end of each of its steps. */
   afterStep?(): Statement[];
-  /** What a name that stands for the current event, or for one of its parameters, holds. */
-  eventValue?(name: string, scope: Scope): Value | undefined;
-  /** SCXML's `raise`, `send` and `cancel`. */
-  eventAction?(action: EventAction, scope: Scope): Statement[];
-  inState(name: string): Term | undefined;
-  stateNames(): string[];
+  /** How many parameters its triggers name for the event. */
+  arityOf?(event: string): number;
   outline(): Outline;
 }
 
 /** An object that only holds attributes. */
-export const PASSIVE: Conduct = {
+export const PASSIVE: BehaviourTranslator = {
+  codeSites: () => [],
   ready: () => TRUE,
   finished: () => FALSE,
   start: () => [],

@@ -2,11 +2,12 @@ import type { Activity } from '../../model/activity';
 import type { Statement } from '../../system/system';
 import { anyOf, constant, FALSE, not, TRUE, type Term } from '../../system/term';
 import { numberValue, type Value } from '../data/value';
-import type { Actor } from '../objects/actor';
-import type { Conduct, Outline, Reaction } from '../objects/conduct';
+import type { CodeSite } from '../facts/solver';
+import type { ObjectInstance } from '../objects/instance';
+import type { BehaviourTranslator, Outline, Reaction } from '../objects/translator';
 import { Coverage } from './coverage';
 import { Execution } from './execution';
-import { activitiesOf } from './processes';
+import type { ActivityHost } from './host';
 import { channelOf } from './stages';
 
 /** The signals that the accept-event actions of these activities wait for. */
@@ -23,16 +24,21 @@ export function acceptedEvents(activities: Activity[]): string[] {
 }
 
 /** An activity that runs as a process of its own. */
-export class ActivityConduct implements Conduct {
+export class ActivityTranslator implements BehaviourTranslator {
   private readonly execution: Execution;
   private readonly events: Set<string>;
+  private readonly instance: ObjectInstance;
+  private readonly coverage: Coverage;
 
-  constructor(
-    private readonly actor: Actor,
-    activity: Activity,
-  ) {
-    this.execution = new Execution(actor, activity);
-    this.events = new Set(acceptedEvents([activity, ...activitiesOf(actor.world, actor.plan)]));
+  constructor(host: ActivityHost, activity: Activity) {
+    this.instance = host.instance;
+    this.coverage = host.coverage;
+    this.execution = new Execution(host, activity);
+    this.events = new Set(acceptedEvents([activity, ...host.instance.activities]));
+  }
+
+  codeSites(): CodeSite[] {
+    return this.execution.codeSites();
   }
 
   ready(): Term {
@@ -65,30 +71,29 @@ export class ActivityConduct implements Conduct {
 
   /** A signal from another object stays in the pool until an action accepts it. */
   defers(event: string): Term {
-    const { world, name } = this.actor;
-    if (!world.knowledge.knows(`sent to ${name}`, event)) return FALSE;
+    if (!this.instance.facts.sentEvents.has(event)) return FALSE;
     return not(anyOf(this.reactions(event).map(({ guard }) => guard)));
   }
 
   /** Promela's `_pid` tells the copies of a process apart. */
   eventValue(name: string): Value | undefined {
     if (name !== '_pid') return undefined;
-    const copies = [...this.actor.world.actors.values()].filter(
-      ({ plan }) => plan.behaviour === this.actor.plan.behaviour,
+    const copies = [...this.instance.peers.values()].filter(
+      ({ plan }) => plan.behaviour === this.instance.plan.behaviour,
     );
-    return numberValue(constant(copies.indexOf(this.actor)));
+    return numberValue(constant(copies.indexOf(this.instance)));
   }
 
   inState(name: string): Term | undefined {
-    return Coverage.of(this.actor).inNode(name);
+    return this.coverage.inNode(name);
   }
 
   stateNames(): string[] {
-    return Coverage.of(this.actor).nodeNames();
+    return this.coverage.nodeNames();
   }
 
   outline(): Outline {
-    const coverage = Coverage.of(this.actor);
+    const { coverage } = this;
     return { ...coverage.outline(0), waits: coverage.waits, mayRest: this.execution.mayRest() };
   }
 }

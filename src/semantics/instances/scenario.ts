@@ -1,74 +1,34 @@
-import type { Action } from '../../model/action';
-import type { Code, ElementId } from '../../model/element';
+import type { ElementId } from '../../model/element';
 import type { Behaviour } from '../../model/model';
-import { isState, verticesOf, type Invoke } from '../../model/state-machine';
+import type { Settings } from '../../model/settings';
+import { isState, verticesOf } from '../../model/state-machine';
 import type { Attribute, Class, Instance } from '../../model/structure';
+import type { Diagnostic } from '../../source/diagnostic';
 import { didYouMean } from '../../source/suggestion';
-import { addTo } from '../core/multimap';
-import type { World } from '../core/world';
-import { connectParts } from './parts';
-import { processNames } from '../activity/processes';
-import { referencesIn } from '../interaction/scene';
-
-/** An object before it is lowered. */
-export interface ObjectPlan {
-  name: string;
-  class?: ElementId;
-  behaviour?: Behaviour;
-  references: Map<string, { objects: string[]; many: boolean }>;
-  /** Initial values that replace the class's. */
-  values: Map<string, Code>;
-  invoker?: { object: string; invoke: Invoke };
-}
+import { addTo, entryOf } from '../maps';
+import { processNames, subordinates } from './behaviour-use';
+import type { ModelIndex } from './model-index';
+import type { ObjectPlan } from './object-plan';
+import { connectParts, type PartsHost } from './parts';
 
 const MAX_OBJECTS = 5000;
 const MAX_INVOKE_DEPTH = 4;
 
-/** The behaviours that only run as part of another, or as an operation's body. */
-function subordinates({ model }: World): Set<ElementId> {
-  const called = (actions: Action[]): ElementId[] =>
-    actions.flatMap((action) => (action.kind === 'activity' ? [action.activity] : []));
-  const usedBy = (behaviour: Behaviour): (ElementId | undefined)[] => {
-    if (behaviour.kind === 'activity')
-      return behaviour.nodes.flatMap(({ callee, body }) => [callee, ...called(body)]);
-    if (behaviour.kind === 'interaction') return referencesIn(behaviour.fragments);
-    const ofStates = verticesOf(behaviour)
-      .filter(isState)
-      .flatMap((state) => [
-        state.submachine,
-        ...(state.invokes ?? []).map(({ machine }) => machine),
-        ...called([...state.entry, ...state.exit, ...state.doActivity]),
-      ]);
-    return [...ofStates, ...behaviour.transitions.flatMap(({ effect }) => called(effect))];
-  };
-  const uses = new Map(
-    model.behaviours.map((behaviour) => [behaviour.id, usedBy(behaviour).filter((id) => id !== undefined)]),
-  );
-  const bodies = model.classes.flatMap(({ operations }) => operations.flatMap(({ body }) => called(body)));
-  const used = new Set([...bodies, ...[...uses.values()].flat()]);
-  // Of behaviours that only use each other, the first runs by itself.
-  const reached = new Set(bodies);
-  const reach = (id: ElementId): void => {
-    if (!reached.has(id) && reached.add(id)) uses.get(id)?.forEach(reach);
-  };
-  for (const id of [...uses.keys()].filter((id) => !used.has(id))) reach(id);
-  for (const id of uses.keys()) {
-    if (!reached.has(id)) used.delete(id);
-    reach(id);
-  }
-  return used;
-}
-
 /** Decides which objects there are, and what their references stand for. */
-export class Scenario {
+export class Scenario implements PartsHost {
   readonly plans = new Map<string, ObjectPlan>();
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly behaviourOfClass = new Map<ElementId | undefined, Behaviour | undefined>();
   private readonly runnable: Behaviour[];
   /** The author has linked objects, so a reference to many that has no link is empty. */
   private linksAreGiven = false;
 
-  constructor(readonly world: World) {
-    const { model, settings } = world;
-    const parts = subordinates(world);
+  constructor(
+    readonly index: ModelIndex,
+    settings: Settings,
+  ) {
+    const { model } = index;
+    const parts = subordinates(model);
     const chosen = model.behaviours.filter(({ name }) => settings.diagrams.includes(name));
     this.runnable = chosen.length > 0 ? chosen : model.behaviours.filter(({ id }) => !parts.has(id));
 
@@ -89,13 +49,13 @@ export class Scenario {
     const ownBehaviour = ({ id, behaviour }: Class): Behaviour | undefined =>
       this.runnable.find((candidate) => candidate.id === behaviour && candidate.kind !== 'interaction') ??
       this.runnable.find(({ kind, owner }) => kind === 'stateMachine' && owner === id);
-    return this.world.builder.once(`behaviour of ${type}`, () =>
-      this.world.lineage(type).map(ownBehaviour).find(Boolean),
+    return entryOf(this.behaviourOfClass, type, () =>
+      this.index.lineage(type).map(ownBehaviour).find(Boolean),
     );
   }
 
   attributesOf(type: ElementId | undefined): Attribute[] {
-    return this.world.lineage(type).flatMap(({ attributes }) => attributes);
+    return this.index.lineage(type).flatMap(({ attributes }) => attributes);
   }
 
   get isFull(): boolean {
@@ -117,7 +77,7 @@ export class Scenario {
   }
 
   private complain(line: string, problem: string): void {
-    this.world.builder.report({
+    this.diagnostics.push({
       severity: 'warning',
       code: 'scenario',
       message: `The scenario line "${line}" is left out: ${problem}`,
@@ -125,7 +85,7 @@ export class Scenario {
   }
 
   private readLines(text: string): void {
-    const { model } = this.world;
+    const { model } = this.index;
     for (const line of text
       .split(/[\n;]/)
       .map((part) => part.trim())
@@ -133,7 +93,7 @@ export class Scenario {
       const created = line.match(/^create\s+(\S+)\s+from\s+(.+)$/i);
       const linked = line.match(/^link\s+(\S+)\s+via\s+(\S+)\s+with\s+(\S+)(?:\s+via\s+(\S+))?$/i);
       if (created) {
-        const type = this.world.classNamed(created[2]);
+        const type = this.index.classNamed(created[2]);
         const behaviour = type ? undefined : model.behaviours.find(({ name }) => name === created[2]);
         const names = [...model.classes, ...model.behaviours].map(({ name }) => name);
         if (type || behaviour) this.add(created[1], type, behaviour);
@@ -177,7 +137,7 @@ export class Scenario {
   partsOf(type: Class, within: Class[] = []): Attribute[] {
     return this.attributesOf(type.id).filter(
       ({ part, port, type: name }) =>
-        part && !port && this.isActive(this.world.classNamed(name), [...within, type]),
+        part && !port && this.isActive(this.index.classNamed(name), [...within, type]),
     );
   }
 
@@ -192,8 +152,8 @@ export class Scenario {
   }
 
   private instantiate(): void {
-    const { model } = this.world;
-    const typeOf = (id: ElementId): Class | undefined => this.world.lineage(id).at(0);
+    const { model } = this.index;
+    const typeOf = (id: ElementId): Class | undefined => this.index.lineage(id).at(0);
     // An instance that is a part's default value only describes that part.
     const defaults = new Set(
       model.classes.flatMap(({ attributes }) => attributes.map(({ part, value }) => part && value?.text)),
@@ -226,14 +186,14 @@ export class Scenario {
 
   /** One object for each class that runs the behaviour. A scenario in lines leaves out the classes that it does not create. */
   private addDefault(behaviour: Behaviour, explicit: boolean): void {
-    const { model } = this.world;
+    const { model } = this.index;
     const types = model.classes.filter(({ id }) => this.behaviourOf(id) === behaviour);
     if (explicit && types.length > 0) return;
     const concrete = types.filter((type) => !type.abstract);
     for (const type of concrete.length > 0 ? concrete : types.slice(0, 1))
       this.add(type.name || behaviour.name || 'object', type);
     if (types.length > 0) return;
-    const owner = behaviour.kind === 'interaction' ? undefined : this.world.lineage(behaviour.owner).at(0);
+    const owner = behaviour.kind === 'interaction' ? undefined : this.index.lineage(behaviour.owner).at(0);
     const names =
       behaviour.kind === 'activity'
         ? processNames(behaviour)
@@ -249,7 +209,7 @@ export class Scenario {
     const isOfItsClass = (plan: ObjectPlan): boolean =>
       plan.behaviour?.kind !== 'activity' || this.behaviourOf(plan.class) === plan.behaviour;
     for (const plan of plans.filter(isOfItsClass)) {
-      for (const { name } of this.world.lineage(plan.class)) addTo(ofType, name, plan);
+      for (const { name } of this.index.lineage(plan.class)) addTo(ofType, name, plan);
     }
     for (const plan of plans) {
       for (const { name, type, count, value, derived } of this.attributesOf(plan.class)) {
@@ -269,7 +229,7 @@ export class Scenario {
     for (const invoke of verticesOf(plan.behaviour)
       .filter(isState)
       .flatMap(({ invokes }) => invokes ?? [])) {
-      const machine = this.world.behaviours.get(invoke.machine ?? '');
+      const machine = this.index.behaviours.get(invoke.machine ?? '');
       if (!machine || this.isFull) continue;
       const child = this.add(invoke.name || machine.name || 'child', undefined, machine);
       child.invoker = { object: plan.name, invoke };

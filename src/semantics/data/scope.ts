@@ -1,0 +1,70 @@
+import type { Expression } from '../../code/syntax';
+import type { Action } from '../../model/action';
+import type { Code, ElementId } from '../../model/element';
+import type { Operation } from '../../model/structure';
+import type { Statement } from '../../system/system';
+import type { Term } from '../../system/term';
+import type { Owner } from '../emit/owner';
+import type { ObjectPlan } from '../instances/object-plan';
+import type { FreeGuards } from './free-guards';
+import type { Store } from './store';
+import type { Value } from './value';
+
+export type EventAction = Extract<Action, { kind: 'raise' | 'send' | 'cancel' }>;
+
+/** Where a piece of code stands. */
+export interface Scope {
+  instance: DataOwner;
+  /** Names that hide the object's variables: parameters, and the items of a loop. */
+  locals?: Map<string, Value>;
+  /** The events that can be under way, where that is known. */
+  events?: readonly string[];
+  /** Undeclared names get no warning. */
+  quiet?: boolean;
+  /** The operations and derived attributes that are being expanded, against recursion. */
+  within?: string[];
+}
+
+/** An object, as its code sees it. */
+export interface DataOwner extends Owner {
+  readonly plan: ObjectPlan;
+  /** Its expressions are ECMAScript, or as loosely typed. */
+  readonly dynamic: boolean;
+  readonly isScxml: boolean;
+  readonly store: Store;
+  readonly freeGuards: FreeGuards;
+  /** Every object by its name, this one too. */
+  readonly peers: ReadonlyMap<string, DataOwner>;
+  readonly translator: BehaviourAccess;
+  readonly actions: ModelActions;
+  operation(name: string): Operation | undefined;
+  /** The object or objects that the scenario binds to a reference. */
+  referenced(name: string): Value | undefined;
+}
+
+/** What code can ask of the behaviour that it belongs to. */
+export interface BehaviourAccess {
+  inState(name: string): Term | undefined;
+  stateNames(): string[];
+  /** What a name that stands for the current event, or for one of its parameters, holds. */
+  eventValue?(name: string, scope: Scope): Value | undefined;
+  /** SCXML's `raise`, `send` and `cancel`. */
+  eventAction?(action: EventAction, scope: Scope): Statement[];
+}
+
+/** Gives values to the expressions of one piece of code. */
+export interface Evaluator {
+  readonly scope: Scope;
+  readonly code: Code;
+  value(expression: Expression): Value;
+  source(expression: Expression): string;
+}
+
+/** What code can do to the rest of the model. */
+export interface ModelActions {
+  send(evaluator: Evaluator, signal: string, given: Expression[], target?: Expression): Statement[];
+  /** A call or bare name, as a send or as an operation's body. Undefined when the model does not define it. */
+  invoke(evaluator: Evaluator, name: string, given: Expression[], receiver?: Expression): Statement[] | undefined;
+  /** Runs an activity to its end within the step under way. */
+  runActivity(scope: Scope, activity: ElementId): Statement[];
+}

@@ -1,0 +1,14 @@
+/** One kind of entry in a queue. */
+export interface Message {
+  event: string;
+  /** `own` events come from the object itself or its family, and go before timers and the environment. */
+  origin: 'own' | 'other' | 'environment';
+  /** The sender, where the receiver must know it: an invoked chart, or a caller that waits. */
+  sender?: string;
+  /** The sender waits until the message has been dispatched. */
+  call?: boolean;
+}
+
+export function messageKey({ event, origin, sender, call }: Message): string {
+  return JSON.stringify({ event, origin, sender, call });
+}
