@@ -79,9 +79,7 @@ export class Exploration {
       if (markMeaning.kind === 'assumed') marksById.get(markMeaning.assumption)?.push(mark);
     });
     this.assumptions = new Map(
-      lowered.assumptions
-        .filter(({ effect }) => effect !== 'reading')
-        .map((assumption) => [assumption, neverMarked(marksById.get(assumption.id) ?? [])]),
+      lowered.assumptions.map((assumption) => [assumption, neverMarked(marksById.get(assumption.id) ?? [])]),
     );
   }
 

@@ -54,14 +54,13 @@ export class WitnessReader {
 }
 
 /** The System in which a run ends where it first rests on an assumption. What it can reach is certain. */
-export function withoutAssumedSteps(system: System, { markMeanings, assumptions }: Lowered): System {
+export function withoutAssumedSteps(system: System, { markMeanings }: Lowered): System {
   const doubted = system.variables.length;
   const isCertain = equals(doubted, 0);
-  const readings = new Set(assumptions.filter(({ effect }) => effect === 'reading').map(({ id }) => id));
   const rewritten = rewriteStatements(system, (statement) => {
     if (statement.kind !== 'mark') return [statement];
     const markMeaning = markMeanings[statement.mark];
-    const isDoubt = markMeaning.kind === 'assumed' && !readings.has(markMeaning.assumption);
+    const isDoubt = markMeaning.kind === 'assumed';
     return isDoubt ? [assign(doubted, TRUE)] : when(isCertain, [statement]);
   });
   return {

@@ -12,6 +12,7 @@ import { Scenario } from './instances/scenario';
 import type { Lowered, LoweringOptions } from './lowered';
 import { dequeueCommands } from './objects/dispatch';
 import { environmentCommands } from './objects/environment';
+import { assumeOmissions } from './objects/omissions';
 import { prepareTranslation, type Translation } from './translation';
 
 function emit(context: Context): Translation {
@@ -25,6 +26,7 @@ function emit(context: Context): Translation {
   for (const instance of instances) {
     dequeueCommands(instance, instance.mailbox, instance.translator.ready(), 'queue');
     environmentCommands(instance);
+    assumeOmissions(instance);
   }
   channels.build();
   builder.runPostponed();

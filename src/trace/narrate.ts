@@ -31,9 +31,7 @@ export function assumptionsOn(lowered: Lowered, steps: Step[]): Assumption[] {
     const markMeaning = lowered.markMeanings[mark];
     if (markMeaning.kind === 'assumed') ids.add(markMeaning.assumption);
   }
-  return ids.size === 0
-    ? []
-    : lowered.assumptions.filter(({ id, effect }) => effect !== 'reading' && ids.has(id));
+  return ids.size === 0 ? [] : lowered.assumptions.filter(({ id }) => ids.has(id));
 }
 
 function queuedEvents(system: System, queue: number, state: Valuation): string[] {

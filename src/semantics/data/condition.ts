@@ -52,4 +52,3 @@ export function disjunction(conditions: Condition[]): Condition {
     must: anyOf(conditions.map(({ must }) => must)),
   };
 }
-

@@ -1,9 +1,7 @@
-
-import { numberValue } from '../../code/literals';
 import { compare, constant, type Term } from '../../system/term';
 import type { Context } from '../context';
 import type { Domain } from '../facts/shape';
-import { booleanValue, selectAmong, symbolValue, type Value } from './value';
+import { booleanValue, numberValue, selectAmong, symbolValue, type Value } from './value';
 
 const WIDTHS: Record<string, [number, number]> = {
   bit: [0, 1],
@@ -55,4 +53,3 @@ export function domainOf(context: Context, type: string | undefined): Domain | u
     ? { kind: 'literals', tags: literals.map((literal) => context.symbols.text(literal.trim())) }
     : undefined;
 }
-

@@ -32,14 +32,7 @@ export class FreeGuards {
   }
 
   /** Guards with one key share a choice, which is made only where it is `needed`. */
-choice(
-    key: string,
-    text: string,
-    needed: Term,
-    use: GuardUse,
-    written?: Code,
-    code = written,
-  ): Condition {
+  choice(key: string, text: string, needed: Term, use: GuardUse, written?: Code, code = written): Condition {
     const { name, builder } = this.owner;
     const labels = { [UNDECIDED]: 'undecided', [NO]: 'no', [YES]: 'yes' };
     const variable =
@@ -69,4 +62,3 @@ choice(
     };
   }
 }
-

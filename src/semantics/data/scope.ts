@@ -64,7 +64,12 @@ export interface Evaluator {
 export interface ModelActions {
   send(evaluator: Evaluator, signal: string, given: Expression[], target?: Expression): Statement[];
   /** A call or bare name, as a send or as an operation's body. Undefined when the model does not define it. */
-  invoke(evaluator: Evaluator, name: string, given: Expression[], receiver?: Expression): Statement[] | undefined;
+  invoke(
+    evaluator: Evaluator,
+    name: string,
+    given: Expression[],
+    receiver?: Expression,
+  ): Statement[] | undefined;
   /** Runs an activity to its end within the step under way. */
   runActivity(scope: Scope, activity: ElementId): Statement[];
 }

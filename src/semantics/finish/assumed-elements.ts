@@ -11,7 +11,8 @@ export function markAssumedElements(builder: SystemBuilder): void {
   const unplaced = new Set([...byElement.values()].flat());
   mapStatements(builder, (statement) => {
     const meaning = statement.kind === 'mark' ? builder.markMeanings[statement.mark] : undefined;
-    const marks = meaning?.kind === 'entered' || meaning?.kind === 'fired' ? byElement.get(meaning.element) : undefined;
+    const marks =
+      meaning?.kind === 'entered' || meaning?.kind === 'fired' ? byElement.get(meaning.element) : undefined;
     for (const mark of marks ?? []) unplaced.delete(mark);
     return [statement, ...(marks ?? [])];
   });

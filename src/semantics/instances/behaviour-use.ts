@@ -6,6 +6,7 @@ import type { Behaviour, Model } from '../../model/model';
 import { isState, verticesOf } from '../../model/state-machine';
 import type { Class } from '../../model/structure';
 import type { ModelIndex } from './model-index';
+import type { ObjectPlan } from './object-plan';
 
 const MAX_PROCESSES = 255;
 
@@ -65,11 +66,14 @@ export function processNames(activity: Activity): string[] {
   return count === 1 ? [name] : Array.from({ length: count }, (_, index) => `${name}_${index + 1}`);
 }
 
+/** An object's own behaviour, and those that it may run inside that or its operations. */
+export function behavioursOf(index: ModelIndex, plan: ObjectPlan): Behaviour[] {
+  const own = plan.behaviour ? [plan.behaviour] : [];
+  return [...new Set([...own, ...closure(index, [...own, ...index.lineage(plan.class)])])];
+}
+
 /** The activities that an object may run inside its own behaviour or its operations. */
-export function activitiesOf(
-  index: ModelIndex,
-  plan: { behaviour?: Behaviour; class?: ElementId },
-): Activity[] {
+export function activitiesOf(index: ModelIndex, plan: ObjectPlan): Activity[] {
   const users = [...(plan.behaviour ? [plan.behaviour] : []), ...index.lineage(plan.class)];
   return [...closure(index, users)].filter((behaviour) => behaviour.kind === 'activity');
 }

@@ -15,7 +15,9 @@ function startsOf(region: RegionNode, from?: PseudoNode): PseudoNode[] {
     ({ element, outgoing }) =>
       element.kind === 'initial' && outgoing.some(({ targets }) => targets.length > 0 && targets[0] !== from),
   );
-  const histories = from ? [] : region.pseudostates.filter((node) => isHistory(node) && node.incoming.length === 0);
+  const histories = from
+    ? []
+    : region.pseudostates.filter((node) => isHistory(node) && node.incoming.length === 0);
   const inner = initials.length > 0 ? [] : region.states.flatMap(({ regions }) => regions);
   const { parent } = region;
   const points = initials.length > 0 || parent.region ? [] : parent.points.filter(isEntryPoint);
@@ -70,7 +72,11 @@ export function loopHeadsOf(chart: Chart): PseudoNode[] {
     onPath.delete(node);
   };
   const fromStates = chart.links.flatMap(({ source, targets }) => (source.kind === 'state' ? targets : []));
-  const roots = [...chart.root.regions.flatMap((region) => startsOf(region)), ...fromStates, ...chart.pseudostates];
+  const roots = [
+    ...chart.root.regions.flatMap((region) => startsOf(region)),
+    ...fromStates,
+    ...chart.pseudostates,
+  ];
   for (const node of roots) if (node.kind === 'pseudo') visit(node);
   return chart.pseudostates.filter((node) => heads.has(node));
 }

@@ -17,8 +17,6 @@
 
   type Replaceable = NonNullable<Assumption['replaceable']>;
   const settings = $derived(workspace.project.settings);
-  const doubts = $derived(assumptions.filter(({ effect }) => effect !== 'reading'));
-  const readings = $derived(assumptions.filter(({ effect }) => effect === 'reading'));
   const replaced = $derived(
     (['guard', 'effect'] as const).flatMap((kind) =>
       Object.keys(settings[TABLES[kind]]).map((text) => ({ kind, text })),
@@ -64,11 +62,11 @@
 
 <Section
   title="Assumptions"
-  state={[doubts.length || 'none', replaced.length > 0 && `${replaced.length} replaced`]
+  state={[assumptions.length || 'none', replaced.length > 0 && `${replaced.length} replaced`]
     .filter(Boolean)
     .join(', ')}
   hint="What could not be read, and what stands in for it. Give an expression to make the verdicts certain."
-  open={doubts.length + replaced.length > 0}
+  open={assumptions.length + replaced.length > 0}
 >
   <Capped items={replaced}>
     {#snippet row(replaceable)}
@@ -78,17 +76,8 @@
       </li>
     {/snippet}
   </Capped>
-  {@render list(doubts)}
+  {@render list(assumptions)}
 </Section>
-{#if readings.length > 0}
-  <Section
-    title="Readings"
-    state={String(readings.length)}
-    hint="How unclear parts of the model are read. They qualify no verdict."
-  >
-    {@render list(readings)}
-  </Section>
-{/if}
 
 <style>
   li {
@@ -99,10 +88,6 @@
     padding-left: var(--space-3);
     border-left: 2px solid var(--caution);
     font-size: var(--text-xs);
-  }
-
-  .reading {
-    border-color: var(--border-strong);
   }
 
   .replaced {
