@@ -17,6 +17,22 @@ export const formats: Format[] = [
     load: async () => (await import('./scxml/read-files')).readScxmlFiles,
   },
   {
+    id: 'drawio',
+    title: 'draw.io',
+    language: 'xml',
+    sniff: ({ text }) =>
+      /^(mxfile|mxGraphModel)$/.test(rootTagOf(text) ?? '') ||
+      (rootTagOf(text) === 'svg' && text.includes(' content="&lt;mxfile')),
+    load: async () => (await import('./drawio/read-drawio')).readDrawioFiles,
+  },
+  {
+    id: 'staruml',
+    title: "StarUML's .mdj",
+    language: 'json',
+    sniff: ({ text }) => /^\s*\{/.test(text) && /"_type"\s*:\s*"(Project|UML\w+)"/.test(text),
+    load: async () => (await import('./staruml/read-staruml')).readStarUmlFiles,
+  },
+  {
     id: 'mermaid',
     title: 'Mermaid',
     language: 'mermaid',

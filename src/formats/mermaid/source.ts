@@ -3,7 +3,7 @@ import { limits } from '../limits';
 import { readDirective } from '../sketch/directives';
 import type { Excerpt } from '../sketch/excerpt';
 import { withLineBreaks, withoutBold, withoutHtml } from '../sketch/markup';
-import { PastLimit, type Sketch } from '../sketch/sketch';
+import { checkNesting, type Sketch } from '../sketch/sketch';
 
 export interface Range {
   start: number;
@@ -45,8 +45,7 @@ export function reportErrors(
   for (const { code, message, range } of errors.sort((one, other) => one.range.start - other.range.start)) {
     const line = lineAt(source, Math.min(range.start, source.text.trimEnd().length));
     const { position } = line;
-    if (code === 'DEPTH_LIMIT')
-      throw new PastLimit('too-deep', `${position.file} nests more than ${limits.nesting} deep.`, position);
+    if (code === 'DEPTH_LIMIT') checkNesting(Infinity, position);
     const cause = message.replaceAll('`', '"');
     if (harmless.includes(code)) sketch.warn('not-drawn', `Mermaid refuses to draw this. ${cause}`, position);
     else if (position.line !== reported) {

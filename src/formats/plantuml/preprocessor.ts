@@ -1,7 +1,7 @@
 // PlantUML's preprocessor: includes, macros, variables, procedures and conditions. Loops are not run.
 import type { TextFile } from '../format';
 import { Excerpt } from '../sketch/excerpt';
-import { checkNesting, PastLimit, type Sketch, type Sketchbook } from '../sketch/sketch';
+import { checkNesting, Refusal, type Sketch, type Sketchbook } from '../sketch/sketch';
 import { blocksOf, includedBy } from './blocks';
 import { codeLines } from './comments';
 import { evaluate, type Names, type Value } from './conditions';
@@ -82,7 +82,7 @@ class Preprocessor implements Names {
     expanded.set(this.book, total);
     if (total <= MOST_EXPANDED) return;
     const message = `The macros and includes of ${this.book.file.name} make more than ${MOST_EXPANDED / 1e6} million characters.`;
-    throw new PastLimit('too-large', message, this.sketch.position);
+    throw new Refusal({ code: 'too-large', message, position: this.sketch.position });
   }
 
   private nested<T>(lines: Excerpt[], work: () => T): T {

@@ -17,20 +17,20 @@ export function quoted(text: string): string {
   return `"${line.length > 70 ? `${line.slice(0, 67)}...` : line}"`;
 }
 
-/** Ends the reading of all files: one of them is past a limit. */
-export class PastLimit extends Error {
-  constructor(
-    readonly code: 'too-deep' | 'too-large',
-    message: string,
-    readonly position: Span,
-  ) {
-    super(message);
+/** Ends the reading of all files, since one of them is damaged or past a limit. */
+export class Refusal extends Error {
+  constructor(readonly fault: Omit<Diagnostic, 'severity'>) {
+    super(fault.message);
   }
 }
 
 export function checkNesting(depth: number, position: Span): void {
-  if (depth > limits.nesting)
-    throw new PastLimit('too-deep', `${position.file} nests more than ${limits.nesting} deep.`, position);
+  if (depth <= limits.nesting) return;
+  throw new Refusal({
+    code: 'too-deep',
+    message: `${position.file} nests more than ${limits.nesting} deep.`,
+    position,
+  });
 }
 
 /** One diagram while it is read: what the reader has found besides its elements. */
@@ -186,7 +186,8 @@ export function sketchReader(tool: string, fill: (book: Sketchbook) => void): Re
     try {
       books.forEach(fill);
     } catch (error) {
-      if (error instanceof PastLimit) return refuse(error.code, error.message, error.position);
+      if (error instanceof Refusal)
+        return refuse(error.fault.code, error.fault.message, error.fault.position);
       throw error;
     }
     const read = books.filter(({ file, fault }) => {

@@ -1,0 +1,28 @@
+import { Refusal, sketchReader, type Sketchbook } from '../sketch/sketch';
+import { cellsOf } from './cells';
+import { pagesOf } from './pages';
+import { readPage } from './read-page';
+import { otherKindOf } from './roles';
+
+/** Nearness is found by comparing all pairs, and no drawing made by hand comes close to this. */
+const MOST_CELLS = 5000;
+
+function addPages(book: Sketchbook): void {
+  const pages = pagesOf(book.file);
+  if (!pages.ok) throw new Refusal(pages.diagnostics[0]);
+  for (const page of pages.value) {
+    const { name, position } = page;
+    const cells = cellsOf(page, book.source);
+    if (cells.length > MOST_CELLS) {
+      const message = `A page of ${book.file.name} has ${cells.length} shapes and lines, and the limit is ${MOST_CELLS}.`;
+      throw new Refusal({ code: 'too-large', message, position });
+    }
+    const other = otherKindOf(cells);
+    const sketch = book.sketch(position, /^\S+-\d+$|^\S+ \d+ ?\S?$/.test(name) ? undefined : name);
+    const machine = other ? undefined : readPage(sketch, cells);
+    if (machine) book.keep(sketch, machine);
+    else book.passOver(`a draw.io ${other ?? 'page with no arrow between shapes'}`, position);
+  }
+}
+
+export const readDrawioFiles = sketchReader('draw.io', addPages);
