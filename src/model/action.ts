@@ -20,18 +20,38 @@ export interface SendAction {
   position?: Span;
 }
 
+/** An XState action: the words that the author knows it by, and what it does. */
+export interface ActionGroup {
+  kind: 'group';
+  label: string;
+  /** The name by which the machine refers to it, if it has one. */
+  name?: string;
+  /** Names that its actions may read. They get their values before any action runs. */
+  constants: NamedValue[];
+  actions: Action[];
+  /** It is an `assign`, which XState treats apart from other actions even when it changes nothing. */
+  assigns?: boolean;
+  position?: Span;
+}
+
 export type Action = { position?: Span } & (
   | { kind: 'code'; code: Code }
   | { kind: 'activity'; activity: ElementId }
   | { kind: 'assign'; location: Code; value: Code }
   | { kind: 'raise'; event: string }
   | SendAction
+  | ActionGroup
   | { kind: 'cancel'; sendId: string | Code }
   | { kind: 'if'; branches: { condition?: Code; actions: Action[] }[] }
   | { kind: 'foreach'; array: Code; item: string; index?: string; actions: Action[] }
   | { kind: 'log'; text: string }
   /** A custom element, or anything else that only a host program understands. */
-  | { kind: 'foreign'; text: string }
+  | {
+      kind: 'foreign';
+      text: string;
+      /** How it is taken, where the reader has more to say than that it is the host's. */
+      assumption?: { text: string; onlyData: boolean };
+    }
 );
 
 export type Trigger =

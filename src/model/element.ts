@@ -14,6 +14,8 @@ export interface Element {
 export interface Code {
   text: string;
   language?: string;
+  /** Where the text only names an XState guard: ECMAScript for its value, and for when it throws. */
+  meaning?: { text: string; throwsIf?: string };
   position?: Span;
 }
 

@@ -44,6 +44,8 @@ export function actionsLabel(actions: Action[], nameOf: (id: string) => string =
           .join(' ');
       case 'foreach':
         return `for ${action.item} in ${action.array.text} { ${actionsLabel(action.actions, nameOf)} }`;
+      case 'group':
+        return action.label;
       case 'log':
         return '';
       case 'foreign':

@@ -1,11 +1,13 @@
 import type { Action, NamedValue, Trigger } from './action';
 import type { Box, Code, Element, ElementId, Note, Omission, Point } from './element';
 import type { Attribute } from './structure';
+import type { XStateDetails } from './xstate';
 
 export interface StateMachine extends Element {
   kind: 'stateMachine';
   /** `sketch` is UML in which an unlabelled transition is a free move (Umbrello). */
-  semantics: 'uml' | 'sketch' | 'scxml';
+  semantics: 'uml' | 'sketch' | 'scxml' | 'xstate';
+  xstate?: XStateDetails;
   /** In UML-RT a composite state has a deep history, and a transition may wait for an event at its entry or exit point. */
   profile?: 'uml-rt';
   owner?: ElementId;
@@ -100,6 +102,8 @@ export interface Transition extends Element {
   triggers: Trigger[];
   guard?: Code;
   effect: Action[];
+  /** `reenters` is absent where the version's default applies. `relative`: a target begins with a dot. */
+  xstate?: { reenters?: boolean; relative: boolean };
   /** The whole line, with both ends. */
   route?: Point[];
   labelAt?: Point;
@@ -112,6 +116,8 @@ export interface Invoke extends Element {
   /** The `type` and `src`, for messages. */
   description: string;
   idLocation?: string;
+  /** It may fail or send events, but has no result. */
+  neverFinishes?: boolean;
   autoforward: boolean;
   parameters: NamedValue[];
   finalize: Action[];

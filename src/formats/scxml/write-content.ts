@@ -210,6 +210,8 @@ export class ContentWriter {
           ];
         case 'log':
           return [markup('log', { label: action.text })];
+        case 'group':
+          return this.logged(action, action.label);
         case 'foreign':
           return this.logged(action, action.text);
       }

@@ -40,6 +40,8 @@ function compileAction(action: Action, scope: Scope): Statement[] {
       }, []);
     case 'foreach':
       return loop(action, scope);
+    case 'group':
+      throw new Error('Only the XState translator compiles a group of actions.');
     case 'log':
       return [];
     case 'foreign': {

@@ -41,6 +41,7 @@ export class ObjectInstance implements DataOwner {
   readonly lineage: Class[];
   /** Its expressions are ECMAScript, or as loosely typed. */
   readonly dynamic: boolean;
+  /** It is an SCXML chart or an XState machine, whose events and data work alike. */
   readonly isScxml: boolean;
   readonly store: Store;
   readonly freeGuards: FreeGuards = new FreeGuards(this);
@@ -69,7 +70,9 @@ export class ObjectInstance implements DataOwner {
     this.activities = activitiesOf(context.index, plan);
     this.lineage = context.index.lineage(plan.class);
     const chart =
-      behaviour?.kind === 'stateMachine' && behaviour.semantics === 'scxml' ? behaviour : undefined;
+      behaviour?.kind === 'stateMachine' && /^(scxml|xstate)$/.test(behaviour.semantics)
+        ? behaviour
+        : undefined;
     this.isScxml = chart !== undefined;
     this.dynamic = chart !== undefined && !/^(promela|native|c\b|cplusplus)/i.test(chart.dataModel ?? '');
     this.parent = plan.invoker && peers.get(plan.invoker.object);

@@ -1,0 +1,54 @@
+import type { ElementId } from './element';
+
+/** What an XState machine says beyond its states and transitions. */
+export interface XStateDetails {
+  /** Absent where the file does not tell. */
+  version?: 4 | 5;
+  /** The state that stands for the machine itself, where that has actions, transitions or regions. */
+  root?: ElementId;
+  /** XState 4 runs each step's `assign` actions first, unless the machine asks it not to. */
+  keepsActionOrder: boolean;
+  /** It comes from JSON, in which an `assign` of XState 5 leaves no trace. */
+  mayHideAssigns: boolean;
+}
+
+/** In code that a reader has written, a name with this prefix is a value that only the host knows. */
+export const UNKNOWN_PREFIX = '_unknown_';
+
+/** The target of a send to an actor that is not among the machines. */
+export const HOST_ACTOR = 'host';
+
+const RESERVED = new RegExp(
+  `^(_event|_data|_name|In|Math|undefined|NaN|Infinity|arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|${UNKNOWN_PREFIX}.*)$`,
+);
+
+/** The variable that holds a key of the context. */
+export function variableFor(key: string): string {
+  const name = key.replace(/^\d|[^\p{L}\d_$]/gu, (character) => `$${character.codePointAt(0)!.toString(16)}`);
+  return name === '' || RESERVED.test(name) ? `$${name}` : name;
+}
+
+/** XState's own events have one name here, whatever the version. `name` is a state's or a service's. */
+export const builtInEvent = {
+  stateDone: (name: string): string => `done.state.${name}`,
+  serviceDone: (name: string): string => `done.invoke.${name}`,
+  serviceError: (name: string): string => `error.platform.${name}`,
+  snapshot: (name: string): string => `xstate.snapshot.${name}`,
+};
+
+const PREFIXES = [
+  ['done.state.', 'xstate.done.state.'],
+  ['done.invoke.', 'xstate.done.actor.'],
+  ['error.platform.', 'xstate.error.actor.'],
+];
+
+/** The type that XState 5 gives an event. */
+export function typeIn5(event: string): string {
+  const [ours, theirs] = PREFIXES.find(([prefix]) => event.startsWith(prefix)) ?? ['', ''];
+  return theirs + event.slice(ours.length);
+}
+
+export function nameOfType(type: string): string {
+  const [ours, theirs] = PREFIXES.find(([, prefix]) => type.startsWith(prefix)) ?? ['', ''];
+  return ours + type.slice(theirs.length);
+}
