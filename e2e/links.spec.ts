@@ -36,13 +36,33 @@ test('a long link comes with a warning and the project file', async ({ app, page
   );
 });
 
-test('?embed shows only the diagram and the player', async ({ app, stranger }) => {
+test('the embed code shows only the diagram and the player, for a property that holds too', async ({
+  app,
+  page,
+  stranger,
+}) => {
+  const embed = async () => {
+    await app.share();
+    await app.button('Copy embed code').click();
+    await expect(page.getByText('Embed code copied')).toBeVisible();
+    const code = await page.evaluate(() => navigator.clipboard.readText());
+    await stranger.page.goto('about:blank');
+    await stranger.page.goto(/^<iframe src="(.*?)".*<\/iframe>$/.exec(code)[1]);
+  };
   await app.open(door());
   await app.row('Deadlock').click();
-  await stranger.page.goto((await app.share()).replace('#', '?embed#'));
+  await embed();
   await stranger.button('Next step').click();
   await stranger.expectActive('opening');
   await expect(stranger.page.locator('header, aside, input[type=file]')).toHaveCount(0);
+
+  await app.ask('!(in(open) && in(closed))');
+  await app.expectVerdict('!(in(open)', 'holds');
+  await app.row('!(in(open)').click();
+  await embed();
+  await stranger.expectVerdict('!(in(open)', 'holds');
+  await stranger.player.getByRole('button', { name: /press/ }).click();
+  await stranger.expectActive('opening');
 });
 
 // The fixtures were written by earlier versions of the page. Add new ones beside them, and never change them.

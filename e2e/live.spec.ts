@@ -6,11 +6,16 @@ let host;
 let appUrl;
 
 test.beforeAll(async () => {
+  const root = fileURLToPath(new URL('testing/xstate-app', import.meta.url));
   const config = {
     configFile: false,
     logLevel: 'error',
-    root: fileURLToPath(new URL('testing/xstate-app', import.meta.url)),
-    build: { outDir: test.info().outputPath('xstate-app'), emptyOutDir: true },
+    root,
+    build: {
+      outDir: test.info().outputPath('xstate-app'),
+      emptyOutDir: true,
+      rolldownOptions: { input: ['index.html', 'five.html'].map((name) => `${root}/${name}`) },
+    },
     preview: { port: 0 },
   };
   await build(config);
@@ -40,40 +45,40 @@ test('a running XState 4 app on another port is drawn, followed and checked', as
   await inspector.ask('EF in(bright)');
   await inspector.expectVerdict('EF in(bright)', 'holds');
   expect([...hosts].sort()).toEqual([appUrl.host, new URL(baseURL).host].sort());
+
+  await page.close();
+  await expect(popup.getByText('This machine ran in')).toBeVisible();
 });
 
-test("XState 5's messages are taken from the opener, and from no other window", async ({
+test('a running XState 5 app is followed through a reload and a stop, and no other window is heard', async ({
   app,
   page,
+  context,
   baseURL,
 }) => {
-  const actor = (id) => ({
-    type: '@xstate.actor',
-    sessionId: id,
-    definition: JSON.stringify({ id, initial: 'idle', states: { idle: { on: { GO: 'busy' } }, busy: {} } }),
-    snapshot: { status: 'active', value: 'idle' },
-  });
-  await app.page.goto(appUrl.href + `?inspector=${encodeURIComponent(baseURL)}`);
-  const opened = page.waitForEvent('popup');
-  await page.evaluate(async (url) => {
-    window.inspector = window.open(url);
-    await new Promise((resolve) =>
-      addEventListener('message', ({ data }) => data.type === '@statelyai.connected' && resolve()),
-    );
-  }, baseURL);
-  const inspector = new App(await opened);
+  const hosts = new Set();
+  context.on('request', (request) => hosts.add(new URL(request.url()).host));
+  await page.goto(`${appUrl}five.html?inspector=${encodeURIComponent(baseURL)}`);
+  const [popup] = await Promise.all([page.waitForEvent('popup'), app.button('Inspect').click()]);
+  const inspector = new App(popup);
+  await inspector.expectActive('player', 'stopped.idle', 'stopped');
+  await inspector.ask('EF in(playing)');
+  await inspector.expectVerdict('EF in(playing)', 'holds');
+  await inspector.saved();
 
-  await inspector.page.evaluate((message) => postMessage(message, '*'), actor('stray'));
-  await page.evaluate((message) => window.inspector.postMessage(message, '*'), actor('job'));
-  await inspector.expectActive('idle');
-  await expect(inspector.page.getByRole('heading', { level: 1 })).toHaveText('job');
-  await expect(inspector.page.getByLabel('Running machine')).toHaveCount(0);
+  await page.reload();
+  await Promise.all([popup.waitForEvent('load'), app.button('Inspect').click()]);
+  await inspector.expectVerdict('EF in(playing)', 'holds');
+  const stray = { type: '@xstate.actor', sessionId: 'stray', definition: '{"id":"stray","states":{"a":{}}}' };
+  await popup.evaluate((message) => postMessage(message, '*'), stray);
+  await app.button('Play').click();
+  await inspector.expectActive('player', 'playing.idle', 'playing');
+  await expect(popup.getByLabel('Running machine')).toHaveCount(0);
 
-  const snapshot = {
-    type: '@xstate.snapshot',
-    sessionId: 'job',
-    snapshot: { status: 'active', value: 'busy' },
-  };
-  await page.evaluate((message) => window.inspector.postMessage(message, '*'), snapshot);
-  await inspector.expectActive('busy');
+  await app.button('Stop').click();
+  await expect(popup.getByText('This machine ran in')).toBeVisible();
+  await inspector.expectActive();
+  await popup.getByRole('link', { name: 'Counterplay' }).click();
+  await expect(popup.getByRole('region', { name: 'Your projects' }).getByRole('listitem')).toHaveCount(1);
+  expect([...hosts].sort()).toEqual([appUrl.host, new URL(baseURL).host].sort());
 });

@@ -1,3 +1,4 @@
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { preview } from 'vite';
 import { hasSpin } from '../src/engines/spin/testing/built-spin';
 import { expect, test } from './testing/app';
@@ -39,4 +40,40 @@ test('after one visit the page works with its host gone, and SPIN too once used'
   await page.getByRole('link', { name: 'Counterplay' }).click();
   await page.getByRole('button', { name: /Copier deadlock/ }).click();
   await expect(app.state('scanning')).toBeVisible();
+});
+
+test('a new version on the host is offered, and takes over with the project still open', async ({
+  app,
+  page,
+}) => {
+  const outDir = test.info().outputPath('site');
+  cpSync(process.env.COUNTERPLAY_DIST ?? 'dist', outDir, {
+    recursive: true,
+    filter: (path) => !/spin\/(?!manifest)/.test(path),
+  });
+  const host = await preview({
+    configFile: false,
+    build: { outDir },
+    preview: { port: 0 },
+    logLevel: 'error',
+  });
+  try {
+    await page.goto(host.resolvedUrls.local[0]);
+    await app.drop(door());
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await expect(app.button('Update Counterplay')).toHaveCount(0);
+
+    appendFileSync(`${outDir}/index.html`, '<meta name="release" content="next">');
+    const worker = readFileSync(`${outDir}/sw.js`, 'utf8');
+    writeFileSync(`${outDir}/sw.js`, worker.replace(/(url:\s*.index\.html.,\s*revision:\s*.)/, '$1next'));
+    await page.reload();
+    await expect(app.button('Update Counterplay')).toBeVisible();
+    await expect(page.locator('meta[name=release]')).toHaveCount(0);
+    await app.button('Update Counterplay').click();
+    await expect(page.locator('meta[name=release]')).toHaveCount(1);
+    await app.expectVerdict('Deadlock', 'fails');
+    await expect(app.button('Update Counterplay')).toHaveCount(0);
+  } finally {
+    await host.close();
+  }
 });

@@ -1,4 +1,4 @@
-import { App, expect, test } from './testing/app';
+import { App, examplePath, expect, test } from './testing/app';
 import { chart, door } from './testing/models';
 
 async function openWithProperty(app) {
@@ -26,7 +26,9 @@ test('a project survives a reload, and can be renamed, deleted, restored, export
   await page.keyboard.press('Enter');
   await app.button('Delete Garage').click();
   await expect(projects(page)).toHaveCount(0);
-  await app.button('Undo').click();
+  await page.reload();
+  await page.getByText('Bin (1)').click();
+  await app.button('Restore Garage').click();
   const file = await app.download(() => app.button('Download Garage').click());
   await page.getByRole('button', { name: /^Garage/ }).click();
   await app.expectVerdict('AG EF in(closed)', 'fails');
@@ -66,7 +68,7 @@ test('two tabs that change one project both keep their work', async ({ app, page
   await second.expectVerdict('EF in(open)', 'holds');
 });
 
-test('on a full disk the work stays open, and is offered as a file', async ({ app, page }) => {
+test('on a full disk the work stays in the tab, and is offered as a file', async ({ app, page }) => {
   await openWithProperty(app);
   await page.evaluate(() => {
     IDBObjectStore.prototype.put = () => {
@@ -78,6 +80,13 @@ test('on a full disk the work stays open, and is offered as a file', async ({ ap
   await app.expectVerdict('EF in(open)', 'holds');
   const file = await app.download(() => app.button('Download the project').click());
   expect(JSON.parse(file.text).properties).toHaveLength(2);
+
+  await goHome(page);
+  await page.getByRole('button', { name: /^door.*2 properties · Not saved/ }).click();
+  await app.expectVerdict('EF in(open)', 'holds');
+  const warned = page.waitForEvent('dialog');
+  await page.close({ runBeforeUnload: true });
+  expect((await warned).type()).toBe('beforeunload');
 });
 
 test('a newer export keeps the properties and shows what changed, and another model starts afresh', async ({
@@ -95,6 +104,23 @@ test('a newer export keeps the properties and shows what changed, and another mo
   await expect(app.row('AG EF')).toHaveCount(0);
   await page.goBack();
   await app.expectVerdict('AG EF in(closed)', 'holds');
+
+  await page.reload();
+  await app.button('Earlier versions').click();
+  await app.pane('Earlier versions').getByRole('button', { name: 'Restore' }).click();
+  await app.expectVerdict('AG EF in(closed)', 'fails');
+
+  await goHome(page);
+  await expect(projects(page)).toHaveCount(2);
+  await app.button('Delete door').first().dblclick();
+  await expect(page.getByText('Bin (1)')).toBeVisible();
+  await expect(projects(page)).toHaveCount(1);
+});
+
+test('a folder is called a folder', async ({ app, page }) => {
+  await page.goto('./');
+  await app.drop(examplePath(''));
+  await expect(app.alert).toContainText('It is a folder');
 });
 
 test('the chart and the verdicts follow the source, and a broken edit is kept', async ({ app, page }) => {
@@ -112,6 +138,8 @@ test('the chart and the verdicts follow the source, and a broken edit is kept', 
   await page.keyboard.insertText('<transition event="reset" target="closd"/>');
   await expect(app.alert).toContainText(/closd.*line 5/s);
   await expect(page.locator('.cm-lintRange-error').first()).toBeVisible();
+  await expect(page.getByText('these verdicts are for older text')).toBeVisible();
+  expect((await app.download(() => app.button('Download').click())).text).toContain('target="closd"');
   await app.saved();
 
   await page.reload();

@@ -2,10 +2,18 @@ import { expose } from 'comlink';
 import { trimFiles } from '../src/formats/trim';
 import { hostsNusmv, openFiles } from '../src/index';
 import { sortFiles } from '../src/project/sort-files';
-import { sourceText } from '../src/project/source-text';
+import { bytesToSave, filesToShare, sourceText } from '../src/project/source-text';
 import { SessionHolder } from './session-holder';
 
-const api = Object.assign(new SessionHolder(), { sortFiles, openFiles, sourceText, trimFiles, hostsNusmv });
+const api = Object.assign(new SessionHolder(), {
+  sortFiles,
+  openFiles,
+  sourceText,
+  bytesToSave,
+  filesToShare,
+  trimFiles,
+  hostsNusmv,
+});
 export type ModelWorker = typeof api;
 
 expose(api);

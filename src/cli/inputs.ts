@@ -5,7 +5,7 @@ import { openFiles, type Source } from '../index';
 import { parseSettings } from '../model/settings-file';
 import type { InputFile } from '../formats/input-file';
 import { limits, megabytes } from '../formats/limits';
-import { decodeText } from '../formats/text';
+import { readText } from '../formats/text';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { defaultSettings, type Settings } from '../model/settings';
 
@@ -25,10 +25,10 @@ function readInput(path: string): Outcome<InputFile> {
   }
 }
 
-function readSettings(path: string | undefined): Outcome<Settings> {
+async function readSettings(path: string | undefined): Promise<Outcome<Settings>> {
   if (path === undefined) return { ok: true, value: defaultSettings(), diagnostics: [] };
   const file = readInput(path);
-  const text = file.ok ? decodeText(file.value) : file;
+  const text = file.ok ? await readText(file.value) : file;
   return text.ok ? parseSettings(text.value, path) : text;
 }
 
@@ -39,7 +39,7 @@ export async function readInputs(paths: string[], settingsPath?: string): Promis
     if (!file.ok) return file;
     files.push(file.value);
   }
-  const settings = readSettings(settingsPath);
+  const settings = await readSettings(settingsPath);
   if (!settings.ok) return settings;
   const source = await openFiles(files);
   return source.ok ? { ...source, value: { source: source.value, settings: settings.value } } : source;

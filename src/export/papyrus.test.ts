@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { checked, propertyResult, resultOf, sourceOf, textFile } from '../checks/testing/pipeline';
 import { corpusFile, hasCorpus } from '../formats/testing/corpus';
 import { example, exampleFiles } from '../formats/testing/examples';
-import { descendantsOf, parseXml, readXml } from '../formats/xml';
+import { decodeNow } from '../formats/testing/read-now';
+import { descendantsOf, parseXml } from '../formats/xml';
 import { signalsOf } from './step-table';
 import { doorbell } from './testing/traces';
 import { papyrusFiles, papyrusZip } from './papyrus';
@@ -65,7 +66,7 @@ test.skipIf(!hasCorpus)("every element and attribute stands where it does in Pap
   const kindOf = ({ name, attributes }) =>
     [name, attributes['xmi:type'], attributes.type].filter(Boolean).join(' ');
   const structureOf = (file) =>
-    elementsOf(readXml(file).value).flatMap((element) => [
+    elementsOf(parseXml(decodeNow(file).value, file.name).value).flatMap((element) => [
       ...element.children.map((child) => `${kindOf(element)} > ${kindOf(child)}`),
       ...Object.keys(element.attributes)
         .filter((name) => !/^xmlns|^xmi:version/.test(name))

@@ -6,7 +6,7 @@ import type { InputFile } from './input-file';
 import { membersOf, type Member } from './members';
 import { FileShelf } from './opened-files';
 import { formatOf, formats } from './registry';
-import { decodeText } from './text';
+import { decodeText, withEncoding } from './text';
 import { unknownFormat } from './unknown-format';
 
 /** What became of a given file. An archive counts as read if one of its members does. */
@@ -30,7 +30,8 @@ export interface SniffedFile extends TextFile {
 export async function readModel(files: InputFile[]): Promise<Opening<Model>> {
   const members = membersOf(files);
   if (!members.ok) return { ...members, files: files.map(({ name }) => ({ name })) };
-  const sniffed = members.value.map((member) => sniff(member, decodeText(member)));
+  const encoded = await Promise.all(members.value.map(withEncoding));
+  const sniffed = encoded.map((member) => sniff(member, decodeText(member)));
   const needed = formats.filter((format) => sniffed.some((file) => file.format === format));
   return readSniffed(files, sniffed, await loadReaders(needed));
 }

@@ -1,13 +1,13 @@
 import type { InputFile } from './input-file';
 import { membersOf } from './members';
 import { readModel, sniff } from './read-model';
-import { decodeText } from './text';
+import { decodeText, withEncoding } from './text';
 
 /** The same Model and diagnostics from fewer bytes, for a link. Positions are those of the new text. */
 export async function trimFiles(files: InputFile[]): Promise<InputFile[]> {
   const members = membersOf(files);
   if (!members.ok) return files;
-  const texts = members.value
+  const texts = (await Promise.all(members.value.map(withEncoding)))
     .map((member) => sniff(member, decodeText(member)))
     .filter(({ format }) => format);
   if (texts.some(({ format }) => format?.id !== 'xmi')) return files;

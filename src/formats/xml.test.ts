@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { limits } from './limits';
-import { parseXml, readXml } from './xml';
+import { readText } from './text';
+import { parseXml } from './xml';
 
 describe('parseXml', () => {
   it('gives local names, text, comments and places', () => {
@@ -39,7 +40,7 @@ describe('parseXml', () => {
   });
 });
 
-describe('readXml', () => {
+describe('XML as it is saved', () => {
   const name = 'Tür geöffnet';
   const xml = (encoding) => `<?xml version="1.0" encoding="${encoding}"?>\n<a>\n<b name="${name}"/></a>`;
   it.each([
@@ -52,8 +53,8 @@ describe('readXml', () => {
     ['UTF-8 that claims to be Latin-1', Buffer.from(xml('ISO-8859-1'))],
     ['CRLF', Buffer.from(xml('UTF-8').replaceAll('\n', '\r\n'))],
     ['a blank before the declaration', Buffer.from(` ${xml('UTF-8')}`)],
-  ])('reads %s', (_, bytes) => {
-    expect(readXml({ name: 'f', bytes }).value.children[0]).toMatchObject({
+  ])('reads %s', async (_, bytes) => {
+    expect(parseXml((await readText({ name: 'f', bytes })).value, 'f').value.children[0]).toMatchObject({
       attributes: { name },
       position: { line: 3 },
     });

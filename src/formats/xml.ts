@@ -1,9 +1,7 @@
 import { DOMParser, Node, type Element as DomElement } from '@xmldom/xmldom';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { LineIndex, type Span } from '../source/span';
-import type { InputFile } from './input-file';
 import { limits } from './limits';
-import { decodeText } from './text';
 
 export interface XmlElement {
   /** The local name, without its prefix. */
@@ -38,11 +36,6 @@ const undeclaredPrefixes = { argouml: 'argouml', UML: 'UML', uml: 'uml', xmi: 'x
 
 const TAG = /<!--[^]*?-->|<[^<>"']*(?:(?:"[^"]*"|'[^']*')[^<>"']*)*>/y;
 const ATTRIBUTE = /([^\s=]+)\s*=\s*("[^"]*"|'[^']*')/g;
-
-export function readXml(file: InputFile): Outcome<XmlElement> {
-  const text = decodeText(file);
-  return text.ok ? parseXml(text.value, file.name) : text;
-}
 
 export function parseXml(text: string, file: string): Outcome<XmlElement> {
   const lines = new LineIndex(file, text);

@@ -2,8 +2,8 @@ import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { limits, megabytes } from '../formats/limits';
 import { refuse, type Outcome } from '../source/diagnostic';
-import { MAX_OWN_QUEUE } from '../index';
 import { projectEntries, type Project } from './project';
+import { savedRunSchema } from './saved-run';
 
 // A fragment is `v1.LENGTH.DATA`. DATA is deflated: one line of JSON, then the bytes of each file in turn.
 const VERSION = 1;
@@ -15,27 +15,18 @@ export const COMFORTABLE_LINK_LENGTH = 8000;
 export const MAX_LINK_LENGTH = 1_000_000;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-const moveSchema = v.object({
-  command: v.pipe(v.number(), v.safeInteger()),
-  choices: v.array(v.pipe(v.number(), v.safeInteger())),
-});
 const placeSchema = v.object({
   chart: v.optional(v.string()),
   result: v.optional(v.string()),
   step: v.optional(count, 0),
-  /** A run in the simulator, which no check would find again. */
-  run: v.optional(v.object({ startChoices: moveSchema.entries.choices, moves: v.array(moveSchema) })),
-  basis: v.optional(
-    v.object({
-      mentions: v.optional(v.array(v.string())),
-      only: v.optional(v.array(v.string())),
-      capacities: v.optional(v.record(v.string(), v.pipe(count, v.maxValue(MAX_OWN_QUEUE)))),
-    }),
-  ),
+  ...v.partial(savedRunSchema).entries,
 });
 const headerSchema = v.object({
   ...projectEntries,
-  files: v.pipe(v.array(v.object({ name: v.string(), size: count })), v.nonEmpty()),
+  files: v.pipe(
+    v.array(v.object({ name: v.string(), size: count, encoding: v.optional(v.string()) })),
+    v.nonEmpty(),
+  ),
   place: placeSchema,
 });
 
@@ -51,9 +42,19 @@ export function isLink(fragment: string): boolean {
   return /^v\d+(\.|$)/.test(fragment);
 }
 
+/** What mail programs put into a long line: breaks, spaces, quoting signs and soft hyphens, raw or as a browser escapes them. */
+const WRAPPING = /[\s>=\u00ad\u200b]|%(?:0A|0D|20|3E|C2%A0)/gi;
+
+/** The fragment of a text that begins with a link, whether or not it has been broken into lines. */
+export function linkIn(text: string): string | undefined {
+  if (!/^[\s<>]*https?:/.test(text)) return undefined;
+  const fragment = /^[^#]{0,2000}#(.*)/.exec(text.replace(WRAPPING, ''))?.[1];
+  return fragment && isLink(fragment) ? fragment : undefined;
+}
+
 export async function encodeLink({ project, place }: Linked): Promise<string> {
-  const files = project.files.map(({ name, bytes }) => ({ name, size: bytes.length }));
-  const header = JSON.stringify({ ...project, draft: undefined, files, place });
+  const files = project.files.map(({ name, bytes, encoding }) => ({ name, size: bytes.length, encoding }));
+  const header = JSON.stringify({ ...project, draft: undefined, simulation: undefined, files, place });
   const plain = new Blob([header, '\n', ...project.files.map(({ bytes }) => bytes.slice())]);
   const packed = await new Response(
     plain.stream().pipeThrough(new CompressionStream('deflate')),
@@ -84,13 +85,13 @@ function unpack(plain: Uint8Array): Linked {
     headerSchema,
     JSON.parse(new TextDecoder().decode(plain.subarray(0, end))),
   );
-  const contents = files.map(({ name, size }) => ({ name, bytes: plain.slice(end, (end += size)) }));
+  const contents = files.map(({ size, ...file }) => ({ ...file, bytes: plain.slice(end, (end += size)) }));
   return { project: { ...rest, files: contents }, place };
 }
 
 export async function decodeLink(fragment: string): Promise<Outcome<Linked>> {
   const askAgain = 'Ask the sender for the whole link, or for the project file.';
-  const [tag, length, data = ''] = fragment.split('.');
+  const [tag, length, data = ''] = fragment.replace(WRAPPING, '').split('.');
   if (tag !== `v${VERSION}`) {
     return refuse(
       'link-version',
@@ -105,7 +106,8 @@ export async function decodeLink(fragment: string): Promise<Outcome<Linked>> {
   }
   if (data === '' || data.length < Number(length)) {
     const place = data ? `after ${data.length} of the ${length} characters of its data` : 'before its data';
-    return refuse('link-cut-off', `This link is cut off: it ends ${place}. ${askAgain}`);
+    const rejoin = 'If a mail program broke it into lines, copy them all and paste them on this page.';
+    return refuse('link-cut-off', `This link is cut off: it ends ${place}. ${rejoin} ${askAgain}`);
   }
   try {
     // Whatever follows the data, such as the full stop of a sentence, is no part of the link.

@@ -2,6 +2,7 @@ import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { projectEntries, type Project } from './project';
+import { savedRunSchema } from './saved-run';
 
 export const PROJECT_FORMAT = 'counterplay-project';
 
@@ -12,21 +13,32 @@ const markSchema = v.looseObject({
 const contentSchema = v.object({
   ...projectEntries,
   files: v.pipe(
-    v.array(v.object({ name: v.string(), base64: v.pipe(v.string(), v.base64()) })),
+    v.array(
+      v.object({
+        name: v.string(),
+        base64: v.pipe(v.string(), v.base64()),
+        encoding: v.optional(v.string()),
+      }),
+    ),
     v.nonEmpty(),
   ),
   draft: v.optional(v.object({ name: v.string(), text: v.string() })),
+  simulation: v.optional(savedRunSchema),
 });
 
 export function writeProjectFile(project: Project): string {
-  const files = project.files.map(({ name, bytes }) => ({ name, base64: toBase64(bytes) }));
+  const files = project.files.map(({ name, bytes, encoding }) => ({
+    name,
+    encoding,
+    base64: toBase64(bytes),
+  }));
   return `${JSON.stringify({ format: PROJECT_FORMAT, version: 1, ...project, files }, null, 2)}\n`;
 }
 
 export function readProjectFile(text: string, fileName: string): Outcome<Project> {
   try {
     const { files, ...rest } = v.parse(contentSchema, v.parse(markSchema, JSON.parse(text)));
-    const contents = files.map(({ name, base64 }) => ({ name, bytes: fromBase64(base64) }));
+    const contents = files.map(({ base64, ...file }) => ({ ...file, bytes: fromBase64(base64) }));
     return { ok: true, value: { ...rest, files: contents }, diagnostics: [] };
   } catch (error) {
     const cause = v.isValiError(error)

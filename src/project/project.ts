@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES } from '../index';
 import { settingsSchema } from '../model/settings-file';
-import type { InputFile } from '../formats/input-file';
+import { fileOfText, type InputFile } from '../formats/input-file';
 import { defaultSettings } from '../model/settings';
+import type { SavedRun } from './saved-run';
 
 export const LIMIT_RANGES = {
   timeoutSeconds: { min: 1, max: 86_400 },
@@ -27,8 +28,10 @@ export const projectEntries = {
 export type Project = v.InferOutput<v.ObjectSchema<typeof projectEntries, undefined>> & {
   /** The last files that could be read. */
   files: InputFile[];
-  /** An edit of one file that cannot be read yet. */
+  /** An edit of one file that has not been read yet, or cannot be. */
   draft?: { name: string; text: string };
+  /** The run that the user last made by hand. */
+  simulation?: SavedRun;
 };
 
 export type Property = Project['properties'][number];
@@ -45,20 +48,35 @@ export function newProject(files: InputFile[]): Project {
   };
 }
 
-/** Whether two projects differ in nothing but their names. */
-export function sameContent(first: Project, second: Project): boolean {
-  const choices = (project: Project): string =>
-    JSON.stringify([
-      project.properties.map(({ name, text }) => [name, text]),
-      v.parse(settingsSchema, project.settings),
-      project.engine,
-      project.timeoutSeconds,
-      project.memoryMegabytes,
-      project.draft,
-      project.files.map(({ name, bytes }) => [name, bytes.length]),
-    ]);
+/** With the draft in the place of its file. */
+export function filesAsTyped({ files, draft }: Project): InputFile[] {
+  return files.map((file) => (file.name === draft?.name ? fileOfText(draft.name, draft.text) : file));
+}
+
+export function sameBytes(first: Uint8Array, second: Uint8Array): boolean {
   return (
-    choices(first) === choices(second) &&
-    first.files.every(({ bytes }, file) => bytes.every((byte, at) => byte === second.files[file].bytes[at]))
+    first === second || (first.length === second.length && first.every((byte, at) => byte === second[at]))
   );
+}
+
+export function sameFiles(first: InputFile[], second: InputFile[]): boolean {
+  return (
+    first.length === second.length &&
+    first.every(({ name, bytes }, at) => name === second[at].name && sameBytes(bytes, second[at].bytes))
+  );
+}
+
+/** Whether `stored` has all that `project` has, but for its name. */
+export function sameContent(stored: Project, project: Project): boolean {
+  const choices = (one: Project): string =>
+    JSON.stringify([
+      one.properties.map(({ name, text }) => [name, text]),
+      v.parse(settingsSchema, one.settings),
+      one.engine,
+      one.timeoutSeconds,
+      one.memoryMegabytes,
+      one.draft,
+      project.simulation && one.simulation?.steps,
+    ]);
+  return choices(stored) === choices(project) && sameFiles(stored.files, project.files);
 }

@@ -1,9 +1,11 @@
-import { parseSettings } from '../model/settings-file';
-import { looksLikeNusmvTrace } from '../index';
+import { isArchive } from '../formats/archive';
 import type { InputFile } from '../formats/input-file';
-import { decodeText } from '../formats/text';
-import type { Outcome } from '../source/diagnostic';
+import { formatOf } from '../formats/registry';
+import { decodeText, withEncoding } from '../formats/text';
+import { looksLikeNusmvTrace } from '../index';
 import type { Settings } from '../model/settings';
+import { parseSettings } from '../model/settings-file';
+import { refuse, type Outcome } from '../source/diagnostic';
 import type { Project } from './project';
 import { PROJECT_FORMAT, readProjectFile } from './project-file';
 
@@ -15,25 +17,32 @@ export interface SortedFiles {
   trace?: { name: string; text: string };
 }
 
-const MODEL_FILE = /\.(xmi|uml|scxml|smv|notation|di|\w*zip|zargo|zuml)$/i;
+const NO_SETTINGS = /^\s*\{\s*("version"\s*:\s*1\s*)?\}\s*$/;
 
 /** Tells a model's files from the other things that can be dropped on the page. */
-export function sortFiles(files: InputFile[]): Outcome<SortedFiles> {
+export async function sortFiles(files: InputFile[]): Promise<Outcome<SortedFiles>> {
   const sorted: SortedFiles = { modelFiles: [] };
-  for (const file of files) {
-    const { name } = file;
-    const decoded = MODEL_FILE.test(name) ? undefined : decodeText(file);
-    const text = decoded?.ok ? decoded.value : '';
-    const json = text.trimStart().startsWith('{');
-    if (json && text.includes(`"${PROJECT_FORMAT}"`)) {
+  for (const given of files) {
+    const { name } = given;
+    const file = isArchive(given) ? { ...given, encoding: '' } : await withEncoding(given);
+    const decoded = decodeText(file);
+    const text = decoded.ok ? decoded.value : '';
+    const format = formatOf({ name, text })?.id;
+    // This format takes whatever JSON no other does.
+    const json = format === 'xstate-json';
+    if (text.trimStart().startsWith('{') && text.includes(`"${PROJECT_FORMAT}"`)) {
+      if (files.length > 1)
+        return refuse('project-not-alone', `${name} is a whole project. Open it by itself.`);
       const project = readProjectFile(text, name);
       if (!project.ok) return project;
       sorted.project = project.value;
     } else if (json && !text.includes('"states"')) {
+      if (NO_SETTINGS.test(text))
+        return refuse('no-settings', `${name} holds neither a model nor any setting.`);
       const settings = parseSettings(text, name);
       if (!settings.ok) return settings;
       sorted.settings = settings.value;
-    } else if (looksLikeNusmvTrace(text)) sorted.trace = { name, text };
+    } else if (!format && !/\.smv$/i.test(name) && looksLikeNusmvTrace(text)) sorted.trace = { name, text };
     else sorted.modelFiles.push(file);
   }
   return { ok: true, value: sorted, diagnostics: [] };

@@ -1,6 +1,6 @@
 import type { InputFile } from '../formats/input-file';
 import { readModel, type Opening } from '../formats/read-model';
-import { decodeText } from '../formats/text';
+import { decodeText, withEncoding } from '../formats/text';
 import { refuse, type Outcome } from '../source/diagnostic';
 import type { Source } from './source';
 import { readSmv } from './smv-source';
@@ -15,10 +15,13 @@ export async function openFiles(files: InputFile[]): Promise<Opening<Source>> {
     const message = `${smv.name} is a whole model by itself. Open it without other files.`;
     return { ...refuse('smv-not-alone', message), files: files.map(({ name }) => ({ name })) };
   }
-  return { ...openSmv(smv), files: [{ name: smv.name, format: { id: 'smv', language: 'smv' } }] };
+  return {
+    ...openSmv(await withEncoding(smv)),
+    files: [{ name: smv.name, format: { id: 'smv', language: 'smv' } }],
+  };
 }
 
-export function openSmv(smv: InputFile): Outcome<Source> {
+export function openSmv(smv: Required<InputFile>): Outcome<Source> {
   const text = decodeText(smv);
   if (!text.ok) return text;
   const source = { kind: 'smv', name: smv.name, text: text.value } as const;

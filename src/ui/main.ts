@@ -3,6 +3,6 @@ import './theme.css';
 import './base.css';
 import { mount } from 'svelte';
 import App from './shell/App.svelte';
-import { Session } from './shell/session.svelte';
+import { Shell } from './shell/shell.svelte';
 
-mount(App, { target: document.body, props: { session: new Session() } });
+mount(App, { target: document.body, props: { shell: new Shell() } });

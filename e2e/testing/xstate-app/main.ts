@@ -1,5 +1,6 @@
 import { inspect } from '@xstate/inspect';
 import { createMachine, interpret } from 'xstate';
+import { inspectorUrl } from './inspector-url';
 
 const lamp = createMachine({
   id: 'lamp',
@@ -16,13 +17,9 @@ const lamp = createMachine({
   },
 });
 
-// Without a `url` the inspector would open a remote site, so this app refuses to start without a local one.
-const url = new URL(new URLSearchParams(location.search).get('inspector'));
-if (url.hostname !== 'localhost') throw new Error('The inspector must be on localhost.');
-
 const service = interpret(lamp, { devTools: true });
 document.querySelector('#press').addEventListener('click', () => service.send('PRESS'));
 document.querySelector('#inspect').addEventListener('click', () => {
-  inspect({ url: url.href, iframe: false });
+  inspect({ url: inspectorUrl, iframe: false });
   service.start();
 });

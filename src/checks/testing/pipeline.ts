@@ -1,5 +1,6 @@
 import { BUILT_SPIN } from '../../../wasm/spin/folder';
 import { nodeHost } from '../../engines/hosts/node';
+import { fileOfText } from '../../formats/input-file';
 import { readModelNow } from '../../formats/testing/read-now';
 import { defaultSettings } from '../../model/settings';
 import { Session } from '../../session/session';
@@ -10,13 +11,11 @@ const NO_LIMIT_SECONDS = 1e6;
 
 export const host = nodeHost(BUILT_SPIN);
 
-export function textFile(name, text) {
-  return { name, bytes: new TextEncoder().encode(text) };
-}
+export const textFile = fileOfText;
 
 export function sourceOf(...files) {
   const isSmv = files[0].name.endsWith('.smv');
-  const opened = isSmv ? openSmv(files[0]) : readModelNow(files);
+  const opened = isSmv ? openSmv({ encoding: 'utf-8', ...files[0] }) : readModelNow(files);
   if (!opened.ok) throw new Error(opened.diagnostics[0].message);
   return isSmv ? opened.value : { kind: 'model', model: opened.value };
 }

@@ -1,6 +1,6 @@
 // It knows no tool: it watches what the XMI reader looks at, and writes only that.
 import type { TextFile } from '../format';
-import type { InputFile } from '../input-file';
+import { fileOfText, type InputFile } from '../input-file';
 import { FileShelf } from '../opened-files';
 import type { XmlElement } from '../xml';
 import { buildGraph } from './graph';
@@ -29,7 +29,7 @@ export function trimXmi(files: TextFile[]): InputFile[] {
     const text = written(uses.get(root)!);
     const shared = roots.slice(0, index).some(({ position }) => position.file === roots[index].position.file);
     const name = roots[index].position.file + (shared ? `/${index}.pgml` : '');
-    return text ? [{ name, bytes: new TextEncoder().encode(text) }] : [];
+    return text ? [fileOfText(name, text)] : [];
   });
 }
 

@@ -1,44 +1,49 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import type { Diagnostic } from '../../source/diagnostic';
-  import { CodeEditor, type CodeEditorOptions } from './code-editor';
+  import type { Span } from '../../source/span';
+  import { CodeEditor, type CodeEditorOptions, type Underline } from './code-editor';
 
   interface Props extends Omit<CodeEditorOptions, 'text'> {
     /** Another `content` starts the editor afresh. */
     content?: { text: string };
     lit?: number[];
     pointed?: number[];
-    problems?: Diagnostic[];
+    chosen?: Span;
+    underlines?: Underline[];
     /** The line above the code. */
     children: Snippet;
+    /** Below the code, where it can come and go without moving the text. */
+    foot?: Snippet;
   }
   const {
     content,
-    label,
-    onedit,
-    onpoint,
     lit = [],
     pointed = [],
-    problems = [],
+    chosen,
+    underlines = [],
     children,
+    foot,
+    ...options
   }: Props = $props();
   let editor = $state.raw<CodeEditor>();
 
   function mount(parent: HTMLElement): (() => void) | undefined {
     if (!content) return undefined;
     const { text } = content;
-    const made = untrack(() => new CodeEditor(parent, { text, label, onedit, onpoint }));
+    const made = untrack(() => new CodeEditor(parent, { ...options, text }));
     editor = made;
     return () => made.destroy();
   }
 
-  $effect(() => editor?.mark('pointed', pointed));
-  $effect(() => editor?.mark('lit', lit));
-  $effect(() => editor?.showProblems(problems));
+  $effect(() => editor?.markLines('pointed', pointed));
+  $effect(() => editor?.markLines('lit', lit));
+  $effect(() => editor?.choose(chosen));
+  $effect(() => editor?.underline(underlines));
 </script>
 
 <div class="bar">{@render children()}</div>
 <div class="code" {@attach mount}></div>
+{@render foot?.()}
 
 <style>
   .bar {

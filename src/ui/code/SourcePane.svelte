@@ -1,75 +1,102 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { filesAsTyped } from '../../project/project';
+  import type { Outcome } from '../../source/diagnostic';
+  import type { Workspace } from '../state/workspace.svelte';
   import { download } from '../widgets/download';
   import { placeText } from '../widgets/place-text';
-  import type { Workspace } from '../state/workspace.svelte';
+  import { modelWorker } from '../workers/workers';
+  import { namesIn, underlinesOf } from './annotations';
   import CodeView from './CodeView.svelte';
   import { elementAt } from './element-at';
-  import { SourceDraft } from './source-draft.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
 
+  const { drafts } = $derived(workspace);
   const files = $derived(workspace.project.files);
-  const elements = $derived(workspace.charts.all.flatMap((chart) => [...chart.elements.values()]));
-  const selected = $derived(elements.find(({ id }) => id === workspace.selectedElement)?.position);
+  const elements = $derived(new Map(workspace.charts.all.flatMap((chart) => [...chart.elements])));
+  const selected = $derived(elements.get(workspace.selectedElement ?? '')?.position);
   const target = $derived(workspace.sourceTarget ?? selected);
-  let wanted = $derived(workspace.project.draft?.name ?? target?.file);
-  const file = $derived(files.find(({ name }) => name === wanted) ?? files[0]);
-  const name = $derived(file.name);
-  const draft = $derived(new SourceDraft(workspace, name));
+  let picked = $state<string>();
+  // One file at a time has a draft, and it stays on show until it can be read.
+  const wanted = $derived(workspace.project.draft?.name ?? picked);
+  const name = $derived((files.find((file) => file.name === wanted) ?? files[0]).name);
+  const language = $derived(workspace.reading.files.find((file) => file.name === name)?.format?.language);
 
-  $effect(() => {
-    const [loading, loaded] = [draft, file];
-    untrack(() => loading.load(loaded));
-  });
-  $effect(() => {
-    const leaving = draft;
-    return () => leaving.flush();
+  $effect.pre(() => {
+    const file = workspace.project.draft?.name ?? target?.file;
+    if (files.some((one) => one.name === file)) picked = file;
   });
 
-  const problems = $derived(
-    (draft.problems.length > 0 ? draft.problems : workspace.diagnostics).filter(
+  /** Typing never starts the editor afresh. Another file does, and so does one that was replaced from outside. */
+  let loaded = $state.raw<{ name: string; text: Outcome<string> }>();
+  $effect(() => {
+    const [file] = [name, workspace.replacements];
+    let current = true;
+    void untrack(() => textOf(file)).then((text) => current && (loaded = { name: file, text }));
+    return () => (current = false);
+  });
+  const content = $derived(loaded?.name === name && loaded.text.ok ? { text: loaded.text.value } : undefined);
+  const faults = $derived(loaded && !loaded.text.ok ? loaded.text.diagnostics : drafts.problems);
+
+  const typedFile = (file: string): (typeof files)[number] =>
+    filesAsTyped(workspace.project).find((one) => one.name === file) ?? files[0];
+
+  function textOf(file: string): Promise<Outcome<string>> {
+    const typed = typedFile(file);
+    return modelWorker.call((api) => api.sourceText(typed));
+  }
+
+  async function save(): Promise<void> {
+    const file = typedFile(name);
+    const bytes = await modelWorker.call((api) => api.bytesToSave(file));
+    download(file.name, bytes.slice(), 'application/octet-stream');
+  }
+
+  const underlines = $derived(
+    (drafts.problems.length > 0 ? drafts.problems : underlinesOf(workspace, elements)).filter(
       ({ position }) => position?.file === name,
     ),
   );
   const lit = $derived(
-    (workspace.playback.current?.markMeanings ?? []).flatMap((markMeaning) => {
-      const position =
-        markMeaning.kind === 'fired' && elements.find(({ id }) => id === markMeaning.element)?.position;
+    (workspace.playback.current?.markMeanings ?? []).flatMap((meaning) => {
+      const position = meaning.kind === 'fired' && elements.get(meaning.element)?.position;
       return position && position.file === name ? position.line : [];
     }),
   );
 </script>
 
 <CodeView
-  content={draft.content}
+  {content}
+  {language}
   label="Source of {name}"
-  {problems}
+  {underlines}
   {lit}
   pointed={target?.file === name ? [target.line] : []}
-  onedit={(text) => draft.edit(text)}
-  onpoint={(line, column) => workspace.select(elementAt(elements, { file: name, line, column })?.id)}
+  chosen={target?.file === name ? target : undefined}
+  names={() => namesIn(workspace, elements)}
+  onedit={(text) => drafts.type(name, text)}
+  onpoint={(cursor) => workspace.select(elementAt([...elements.values()], name, cursor)?.id)}
 >
   {#if files.length > 1}
     <select
       class="field"
       aria-label="File"
-      disabled={workspace.project.draft !== undefined}
+      disabled={drafts.problems.length > 0}
       value={name}
-      onchange={(event) => (wanted = event.currentTarget.value)}
+      onchange={(event) => (workspace.select(undefined), (picked = event.currentTarget.value))}
     >
       {#each files as each, at (at)}<option>{each.name}</option>{/each}
     </select>
   {/if}
-  {#if draft.problems.length > 0}
-    {const [{ message, position }] = $derived(draft.problems)}
-    <p role="alert">{message} {position && `(${placeText(position)})`}</p>
-  {:else}
-    <p>{files.length > 1 ? '' : `${name} · `}The verdicts follow as you type.</p>
-  {/if}
-  <button class="button small" onclick={() => download(name, file.bytes.slice(), 'application/octet-stream')}>
-    Download
-  </button>
+  <p>{files.length > 1 ? '' : `${name} · `}The verdicts follow as you type.</p>
+  <button class="button small" onclick={save}>Download</button>
+  {#snippet foot()}
+    {#if faults.length > 0}
+      {const [{ message, position }] = $derived(faults)}
+      <p class="fault" role="alert">{message} {position && `(${placeText(position)})`}</p>
+    {/if}
+  {/snippet}
 </CodeView>
 
 <style>
@@ -78,5 +105,13 @@
     min-height: 1.625rem;
     padding-block: 0;
     font-size: var(--text-xs);
+  }
+
+  .fault {
+    padding: var(--space-2) var(--space-3);
+    background: var(--fails-soft);
+    color: var(--fails);
+    font-size: var(--text-xs);
+    overflow-wrap: anywhere;
   }
 </style>

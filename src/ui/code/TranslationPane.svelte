@@ -42,7 +42,7 @@
   });
 </script>
 
-<CodeView content={script} label={title} {lit} {pointed} onpoint={point}>
+<CodeView content={script} label={title} {lit} {pointed} onpoint={({ line }) => point(line)}>
   {#if outcome && !outcome.ok}
     <p role="alert">{outcome.diagnostics[0].message}</p>
   {:else}

@@ -18,6 +18,7 @@ export const editorTheme = EditorView.theme({
   '.cm-lit': { background: 'var(--accent-soft)' },
   '.cm-pointed': { boxShadow: 'inset 3px 0 var(--accent)', background: 'var(--surface-muted)' },
   '.cm-lit.cm-pointed': { background: 'var(--accent-soft)' },
+  '.cm-chosen': { borderRadius: '2px', background: 'color-mix(in srgb, var(--accent) 22%, transparent)' },
   '.cm-tooltip': {
     overflow: 'hidden',
     border: '1px solid var(--border-strong)',

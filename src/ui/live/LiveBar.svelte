@@ -4,15 +4,20 @@
   import type { LiveLink } from './live-link.svelte';
 
   const { live, workspace }: { live: LiveLink; workspace: Workspace } = $props();
+  const shown = $derived(live.shownIn(workspace));
 </script>
 
-{#if live.shownIn(workspace)}
-  <div class="live">
+{#if shown}
+  <div class={['live', { stopped: shown.stopped }]} role="status">
     <Radio size={15} />
     <span>
-      Live from <strong>{live.origin}</strong>{workspace.playback.trace
-        ? '. Close the trace to see its state.'
-        : ''}
+      {#if shown.stopped}
+        Stopped. This machine ran in <strong>{live.origin}</strong>.
+      {:else}
+        Live from <strong>{live.origin}</strong>{workspace.playback.trace
+          ? '. Close the trace to see its state.'
+          : ''}
+      {/if}
     </span>
     {#if live.machines.size > 1}
       <select
@@ -21,8 +26,8 @@
         value={live.chosen}
         onchange={(event) => live.choose(event.currentTarget.value)}
       >
-        {#each live.machines as [session, { name }] (session)}<option value={session}>
-            {name} ({session})
+        {#each live.machines as [session, { name, stopped }] (session)}<option value={session}>
+            {name} ({stopped ? 'stopped' : session})
           </option>{/each}
       </select>
     {/if}
@@ -38,6 +43,11 @@
     background: var(--holds-soft);
     color: var(--holds);
     font-size: var(--text-xs);
+  }
+
+  .stopped {
+    background: var(--surface-muted);
+    color: var(--text-muted);
   }
 
   select {

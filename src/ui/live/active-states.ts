@@ -1,18 +1,19 @@
 import type { ElementId } from '../../model/element';
-import { isState, type State, type StateMachine } from '../../model/state-machine';
+import { verticesOf, type StateMachine } from '../../model/state-machine';
 import type { StateValue } from './inspector-messages';
 
-/** The states that a state value names, at every depth. */
-export function activeStates(owner: StateMachine | State, value: StateValue): ElementId[] {
-  const children = owner.regions.flatMap(({ vertices }) => vertices.filter(isState));
+function pathsIn(value: StateValue, above: string[]): string[][] {
   const entries = typeof value === 'string' ? [[value, {}] as const] : Object.entries(value);
-  const named = entries.flatMap(([name, inner]) => {
-    const child = children.find((state) => state.name === name);
-    return child ? [child.id, ...activeStates(child, inner)] : [];
-  });
-  // A parallel machine is drawn as one parallel state, which the value does not name.
-  const [only] = children;
-  const wrapped =
-    named.length === 0 && owner.kind === 'stateMachine' && children.length === 1 && only.parallel;
-  return wrapped ? [only.id, ...activeStates(only, value)] : named;
+  return entries.flatMap(([key, inner]) => [[...above, key], ...pathsIn(inner, [...above, key])]);
+}
+
+/**
+ * The states that a state value names, at every depth, and the root where that is drawn as a state. Names will not
+ * do, since one that repeats is drawn with its path. The reader's ids are made of the keys.
+ */
+export function activeStates(machine: StateMachine, value: StateValue): ElementId[] {
+  const drawn = new Set(verticesOf(machine).map(({ id }) => id));
+  return [[], ...pathsIn(value, [])]
+    .map((path: string[]) => `${machine.id}#${path.map((key) => key.replace(/[.\\]/g, '\\$&')).join('.')}`)
+    .filter((id) => drawn.has(id));
 }

@@ -10,7 +10,11 @@ export interface MachineNews {
   /** As JSON. It comes once, when the machine starts. */
   definition?: string;
   value?: StateValue;
+  stopped?: boolean;
 }
+
+/** `farewell`: the app has gone, with all its machines. */
+export type News = MachineNews | 'farewell';
 
 /** A receiver greets its app with these, for XState 4 and XState 5. */
 export const GREETINGS = [{ type: 'xstate.inspecting' }, { type: '@statelyai.connected' }];
@@ -19,7 +23,7 @@ const json = v.pipe(v.string(), v.maxLength(limits.fileBytes));
 const stateValue: v.GenericSchema<StateValue> = v.lazy(() =>
   v.union([v.string(), v.record(v.string(), stateValue)]),
 );
-const snapshot = v.object({ value: v.optional(stateValue) });
+const snapshot = v.object({ value: v.optional(stateValue), status: v.optional(v.string(), 'active') });
 const snapshotText = v.pipe(json, v.parseJson(), snapshot);
 const sessionId = v.string();
 
@@ -28,25 +32,31 @@ const messageSchema = v.variant('type', [
   v.object({ type: v.literal('service.state'), sessionId, state: snapshotText }),
   v.object({ type: v.literal('@xstate.actor'), sessionId, definition: json, snapshot: v.optional(snapshot) }),
   v.object({ type: v.literal('@xstate.snapshot'), sessionId, snapshot }),
+  v.object({ type: v.literal('service.stop'), sessionId }),
+  v.object({ type: v.literal('xstate.disconnect') }),
+  v.object({ type: v.literal('@statelyai.disconnected') }),
 ]);
 
 /** Anything else that a window may be sent gives nothing. */
-export function readInspectorMessage(data: unknown): MachineNews | undefined {
+export function readInspectorMessage(data: unknown): News | undefined {
   const parsed = v.safeParse(messageSchema, data);
   if (!parsed.success) return undefined;
   const message = parsed.output;
+  if (!('sessionId' in message)) return 'farewell';
   const session = message.sessionId;
   switch (message.type) {
     case 'service.register':
       return { session, definition: message.machine, value: message.state.value };
     case 'service.state':
       return { session, value: message.state.value };
+    case 'service.stop':
+      return { session, stopped: true };
     case '@xstate.actor':
       // Promises and callbacks are actors too, and have no states.
       return message.definition.includes('"states"')
         ? { session, definition: message.definition, value: message.snapshot?.value }
         : undefined;
     case '@xstate.snapshot':
-      return { session, value: message.snapshot.value };
+      return { session, value: message.snapshot.value, stopped: message.snapshot.status !== 'active' };
   }
 }

@@ -5,11 +5,14 @@ import { activeStates } from './active-states';
 import { GREETINGS, readInspectorMessage, type StateValue } from './inspector-messages';
 
 const MAX_MACHINES = 100;
+/** A window that closes sends no word. */
+const POLL_MILLISECONDS = 500;
 
 interface LiveMachine {
   name: string;
   definition: string;
   value?: StateValue;
+  stopped?: boolean;
 }
 
 /** Shows the machines of an XState app that has opened or framed this page. Nothing but a greeting goes back. */
@@ -28,11 +31,15 @@ export class LiveLink {
   listen(): () => void {
     const peer: Window | null = window.opener ?? (window.parent === window ? null : window.parent);
     const receive = (event: MessageEvent): void => {
-      if (peer && event.source === peer) this.#receive(event);
+      if (peer && event.source === peer) this.receive(event);
     };
     window.addEventListener('message', receive);
     for (const greeting of GREETINGS) peer?.postMessage(greeting, '*');
-    return () => window.removeEventListener('message', receive);
+    const poll = peer ? setInterval(() => peer.closed && this.#stopAll(), POLL_MILLISECONDS) : undefined;
+    return () => {
+      clearInterval(poll);
+      window.removeEventListener('message', receive);
+    };
   }
 
   choose(session: string): void {
@@ -47,29 +54,40 @@ export class LiveLink {
   }
 
   activeIn(workspace: Workspace, behaviour: ElementId): ElementId[] | undefined {
-    const value = this.shownIn(workspace)?.value;
+    const { value, stopped } = this.shownIn(workspace) ?? {};
     const machine = workspace.model?.behaviours[0];
-    return value && machine?.id === behaviour && machine.kind === 'stateMachine'
+    return value && !stopped && machine?.id === behaviour && machine.kind === 'stateMachine'
       ? activeStates(machine, value)
       : undefined;
   }
 
-  #receive({ data, origin }: MessageEvent): void {
+  receive({ data, origin }: Pick<MessageEvent, 'data' | 'origin'>): void {
     const news = readInspectorMessage(data);
     if (!news) return;
-    const { session, definition, value } = news;
+    if (news === 'farewell') return this.#stopAll();
+    const { session, definition, ...state } = news;
     const known = this.machines.get(session);
     if (definition === undefined) {
-      if (known) this.machines.set(session, { ...known, value });
+      if (known) this.machines.set(session, { ...known, ...state });
       return;
     }
     const machine = describe(definition);
-    if (!machine || (!known && this.machines.size >= MAX_MACHINES)) return;
+    if (!machine) return;
+    const shown = this.machines.get(this.chosen ?? '');
+    for (const [other, { stopped }] of this.machines)
+      if (stopped && other !== this.chosen) this.machines.delete(other);
+    if (!known && this.machines.size >= MAX_MACHINES) return;
     this.origin = origin;
-    this.machines.set(session, { ...machine, value });
-    if (this.chosen === undefined || (this.chosen === session && known?.definition !== machine.definition)) {
-      this.choose(session);
-    }
+    this.machines.set(session, { ...machine, ...state });
+    // Hot reloading, and React's strict mode, stop a machine and start it again in a new session.
+    const succeeds = this.chosen === session || (shown?.stopped && shown.name === machine.name);
+    if (!shown || (succeeds && shown.definition !== machine.definition)) this.choose(session);
+    else if (succeeds) this.chosen = session;
+  }
+
+  #stopAll(): void {
+    for (const [session, machine] of this.machines)
+      if (!machine.stopped) this.machines.set(session, { ...machine, stopped: true });
   }
 }
 

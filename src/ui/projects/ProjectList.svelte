@@ -3,38 +3,60 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash';
   import { onMount } from 'svelte';
+  import type { Project } from '../../project/project';
   import type { Notices } from '../state/notices.svelte';
   import { messageOf } from '../../source/error-message';
+  import type { Autosave } from './autosave.svelte';
   import {
-    deleteProject,
-    listProjects,
+    deleteForGood,
+    listRecords,
+    moveToBin,
     renameProject,
-    restoreProject,
+    takeFromBin,
     type StoredProject,
   } from './project-store';
+  import { timeText } from './project-text';
+  import ProjectRow from './ProjectRow.svelte';
   import { exportProject } from './saving';
 
-  const { notices, onopen }: { notices: Notices; onopen: (record: StoredProject) => void } = $props();
+  interface Props {
+    notices: Notices;
+    /** Projects that were closed while a save was under way, or after one had failed. */
+    unsaved: Autosave[];
+    onopen: (record: StoredProject) => void;
+    onreopen: (autosave: Autosave) => void;
+  }
+  const { notices, unsaved, onopen, onreopen }: Props = $props();
   const FIRST_FEW = 4;
-  const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
   let records = $state.raw<StoredProject[]>([]);
   let renaming = $state<string>();
   let showAll = $state(false);
+  const failed = $derived(unsaved.filter(({ status }) => status === 'failed'));
+  const binned = $derived(records.filter(({ binnedAt }) => binnedAt !== undefined));
+  const kept = $derived(
+    records.filter(({ id, binnedAt }) => binnedAt === undefined && !failed.some((one) => one.id === id)),
+  );
 
   async function refresh(): Promise<void> {
-    records = await listProjects().catch(() => []);
+    await Promise.all(unsaved.map(({ settled }) => settled));
+    records = await listRecords().catch(() => []);
   }
 
-  async function commit(change: Promise<unknown>): Promise<void> {
-    await change.catch((error: unknown) =>
-      notices.show({
-        tone: 'error',
-        title: 'The browser could not store the change',
-        text: messageOf(error),
-      }),
+  async function commit(change: Promise<unknown>): Promise<boolean> {
+    const stored = await change.then(
+      () => true,
+      (error: unknown) => {
+        notices.show({
+          tone: 'error',
+          title: 'The browser could not store the change',
+          text: messageOf(error),
+        });
+        return false;
+      },
     );
     await refresh();
+    return stored;
   }
 
   function rename(id: string, name: string): void {
@@ -42,10 +64,21 @@
     renaming = undefined;
   }
 
-  async function remove(record: StoredProject): Promise<void> {
-    await commit(deleteProject(record.id));
-    const action = { label: 'Undo', run: () => commit(restoreProject(record)) };
-    notices.show({ tone: 'done', title: `Deleted “${record.project.name}”`, action });
+  async function remove({ id, project }: StoredProject): Promise<void> {
+    if (!(await commit(moveToBin(id)))) return;
+    const actions = [{ label: 'Undo', run: () => commit(takeFromBin(id)) }];
+    notices.show({ tone: 'done', title: `“${project.name}” is in the bin`, actions });
+  }
+
+  function erase(doomed: StoredProject[]): void {
+    const what = doomed.length === 1 ? `“${doomed[0].project.name}”` : `${doomed.length} projects`;
+    if (confirm(`Delete ${what} for good, with all earlier versions? This cannot be undone.`))
+      void commit(Promise.all(doomed.map(({ id }) => deleteForGood(id))));
+  }
+
+  /** The first click of a double-click moves the rows, so the second would hit another project. */
+  function ignoreSecondClick(event: MouseEvent): void {
+    if (event.detail > 1) event.stopPropagation();
   }
 
   onMount(refresh);
@@ -53,65 +86,107 @@
 
 <svelte:window onfocus={refresh} />
 
-{#if records.length > 0}
-  <section aria-labelledby="projects">
-    <h2 id="projects">Your projects</h2>
-    <ul class="plain-list">
-      {#each showAll ? records : records.slice(0, FIRST_FEW) as record (record.id)}
-        {const { name, files, properties } = $derived(record.project)}
-        <li>
-          {#if renaming === record.id}
-            <input
-              class="field"
-              aria-label="Project name"
-              value={name}
-              onblur={(event) => rename(record.id, event.currentTarget.value)}
-              onkeydown={(event) => {
-                if (event.key === 'Enter') event.currentTarget.blur();
-                if (event.key === 'Escape') renaming = undefined;
-              }}
-              {@attach (input) => input.select()}
-            />
-          {:else}
-            <button class="open" onclick={() => onopen(record)}>
-              <strong>{name}</strong>
-              <span>
-                {files.map((file) => file.name).join(', ')} · {properties.length}
-                {properties.length === 1 ? 'property' : 'properties'} · {dates.format(record.savedAt)}
-              </span>
-            </button>
-          {/if}
-          <button
-            class="button quiet icon"
-            title="Rename"
-            aria-label="Rename {name}"
-            onclick={() => (renaming = record.id)}
-          >
-            <Pencil size={15} />
-          </button>
-          <button
-            class="button quiet icon"
-            title="Download"
-            aria-label="Download {name}"
-            onclick={() => exportProject(record.project)}
-          >
-            <Download size={15} />
-          </button>
-          <button
-            class="button quiet icon"
-            title="Delete"
-            aria-label="Delete {name}"
-            onclick={() => remove(record)}
-          >
-            <Trash size={15} />
-          </button>
-        </li>
-      {/each}
-    </ul>
-    {#if records.length > FIRST_FEW && !showAll}
-      <button class="button quiet more" onclick={() => (showAll = true)}>Show all {records.length}</button>
+{#snippet download(project: Project)}
+  <button
+    class="button quiet icon"
+    title="Download"
+    aria-label="Download {project.name}"
+    onclick={() => exportProject(project)}
+  >
+    <Download size={15} />
+  </button>
+{/snippet}
+
+{#if records.length + failed.length > 0}
+  <div onclickcapture={ignoreSecondClick}>
+    {#if kept.length + failed.length > 0}
+      <section aria-labelledby="projects">
+        <h2 id="projects">Your projects</h2>
+        <ul class="plain-list">
+          {#each failed as autosave (autosave)}
+            <ProjectRow
+              project={autosave.project}
+              remark="Not saved: download it before you close this tab"
+              onopen={() => onreopen(autosave)}
+            >
+              {@render download(autosave.project)}
+            </ProjectRow>
+          {/each}
+          {#each showAll ? kept : kept.slice(0, FIRST_FEW) as record (record.id)}
+            {const { name } = $derived(record.project)}
+            {#snippet nameField()}
+              <input
+                class="field"
+                aria-label="Project name"
+                value={name}
+                onblur={(event) => rename(record.id, event.currentTarget.value)}
+                onkeydown={(event) => {
+                  if (event.key === 'Enter') event.currentTarget.blur();
+                  if (event.key === 'Escape') renaming = undefined;
+                }}
+                {@attach (input) => input.select()}
+              />
+            {/snippet}
+            <ProjectRow
+              project={record.project}
+              remark={timeText(record.savedAt)}
+              onopen={() => onopen(record)}
+              field={renaming === record.id ? nameField : undefined}
+            >
+              <button
+                class="button quiet icon"
+                title="Rename"
+                aria-label="Rename {name}"
+                onclick={() => (renaming = record.id)}
+              >
+                <Pencil size={15} />
+              </button>
+              {@render download(record.project)}
+              <button
+                class="button quiet icon"
+                title="Move to the bin"
+                aria-label="Delete {name}"
+                onclick={() => remove(record)}
+              >
+                <Trash size={15} />
+              </button>
+            </ProjectRow>
+          {/each}
+        </ul>
+        {#if kept.length > FIRST_FEW && !showAll}
+          <button class="button quiet more" onclick={() => (showAll = true)}>Show all {kept.length}</button>
+        {/if}
+      </section>
     {/if}
-  </section>
+    {#if binned.length > 0}
+      <details>
+        <summary class="muted">Bin ({binned.length})</summary>
+        <ul class="plain-list" aria-label="Bin">
+          {#each binned as record (record.id)}
+            {const { name } = $derived(record.project)}
+            <ProjectRow project={record.project} remark="deleted {timeText(record.binnedAt ?? 0)}">
+              <button
+                class="button small"
+                aria-label="Restore {name}"
+                onclick={() => commit(takeFromBin(record.id))}
+              >
+                Restore
+              </button>
+              <button
+                class="button quiet icon"
+                title="Delete for good"
+                aria-label="Delete {name} for good"
+                onclick={() => erase([record])}
+              >
+                <Trash size={15} />
+              </button>
+            </ProjectRow>
+          {/each}
+        </ul>
+        <button class="button quiet more" onclick={() => erase(binned)}>Empty the bin</button>
+      </details>
+    {/if}
+  </div>
 {/if}
 
 <style>
@@ -121,41 +196,6 @@
     background: var(--surface);
   }
 
-  li {
-    display: flex;
-    align-items: center;
-    min-height: 2.875rem;
-    padding-right: var(--space-2);
-  }
-
-  li + li {
-    border-top: 1px solid var(--border);
-  }
-
-  .open {
-    display: flex;
-    flex: 1;
-    flex-wrap: wrap;
-    align-items: baseline;
-    gap: 0 var(--space-3);
-    min-width: 0;
-    padding: var(--space-3) var(--space-4);
-    overflow-wrap: anywhere;
-  }
-
-  .open:hover strong {
-    color: var(--accent);
-  }
-
-  strong {
-    font-weight: 600;
-  }
-
-  span {
-    color: var(--text-muted);
-    font-size: var(--text-xs);
-  }
-
   input {
     flex: 1;
     margin: 0 var(--space-2);
@@ -163,5 +203,11 @@
 
   .more {
     margin-top: var(--space-2);
+  }
+
+  summary {
+    width: fit-content;
+    padding: var(--space-2) 0;
+    font-size: var(--text-sm);
   }
 </style>

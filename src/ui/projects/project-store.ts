@@ -1,5 +1,7 @@
 import { createStore, del, get, set, update, values } from 'idb-keyval';
+import type { Identity } from '../../project/identity';
 import { sameContent, type Project } from '../../project/project';
+import { withVersion, type Version } from '../../project/versions';
 
 export interface StoredProject {
   version: 1;
@@ -8,20 +10,30 @@ export interface StoredProject {
   revision: number;
   savedAt: number;
   project: Project;
+  /** When it was put in the bin. */
+  binnedAt?: number;
+  /** Noted when it is first needed, and dropped by each save. */
+  identity?: Identity;
 }
 
-const store = createStore('counterplay', 'projects');
+const projects = createStore('counterplay', 'projects');
+/** By project id. They are kept apart, so that listing and saving projects never loads them. */
+const versions = createStore('counterplay-versions', 'versions');
 
-/** Newest first. Records of a later version are left alone. */
-export async function listProjects(): Promise<StoredProject[]> {
-  const records = await values<StoredProject | undefined>(store);
+/** Newest first, with those in the bin. Records of a later version are left alone. */
+export async function listRecords(): Promise<StoredProject[]> {
+  const records = await values<StoredProject | undefined>(projects);
   return records
     .filter((record): record is StoredProject => record?.version === 1)
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
+export async function listProjects(): Promise<StoredProject[]> {
+  return (await listRecords()).filter(({ binnedAt }) => binnedAt === undefined);
+}
+
 export async function findProject(id: string): Promise<StoredProject | undefined> {
-  const record = await get<StoredProject>(id, store);
+  const record = await get<StoredProject>(id, projects);
   return record?.version === 1 ? record : undefined;
 }
 
@@ -31,30 +43,53 @@ export async function findTwin(project: Project): Promise<StoredProject | undefi
 
 export async function addProject(project: Project): Promise<StoredProject> {
   const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
-  return restoreProject({ version: 1, id, revision: 1, savedAt: Date.now(), project });
-}
-
-export async function restoreProject(record: StoredProject): Promise<StoredProject> {
-  await set(record.id, record, store);
+  const record: StoredProject = { version: 1, id, revision: 1, savedAt: Date.now(), project };
+  await set(id, record, projects);
   return record;
 }
 
-/** A name is no part of the work, so this makes no new revision, and a tab that has the project open adopts it. */
-export async function renameProject(id: string, name: string): Promise<void> {
-  await update<StoredProject | undefined>(
+/** For what is no part of the work. It makes no new revision, so a tab that has the project open can go on saving. */
+function amend(id: string, change: (record: StoredProject) => Partial<StoredProject>): Promise<void> {
+  return update<StoredProject | undefined>(
     id,
-    (record) => record && { ...record, project: { ...record.project, name } },
-    store,
+    (record) => record && { ...record, ...change(record) },
+    projects,
   );
 }
 
-export function deleteProject(id: string): Promise<void> {
-  return del(id, store);
+export function renameProject(id: string, name: string): Promise<void> {
+  return amend(id, ({ project }) => ({ project: { ...project, name } }));
 }
 
-/** Saves over `base`. If another tab has saved over it meanwhile, that work stays and this becomes a copy. */
+export function noteIdentity({ id, revision }: StoredProject, identity: Identity): Promise<void> {
+  return amend(id, (stored) => (stored.revision === revision ? { identity } : {}));
+}
+
+export function moveToBin(id: string): Promise<void> {
+  return amend(id, () => ({ binnedAt: Date.now() }));
+}
+
+export function takeFromBin(id: string): Promise<void> {
+  return amend(id, () => ({ binnedAt: undefined }));
+}
+
+export async function deleteForGood(id: string): Promise<void> {
+  await del(id, projects);
+  await del(id, versions);
+}
+
+/**
+ * Saves over `base`, and takes it from the bin. If another tab has saved over it meanwhile, that work stays and this
+ * becomes a copy.
+ */
 export async function saveProject(base: StoredProject, project: Project): Promise<StoredProject> {
-  let next = { ...base, revision: base.revision + 1, savedAt: Date.now(), project };
+  let next: StoredProject = {
+    version: 1,
+    id: base.id,
+    revision: base.revision + 1,
+    savedAt: Date.now(),
+    project,
+  };
   let overtaken = false;
   await update<StoredProject>(
     base.id,
@@ -63,7 +98,16 @@ export async function saveProject(base: StoredProject, project: Project): Promis
       next = { ...next, project: { ...project, name: stored?.project.name ?? project.name } };
       return overtaken && stored ? stored : next;
     },
-    store,
+    projects,
   );
   return overtaken ? addProject({ ...project, name: `${project.name} (copy)` }) : next;
+}
+
+/** Oldest first. */
+export async function listVersions(id: string): Promise<Version[]> {
+  return (await get<Version[]>(id, versions)) ?? [];
+}
+
+export function keepVersions(id: string, added: Version[]): Promise<void> {
+  return update<Version[]>(id, (kept = []) => added.reduce(withVersion, kept), versions);
 }

@@ -1,40 +1,72 @@
-import type { Notice } from '../state/notices.svelte';
-import { modelWorker } from '../workers/workers';
 import { COMFORTABLE_LINK_LENGTH, encodeLink, MAX_LINK_LENGTH, type Linked } from '../../project/link';
+import { wasRead, type Reading } from '../../project/reading';
+import type { Notice, Notices } from '../state/notices.svelte';
+import { modelWorker } from '../workers/workers';
 import { exportProject } from './saving';
 
 async function linkTo({ project, place }: Linked): Promise<string> {
   const page = `${location.origin}${location.pathname}#`;
-  const whole = page + (await encodeLink({ project, place }));
+  const read = await modelWorker.call((api) => api.filesToShare(project.files));
+  const whole = page + (await encodeLink({ project: { ...project, files: read }, place }));
   // A short link keeps the files as they are, comments and all.
   if (whole.length <= COMFORTABLE_LINK_LENGTH) return whole;
-  const files = await modelWorker.call((api) => api.trimFiles(project.files));
+  const files = await modelWorker.call((api) => api.trimFiles(read));
   return page + (await encodeLink({ project: { ...project, files }, place }));
 }
 
+export function embedCode(link: string, title: string): string {
+  const quoted = (text: string): string =>
+    `"${text.replace(/[&"<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"`;
+  const source = quoted(link.replace('#', '?embed#'));
+  return `<iframe src=${source} width="100%" height="640" title=${quoted(title)}></iframe>`;
+}
+
+async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+async function copyEmbedCode(code: string): Promise<Notice> {
+  return (await copy(code))
+    ? {
+        tone: 'done',
+        title: 'Embed code copied',
+        text: 'Paste it into a web page to show the diagram and the player.',
+      }
+    : { tone: 'caution', title: 'Copy this embed code', code };
+}
+
 /** Puts the link in the address bar and the clipboard, and says how that went. */
-export async function shareLink(linked: Linked): Promise<Notice> {
-  const link = await linkTo(linked);
+export async function shareLink(
+  { project: whole, place }: Linked,
+  reading: Reading,
+  notices: Notices,
+): Promise<Notice> {
+  const project = { ...whole, files: whole.files.filter(({ name }) => wasRead(reading, name)) };
+  const link = await linkTo({ project, place });
   const length = link.length.toLocaleString('en');
-  const action = { label: 'Download the project', run: () => exportProject(linked.project) };
+  const download = { label: 'Download the project', run: () => exportProject(project) };
   if (link.length > MAX_LINK_LENGTH) {
     const text = `It would have ${length} characters, and the limit is ${MAX_LINK_LENGTH.toLocaleString('en')}.`;
-    return { tone: 'error', title: 'This model is too large for a link', text, action };
+    return { tone: 'error', title: 'This model is too large for a link', text, actions: [download] };
   }
   history.replaceState(history.state, '', link);
-  let title = 'Link copied';
-  try {
-    await navigator.clipboard.writeText(link);
-  } catch {
-    title = 'The link is in the address bar';
-  }
-  if (link.length <= COMFORTABLE_LINK_LENGTH) {
-    return {
-      tone: 'done',
-      title,
-      text: 'It holds the model, the properties and this step. Nothing was uploaded.',
-    };
-  }
-  const text = `It has ${length} characters, and chat and mail programs may cut it. The project file is safer.`;
-  return { tone: 'caution', title: `${title}, but it is long`, text, action };
+  const title = (await copy(link)) ? 'Link copied' : 'The link is in the address bar';
+  const embed = {
+    label: 'Copy embed code',
+    run: async () => notices.show(await copyEmbedCode(embedCode(link, project.name))),
+  };
+  const long = link.length > COMFORTABLE_LINK_LENGTH;
+  const text = [
+    long
+      ? `It has ${length} characters, and chat and mail programs may cut it. The project file is safer.`
+      : 'It holds the model, the properties and this step. Nothing was uploaded.',
+    ...(project.draft ? ['Your last edit cannot be read, so the link has the text from before it.'] : []),
+  ].join(' ');
+  if (long) return { tone: 'caution', title: `${title}, but it is long`, text, actions: [download, embed] };
+  return { tone: project.draft ? 'caution' : 'done', title, text, actions: [embed] };
 }

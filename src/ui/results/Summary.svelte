@@ -43,7 +43,7 @@
 </script>
 
 <div class="summary" aria-busy={checks.busy}>
-  {#if checks.busy}
+  {#if checks.busy && !checks.refreshing}
     {const { activity, fraction, states } = $derived(checks.progress ?? { activity: 'Checking' })}
     <div class="words">
       <strong>{activity}…</strong>

@@ -7,10 +7,12 @@
   import Home from './Home.svelte';
   import { isTextEntry } from '../widgets/keyboard';
   import NoticeList from './NoticeList.svelte';
-  import type { Session } from './session.svelte';
+  import type { Shell } from './shell.svelte';
+  import { Updates } from './updates.svelte';
 
-  const { session }: { session: Session } = $props();
-  const live = new LiveLink((file) => session.receiveFiles([file]));
+  const { shell }: { shell: Shell } = $props();
+  const live = new LiveLink((file) => shell.receiveFiles([file]));
+  const updates = new Updates();
   const loadWorkspaceView = (): Promise<typeof import('../workspace/WorkspaceView.svelte')> =>
     import('../workspace/WorkspaceView.svelte');
 
@@ -20,67 +22,81 @@
   function prepare(): void {
     if (prepared) return;
     prepared = true;
-    session.warm();
+    shell.warm();
     void loadWorkspaceView();
-    if (import.meta.env.PROD && !session.embedded) keepForOffline();
   }
 
+  // Its downloads would compete with those of a link or a model, so they wait until the first is checked.
+  let registered = false;
   function keepForOffline(): void {
-    // Where service workers are switched off, the page simply needs the network.
-    navigator.serviceWorker?.register('sw.js').catch(() => {});
+    if (registered || !import.meta.env.PROD || shell.embedded) return;
+    registered = true;
+    void updates.register();
+  }
+
+  function refuseFolder(name: string): void {
+    const text = 'It is a folder. Open it, select the files of the model, and drop those.';
+    shell.notices.show({ tone: 'error', title: `Could not open ${name}`, text });
   }
 
   function reportFault(error: unknown): void {
-    session.notices.show({ tone: 'error', title: 'That could not be done', text: messageOf(error) });
+    shell.notices.show({ tone: 'error', title: 'That could not be done', text: messageOf(error) });
   }
 
   function paste(event: ClipboardEvent): void {
-    if (session.embedded || isTextEntry(event.target) || !event.clipboardData) return;
+    if (shell.embedded || isTextEntry(event.target) || !event.clipboardData) return;
     const files = [...event.clipboardData.files];
     const text = event.clipboardData.getData('text/plain');
-    if (files.length > 0) void session.receiveFiles(files);
-    else if (text.trim()) void session.receiveText(text);
+    if (files.length > 0) void shell.receiveFiles(files);
+    else if (text.trim()) void shell.receiveText(text);
   }
 
   $effect(() => {
-    if (session.opening) prepare();
+    if (shell.opening) prepare();
   });
+  $effect(() => {
+    if (shell.workspace?.checks.automatic) keepForOffline();
+  });
+  $effect(() => shell.remember());
   onMount(() => {
-    void session.route();
-    setTimeout(prepare, IDLE_MILLISECONDS);
+    void shell.route();
+    if (navigator.serviceWorker?.controller) keepForOffline();
+    setTimeout(() => (prepare(), keepForOffline()), IDLE_MILLISECONDS);
     return live.listen();
   });
 </script>
 
 <svelte:head>
-  <title>{session.workspace ? `${session.workspace.project.name} · Counterplay` : 'Counterplay'}</title>
+  <title>{shell.workspace ? `${shell.workspace.project.name} · Counterplay` : 'Counterplay'}</title>
 </svelte:head>
 <svelte:window
-  onpopstate={() => session.route()}
+  onpopstate={() => shell.route()}
   onpaste={paste}
+  onbeforeunload={(event) => shell.atRisk && event.preventDefault()}
   onunhandledrejection={({ reason }) => reportFault(reason)}
   onpointermove={prepare}
   onkeydown={prepare}
   ondragenter={prepare}
 />
 
-<div class={['app', { working: session.workspace, embedded: session.embedded }]}>
-  {#if !session.embedded}
-    <Header {session} />
+<div class={['app', { working: shell.workspace, embedded: shell.embedded }]}>
+  {#if !shell.embedded}
+    <Header {shell} {updates} />
     <DropTarget
-      onfiles={(files) => session.receiveFiles(files)}
-      ontext={(text) => session.receiveText(text)}
+      onfiles={(files) => shell.receiveFiles(files)}
+      ontext={(text) => shell.receiveText(text)}
+      onfolder={refuseFolder}
     />
   {/if}
-  {#if session.workspace}
+  {#if shell.workspace}
     {#await loadWorkspaceView() then { default: WorkspaceView }}
-      {#key session.workspace}
+      {#key shell.workspace}
         <svelte:boundary>
-          <WorkspaceView workspace={session.workspace} embedded={session.embedded} {live} />
+          <WorkspaceView workspace={shell.workspace} embedded={shell.embedded} {live} />
           {#snippet failed(error, reset)}
             <p class="stranded" role="alert">
               The page could not show this, through a fault of its own: {messageOf(error)}
-              <button class="button" onclick={() => (session.workspace?.choose(undefined), reset())}>
+              <button class="button" onclick={() => (shell.workspace?.choose(undefined), reset())}>
                 Back to the model
               </button>
             </p>
@@ -92,14 +108,14 @@
         A part of the page could not be loaded. Check the connection and reload.
       </p>
     {/await}
-  {:else if !session.embedded}
-    <Home {session} />
-  {:else if !session.opening}
+  {:else if !shell.embedded}
+    <Home {shell} />
+  {:else if !shell.opening}
     <p class="stranded">
       Nothing to show. Put <code>?embed</code> before the <code>#</code> of a shared link.
     </p>
   {/if}
-  <NoticeList notices={session.notices} opening={session.opening} onstop={() => session.stopOpening()} />
+  <NoticeList notices={shell.notices} opening={shell.opening} onstop={() => shell.stopOpening()} />
 </div>
 
 <style>

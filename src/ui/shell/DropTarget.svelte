@@ -2,7 +2,12 @@
   import FileUp from '@lucide/svelte/icons/file-up';
   import { isTextEntry } from '../widgets/keyboard';
 
-  const { onfiles, ontext }: { onfiles: (files: File[]) => void; ontext: (text: string) => void } = $props();
+  interface Props {
+    onfiles: (files: File[]) => void;
+    ontext: (text: string) => void;
+    onfolder: (name: string) => void;
+  }
+  const { onfiles, ontext, onfolder }: Props = $props();
 
   /** Entering a child fires before leaving its parent, so this is 0 only outside the window. */
   let depth = $state(0);
@@ -18,7 +23,10 @@
     event.stopPropagation();
     const files = [...event.dataTransfer.files];
     const text = event.dataTransfer.getData('text/plain');
-    if (files.length > 0) onfiles(files);
+    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+    const folder = entries.find((entry) => entry?.isDirectory);
+    if (folder) onfolder(folder.name);
+    else if (files.length > 0) onfiles(files);
     else if (text.trim()) ontext(text);
   }
 </script>

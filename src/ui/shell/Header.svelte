@@ -1,40 +1,55 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Link from '@lucide/svelte/icons/link';
+  import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import VersionsMenu from '../projects/VersionsMenu.svelte';
   import FilePicker from './FilePicker.svelte';
-  import type { Session } from './session.svelte';
+  import type { Shell } from './shell.svelte';
   import ThemeSwitch from './ThemeSwitch.svelte';
+  import type { Updates } from './updates.svelte';
 
-  const { session }: { session: Session } = $props();
+  const { shell, updates }: { shell: Shell; updates: Updates } = $props();
   const SAVE_STATES = { saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
 
   function goHome(event: MouseEvent): void {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (session.workspace) session.goHome();
+    if (shell.workspace) shell.goHome();
   }
 </script>
 
-<header class={{ bare: !session.workspace }}>
+<header class={{ bare: !shell.workspace }}>
   <a class="brand" href="./" onclick={goHome} title="Examples and your projects">
     <img src="icon.svg" alt="" width="24" height="24" />
     <span class="label">Counterplay</span>
   </a>
-  {#if session.workspace}
-    {const { project, model } = $derived(session.workspace)}
+  {#if shell.workspace}
+    {const { project, model } = $derived(shell.workspace)}
     <h1>{project.name}</h1>
     <span class="about">
       {model?.tool ?? 'SMV'}
-      {#if session.autosave}· {SAVE_STATES[session.autosave.status]}{/if}
+      {#if shell.autosave}· {SAVE_STATES[shell.autosave.status]}{/if}
     </span>
   {/if}
   <div class="actions">
+    {#if updates.ready}
+      <button
+        class="button"
+        title="A new version of Counterplay is ready. Your projects stay."
+        onclick={() => updates.apply()}
+      >
+        <RefreshCw size={15} /><span class="label">Update Counterplay</span>
+      </button>
+    {/if}
     <ThemeSwitch />
-    {#if session.workspace}
-      <FilePicker look="quiet" onfiles={(files) => session.receiveFiles(files)}>
+    {#if shell.autosave}
+      <VersionsMenu autosave={shell.autosave} onrestore={(version) => shell.restore(version)} />
+    {/if}
+    {#if shell.workspace}
+      <FilePicker look="quiet" onfiles={(files) => shell.receiveFiles(files)}>
         <FolderOpen size={16} /><span class="label">Open</span>
       </FilePicker>
-      <button class="button primary" onclick={() => session.share()}><Link size={15} />Share</button>
+      <button class="button primary" onclick={() => shell.share()}><Link size={15} />Share</button>
     {/if}
   </div>
 </header>

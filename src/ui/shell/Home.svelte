@@ -4,9 +4,9 @@
   import { listExamples } from './examples';
   import FilePicker from './FilePicker.svelte';
   import Illustration from './Illustration.svelte';
-  import type { Session } from './session.svelte';
+  import type { Shell } from './shell.svelte';
 
-  const { session }: { session: Session } = $props();
+  const { shell }: { shell: Shell } = $props();
 </script>
 
 <main>
@@ -18,7 +18,7 @@
         and broken rules, and plays each counterexample on your own diagram.
       </p>
       <div class="drop-zone" data-drop-zone>
-        <FilePicker look="primary" onfiles={(files) => session.receiveFiles(files)}>Choose files</FilePicker>
+        <FilePicker look="primary" onfiles={(files) => shell.receiveFiles(files)}>Choose files</FilePicker>
         <p><strong>or drop them here,</strong> or paste their text</p>
         <p class="formats">
           XMI from Papyrus, Enterprise Architect, MagicDraw, Umbrello, StarUML and others · SCXML · XState ·
@@ -32,7 +32,12 @@
     <Illustration />
   </section>
 
-  <ProjectList notices={session.notices} onopen={(record) => session.openStored(record)} />
+  <ProjectList
+    notices={shell.notices}
+    unsaved={shell.unsaved}
+    onopen={(record) => shell.openStored(record)}
+    onreopen={(autosave) => shell.reopen(autosave)}
+  />
 
   <section aria-labelledby="examples">
     <h2 id="examples">Try an example</h2>
@@ -40,7 +45,7 @@
       <ul class="examples plain-list">
         {#each examples as example (example.id)}
           <li>
-            <button onclick={() => session.openExample(example)}>
+            <button onclick={() => shell.openExample(example)}>
               <strong>{example.title}</strong>
               <span>{example.description}</span>
               <small>{example.notation}</small>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import CircleQuestionMark from '@lucide/svelte/icons/circle-question-mark';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
   import type { Notice, Notices } from '../state/notices.svelte';
@@ -8,6 +9,12 @@
 
   const { notices, opening, onstop }: { notices: Notices; opening?: string; onstop: () => void } = $props();
   const MAX_CAUSES = 4;
+  const SIGNS = {
+    done: CircleCheck,
+    question: CircleQuestionMark,
+    caution: TriangleAlert,
+    error: TriangleAlert,
+  };
 
   function causesOf({ diagnostics = [] }: Notice): NonNullable<Notice['diagnostics']> {
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
@@ -22,9 +29,10 @@
     </div>
   {/if}
   {#each notices.shown as notice (notice)}
+    {const Sign = $derived(SIGNS[notice.tone])}
     <div class="notice {notice.tone}" role={notice.tone === 'error' ? 'alert' : 'status'}>
       <span class="sign">
-        {#if notice.tone === 'done'}<CircleCheck size={18} />{:else}<TriangleAlert size={18} />{/if}
+        <Sign size={18} />
       </span>
       <div class="body">
         <strong>{notice.title}</strong>
@@ -33,9 +41,21 @@
           <p>{message}</p>
           {#if position}<code class="muted">{placeText(position)}</code>{/if}
         {/each}
-        {#if notice.action}
-          {const { label, run } = $derived(notice.action)}
-          <button class="button small" onclick={() => (notices.dismiss(notice), run())}>{label}</button>
+        {#if notice.code}
+          <input
+            class="field code"
+            readonly
+            aria-label={notice.title}
+            value={notice.code}
+            {@attach (input) => input.select()}
+          />
+        {/if}
+        {#if notice.actions}
+          <div class="actions">
+            {#each notice.actions as { label, run } (label)}
+              <button class="button small" onclick={() => (notices.dismiss(notice), run())}>{label}</button>
+            {/each}
+          </div>
         {/if}
       </div>
       <button class="button quiet icon small" aria-label="Dismiss" onclick={() => notices.dismiss(notice)}>
@@ -92,7 +112,10 @@
     font-weight: 600;
   }
 
-  .body .button {
+  .actions {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-2);
     margin-top: var(--space-1);
   }
 
@@ -104,6 +127,10 @@
 
   .error .sign {
     color: var(--fails);
+  }
+
+  .question .sign {
+    color: var(--accent);
   }
 
   .caution .sign {

@@ -27,6 +27,7 @@ export async function loadExample({ title, files, properties, settings }: Exampl
   const load = async (name: string): Promise<InputFile> => ({
     name: name.slice(name.lastIndexOf('/') + 1),
     bytes: new Uint8Array(await (await fetchExampleFile(name)).arrayBuffer()),
+    encoding: 'utf-8',
   });
   return {
     ...newProject(await Promise.all(files.map(load))),

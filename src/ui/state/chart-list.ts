@@ -66,12 +66,3 @@ export function listCharts(model: Model, objects: ModelSummary['objects']): Char
 export function objectChartsOf(charts: Chart[]): Chart[] {
   return charts.filter(({ main, kind }) => main && kind !== 'interaction' && kind === charts[0].kind);
 }
-
-/** Whether `next` looks like a later export of `previous`. File names say little: many tools write `model.uml`. */
-export function isNewVersion(previous: Model, next: Model): boolean {
-  const namesOf = (model: Model): Set<string> =>
-    new Set(model.behaviours.flatMap(elementsOf).flatMap(({ name }) => name || []));
-  const [before, after] = [namesOf(previous), namesOf(next)];
-  const common = [...after].filter((name) => before.has(name)).length;
-  return common * 2 > Math.max(before.size, after.size);
-}

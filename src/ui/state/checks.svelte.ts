@@ -1,5 +1,5 @@
 import { proxy } from 'comlink';
-import { SvelteMap } from 'svelte/reactivity';
+import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { CheckEvent } from '../../../workers/check';
 import type { CheckRequest, EngineName, Progress, Report, Result } from '../../index';
 import { refuse } from '../../source/diagnostic';
@@ -23,6 +23,12 @@ const CHECKING: Progress = { activity: 'Checking' };
 const CANCELLED = 'The check was cancelled.';
 /** Engines keep their own deadline. This ends one that cannot, such as a compiler at work. */
 const GRACE_SECONDS = 10;
+/** After a key, the old verdicts stay on show this long at most, so that the list does not blink. */
+const STALE_MILLISECONDS = 400;
+/** Starting a worker again takes longer than a small check does, so an outdated one gets this long to finish. */
+const OUTDATED_JOB_MILLISECONDS = 200;
+/** Edits that follow each other within this time are one change, as far as "was: fails" goes. */
+const BURST_MILLISECONDS = 5000;
 
 /** An `.smv` file answers for its own specifications too, and for none if the typed one cannot be read. */
 function about(property: string, run: CheckRun): CheckRun {
@@ -48,25 +54,40 @@ export class Checks {
   #request?: Request;
   /** Numbers the requests, so that a stale answer is dropped. */
   #round = 0;
+  /** Numbers the stops, and the jobs. */
+  #shift = 0;
+  #job = 0;
+  /** The properties whose results are for the text before the last key. `undefined` is the automatic checks. */
+  readonly #stale = new SvelteSet<string | undefined>();
+  #staleTimer?: ReturnType<typeof setTimeout>;
+  #typedAt = -Infinity;
 
   readonly results: Result[] = $derived(
     [this.automatic, ...this.properties.values()].flatMap((run) => run?.report?.results ?? []),
   );
 
+  /** The results on show are about to be replaced. */
+  get refreshing(): boolean {
+    return this.#stale.size > 0;
+  }
+
   get report(): Report | undefined {
+    if (this.refreshing) return undefined;
     return this.automatic?.report && { ...this.automatic.report, results: this.results };
   }
 
-  update(request: Request): void {
+  /** `typed`: the source is new because of a key. */
+  update(request: Request, typed = false): void {
     const previous = this.#request;
     this.#request = request;
     const keys = ['source', 'settings', 'engine', 'timeoutSeconds', 'memoryMegabytes'] as const;
     if (!previous || keys.some((key) => previous[key] !== request[key])) {
+      const inBurst = typed && Date.now() - this.#typedAt < BURST_MILLISECONDS;
+      this.#typedAt = typed ? Date.now() : -Infinity;
       if (previous?.source === request.source) this.earlier = undefined;
-      else if (this.results.length > 0)
+      else if (this.results.length > 0 && !inBurst)
         this.earlier = new SvelteMap(this.results.map(({ id, verdict }) => [id, verdict]));
-      this.restart();
-      return;
+      return typed ? this.#refresh() : this.restart();
     }
     for (const text of this.properties.keys())
       if (!request.properties.includes(text)) this.properties.delete(text);
@@ -101,6 +122,8 @@ export class Checks {
 
   stop(): void {
     this.#round++;
+    this.#shift++;
+    this.#dropStale();
     if (this.busy) checkWorker.end(CANCELLED);
     this.busy = false;
     this.progress = undefined;
@@ -111,14 +134,45 @@ export class Checks {
     void this.#work();
   }
 
+  #refresh(): void {
+    this.#round++;
+    if (!this.refreshing) {
+      clearTimeout(this.#staleTimer);
+      this.#staleTimer = setTimeout(() => this.#dropStale(), STALE_MILLISECONDS);
+    }
+    if (this.automatic) this.#stale.add(undefined);
+    for (const text of this.properties.keys()) this.#stale.add(text);
+    this.confirmations.clear();
+    const [job, shift] = [this.#job, this.#shift];
+    const abandon = (): unknown => job === this.#job && shift === this.#shift && checkWorker.end(CANCELLED);
+    if (this.busy) setTimeout(abandon, OUTDATED_JOB_MILLISECONDS);
+    void this.#work();
+  }
+
+  #dropStale(): void {
+    for (const text of this.#stale) {
+      if (text === undefined) this.automatic = undefined;
+      else this.properties.delete(text);
+    }
+    this.#stale.clear();
+  }
+
+  #has(property: string | undefined): boolean {
+    return (
+      !this.#stale.has(property) &&
+      (property === undefined ? this.automatic !== undefined : this.properties.has(property))
+    );
+  }
+
   async #work(): Promise<void> {
     if (this.busy) return;
-    const round = this.#round;
-    while (round === this.#round && this.#request) {
+    const shift = this.#shift;
+    while (shift === this.#shift && this.#request) {
+      this.#job++;
       const { source, settings, ...request } = this.#request;
-      const properties = request.properties.filter((text) => !this.properties.has(text));
+      const properties = request.properties.filter((text) => !this.#has(text));
       const doubted = this.results.find(({ id }) => this.confirmations.get(id)?.state === 'waiting');
-      const isMissing = !this.automatic || properties.length > 0;
+      const isMissing = !this.#has(undefined) || properties.length > 0;
       this.busy = isMissing || doubted !== undefined;
       if (isMissing) await this.#subscribe({ source, settings }, { ...request, properties });
       else if (doubted) await this.#confirm({ source, settings }, request, doubted);
@@ -127,6 +181,7 @@ export class Checks {
   }
 
   #keep(property: string | undefined, run: CheckRun): void {
+    this.#stale.delete(property);
     if (property === undefined) this.automatic = run;
     else if (this.#request?.properties.includes(property))
       this.properties.set(property, about(property, run));
@@ -134,7 +189,7 @@ export class Checks {
 
   async #subscribe(opened: Opened, request: CheckRequest & { properties: string[] }): Promise<void> {
     const round = this.#round;
-    const propertiesOnly = this.automatic !== undefined;
+    const propertiesOnly = this.#has(undefined);
     const awaited = [...(propertiesOnly ? [] : [undefined]), ...request.properties];
     try {
       await this.#listen(

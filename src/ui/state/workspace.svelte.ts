@@ -8,23 +8,22 @@ import { Simulator } from './simulator.svelte';
 import { Watches } from './watches.svelte';
 import type { Place } from '../../project/link';
 import type { Project, Property } from '../../project/project';
-
+import type { Reading } from '../../project/reading';
+import type { Cause } from '../../project/versions';
+import { Drafts } from './drafts.svelte';
 import { distinct } from './distinct';
 import { Checks } from './checks.svelte';
 import type { Opened } from '../workers/in-session';
 import { askSession } from '../workers/workers';
 import { Charts } from './charts.svelte';
 
-/** What a project's files were read as. */
-export interface Reading {
-  value: Source;
-  diagnostics: Diagnostic[];
-}
-
 /** The survey says which objects run each diagram. When it takes longer than this, they are drawn without. */
 const SURVEY_PATIENCE_MILLISECONDS = 500;
 
 export type PaneName = 'sequence' | 'table' | 'formula' | 'source' | 'promela' | 'smv' | 'text';
+
+/** `cause` is given where the project as it was must be kept, whatever the change. */
+type OnChange = (project: Project, cause?: Cause) => void;
 
 /** One open project, with everything that its panels share. */
 export class Workspace {
@@ -41,6 +40,10 @@ export class Workspace {
   /** Where the source pane should go. */
   sourceTarget = $state.raw<Span>();
   pane = $state<PaneName>();
+  /** Counts the times that the files were changed other than by typing. */
+  replacements = $state(0);
+  /** A link's simulation is on its way. */
+  resuming = $state(false);
   /** While this is set, a click on the diagram goes to it. */
   picker = $state.raw<(element: ElementId, object: string | undefined) => void>();
 
@@ -49,6 +52,7 @@ export class Workspace {
     return source.kind === 'model' ? source.model : undefined;
   });
   readonly checks = new Checks();
+  readonly drafts: Drafts = new Drafts(this);
   readonly watches = new Watches();
   readonly simulator: Simulator = new Simulator(this);
   readonly charts = new Charts(
@@ -60,15 +64,16 @@ export class Workspace {
   );
   readonly result: Result | undefined = $derived(this.checks.results.find(({ id }) => id === this.chosen));
   readonly #warning = $derived(this.checks.automatic?.report?.warnings.find(({ id }) => id === this.chosen));
-  readonly #onChange: (project: Project) => void;
+  readonly #onChange: OnChange;
 
-  constructor(project: Project, reading: Reading, onChange: (project: Project) => void) {
+  constructor(project: Project, reading: Reading, onChange: OnChange) {
     this.project = $state.raw(project);
     this.reading = $state.raw(reading);
     this.#onChange = onChange;
     if (project.draft) this.pane = 'source';
     this.#check();
     void this.#survey();
+    void this.drafts.read();
     setTimeout(() => (this.#patient = false), SURVEY_PATIENCE_MILLISECONDS);
   }
 
@@ -95,28 +100,37 @@ export class Workspace {
   }
 
   get place(): Place {
-    const { run, loweringOptions: basis } = this.simulator.trace ?? {};
-    return { chart: this.charts.key, result: this.chosen, step: this.playback.step, run, basis };
+    return { chart: this.charts.key, result: this.chosen, step: this.playback.step, ...this.simulator.saved };
   }
 
-  async goTo({ chart, result, step, run, basis }: Place): Promise<void> {
+  async goTo({ chart, result, step, run, basis, steps }: Place): Promise<void> {
     this.charts.key = chart;
     this.charts.following = true;
     this.chosen = result;
-    if (run) await this.simulator.start(run, basis);
+    this.resuming = run !== undefined;
+    if (run) await this.simulator.show({ run, basis, steps });
+    this.resuming = false;
     this.playback.goTo(step);
   }
 
-  /** With new files comes their `reading`. */
+  /** With typed files comes their `reading`. */
   change(changes: Partial<Project>, reading?: Reading): void {
-    this.project = { ...this.project, ...changes };
-    if (reading) this.reading = reading;
-    if (reading || changes.settings) {
-      this.#dropOwnTraces();
-      void this.#survey();
-    }
-    this.#check();
+    this.#apply(changes, reading, reading !== undefined);
     this.#onChange(this.project);
+  }
+
+  /** A change from outside the editor. The project as it was becomes an earlier version. */
+  replace(changes: Partial<Project>, cause: Cause, reading?: Reading): void {
+    this.#apply(changes, reading, false);
+    this.replacements++;
+    this.#onChange(this.project, cause);
+    void this.drafts.read();
+  }
+
+  /** Takes over what the stored project has and this one lacks: a name from another tab, or its own simulation. */
+  adopt({ name, simulation }: Project): void {
+    if (name === this.project.name && (this.project.simulation || !simulation)) return;
+    this.project = { ...this.project, name, simulation: this.project.simulation ?? simulation };
   }
 
   /** Adds a property, or puts it in the place of the one with the text `replacing`. */
@@ -170,7 +184,18 @@ export class Workspace {
 
   close(): void {
     this.playback.pause();
+    this.drafts.close();
     this.checks.stop();
+  }
+
+  #apply(changes: Partial<Project>, reading: Reading | undefined, typed: boolean): void {
+    this.project = { ...this.project, ...changes };
+    if (reading) this.reading = reading;
+    if (reading || changes.settings) {
+      this.#dropOwnTraces();
+      void this.#survey();
+    }
+    this.#check(typed);
   }
 
   #dropOwnTraces(): void {
@@ -178,11 +203,14 @@ export class Workspace {
     this.imported = undefined;
   }
 
-  #check(): void {
+  #check(typed = false): void {
     const { settings, properties, engine, timeoutSeconds, memoryMegabytes } = this.project;
     const texts = properties.map(({ text }) => text);
     const { source } = this;
-    this.checks.update({ source, settings, properties: texts, engine, timeoutSeconds, memoryMegabytes });
+    this.checks.update(
+      { source, settings, properties: texts, engine, timeoutSeconds, memoryMegabytes },
+      typed,
+    );
   }
 
   async #survey(): Promise<void> {

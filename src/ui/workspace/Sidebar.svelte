@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { ENGINE_CHOICES } from '../../index';
+  import OlderTextNotice from '../code/OlderTextNotice.svelte';
   import Assistant from '../properties/Assistant.svelte';
   import ChecksPanel from './ChecksPanel.svelte';
   import { engines } from '../state/engines.svelte';
@@ -62,6 +63,7 @@
       {/if}
     </div>
   {/key}
+  <OlderTextNotice {workspace} />
 </aside>
 
 <style>

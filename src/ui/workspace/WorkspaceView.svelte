@@ -3,6 +3,7 @@
   import LiveBar from '../live/LiveBar.svelte';
   import Player from '../player/Player.svelte';
   import ChartGrid from './ChartGrid.svelte';
+  import EmbedBar from './EmbedBar.svelte';
   import ObjectStrip from './ObjectStrip.svelte';
   import Pane from './Pane.svelte';
   import { PANES } from './panes';
@@ -23,7 +24,7 @@
 <div class={['workspace', { embedded }]}>
   <main>
     {#if embedded}
-      <h1 class="visually-hidden">{workspace.project.name}</h1>
+      <EmbedBar {workspace} />
     {:else}
       <StageBar {workspace} {pane} />
       <LiveBar {live} {workspace} />

@@ -1,4 +1,5 @@
-import { parseXml, readXml } from '../../xml';
+import { decodeNow } from '../../testing/read-now';
+import { parseXml } from '../../xml';
 import { readScxml } from '../read-scxml';
 
 /** Reads charts given as the text inside `<scxml>`, by file name. */
@@ -11,5 +12,5 @@ export function readCharts(files, attributes = '') {
 }
 
 export function readChartFile(file) {
-  return readScxml([readXml(file).value]);
+  return readScxml([parseXml(decodeNow(file).value, file.name).value]);
 }
