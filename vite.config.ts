@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -32,6 +33,18 @@ const contentSecurityPolicy: Plugin = {
       fileName: '_headers',
       source: `/*\n  Content-Security-Policy: ${POLICY}\n`,
     });
+  },
+};
+
+/** The page looks for a host's NuSMV here. An empty module tells it that there is none, without a failed request. */
+const NUSMV = 'engines/nusmv.js';
+const emptyNusmv: Plugin = {
+  name: 'empty-nusmv',
+  apply: 'build',
+  generateBundle() {
+    if (existsSync(`static/${NUSMV}`)) return;
+    const source = '// Replace this file with a build of NuSMV to offer it as an engine.\nexport {};\n';
+    this.emitFile({ type: 'asset', fileName: NUSMV, source });
   },
 };
 
@@ -82,6 +95,7 @@ export default defineConfig({
     svelte({ configFile: false }),
     spinAssets(),
     contentSecurityPolicy,
+    emptyNusmv,
     notices.collect(),
     notices.emit,
     offline,

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -10,6 +10,12 @@ import { fileURLToPath } from 'node:url';
 import { chromium } from '@playwright/test';
 import { chromiumOptions } from '../scripts/browser';
 import { builtManifest } from '../wasm/spin/folder';
+import {
+  assertExampleRunsInNode,
+  assertExampleRunsInWorker,
+  assertLibraryChecks,
+  assertTyped,
+} from './testing/installed-library';
 
 const checkout = new URL('../', import.meta.url);
 
@@ -31,10 +37,22 @@ function emptyProject(context) {
 }
 
 function assertChecks(command, folder, engine) {
-  const args = ['check', 'copier.scxml', '--engine', engine, '--timeout', '300', '--json'];
+  const args = ['check', 'copier.scxml', '--engine', engine, '--timeout', '1e6', '--json'];
   const { status, stdout } = spawnSync(command, args, { cwd: folder, encoding: 'utf8' });
   const deadlock = JSON.parse(stdout).results.find(({ kind }) => kind === 'deadlock-free');
   assert.deepEqual([status, deadlock.verdict, deadlock.engine], [1, 'fails', engine]);
+}
+
+function assertRefusesFullDisk(command, folder) {
+  if (!existsSync('/dev/full')) return;
+  const stdio = ['ignore', openSync('/dev/full', 'w'), 'pipe'];
+  const { status, stderr } = spawnSync(command, ['check', 'copier.scxml'], {
+    cwd: folder,
+    stdio,
+    encoding: 'utf8',
+  });
+  assert.equal(status, 2);
+  assert.match(stderr, /^counterplay: error: .*\[unwritable-file\]\n$/m);
 }
 
 async function assertServes(context, command, folder) {
@@ -49,9 +67,10 @@ async function assertServes(context, command, folder) {
   await page.locator('input[type=file]').setInputFiles(join(folder, 'copier.scxml'));
   await page.locator('[data-verdict=fails]').first().click();
   await page.locator('[data-active=true]').first().waitFor();
+  return browser;
 }
 
-test('installed from npm pack, the command checks and serves', async (context) => {
+test('installed from npm pack, the command checks and serves, and the library runs in Node and in a worker', async (context) => {
   const folder = emptyProject(context);
   npm(fileURLToPath(checkout), ['pack', '--ignore-scripts', '--pack-destination', folder]);
   npm(folder, ['install', `./${readdirSync(folder).find((name) => name.endsWith('.tgz'))}`]);
@@ -59,18 +78,25 @@ test('installed from npm pack, the command checks and serves', async (context) =
   for (const engine of ['explicit', 'symbolic', ...(builtManifest().available ? ['spin'] : [])]) {
     assertChecks(command, folder, engine);
   }
-  await assertServes(context, command, folder);
+  assertRefusesFullDisk(command, folder);
+  assertExampleRunsInNode(folder);
+  assertLibraryChecks(folder, builtManifest().available ? 'spin' : 'symbolic');
+  assertTyped(folder);
+  await assertExampleRunsInWorker(context, folder, await assertServes(context, command, folder));
 });
 
 const skip = !existsSync(new URL('.git', checkout)) && 'this is no git checkout';
 
 // This installs the last commit. It goes without SPIN's source, as on a system that has none.
-test('installed globally from a git URL, the command checks and serves', { skip }, async (context) => {
+test('installed globally from a git URL, the command and the library work', { skip }, async (context) => {
   const folder = emptyProject(context);
   npm(folder, ['install', '--global', '--prefix', folder, `git+${checkout.href.replace(/\/$/, '')}`], {
     SPIN_SOURCE: join(folder, 'absent'),
   });
   const command = join(folder, 'bin/counterplay');
   for (const engine of ['explicit', 'symbolic']) assertChecks(command, folder, engine);
+  // A script in this folder finds the packages in its node_modules.
+  assertExampleRunsInNode(join(folder, 'lib'));
+  assertTyped(join(folder, 'lib'));
   await assertServes(context, command, folder);
 });

@@ -14,9 +14,10 @@ async function expectLoopThroughWorking(app) {
   await expect(app.player).toContainText('this repeats for ever');
 }
 
-test('NuSMV is not offered where the host has none', async ({ app, page, context }) => {
-  await context.route('**/engines/nusmv.js', (route) => route.fulfill({ status: 404 }));
+test('NuSMV is not offered where the host has none, and no request fails', async ({ app, page, context }) => {
+  const asked = context.waitForEvent('response', (response) => response.url().endsWith('/engines/nusmv.js'));
   await app.open(examplePath('client-server.xmi'));
+  expect((await asked).status()).toBe(200);
   await expect(page.getByLabel('Engine').locator('option[value=spin]')).toBeAttached();
   await expect(page.getByLabel('Engine').locator('option[value=nusmv]')).toHaveCount(0);
 });

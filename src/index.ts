@@ -12,7 +12,7 @@ export type { Language } from './session/translate';
 export { linesOfStep, type TranslatedModel } from './session/translated-model';
 
 export * from './checks/request';
-export type * from './checks/report';
+export * from './checks/report';
 export * from './checks/wording';
 
 export type { EngineName, Progress } from './engines/engine';

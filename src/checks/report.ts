@@ -72,3 +72,7 @@ export interface Report {
   reachableStates: string | null;
   diagnostics: Diagnostic[];
 }
+
+export function emptyReport(diagnostics: Diagnostic[]): Report {
+  return { results: [], warnings: [], assumptions: [], reachableStates: null, diagnostics };
+}

@@ -14,7 +14,7 @@ export interface Inputs {
   settings: Settings;
 }
 
-function readInput(path: string): Outcome<InputFile> {
+export function readInput(path: string): Outcome<InputFile> {
   try {
     if (statSync(path).size > limits.fileBytes) {
       return refuse('file-too-large', `${path} is larger than the limit of ${megabytes(limits.fileBytes)}.`);

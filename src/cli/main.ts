@@ -1,9 +1,18 @@
 #!/usr/bin/env node
 import { runCommand } from './run-command';
+import { EXIT } from './surroundings';
 
-// A reader that has had enough, such as `head`, is no error.
+// Left to Node, a failed write would exit with 1, which says that the model fails a check.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  // A reader that has had enough, such as `head`, is no error.
+  if (error.code === 'EPIPE') return;
+  process.stderr.write(
+    `counterplay: error: The output cannot be written: ${error.message} [unwritable-file]\n`,
+  );
+  process.exit(EXIT.refused);
+});
+process.stderr.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exit(EXIT.refused);
 });
 
 process.exitCode = await runCommand(process.argv.slice(2), {

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -105,6 +105,25 @@ describe('check', () => {
     const failures = [...document.getElementsByTagName('failure')];
     expect(failures.map(({ parentNode }) => parentNode.getAttribute('name'))).toEqual([property]);
   });
+});
+
+test('a report replaces an earlier report, but no input and no other model', async () => {
+  const settings = saved('own-settings.json', '{}');
+  const alias = join(folder, 'alias.xml');
+  symlinkSync(settings, alias);
+  for (const path of [door, settings, alias, deadEnd]) {
+    const before = readFileSync(path, 'utf8');
+    const { code, error } = await counterplay('check', door, '--settings', settings, '--junit', path);
+    expect([code, error, readFileSync(path, 'utf8')]).toEqual([
+      2,
+      expect.stringContaining('overwrite'),
+      before,
+    ]);
+  }
+  const report = join(folder, 'twice.xml');
+  await counterplay('check', deadEnd, '--junit', report);
+  expect((await counterplay('check', door, '--junit', report)).code).toBe(0);
+  expect(readFileSync(report, 'utf8')).toContain('shut');
 });
 
 test.each([

@@ -1,13 +1,13 @@
-import { writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { version } from '../../package.json';
 import { messageOf } from '../source/error-message';
-import { Session, type Report } from '../index';
+import { emptyReport, Session, type Report } from '../index';
 import { nodeHost } from '../node';
 import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import { parseArguments, USAGE, type Invocation } from './arguments';
 import { readInputs, type Inputs } from './inputs';
 import { junitXml } from './junit';
+import { outputRefusal, writeOutput } from './outputs';
 import { serve } from './serve';
 import { EXIT, type Surroundings } from './surroundings';
 import { configurationsText, descriptionText, diagnosticsText, reportText } from './terminal';
@@ -22,7 +22,7 @@ interface Output {
 /** A refusal in JSON has the same fields as an answer. */
 const EMPTY_JSON: Record<string, object> = {
   describe: { diagrams: [] },
-  check: { results: [], reachableStates: null },
+  check: emptyReport([]),
   simulate: { configurations: [] },
 };
 
@@ -41,14 +41,12 @@ async function checkCommand(
   hasColours: boolean,
 ): Promise<Outcome<Output>> {
   const { properties, engine, timeoutSeconds, junit, files, verbose } = invocation;
-  const checked = await session.verify({ properties, engine, timeoutSeconds });
+  const refusal = await outputRefusal([junit ?? []].flat(), [...files, invocation.settings ?? []].flat());
+  const checked = refusal ?? (await session.verify({ properties, engine, timeoutSeconds }));
   if (!checked.ok) return checked;
   const { value: report, diagnostics } = checked;
-  try {
-    if (junit !== undefined) writeFileSync(junit, junitXml(report, files.join(' ')));
-  } catch (error) {
-    return refuse('unwritable-file', `${junit} cannot be written: ${messageOf(error)}`);
-  }
+  const written = junit === undefined ? undefined : writeOutput(junit, junitXml(report, files.join(' ')));
+  if (written?.ok === false) return written;
   return answer(
     { code: exitCodeOf(report), json: report, text: () => reportText(report, verbose, hasColours) },
     diagnostics,

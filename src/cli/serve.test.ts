@@ -19,6 +19,7 @@ test('the page is served to this machine alone, and a port in use is refused', a
   expect(address).toBe('127.0.0.1');
   expect(await (await get('/?embed')).text()).toBe('<title>page</title>');
   expect((await get('/worker.js')).headers.get('content-type')).toContain('javascript');
-  expect((await get('/absent.js')).status).toBe(404);
+  rmSync(join(folder, 'worker.js'));
+  expect((await get('/worker.js')).status).toBe(404);
   expect((await serve(pageFolder, port)).diagnostics).toMatchObject([{ code: 'port-unavailable' }]);
 });

@@ -11,7 +11,8 @@ export async function serve(pageFolder: URL, port: number): Promise<Outcome<Serv
   if (!existsSync(new URL('index.html', pageFolder))) {
     return refuse('page-not-built', 'The page has not been built. Run "npm run build" first.');
   }
-  const server = createServer(sirv(fileURLToPath(pageFolder), { etag: true }));
+  // `dev` looks for each file when it is asked for, so the folder may be built again meanwhile.
+  const server = createServer(sirv(fileURLToPath(pageFolder), { etag: true, dev: true }));
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
     return { ok: true, value: server, diagnostics: [] };

@@ -4,7 +4,7 @@ import type { SmvMessage, SmvPropertyResult } from '../smv/checker/result';
 import type { Diagnostic } from '../source/diagnostic';
 import { LineIndex } from '../source/span';
 import { loopSentence } from '../trace/explain';
-import type { Report, Result } from '../checks/report';
+import { emptyReport, type Report, type Result } from '../checks/report';
 import type { CheckRequest } from '../checks/request';
 import type { EngineHost } from '../engines/host';
 import type { SmvSource } from './smv-source';
@@ -55,10 +55,6 @@ function resultOf(found: SmvPropertyResult, typed: string[], source: SmvSource, 
   return { ...result, trace, decidingStep, explanation };
 }
 
-function reportOf(diagnostics: Diagnostic[], results: Result[] = [], reachableStates?: string): Report {
-  return { results, warnings: [], assumptions: [], reachableStates: reachableStates ?? null, diagnostics };
-}
-
 export async function checkSmvFile(
   source: SmvSource,
   request: CheckRequest,
@@ -69,7 +65,7 @@ export async function checkSmvFile(
   const run = engine === 'symbolic' ? checkSmv : engine === 'nusmv' ? host.checkSmvWithNusmv : undefined;
   if (!run) {
     const message = `The ${engine} engine cannot check an SMV file here. Choose the symbolic engine.`;
-    return reportOf([{ severity: 'error', code: 'wrong-engine', message }]);
+    return emptyReport([{ severity: 'error', code: 'wrong-engine', message }]);
   }
   const typed = [...new Set(request.properties)];
   const outcome = await run(withProperties(source.text, typed), limits);
@@ -88,7 +84,7 @@ export async function checkSmvFile(
           message,
           position: new LineIndex(source.name, source.text).restOfLine(line, column),
         };
-  if (!outcome.ok) return reportOf([located('error', 'smv-refused', outcome.refusal)]);
+  if (!outcome.ok) return emptyReport([located('error', 'smv-refused', outcome.refusal)]);
 
   const diagnostics = outcome.warnings.map((warning) => located('warning', 'smv-warning', warning));
   const all = outcome.properties.map((found): Result => {
@@ -99,9 +95,9 @@ export async function checkSmvFile(
       : result;
   });
   const isTyped = ({ line }: Result): boolean => line === undefined;
-  return reportOf(
-    diagnostics,
-    [...all.filter((result) => !isTyped(result)), ...all.filter(isTyped)],
-    outcome.reachableStates,
-  );
+  return {
+    ...emptyReport(diagnostics),
+    results: [...all.filter((result) => !isTyped(result)), ...all.filter(isTyped)],
+    reachableStates: outcome.reachableStates ?? null,
+  };
 }

@@ -3,7 +3,7 @@ import type { Engine, EngineName } from '../engine';
 import { hostedRunner, isHosted } from '../nusmv/hosted-runner';
 
 /** Engines live as long as their worker, so that SPIN's compiler stays warm. */
-const loaded = new Map<EngineName, Promise<Engine>>();
+const loaded = new Map<string, Promise<Engine>>();
 
 function nusmvAddress(page: string): URL {
   return new URL('engines/nusmv.js', page);
@@ -35,9 +35,10 @@ async function nusmvRunner(page: string): Promise<ReturnType<typeof hostedRunner
 export function browserHost(page: string): EngineHost {
   return {
     loadEngine(name): Promise<Engine> {
-      const engine = loaded.get(name) ?? createEngine(name, page);
-      loaded.set(name, engine);
-      engine.catch(() => loaded.delete(name));
+      const key = `${name} ${page}`;
+      const engine = loaded.get(key) ?? createEngine(name, page);
+      loaded.set(key, engine);
+      engine.catch(() => loaded.delete(key));
       return engine;
     },
     async checkSmvWithNusmv(text, limits) {

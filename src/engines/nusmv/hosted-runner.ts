@@ -12,10 +12,10 @@ type Factory = (settings: {
 
 const MODEL_PATH = '/model.smv';
 
-/** Whether the host has put a script there. Some hosts answer for any missing file with the page itself. */
+/** Whether the host has put a NuSMV there, in place of the empty module that the build leaves. */
 export async function isHosted(script: URL): Promise<boolean> {
-  const response = await fetch(script, { method: 'HEAD' }).catch(() => undefined);
-  return Boolean(response?.ok && response.headers.get('Content-Type')?.includes('javascript'));
+  const module: { default?: unknown } = await import(/* @vite-ignore */ script.href).catch(() => ({}));
+  return typeof module.default === 'function';
 }
 
 /** Runs an Emscripten build of NuSMV. It can be stopped only when it prints, or by ending the worker. */
