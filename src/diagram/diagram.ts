@@ -17,7 +17,11 @@ export interface Diagram {
   hasGeometry: boolean;
   /** For each element inside a folded state: its name, and the drawn state that stands for it. */
   hidden: { id: ElementId; name: string; within: ElementId }[];
+  /** Which way each automatically arranged region flows. */
+  directions?: Record<ElementId, Direction>;
 }
+
+export type Direction = 'RIGHT' | 'DOWN';
 
 export type Arrangement = 'author' | 'automatic';
 
@@ -26,6 +30,8 @@ export interface LayoutOptions {
   folded?: ElementId[];
   /** `author`, the default, keeps the file's positions where they can be used. */
   arrangement?: Arrangement;
+  /** Those of an earlier picture. A region keeps its own for as long as that suits it tolerably. */
+  directions?: Diagram['directions'];
 }
 
 export type ShapeKind =

@@ -4,7 +4,7 @@ import { kindName, type Diagram, type Link, type Shape } from './diagram';
 import { leaning } from './connect/labels';
 import { framePicture } from './frame';
 import { textsOf, titleHeight } from './graph/compartments';
-import { lineage, type Graph, type GraphEdge, type GraphNode } from './graph/graph';
+import { lineage, subtree, type Graph, type GraphEdge, type GraphNode } from './graph/graph';
 
 const isShown = (node: GraphNode): boolean =>
   node.kind !== 'region' || node.place || Boolean(node.outlined || node.title);
@@ -60,5 +60,8 @@ export function graphDiagram({ id, kind, name }: Behaviour, graph: Graph): Diagr
     arrangement: [graph.root, ...nodes].some((node) => node.asAuthored) ? 'author' : 'automatic',
     hasGeometry: nodes.some((node) => node.authored && node.kind !== 'note'),
     hidden: graph.hidden,
+    directions: Object.fromEntries(
+      subtree(graph.root).flatMap(({ id, direction }) => (direction ? [[id, direction]] : [])),
+    ),
   };
 }

@@ -31,7 +31,14 @@ async function layoutGraph(
     const graph = isActivity
       ? activityGraph(model, behaviour)
       : stateGraph(model, behaviour, options.folded ?? []);
-    await arrange(graph, { arrangement, spread, cache, direction: isActivity ? 'DOWN' : undefined });
+    const { directions } = options;
+    await arrange(graph, {
+      arrangement,
+      spread,
+      cache,
+      directions,
+      direction: isActivity ? 'DOWN' : undefined,
+    });
     const { shortened, colliding } = connect(graph);
 
     // One shortened label in ten is not worth a larger picture.

@@ -2,6 +2,7 @@
 import type { InputFile } from '../formats/input-file';
 import type { Diagnostic, Outcome } from '../source/diagnostic';
 import { identityOf, matchOf, stemOf, withoutCopySuffix, type Identity, type Match } from './identity';
+import { sameFiles } from './project';
 import { readsFrom, wasRead, type ReadFiles, type Reading } from './reading';
 
 /** Files that make a model. */
@@ -115,7 +116,10 @@ export async function place<Target extends Candidate>(
     if (joined) return joined;
     matches.push(...(await others()).map(matched));
   }
-  const same = matches.find(({ match }) => match.likeness === 'same');
+  const alike = matches.filter(({ match }) => match.likeness === 'same');
+  // Of several versions of one model, only the user knows which this one follows.
+  const same =
+    alike.length === 1 ? alike[0] : alike.find(({ target }) => sameFiles(target.files, alone.value.files));
   if (same) {
     const model = await combine(read, same.target.files, dropped, same.match.replaces);
     if (model.ok) return update(same.target, model);
@@ -123,6 +127,6 @@ export async function place<Target extends Candidate>(
   return {
     kind: 'new',
     model: alone.value,
-    similar: matches.find(({ match }) => match.likeness === 'unsure'),
+    similar: alike.at(0) ?? matches.find(({ match }) => match.likeness === 'unsure'),
   };
 }

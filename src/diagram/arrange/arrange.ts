@@ -1,5 +1,5 @@
 import type { ElkNode } from 'elkjs/lib/elk-api';
-import type { Arrangement } from '../diagram';
+import type { Arrangement, Direction, LayoutOptions } from '../diagram';
 import { bottom, hull, pointBox, type Size } from '../geometry';
 import { headerSize, leafSize } from '../graph/compartments';
 import { moveBy, moveTo, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
@@ -7,7 +7,7 @@ import { arrangeAsAuthored, authoredPlaces, membersOf } from './authored';
 import { likelyDirections } from './direction';
 import { hostEdges, type HostedEdge } from './hosting';
 import { sortIntoLanes } from './lanes';
-import { layered, type Direction } from './layered';
+import { layered } from './layered';
 import { placePoints } from './points';
 import { serpentine } from './serpentine';
 import { bulk, tileRegions } from './tiles';
@@ -24,6 +24,7 @@ export interface ArrangeOptions {
   spread: number;
   /** Without one, each region takes the direction that suits it. */
   direction?: Direction;
+  directions?: LayoutOptions['directions'];
   cache: Map<string, ElkNode>;
 }
 
@@ -106,8 +107,11 @@ class Arranger {
     const edges = this.hosted.get(region) ?? [];
     if (vertices.length <= 1 && edges.length === 0) return hull(vertices.map(({ box }) => box));
     if (vertices.length <= MOST_FOR_ELK.vertices && edges.length <= MOST_FOR_ELK.edges) {
-      const { direction, cache } = this.options;
-      const likely = likelyDirections(vertices, edges).slice(0, this.nodes.length <= MOST_FOR_BOTH ? 2 : 1);
+      const { direction, directions, cache } = this.options;
+      const likely = likelyDirections(vertices, edges, directions?.[region.id]).slice(
+        0,
+        this.nodes.length <= MOST_FOR_BOTH ? 2 : 1,
+      );
       // When ELK throws, or cannot be fetched, the rows below still give a picture.
       const tries = await Promise.allSettled(
         (direction ? [direction] : likely).map((each) =>
@@ -119,6 +123,7 @@ class Arranger {
         .sort((a, b) => bulk(a) - bulk(b));
       if (best) {
         region.carried = best.apply();
+        region.direction = best.direction;
         return best;
       }
     }

@@ -1,11 +1,14 @@
+import type { Direction } from '../diagram';
 import type { Size } from '../geometry';
 import type { GraphNode } from '../graph/graph';
 import type { HostedEdge } from './hosting';
-import { readingOrder, type Direction } from './layered';
+import { readingOrder } from './layered';
 import { bulk } from './tiles';
 
 /** Guesses that differ by less than this factor are too close to call. */
 const CLOSE = 1.15;
+/** Turning a picture that the user knows costs more than some bulk. */
+const WORTH_TURNING = 3;
 
 /** What stands side by side in each layer: the vertices, and between their layers the labels. */
 function layersOf(vertices: GraphNode[], edges: HostedEdge[]): Size[][] {
@@ -24,7 +27,11 @@ function layersOf(vertices: GraphNode[], edges: HostedEdge[]): Size[][] {
 }
 
 /** The direction in which a region is likely to be less bulky, followed by the other if it is worth a try. */
-export function likelyDirections(vertices: GraphNode[], edges: HostedEdge[]): Direction[] {
+export function likelyDirections(
+  vertices: GraphNode[],
+  edges: HostedEdge[],
+  earlier?: Direction,
+): Direction[] {
   const layers = layersOf(vertices, edges);
   const length = (side: keyof Size): number =>
     layers.reduce((sum, layer) => sum + Math.max(...layer.map((each) => each[side])) + 30, 0);
@@ -33,5 +40,7 @@ export function likelyDirections(vertices: GraphNode[], edges: HostedEdge[]): Di
   const rightward = bulk({ width: length('width'), height: breadth('height') });
   const downward = bulk({ width: breadth('width'), height: length('height') });
   const both: Direction[] = rightward <= downward ? ['RIGHT', 'DOWN'] : ['DOWN', 'RIGHT'];
-  return Math.max(rightward / downward, downward / rightward) < CLOSE ? both : [both[0]];
+  const difference = Math.max(rightward / downward, downward / rightward);
+  if (earlier && difference < WORTH_TURNING) return [earlier];
+  return difference < CLOSE ? both : [both[0]];
 }

@@ -1,11 +1,10 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api';
 import type { Point } from '../../model/element';
+import type { Direction } from '../diagram';
 import { simplified, type Size } from '../geometry';
 import { isSymbol } from '../graph/compartments';
 import { moveTo, type GraphNode } from '../graph/graph';
 import type { HostedEdge } from './hosting';
-
-export type Direction = 'RIGHT' | 'DOWN';
 
 export interface Style {
   direction: Direction;
@@ -184,6 +183,7 @@ function elkGraph(nodes: GraphNode[], edges: HostedEdge[], style: Style): ElkNod
 }
 
 export interface LayeredResult extends Size {
+  direction: Direction;
   /** Moves the vertices and edges to their places, and returns the coordinates that the region must carry. */
   apply(): Point[];
 }
@@ -218,7 +218,7 @@ export async function layered(
       applyEdge(edges[Number(laid.id.slice(1))], laid, direction),
     );
   };
-  return { width: result.width ?? 0, height: result.height ?? 0, apply };
+  return { width: result.width ?? 0, height: result.height ?? 0, direction, apply };
 }
 
 function applyEdge(hosted: HostedEdge, laid: ElkExtendedEdge, direction: Direction): Point[] {

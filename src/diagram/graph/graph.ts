@@ -1,5 +1,5 @@
 import type { Box, ElementId, Note, Point } from '../../model/element';
-import type { Diagram, Shape, ShapeKind, TextBlock } from '../diagram';
+import type { Diagram, Direction, Shape, ShapeKind, TextBlock } from '../diagram';
 import { contains, shift, type Segment } from '../geometry';
 import { textBlock } from '../text';
 
@@ -42,6 +42,8 @@ export interface GraphNode extends Pick<Shape, 'fold' | 'opens' | 'icon' | 'outl
   carried: Point[];
   /** Its inside is arranged as the author drew it. */
   asAuthored?: boolean;
+  /** Which way a region flows, where that was ours to choose. */
+  direction?: Direction;
 }
 
 export interface GraphEdge {

@@ -9,6 +9,7 @@
   import { namesIn, underlinesOf } from './annotations';
   import CodeView from './CodeView.svelte';
   import { elementAt } from './element-at';
+  import SyntaxHelp from './SyntaxHelp.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
 
@@ -95,6 +96,9 @@
     {#if faults.length > 0}
       {const [{ message, position }] = $derived(faults)}
       <p class="fault" role="alert">{message} {position && `(${placeText(position)})`}</p>
+    {/if}
+    {#if (language === 'mermaid' || language === 'plantuml') && workspace.charts.shown.at(0)?.kind === 'stateMachine'}
+      <SyntaxHelp {language} />
     {/if}
   {/snippet}
 </CodeView>

@@ -20,7 +20,7 @@ import type { Span } from '../../source/span';
 import { completeName, type Name } from './completion';
 import { editorTheme } from './editor-theme';
 import type { Cursor } from './element-at';
-import { colours, loadLanguage } from './languages';
+import { colours, isSketch, loadLanguage } from './languages';
 
 /** `lit` lines belong to the current step, `pointed` ones to the selected element, and `chosen` is its text. */
 type Mark = 'lit' | 'pointed' | 'chosen';
@@ -83,6 +83,9 @@ export class CodeEditor {
         history(),
         names ? completion(language, names) : [],
         keymap.of([...defaultKeymap, ...historyKeymap]),
+        isSketch(language)
+          ? [EditorView.lineWrapping, EditorView.contentAttributes.of({ class: 'cm-sketch' })]
+          : [],
         colours,
         marks,
         EditorState.readOnly.of(!onedit),

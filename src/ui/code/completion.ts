@@ -1,4 +1,5 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import { isSketch } from './languages';
 
 export type NameKind = 'state' | 'event' | 'variable' | 'object';
 export interface Name {
@@ -8,7 +9,6 @@ export interface Name {
 
 const NAME = /[\p{L}\p{N}_]+/gu;
 const ONE_NAME = /^[\p{L}\p{N}_]+$/u;
-const SKETCHES = ['mermaid', 'plantuml', 'markdown'];
 
 const DIRECTIVES: Completion[] = [
   { label: '@var', apply: '@var ', detail: 'tries: 0..3 = 0' },
@@ -36,7 +36,7 @@ export function completeName(
   names: Name[],
 ): CompletionResult | null {
   const { doc } = context.state;
-  const sketch = SKETCHES.includes(language ?? '');
+  const sketch = isSketch(language);
   const line = doc.lineAt(context.pos);
   const directive = sketch && /^\s*(%%|')\s*@\w*$/.test(line.text.slice(0, context.pos - line.from));
   if (directive) return { from: context.matchBefore(/@\w*/)?.from ?? context.pos, options: DIRECTIVES };

@@ -78,6 +78,10 @@ function sketchLanguage(comment: string, fenced = false): Extension {
   });
 }
 
+export function isSketch(language: string | undefined): boolean {
+  return language === 'mermaid' || language === 'plantuml' || language === 'markdown';
+}
+
 /** `name` is a format's `language`. The larger grammars load only for their own files. */
 export async function loadLanguage(name: string | undefined): Promise<Extension> {
   switch (name) {

@@ -5,6 +5,7 @@
   import type { Arrangement, Diagram } from '../../diagram/diagram';
   import type { ElementId } from '../../model/element';
   import { Camera } from './camera.svelte';
+  import { glide, movementBetween } from './continuity';
   import './diagram.css';
   import { DiagramIndex } from './diagram-index';
   import DiagramToolbar from './DiagramToolbar.svelte';
@@ -78,20 +79,30 @@
     });
   });
 
-  const fit = (glide = false): void =>
-    camera.fit(diagram, { glide, fromTop: !glide && diagram.kind !== 'stateMachine' });
+  const fit = (gliding = false): void =>
+    camera.fit(diagram, { glide: gliding, fromTop: !gliding && diagram.kind !== 'stateMachine' });
   function reveal(ids: ElementId[]): void {
     const box = index.extentOf(ids);
     if (box && camera.width > 0) camera.reveal(box);
   }
 
+  let svg: SVGElement;
   let lastShown: Diagram | undefined;
   $effect(() => {
     if (camera.width === 0 || camera.height === 0) return;
-    const other = lastShown?.behaviour !== diagram.behaviour || lastShown.arrangement !== diagram.arrangement;
+    const before = lastShown;
+    const other = before?.behaviour !== diagram.behaviour || before.arrangement !== diagram.arrangement;
+    const edited = !other && before !== diagram && before.hidden.length === diagram.hidden.length;
     lastShown = diagram;
-    untrack(() => (other || camera.fitted ? fit() : cursor && reveal([cursor])));
+    untrack(() => (edited ? follow(before) : other || camera.fitted ? fit() : cursor && reveal([cursor])));
   });
+
+  function follow(before: Diagram): void {
+    const movement = movementBetween(before, diagram);
+    camera.track(diagram, movement.drift);
+    if (!prefersReducedMotion.current) glide(svg, diagram, movement);
+  }
+
   $effect(() => {
     const focus = following && camera.width * camera.height > 0 ? index.focusOf(active, fired) : [];
     untrack(() => reveal(focus));
@@ -180,7 +191,7 @@
     ondblclick={(event) => nearest(event, 'data-fold') ?? open(nearest(event, 'data-element'))}
     {onkeydown}
   >
-    <svg class={['uml', { pickable: onpick }]} aria-hidden="true">
+    <svg class={['uml', { pickable: onpick }]} aria-hidden="true" bind:this={svg}>
       <g transform={camera.transform.toString()}>
         <Picture {diagram} {highlights} {camera} foldable={onfold !== undefined} />
         {#if !prefersReducedMotion.current && duration > 0}

@@ -3,7 +3,7 @@ import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomTransform
 import { cubicOut } from 'svelte/easing';
 import { prefersReducedMotion } from 'svelte/motion';
 import { bottom, centre, clamp, contains, right, type Size } from '../../diagram/geometry';
-import type { Box } from '../../model/element';
+import type { Box, Point } from '../../model/element';
 
 const SCALES: [number, number] = [0.02, 4];
 const LARGEST_FIT = 1.35;
@@ -65,6 +65,23 @@ export class Camera {
     const y = room.y + Math.max(0, (room.height - picture.height * scale) / 2);
     this.goTo(zoomIdentity.translate(x, y).scale(scale), glide);
     this.fitted = true;
+  }
+
+  /** Keeps still on screen a picture that has drifted within its frame. It is fitted again only if it no longer shows whole. */
+  track(picture: Size, drift: Point): void {
+    const { fitted } = this;
+    this.goTo(this.destination.translate(-drift.x, -drift.y), false);
+    this.fitted = fitted;
+    const { x, y, k } = this.destination;
+    const shown = { x, y, width: picture.width * k, height: picture.height * k };
+    const view = {
+      x: 0,
+      y: this.covered() - MARGIN,
+      width: this.width,
+      height: this.height - this.covered() + MARGIN,
+    };
+    const dwindled = k < LEGIBLE && Math.max(shown.width / view.width, shown.height / view.height) < 0.6;
+    if (fitted && (dwindled || !contains(view, shown))) this.fit(picture, { glide: true });
   }
 
   zoomBy(factor: number): void {

@@ -3,7 +3,7 @@
 
   interface Props {
     onfiles: (files: File[]) => void;
-    look: 'primary' | 'quiet';
+    look: 'plain' | 'quiet';
     children: Snippet;
   }
   const { onfiles, look, children }: Props = $props();

@@ -4,6 +4,7 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import VersionsMenu from '../projects/VersionsMenu.svelte';
   import FilePicker from './FilePicker.svelte';
+  import ProjectName from './ProjectName.svelte';
   import type { Shell } from './shell.svelte';
   import ThemeSwitch from './ThemeSwitch.svelte';
   import type { Updates } from './updates.svelte';
@@ -25,7 +26,7 @@
   </a>
   {#if shell.workspace}
     {const { project, model } = $derived(shell.workspace)}
-    <h1>{project.name}</h1>
+    <ProjectName name={project.name} onrename={(name) => shell.rename(name)} />
     <span class="about">
       {model?.tool ?? 'SMV'}
       {#if shell.autosave}· {SAVE_STATES[shell.autosave.status]}{/if}
@@ -80,16 +81,6 @@
     font-weight: 650;
     letter-spacing: -0.01em;
     text-decoration: none;
-  }
-
-  h1 {
-    overflow: hidden;
-    padding-left: var(--space-3);
-    border-left: 1px solid var(--border-strong);
-    font-size: var(--text-md);
-    font-weight: 550;
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
 
   .about {

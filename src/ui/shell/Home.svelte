@@ -1,5 +1,6 @@
 <script lang="ts">
   import Lock from '@lucide/svelte/icons/lock';
+  import Plus from '@lucide/svelte/icons/plus';
   import ProjectList from '../projects/ProjectList.svelte';
   import { listExamples } from './examples';
   import FilePicker from './FilePicker.svelte';
@@ -14,15 +15,16 @@
     <div class="pitch">
       <h1>Find the run that breaks your diagram.</h1>
       <p class="lead">
-        Counterplay explores every behaviour of a UML model or an SCXML chart. It finds deadlocks, dead states
-        and broken rules, and plays each counterexample on your own diagram.
+        Counterplay explores every behaviour of a state machine, an activity or a sequence diagram. It finds
+        deadlocks, dead states and broken rules, and plays each counterexample on your own diagram.
       </p>
       <div class="drop-zone" data-drop-zone>
-        <FilePicker look="primary" onfiles={(files) => shell.receiveFiles(files)}>Choose files</FilePicker>
-        <p><strong>or drop them here,</strong> or paste their text</p>
+        <button class="button primary" onclick={() => shell.openNew()}><Plus size={16} />New model</button>
+        <FilePicker look="plain" onfiles={(files) => shell.receiveFiles(files)}>Choose files</FilePicker>
+        <p><strong>or drop them here,</strong> or paste text</p>
         <p class="formats">
-          XMI from Papyrus, Enterprise Architect, MagicDraw, Umbrello, StarUML and others · SCXML · XState ·
-          SMV
+          Mermaid and PlantUML, also in Markdown · XState in TypeScript or JSON · draw.io · SCXML · SMV · UML
+          from Papyrus, Enterprise Architect, MagicDraw, Umbrello, StarUML and others
         </p>
       </div>
       <p class="private">

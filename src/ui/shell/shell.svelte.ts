@@ -4,7 +4,7 @@ import type { Reading } from '../../project/reading';
 import type { Cause, Version } from '../../project/versions';
 import type { Diagnostic } from '../../source/diagnostic';
 import { Autosave } from '../projects/autosave.svelte';
-import { findProject, type StoredProject } from '../projects/project-store';
+import { findProject, listProjects, renameProject, type StoredProject } from '../projects/project-store';
 import { exportProject } from '../projects/saving';
 import { shareLink } from '../projects/sharing';
 import { Notices } from '../state/notices.svelte';
@@ -12,6 +12,7 @@ import { Workspace, type PaneName } from '../state/workspace.svelte';
 import { messageOf } from '../../source/error-message';
 import { checkWorker, layoutWorker, modelWorker } from '../workers/workers';
 import { loadExample, type Example } from './examples';
+import { newModel } from './new-model';
 import { pastedFile, Receiver, type Showing } from './receiver';
 
 /** What an entry of the browser's history remembers, so that a reload comes back to it. */
@@ -26,6 +27,8 @@ interface Opening extends Showing {
   /** The address bar shows it already, so it gets no new entry in the history. */
   routed?: boolean;
 }
+
+const SKETCH_LANGUAGES = ['mermaid', 'plantuml'];
 
 const pageAddress = (): string => location.pathname + location.search;
 
@@ -93,6 +96,20 @@ export class Shell {
     return this.#attempt(example.title, async () => this.open(await loadExample(example)));
   }
 
+  openNew(): Promise<void> {
+    return this.#attempt('a new model', async () => {
+      const taken = (await listProjects().catch(() => [])).map(({ project }) => project.name);
+      await this.open(newModel(taken));
+    });
+  }
+
+  async rename(name: string): Promise<void> {
+    const { workspace, autosave } = this;
+    await autosave?.settled;
+    if (autosave?.id) await renameProject(autosave.id, name);
+    workspace?.change({ name });
+  }
+
   openStored({ id, project }: StoredProject): Promise<void> {
     return this.#attempt(project.name, async () => {
       const found = await this.#find(id);
@@ -158,7 +175,9 @@ export class Shell {
       autosave.save(changed, cause);
     });
     this.workspace = workspace;
-    workspace.pane ??= pane;
+    // A sketch is there to be typed in. A link and a reload show what was on show.
+    const sketch = reading.files.every(({ format }) => SKETCH_LANGUAGES.includes(format?.language ?? ''));
+    workspace.pane ??= sketch && !routed && !place ? 'source' : pane;
     if (place) void workspace.goTo(place);
     return workspace;
   }

@@ -18,6 +18,7 @@ export class Charts {
   readonly options = new SvelteMap<ElementId, LayoutOptions>();
   /** The latest picture of each behaviour. It stays on show until the next is ready. */
   readonly drawn = new SvelteMap<ElementId, Diagram>();
+  readonly #drawing: Record<ElementId, Promise<void>> = Object.create(null);
   readonly #modelOf: () => Model | undefined;
   readonly #objectsOf: () => ModelSummary['objects'] | undefined;
 
@@ -81,16 +82,19 @@ export class Charts {
     this.arrange(behaviour, { folded: folded ? [...others, state] : others });
   }
 
+  /** While one picture is being laid out, further requests come down to one, for the model as it is by then. */
   async draw(behaviour: ElementId): Promise<void> {
     const [model, options] = [this.#modelOf(), this.options.get(behaviour)];
-    const diagram = await this.layOut(behaviour);
-    if (model === this.#modelOf() && options === this.options.get(behaviour))
-      this.drawn.set(behaviour, diagram);
+    await this.#drawing[behaviour];
+    if (model !== this.#modelOf() || options !== this.options.get(behaviour)) return;
+    const drawing = this.layOut(behaviour).then((diagram) => void this.drawn.set(behaviour, diagram));
+    this.#drawing[behaviour] = drawing.catch(() => {});
+    await drawing;
   }
 
-  layOut(behaviour: ElementId): Promise<Diagram> {
+  async layOut(behaviour: ElementId): Promise<Diagram> {
     const model = this.#modelOf();
-    const options = this.options.get(behaviour) ?? {};
+    const options = { ...this.options.get(behaviour), directions: this.drawn.get(behaviour)?.directions };
     if (!model) throw new Error('Only a model has diagrams.');
     return layoutWorker.call((api) => api.layoutBehaviour(model, behaviour, options));
   }
