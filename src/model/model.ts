@@ -30,3 +30,7 @@ export interface Model {
 export function emptyModel(tool: string): Model {
   return { tool, behaviours: [], classes: [], enumerations: [], signals: [], instances: [] };
 }
+
+export function isFreehand(behaviour: Behaviour | undefined): boolean {
+  return behaviour?.kind !== 'interaction' && behaviour?.freehand === true;
+}

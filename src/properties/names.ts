@@ -56,7 +56,11 @@ export function stateAtom(lowered: Lowered, written: string, text: string, span:
         namesOf(object, index).map((name) => ({ object: object.name, name, item: owner })),
       ),
     );
-  const plain = placesBy((object, index) => [object.places[index].name]);
+  const namesOf = ({ places }: LoweredObject, index: number): string[] => {
+    const { name, alias } = places[index];
+    return alias ? [name, alias] : [name];
+  };
+  const plain = placesBy(namesOf);
   const direct = matching(plain, written);
   const found = direct.length > 0 ? direct : matching(placesBy(placePaths), written);
   if (found.length === 0) throw unknownName('state', plain, written, span);
@@ -64,7 +68,7 @@ export function stateAtom(lowered: Lowered, written: string, text: string, span:
   const [{ object, name, item }] = found;
   const owner = lowered.objects[item];
   const isNamed = (index: number): boolean =>
-    direct.length > 0 ? owner.places[index].name === name : placePaths(owner, index).includes(name);
+    (direct.length > 0 ? namesOf : placePaths)(owner, index).includes(name);
   return {
     kind: 'state',
     text,

@@ -85,6 +85,8 @@ export interface Place {
   element: ElementId;
   /** The author's name, or a description where there is none. */
   name: string;
+  /** The id that a text gives it, where that is not its name. */
+  alias?: string;
   /** An index among the object's places. */
   parent?: number;
   atomic: boolean;

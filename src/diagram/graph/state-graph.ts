@@ -109,10 +109,10 @@ class StateGraphBuilder {
     );
   }
 
-  /** A state that the author did not draw gives way to what it holds. */
+  /** What the author did not draw gives way to what it holds. */
   private vertices(vertices: Vertex[]): GraphNode[] {
     return vertices.flatMap((vertex) => {
-      if (!isState(vertex)) return this.pseudostate(vertex);
+      if (!isState(vertex)) return vertex.implicit ? [] : this.pseudostate(vertex);
       if (!vertex.implicit || this.connected.has(vertex.id)) return this.state(vertex);
       return vertex.regions.flatMap((region) => this.vertices(region.vertices));
     });
@@ -177,7 +177,8 @@ class StateGraphBuilder {
       ['exit', actionsLabel(state.exit, this.nameOf)],
       ...state.deferred.map((trigger) => [triggerLabel(trigger), 'defer']),
     ];
-    return behaviours.filter(([, text]) => text).map((parts) => parts.join(' / '));
+    const lines = behaviours.filter(([, text]) => text).map((parts) => parts.join(' / '));
+    return [...(state.description ?? []), ...lines];
   }
 
   private internalLines(id: ElementId): TextBlock[] {

@@ -1,4 +1,5 @@
 // From the boxes and arrows of any notation to a state machine.
+import { codeMayAssign } from '../../code/may-assign';
 import type { Box, Point } from '../../model/element';
 import {
   isState,
@@ -13,6 +14,7 @@ import {
 import type { Span } from '../../source/span';
 import { didYouMean } from '../../source/suggestion';
 import { emptyState, supplyForkRegions } from '../xmi/fork-regions';
+import { actionsIn } from './addresses';
 import type { Excerpt } from './excerpt';
 import { readBranchLabel, readLabel, readPassingLabel } from './label';
 import { checkNesting, quoted, type Sketch } from './sketch';
@@ -77,6 +79,21 @@ function separateByArguments(transitions: Transition[]): void {
   }
 }
 
+/** Whoever sets a variable and tests it may think it the diagram's own. */
+function remarkOnUndeclared(sketch: Sketch, machine: StateMachine): void {
+  const tested = new Set(
+    machine.transitions.flatMap(({ guard }) => guard?.text.match(/[\p{L}\p{N}_$]+/gu) ?? []),
+  );
+  for (const { name } of sketch.attributes) tested.delete(name);
+  for (const action of actionsIn(machine)) {
+    for (const name of action.kind === 'code' ? codeMayAssign(action.code.text) : []) {
+      if (!tested.delete(name)) continue;
+      const message = `${name} is not declared, so it belongs to the host and a guard on it may be true or false. To follow its value, add a comment such as "@var ${name}: 0..3 = 0".`;
+      sketch.remark('undeclared-variable', message, action.position);
+    }
+  }
+}
+
 function markEnds(sketch: Sketch, machine: StateMachine): void {
   const states = sketch.ends.length > 0 ? verticesOf(machine).filter(isState) : [];
   const named = (name: string): State[] => states.filter((state) => [state.name, state.alias].includes(name));
@@ -125,6 +142,7 @@ class ChartBuilder {
       transitions: [...transitions, ...internal],
       attributes: sketch.attributes,
     };
+    remarkOnUndeclared(sketch, machine);
     markEnds(sketch, machine);
     supplyStarts(sketch, machine);
     supplyForkRegions(machine);

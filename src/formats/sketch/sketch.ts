@@ -1,5 +1,4 @@
 import type { ElementId, Note, Omission } from '../../model/element';
-import type { Fragment } from '../../model/interaction';
 import { emptyModel, type Behaviour, type StatedCheck } from '../../model/model';
 import type { Attribute } from '../../model/structure';
 import { refuse, type Diagnostic } from '../../source/diagnostic';
@@ -7,6 +6,7 @@ import { startOf, type Span } from '../../source/span';
 import type { OpenedFiles, Reader, TextFile } from '../format';
 import { limits } from '../limits';
 import { unknownFormat } from '../unknown-format';
+import { linkReferences, scopedChecks, straySends } from './addresses';
 import { Excerpt } from './excerpt';
 
 /** Past this many, the lines that cannot be read are counted and not listed. */
@@ -168,17 +168,6 @@ function nameApart(diagrams: Sketchbook['diagrams']): void {
   }
 }
 
-/** A `ref` addresses the sequence diagram of its name. */
-function linkReferences(behaviours: Behaviour[]): void {
-  const interactions = behaviours.filter((behaviour) => behaviour.kind === 'interaction');
-  const ids = new Map(interactions.map(({ name, id }) => [name, id]));
-  const link = (fragment: Fragment): void => {
-    if (fragment.kind === 'ref') fragment.interaction = ids.get(fragment.name);
-    if (fragment.kind === 'combined') for (const { fragments } of fragment.operands) fragments.forEach(link);
-  };
-  for (const { fragments } of interactions) fragments.forEach(link);
-}
-
 /** A reader for a notation whose files hold any number of diagrams. */
 export function sketchReader(tool: string, fill: (book: Sketchbook) => void): Reader {
   return (files, opened) => {
@@ -198,11 +187,13 @@ export function sketchReader(tool: string, fill: (book: Sketchbook) => void): Re
     nameApart(diagrams);
     const behaviours = diagrams.flatMap(({ behaviour }) => behaviour ?? []);
     linkReferences(behaviours);
-    const checks = diagrams.flatMap(({ sketch }) => sketch.checks);
+    const checks = scopedChecks(
+      diagrams.map(({ sketch, behaviour }) => ({ behaviour, checks: sketch.checks })),
+    );
     return {
       ok: true,
       value: { ...emptyModel(tool), behaviours, checks },
-      diagnostics: read.flatMap((book) => book.diagnostics),
+      diagnostics: [...read.flatMap((book) => book.diagnostics), ...straySends(behaviours)],
     };
   };
 }

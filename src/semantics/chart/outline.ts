@@ -1,5 +1,5 @@
 import { triggerLabel } from '../../model/labels';
-import { anyOf, or, type Term } from '../../system/term';
+import { allOf, and, anyOf, FALSE, or, TRUE, type Term } from '../../system/term';
 import type { Edge, Place } from '../lowered';
 import type { Outline } from '../objects/translator';
 import { describeLink, type Configuration } from './configuration';
@@ -34,6 +34,7 @@ export function outlineOf(
   const places = drawn.map((state): Place => ({
     element: state.element.id,
     name: state.name,
+    alias: state.element.alias,
     parent: indices.get(drawnParent(state)),
     atomic: state.regions.length === 0,
     active: shown(state),
@@ -70,7 +71,20 @@ export function outlineOf(
   const { name, context } = chart.instance;
   const { validEnds } = context.settings;
   const ends = drawn.filter(
-    (state) => validEnds.includes(state.name) || validEnds.includes(`${name}.${state.name}`),
+    (state) =>
+      state.element.validEnd || validEnds.includes(state.name) || validEnds.includes(`${name}.${state.name}`),
   );
-  return { behaviours: [...chart.machines], places, edges, mayRest: or(finished, anyOf(ends.map(shown))) };
+  // A sketch often frames a whole chart in one state, whose final states are then the chart's.
+  const hasEnded = ({ element, regions, outgoing }: StateNode): Term =>
+    regions.length > 0 && outgoing.length === 0
+      ? allOf(regions.map(({ states }) => anyOf(states.map((state) => and(shown(state), hasEnded(state))))))
+      : element.kind === 'final'
+        ? TRUE
+        : FALSE;
+  const mayRest = or(
+    finished,
+    anyOf(ends.map(shown)),
+    chart.instance.freehand ? hasEnded(chart.root) : FALSE,
+  );
+  return { behaviours: [...chart.machines], places, edges, mayRest };
 }

@@ -142,7 +142,7 @@ export class Chart {
 
   /** A state by its name, or by a path such as `Outer::Inner`. */
   statesNamed(name: string): StateNode[] {
-    const exact = this.states.filter(({ element }) => element.name === name);
+    const exact = this.states.filter(({ element }) => element.name === name || element.alias === name);
     const last = name.split(/[:.]/).at(-1);
     return exact.length > 0 ? exact : this.states.filter(({ element }) => element.name === last);
   }

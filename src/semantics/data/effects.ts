@@ -155,7 +155,7 @@ export class Effect {
     );
   }
 
-  private variable(owner: DataOwner, name: string): Location {
+  private variable(owner: DataOwner, name: string): Location[] {
     const { store } = owner;
     if (store.declaresData && !store.declared.has(name) && !owner.facts.localVariables.has(name)) {
       this.evaluation.warn(
@@ -163,14 +163,14 @@ export class Effect {
         `"${name}" is assigned but not declared.${didYouMean(name, store.declared.keys())}`,
       );
     }
-    return { when: TRUE, owner, slot: store.findOrCreate(name) };
+    return store.belongsToHost(name) ? [] : [{ when: TRUE, owner, slot: store.findOrCreate(name) }];
   }
 
   private locate(target: Expression): Location[] | undefined {
     const { evaluation, instance } = this;
     if (target.kind === 'name') {
       if (isSelf(target) || target.name === '_event' || this.scope.locals?.has(target.name)) return undefined;
-      return [this.variable(instance, target.name)];
+      return this.variable(instance, target.name);
     }
     if (target.kind !== 'member' && target.kind !== 'index') return undefined;
     const { peers } = instance;
@@ -180,10 +180,12 @@ export class Effect {
       (tag) => symbols.isReference(tag) && peers.has(symbols.label(tag)),
     );
     if (target.kind === 'member' && references.length > 0) {
-      return references.map((tag) => ({
-        ...this.variable(peers.get(symbols.label(tag))!, target.name),
-        when: hasTag(container, tag),
-      }));
+      return references.flatMap((tag) =>
+        this.variable(peers.get(symbols.label(tag))!, target.name).map((location) => ({
+          ...location,
+          when: hasTag(container, tag),
+        })),
+      );
     }
     const keys =
       target.kind === 'member'

@@ -1,4 +1,5 @@
 import type { Code } from '../../model/element';
+import { isFreehand } from '../../model/model';
 import type { VariableSetting } from '../../model/settings';
 import type { Attribute } from '../../model/structure';
 import type { Owner } from '../emit/owner';
@@ -67,6 +68,15 @@ export class Store {
 
   get declaresData(): boolean {
     return [...this.declared.values()].some(({ name, port }) => !port && !this.plan.references.has(name));
+  }
+
+  /** What a freehand sketch does not declare, its host may change at any time. So no value is kept for it. */
+  belongsToHost(name: string): boolean {
+    return (
+      isFreehand(this.plan.behaviour) &&
+      !this.declared.has(name) &&
+      !this.owner.facts.localVariables.has(name)
+    );
   }
 
   derivation(name: string): Code | undefined {

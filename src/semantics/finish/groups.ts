@@ -34,14 +34,16 @@ export function independentGroups(
     if (markMeaning.kind === 'sent' && markMeaning.lifeline === undefined)
       unite(markMeaning.object, markMeaning.to);
   const addressee = new Map(
-    instances.flatMap(({ name, facts }) => facts.sentEvents.items().map((event) => [event, name] as const)),
+    instances.flatMap(({ name, facts, freehand }) =>
+      freehand ? [] : facts.sentEvents.items().map((event) => [event, name] as const),
+    ),
   );
   for (const instance of instances) {
     unite(instance.name, instance.family[0].name);
     for (const { objects } of instance.plan.references.values())
       for (const other of objects) unite(instance.name, other);
     for (const other of instance.facts.namedObjects.items()) unite(instance.name, other);
-    for (const event of instance.isScxml ? [] : instance.translator.awaited())
+    for (const event of instance.isScxml || instance.freehand ? [] : instance.translator.awaited())
       unite(instance.name, addressee.get(event) ?? instance.name);
   }
   const groups = new Map<string, string[]>();

@@ -25,6 +25,7 @@ import { argumentData, parametersOf } from './signals';
 const MAX_COMBINATIONS = 256;
 
 function sentByModel(instance: ObjectInstance, event: string): boolean {
+  if (instance.freehand) return instance.facts.sentEvents.has(event);
   if (!instance.isScxml) return instance.context.facts.sentEvents.has(event);
   return instance.facts.sentEvents.items().some((sent) => sent === event || sent.startsWith(`${event}.`));
 }

@@ -1,4 +1,5 @@
 import type { Activity } from '../../model/activity';
+import { isFreehand } from '../../model/model';
 import type { Class, Operation } from '../../model/structure';
 import type { Statement } from '../../system/system';
 import { allOf, and, not, read, TRUE, type Term } from '../../system/term';
@@ -23,10 +24,10 @@ import { PASSIVE, type BehaviourTranslator } from './translator';
 export class Peers extends Map<string, ObjectInstance> {
   private readonly receivers = new Map<string, ObjectInstance[]>();
 
-  /** The objects that react to an event, or defer it. */
+  /** The objects that react to an event, or defer it, but for those that a send must name. */
   receiversOf(event: string): ObjectInstance[] {
     return entryOf(this.receivers, event, () =>
-      [...this.values()].filter(({ translator }) => translator.handles(event)),
+      [...this.values()].filter(({ translator, freehand }) => !freehand && translator.handles(event)),
     );
   }
 }
@@ -43,6 +44,8 @@ export class ObjectInstance implements DataOwner {
   readonly dynamic: boolean;
   /** It is an SCXML chart or an XState machine, whose events and data work alike. */
   readonly isScxml: boolean;
+  /** It exchanges events only by a send that names the receiver. */
+  readonly freehand: boolean;
   readonly store: Store;
   readonly freeGuards: FreeGuards = new FreeGuards(this);
   readonly mailbox: Mailbox;
@@ -74,6 +77,7 @@ export class ObjectInstance implements DataOwner {
         ? behaviour
         : undefined;
     this.isScxml = chart !== undefined;
+    this.freehand = isFreehand(behaviour);
     this.dynamic = chart !== undefined && !/^(promela|native|c\b|cplusplus)/i.test(chart.dataModel ?? '');
     this.parent = plan.invoker && peers.get(plan.invoker.object);
     this.family = this.parent?.family ?? [];

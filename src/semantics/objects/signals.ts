@@ -57,7 +57,7 @@ export function deliver(
   message: Omit<Message, 'origin'>,
   data: Value,
 ): Statement[] {
-  sender.context.facts.sentEvents.add(message.event);
+  if (!receiver.freehand) sender.context.facts.sentEvents.add(message.event);
   receiver.facts.sentEvents.add(message.event);
   const origin = sender.family === receiver.family ? 'own' : 'other';
   const posted = [
@@ -104,6 +104,10 @@ function sendTo(
 
 /** With no addressee: the receivers that the sender is linked to, else all others, else the sender itself. */
 export function broadcast(sender: ObjectInstance, signal: string, given: Value[]): Statement[] {
+  if (sender.freehand)
+    return sender.translator.handles(signal)
+      ? sendTo(sender, sender, signal, given)
+      : output(sender, signal, given);
   const all = sender.peers.receiversOf(signal);
   const linked = new Set([...sender.plan.references.values()].flatMap(({ objects }) => objects));
   const others = all.filter((receiver) => receiver !== sender);
@@ -154,9 +158,10 @@ export function sendSignal(
     );
   }
   const name = evaluation.source(target);
-  const others = /^env(ironment)?$/i.test(name)
-    ? []
-    : sender.peers.receiversOf(signal).filter((receiver) => receiver !== sender);
+  const others =
+    sender.freehand || /^env(ironment)?$/i.test(name)
+      ? []
+      : sender.peers.receiversOf(signal).filter((receiver) => receiver !== sender);
   if (others.length === 0) return output(sender, signal, values);
   const assumed = sender.builder.assume(sender.name, {
     id: `addressee ${name} ${signal}`,
@@ -230,9 +235,9 @@ export function invoke(
   receiver?: Expression,
 ): Statement[] | undefined {
   const values = (): Value[] => given.map((argument) => quietly(evaluation, argument));
-  const heardByOthers = caller.peers
-    .receiversOf(name)
-    .some((other) => other.plan.behaviour !== caller.plan.behaviour);
+  const heardByOthers =
+    !caller.freehand &&
+    caller.peers.receiversOf(name).some((other) => other.plan.behaviour !== caller.plan.behaviour);
   if (!receiver) {
     const body = runOperation(evaluation, caller, name, values());
     return body ?? (isSignal(caller, name) || heardByOthers ? broadcast(caller, name, values()) : undefined);

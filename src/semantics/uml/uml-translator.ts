@@ -260,7 +260,8 @@ export class UmlTranslator implements BehaviourTranslator {
         instance.command(
           title,
           and(withAnyData(instance, guard), this.ready()),
-          body([]),
+          // In a freehand sketch an arrow with no label has only left out its cause.
+          [...(instance.freehand ? [instance.freeGuards.forget()] : []), ...body([])],
           { cause: 'free' },
           `region ${state.region!.name}`,
         );
