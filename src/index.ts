@@ -15,6 +15,9 @@ export * from './checks/request';
 export * from './checks/report';
 export * from './checks/wording';
 
+export type { Conformance, ConformOptions } from './conformance/conform';
+export type { LogFile } from './conformance/log';
+
 export type { EngineName, Progress } from './engines/engine';
 export * from './engines/host';
 export { browserHost, hostsNusmv } from './engines/hosts/browser';

@@ -10,7 +10,8 @@ export const USAGE = `Usage:
   counterplay describe FILE... [--json]
   counterplay check FILE... [--property TEXT]... [--engine ${ENGINE_CHOICES.join('|')}]
                             [--settings FILE] [--timeout SECONDS] [--junit FILE] [--verbose] [--json]
-  counterplay simulate FILE... --events a,b,c [--settings FILE] [--json]
+  counterplay simulate FILE... --events a,b,c [--settings FILE] [--strict] [--json]
+  counterplay conform FILE... --log FILE [--allow-drops] [--tolerance MS] [--settings FILE] [--verbose] [--json]
   counterplay translate FILE... --to smv|promela|scxml [--property TEXT]... [--settings FILE]
   counterplay serve [--port N]
 
@@ -28,6 +29,10 @@ const OPTIONS = {
   settings: { type: 'string' },
   timeout: { type: 'string' },
   junit: { type: 'string' },
+  strict: { type: 'boolean' },
+  log: { type: 'string' },
+  'allow-drops': { type: 'boolean' },
+  tolerance: { type: 'string' },
   events: { type: 'string' },
   to: { type: 'string' },
   port: { type: 'string' },
@@ -38,7 +43,8 @@ const OPTIONS = {
 const COMMANDS = {
   describe: ['json'],
   check: ['json', 'verbose', 'property', 'engine', 'settings', 'timeout', 'junit'],
-  simulate: ['json', 'events', 'settings'],
+  simulate: ['json', 'events', 'settings', 'strict'],
+  conform: ['json', 'verbose', 'log', 'allow-drops', 'tolerance', 'settings'],
   translate: ['to', 'property', 'settings'],
   serve: ['port'],
 };
@@ -54,6 +60,10 @@ export interface Invocation {
   settings?: string;
   timeoutSeconds: number;
   junit?: string;
+  strict: boolean;
+  log: string;
+  allowDrops: boolean;
+  tolerance: number;
   events: string[];
   to: (typeof TARGETS)[number];
   port: number;
@@ -80,6 +90,11 @@ function interpret(args: string[]): Invocation {
   const timeoutSeconds = Number(values.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   if (!(timeoutSeconds > 0 && Number.isFinite(timeoutSeconds)))
     throw new Error('--timeout must be a number of seconds above 0.');
+  if (command === 'conform' && !values.log)
+    throw new Error('conform needs --log FILE, or --log - for standard input.');
+  const tolerance = Number(values.tolerance ?? 0);
+  if (!(tolerance >= 0 && Number.isFinite(tolerance)))
+    throw new Error('--tolerance must be a number of milliseconds.');
   const port = values.port ?? String(DEFAULT_PORT);
   if (!/^\d+$/.test(port) || Number(port) > 65535)
     throw new Error('--port must be a number from 0 to 65535.');
@@ -93,6 +108,10 @@ function interpret(args: string[]): Invocation {
     settings: values.settings,
     timeoutSeconds,
     junit: values.junit,
+    strict: values.strict ?? false,
+    log: values.log ?? '',
+    allowDrops: values['allow-drops'] ?? false,
+    tolerance,
     events: (values.events ?? '').split(',').flatMap((event) => event.trim() || []),
     to: command === 'translate' ? oneOf('--to', values.to, TARGETS) : 'smv',
     port: Number(port),

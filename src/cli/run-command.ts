@@ -3,8 +3,10 @@ import { version } from '../../package.json';
 import { messageOf } from '../source/error-message';
 import { emptyReport, Session, type Report } from '../index';
 import { nodeHost } from '../node';
-import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
+import { refuse, type Outcome } from '../source/diagnostic';
+import { answer, type Output } from './answer';
 import { parseArguments, USAGE, type Invocation } from './arguments';
+import { conformCommand } from './conform-command';
 import { readInputs, type Inputs } from './inputs';
 import { junitXml } from './junit';
 import { outputRefusal, writeOutput } from './outputs';
@@ -12,23 +14,13 @@ import { serve } from './serve';
 import { EXIT, type Surroundings } from './surroundings';
 import { configurationsText, descriptionText, diagnosticsText, reportText } from './terminal';
 
-/** What a command has to say, for people and for programs. */
-interface Output {
-  code: number;
-  text: () => string;
-  json?: object;
-}
-
 /** A refusal in JSON has the same fields as an answer. */
 const EMPTY_JSON: Record<string, object> = {
   describe: { diagrams: [] },
   check: emptyReport([]),
-  simulate: { configurations: [] },
+  simulate: { configurations: [], dropped: [] },
+  conform: { conforms: null, line: null },
 };
-
-function answer(output: Output, diagnostics: Diagnostic[] = []): Outcome<Output> {
-  return { ok: true, value: output, diagnostics };
-}
 
 function exitCodeOf({ results }: Report): number {
   if (results.some(({ verdict }) => verdict === 'fails')) return EXIT.fails;
@@ -53,13 +45,13 @@ async function checkCommand(
   );
 }
 
-function simulateCommand({ events }: Invocation, session: Session): Outcome<Output> {
+function simulateCommand({ events, strict }: Invocation, session: Session): Outcome<Output> {
   const simulated = session.simulate(events);
   if (!simulated.ok) return simulated;
-  const { configurations, isComplete } = simulated.value;
+  const { configurations, dropped, isComplete } = simulated.value;
   const text = (): string => configurationsText(configurations, events);
-  const code = isComplete ? EXIT.holds : EXIT.fails;
-  return answer({ code, json: { configurations }, text }, simulated.diagnostics);
+  const code = isComplete && !(strict && dropped.length > 0) ? EXIT.holds : EXIT.fails;
+  return answer({ code, json: { configurations, dropped }, text }, simulated.diagnostics);
 }
 
 async function translateCommand({ to, properties }: Invocation, session: Session): Promise<Outcome<Output>> {
@@ -82,6 +74,7 @@ async function fileCommand(
   const session = new Session(source, settings, nodeHost(new URL('spin/', surroundings.pageFolder)));
   const { command } = invocation;
   if (command === 'check') return checkCommand(invocation, session, surroundings.hasColours);
+  if (command === 'conform') return conformCommand(invocation, session);
   if (command === 'describe') return describeCommand(session);
   return command === 'simulate'
     ? simulateCommand(invocation, session)

@@ -32,7 +32,7 @@ const UNITS: Record<ResultKind, string> = {
 const BRIEF = { steps: 30, assumptions: 3, consequences: 8, warnings: 10 };
 
 /** Names come from files, and must not drive the terminal. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return text.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ');
 }
 
@@ -44,7 +44,7 @@ function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function shortened(lines: string[], limit: number): string[] {
+export function shortened(lines: string[], limit: number): string[] {
   return lines.length <= limit + 1
     ? lines
     : [...lines.slice(0, limit), `... and ${lines.length - limit} more`];

@@ -7,6 +7,7 @@ import { csvFile } from './csv';
 import { plantUmlFile } from './plantuml';
 import { reportFile } from './report';
 import { runPicture } from './run-picture';
+import { sheetOf } from './sheet';
 import { svgFile } from './svg';
 
 const MARKUP = `"><script>a&b</script>`;
@@ -27,6 +28,34 @@ test('an SVG file is well formed whatever the names, and they stay text', async 
     expect.arrayContaining(['ring(2)', 'after 2s', 'loop']),
   );
   expect([...all(diagram, 'script'), ...all(run, 'script')]).toEqual([]);
+});
+
+test('a sheet holds every diagram on show, with its title and its marks, and none covers another', async () => {
+  const picture = await layoutBehaviour(marked(), 'm');
+  const figures = [
+    { title: 'first', picture, emphasis: { active: ['b'] } },
+    { title: MARKUP, picture, emphasis: { faulty: ['b'] } },
+    { title: 'third', picture, emphasis: {} },
+  ];
+  const { svg, width, height } = sheetOf('All', figures, 'Step 1 of 2');
+  const sheet = parsed(svg);
+  const states = all(sheet, 'g').filter((group) => group.getAttribute('data-state') === 'b');
+  expect(states.map((group) => group.getAttribute('data-active'))).toEqual(['true', null, null]);
+  expect(states.map((group) => all(group, 'path')[0].getAttribute('stroke'))).toEqual([
+    '#4050d8',
+    '#bf2a33',
+    '#566076',
+  ]);
+  expect(sheet.documentElement.textContent).toMatch(/Step 1 of 2.*first.*third/s);
+  expect(width).toBeGreaterThanOrEqual(2 * picture.width);
+  expect(height).toBeGreaterThan(2 * picture.height);
+});
+
+test('the picture of a run numbers its steps', () => {
+  const texts = all(parsed(svgFile(runPicture('Run', doorbell(), 2))), 'tspan').map(
+    ({ textContent }) => textContent,
+  );
+  expect(texts.slice(0, 4)).toEqual(['0', '1', 'deciding step 2', '3']);
 });
 
 test('the CSV has a row for each step, and numbers stay numbers', () => {
@@ -57,13 +86,17 @@ test('PlantUML has the timer, the send, the receipt, the output and the loop', (
     'actor "environment" as lifeline0',
     'participant "door" as lifeline1',
     'participant "bell" as lifeline2',
+    '== 0 ==',
     'hnote over lifeline1 : idle',
     '/ hnote over lifeline2 : quiet',
+    '== 1 ==',
     'lifeline0 ->> lifeline1 : press',
     'hnote over lifeline1 : held',
     'loop for ever',
+    '  == 2 ==',
     '  ?->> lifeline1 : timer: after 2s',
     '  lifeline1 ->> lifeline2 : ring(2)',
+    '  == 3 ==',
     '  rnote over lifeline2 : receives ring(2)',
     '  lifeline2 ->> lifeline0 : sound',
     'end',
@@ -106,13 +139,24 @@ test('the report holds the model, the assumptions, the verdicts and the traces, 
     reachableStates: '12345',
     diagnostics: [],
   };
-  const html = reportFile({ name: MARKUP, model, diagrams: [await layoutBehaviour(model, 'm')], report });
+  const properties = [
+    { name: 'It stops', text: MARKUP },
+    { name: 'Still running', text: 'F x' },
+  ];
+  const diagrams = [await layoutBehaviour(model, 'm')];
+  const html = reportFile({ name: MARKUP, model, diagrams, properties, report });
   const page = parsed(html, 'text/html');
   const texts = (name) => all(page, name).map(({ textContent }) => textContent);
   expect(texts('h1')).toEqual([MARKUP]);
-  expect(texts('h2')).toEqual(['Verdicts', 'Assumptions', 'Model', 'Traces']);
+  expect(texts('h2')).toEqual(['Verdicts', 'Properties with no verdict', 'Assumptions', 'Model', 'Traces']);
+  expect(texts('h3')).toEqual([`It stops ${MARKUP}`]);
   expect(texts('span')).toEqual(['fails', 'unknown', 'holds if']);
-  expect(texts('li')).toEqual(['Time ran out.', 'Assumed: The effect does nothing.', 'The guard is free.']);
+  expect(texts('li')).toEqual([
+    'Time ran out.',
+    'Assumed: The effect does nothing.',
+    'Still running F x',
+    'The guard is free.',
+  ]);
   expect(texts('mark')).toEqual(['held', 'ring', '–', '-1']);
   expect([all(page, 'svg').length, all(page, 'script').length]).toEqual([2, 0]);
   expect(html).not.toMatch(/src=|href="[^#]|url\(|@import/);

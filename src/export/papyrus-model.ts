@@ -12,7 +12,7 @@ const element = (
   children: Markup[] = [],
 ): Markup => block(name, { 'xmi:type': `uml:${type}`, 'xmi:id': id, ...attributes }, children);
 
-/** The scenario as an Eclipse UML2 file. A timer is no message, so it is an action on its object's lifeline. */
+/** The scenario as an Eclipse UML2 file, with the states as state invariants. A timer is no message, so it is an action on its object's lifeline. */
 export function papyrusModel(name: string, { lifelines, messages, fragments, comment }: Scenario): string {
   const byId = new Map(messages.map((message) => [message.id, message]));
   const covering = new Map(lifelines.map(({ id }): [string, string[]] => [id, []]));
@@ -47,6 +47,14 @@ export function papyrusModel(name: string, { lifelines, messages, fragments, com
         ]),
       ];
     }
+    if (item.kind === 'states')
+      return item.states.map(({ id, lifeline, text }) =>
+        fragment('fragment', 'StateInvariant', id, [lifeline], { name: text }, [
+          element('invariant', 'Constraint', `${id}constraint`, {}, [
+            element('specification', 'LiteralString', `${id}text`, { value: text }),
+          ]),
+        ]),
+      );
     if (!('message' in item)) return [];
     const { id, name, from, to, timer } = byId.get(item.message)!;
     const covered = [(item.kind === 'send' ? from : to) ?? ''];

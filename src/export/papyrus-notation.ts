@@ -1,5 +1,6 @@
 import type { Link, Shape } from '../diagram/diagram';
 import { framePicture } from '../diagram/frame';
+import { itemsOf } from '../diagram/sequence/script';
 import { layoutSequence } from '../diagram/sequence/sequence';
 import type { Box, Point } from '../model/element';
 import { block, xmlDocument, type Attributes, type Markup } from '../formats/xml-writer';
@@ -53,7 +54,7 @@ class NotationWriter {
     return this.view('children', 'BasicCompartment', { type }, [...children, this.bounds()]);
   }
 
-  lifeline({ id, box }: Shape, timers: Link[]): Markup {
+  lifeline({ id, box }: Shape, timers: Link[], states: Shape[]): Markup {
     const executions = timers.map(({ id: timer, points: [{ y }] }) =>
       this.shape('ActionExecutionSpecification', timer, {
         x: box.width / 2 - 8,
@@ -62,7 +63,15 @@ class NotationWriter {
         height: 16,
       }),
     );
-    return this.shape('Lifeline', id, box, [this.label('Lifeline_NameLabel'), ...executions]);
+    const invariants = states.map((state) =>
+      this.shape(
+        'StateInvariant',
+        state.id,
+        { ...state.box, x: state.box.x - box.x, y: state.box.y - box.y - HEAD },
+        [this.label('StateInvariant_NameLabel')],
+      ),
+    );
+    return this.shape('Lifeline', id, box, [this.label('Lifeline_NameLabel'), ...executions, ...invariants]);
   }
 
   loop({ id, box }: Shape, operand: Shape): Markup {
@@ -124,6 +133,11 @@ export function papyrusNotation(name: string, scenario: Scenario, modelFile: str
     shapes.filter(({ kind }) => kind === 'lifeline').map((shape) => [shape.id, shape]),
   );
   const timers = links.filter(({ id }) => messages.get(id)?.timer);
+  const stateOwners = new Map(
+    itemsOf(scenario.fragments).flatMap((item) =>
+      item.kind === 'states' ? item.states.map(({ id, lifeline }) => [id, lifeline] as const) : [],
+    ),
+  );
   const [loop, operand] = shapes.filter(({ container }) => container);
   const frame = { x: 0, y: 0, width: width + 20, height: height + 50 };
   const inside = [
@@ -131,6 +145,7 @@ export function papyrusNotation(name: string, scenario: Scenario, modelFile: str
       writer.lifeline(
         shape,
         timers.filter(({ target }) => target === shape.id),
+        shapes.filter(({ id }) => stateOwners.get(id) === shape.id),
       ),
     ),
     ...(loop ? [writer.loop(loop, operand)] : []),

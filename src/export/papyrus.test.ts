@@ -5,6 +5,7 @@ import { corpusFile, hasCorpus } from '../formats/testing/corpus';
 import { example, exampleFiles } from '../formats/testing/examples';
 import { decodeNow } from '../formats/testing/read-now';
 import { descendantsOf, parseXml } from '../formats/xml';
+import { statesText } from './run-script';
 import { signalsOf } from './step-table';
 import { doorbell } from './testing/traces';
 import { papyrusFiles, papyrusZip } from './papyrus';
@@ -80,8 +81,8 @@ test.skipIf(!hasCorpus)("every element and attribute stands where it does in Pap
   ];
   const known = new Set(real.flatMap((path) => structureOf(corpusFile(`xmi/papyrus/${path}`))));
   const [model, notation] = filesOf(doorbell());
-  // The real files have no message with an argument, and no loop with bounds.
-  const unseen = /\b(argument|minint|maxint) uml:/;
+  // The real files have no message with an argument, no loop with bounds and no state invariant.
+  const unseen = /\b(argument|minint|maxint|invariant) uml:|StateInvariant/;
   expect(
     [model, notation].flatMap(structureOf).filter((part) => !known.has(part) && !unseen.test(part)),
   ).toEqual([]);
@@ -94,6 +95,16 @@ async function counterexample(id, property) {
   );
   return trace;
 }
+
+test('a run in which no message is sent holds its states', async () => {
+  const trace = await counterexample('client-server', 0);
+  const written = elementsOf(parseXml(papyrusFiles('Run', trace)['Run.uml'], '').value)
+    .filter(({ attributes }) => attributes['xmi:type'] === 'uml:StateInvariant')
+    .map(({ attributes }) => attributes.name);
+  const moves = trace.steps.filter(({ cause }) => cause !== 'idle');
+  expect(moves.length).toBeGreaterThan(2);
+  expect(written).toEqual(moves.map(({ objects }) => statesText(objects[0])));
+});
 
 async function scenarioResult(id, trace) {
   return resultOf(

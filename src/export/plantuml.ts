@@ -12,13 +12,15 @@ function plain(text: string): string {
   );
 }
 
-/** The run as a PlantUML sequence diagram. A message that waits in a queue gets a note where it is received. */
+/** The run as a PlantUML sequence diagram, with a divider for each step. A message that waits in a queue gets a note where it is received. */
 export function plantUmlFile(name: string, trace: Trace): string {
   const script = runScript(trace);
   const messages = new Map(script.messages.map((message) => [message.id, message]));
+  let step = 0;
   const linesOf = (items: ScriptItem[]): string[] =>
     items.flatMap((item, index): string[] => {
-      if (item.kind === 'step' || item.kind === 'ref') return [];
+      if (item.kind === 'ref') return [];
+      if (item.kind === 'step') return [`== ${step++} ==`];
       if (item.kind === 'states')
         return item.states.map(
           ({ lifeline, text }, at) => `${at > 0 ? '/ ' : ''}hnote over ${lifeline} : ${plain(text)}`,

@@ -5,6 +5,7 @@ h1 { margin-bottom: 0; font-size: 1.75rem; }
 h2 { margin-top: 2.5rem; padding-bottom: 0.25rem; border-bottom: 1px solid #e1e5ec; font-size: 1.2rem; }
 h3 { margin: 2rem 0 0.5rem; font-size: 1rem; }
 a { color: #4050d8; }
+code { color: #586277; font-size: 0.85em; font-weight: 400; }
 summary { cursor: pointer; }
 figure { display: inline-block; max-width: 100%; margin: 1rem 1.5rem 1rem 0; vertical-align: top; break-inside: avoid; }
 figcaption, .muted { color: #586277; }

@@ -2,7 +2,7 @@ import { headline, qualifiedVerdict, type Report, type Result, type Trace } from
 import type { Diagram } from '../diagram/diagram';
 import type { Diagnostic } from '../source/diagnostic';
 import type { Model } from '../model/model';
-import { failuresOf, groupsOf } from './result-groups';
+import { failuresOf, groupsOf, marksOf } from './result-groups';
 import { counted, ENGINE_TITLES } from './wording';
 import { columnName, isChanged, remarksOf, stepColumns } from './step-table';
 import { block, htmlDocument, tag, type Content, type Markup } from '../formats/xml-writer';
@@ -16,10 +16,19 @@ export interface ReportInput {
   model?: Model;
   diagrams: Diagram[];
   report: Report;
+  /** All that were asked. */
+  properties: NamedProperty[];
+}
+
+interface NamedProperty {
+  name: string;
+  text: string;
 }
 
 interface Finding {
   title: string;
+  heading: Content;
+  decidingStep?: number;
   trace: Trace;
   explanation?: string[];
 }
@@ -66,11 +75,20 @@ function table(head: string[], rows: Content[][]): Markup {
   );
 }
 
+function propertyHeading({ name, text }: NamedProperty): Content {
+  return [name && `${name} `, tag('code', {}, text)];
+}
+
+function headingOf(result: Result, properties: NamedProperty[]): Content {
+  const property = result.kind === 'property' && properties.find(({ text }) => text === result.subject);
+  return property ? propertyHeading(property) : headline(result);
+}
+
 function verdicts(
-  { results }: Report,
+  { report: { results }, properties, diagrams }: ReportInput,
   anchors: Map<Trace | undefined, string>,
-  statesOnly: boolean,
 ): Content {
+  const statesOnly = diagrams.every(({ kind }) => kind === 'stateMachine');
   const row = (standing: string, question: Content, members: Result[], more: Content): Content[] => [
     badge(standing),
     [
@@ -89,7 +107,8 @@ function verdicts(
   ];
   const linked = (result: Result): Content => {
     const anchor = anchors.get(result.trace);
-    return anchor ? tag('a', { href: `#${anchor}` }, headline(result)) : headline(result);
+    const heading = headingOf(result, properties);
+    return anchor ? tag('a', { href: `#${anchor}` }, heading) : heading;
   };
   const folded = (summary: string, members: Result[]): Markup =>
     tag('details', {}, tag('summary', {}, summary), list(members.map(linked)));
@@ -109,37 +128,61 @@ function verdicts(
   return rows.length > 0 && table(['Verdict', 'Question', 'Engine'], rows);
 }
 
-function traceSection({ title, trace, explanation = [] }: Finding, anchor: string): Content {
+function traceSection(
+  { title, heading, trace, decidingStep, explanation = [] }: Finding,
+  anchor: string,
+): Content {
   const columns = stepColumns(trace);
   const rows = trace.steps.map((_, step) => [
     step,
     ...columns.map((column) =>
       isChanged(column, step) ? tag('mark', {}, column.values[step] || '–') : column.values[step],
     ),
-    remarksOf(trace, step).join(' '),
+    [step === decidingStep && tag('strong', {}, 'The deciding step. '), remarksOf(trace, step).join(' ')],
   ]);
-  const drawn =
-    trace.steps.length <= MOST_DRAWN_STEPS && trace.steps[0]?.objects.some(({ active }) => active.length > 0);
+  const hasStates = trace.steps[0]?.objects.some(({ active }) => active.length > 0);
+  const picture = (): Markup =>
+    trace.steps.length <= MOST_DRAWN_STEPS
+      ? tag('figure', {}, svgElement(runPicture(title, trace, decidingStep)))
+      : tag(
+          'p',
+          { class: 'muted' },
+          `A trace of over ${MOST_DRAWN_STEPS} steps has no sequence diagram here.`,
+        );
   return [
-    tag('h3', { id: anchor }, title),
+    tag('h3', { id: anchor }, heading),
     explanation.length > 0 && tag('p', {}, explanation.join(' ')),
-    drawn && tag('figure', {}, svgElement(runPicture(title, trace))),
+    hasStates && picture(),
     table(['Step', ...columns.map(columnName), 'Remarks'], rows),
   ];
 }
 
-function pictures(diagrams: Diagram[], { results }: Report): Content {
-  const faulty = results.flatMap(
-    ({ kind, verdict, element }) =>
-      ((kind === 'reachable' || kind === 'fires') && verdict === 'fails' && element) || [],
+/** Objects that run the same diagram each get a figure of it where their marks differ. */
+function figuresOf(diagram: Diagram, results: Result[]): Markup[] {
+  const drawn = new Set([...diagram.shapes, ...diagram.links, ...diagram.hidden].map(({ id }) => id));
+  const objects = new Set(
+    results.flatMap(({ element, object }) => (element && drawn.has(element) ? [object] : [])),
   );
-  const figures = diagrams.map((diagram) =>
-    tag('figure', {}, tag('figcaption', {}, diagram.name), svgElement(diagram, { faulty })),
+  const byMarks = new Map<string, { faulty: string[]; objects: (string | undefined)[] }>();
+  for (const object of objects.size > 0 ? objects : [undefined]) {
+    const faulty = Object.keys(marksOf(results, object));
+    const key = JSON.stringify(faulty.filter((id) => drawn.has(id)));
+    byMarks.set(key, { faulty, objects: [...(byMarks.get(key)?.objects ?? []), object] });
+  }
+  return [...byMarks.values()].map(({ faulty, objects }) => {
+    const caption = byMarks.size > 1 ? `${diagram.name} in ${objects.join(', ')}` : diagram.name;
+    return tag('figure', {}, tag('figcaption', {}, caption), svgElement(diagram, { faulty }));
+  });
+}
+
+function pictures(diagrams: Diagram[], { results }: Report): Content {
+  const hasMarks = results.some(
+    ({ kind, verdict }) => (kind === 'reachable' || kind === 'fires') && verdict === 'fails',
   );
   return (
-    figures.length > 0 && [
-      faulty.length > 0 && tag('p', { class: 'muted' }, 'Red marks what is never reached or never fires.'),
-      figures,
+    diagrams.length > 0 && [
+      hasMarks && tag('p', { class: 'muted' }, 'Red marks what is never reached or never fires.'),
+      diagrams.map((diagram) => figuresOf(diagram, results)),
     ]
   );
 }
@@ -149,19 +192,25 @@ function diagnosticText({ message, position }: Diagnostic): string {
 }
 
 /** One HTML file, with no script and no link to anything outside it. */
-export function reportFile({ name, model, diagrams, report }: ReportInput): string {
+export function reportFile(input: ReportInput): string {
+  const { name, model, diagrams, report, properties } = input;
   const { results, warnings, assumptions, diagnostics, reachableStates } = report;
   const told = results.filter(
     ({ kind, verdict, causedBy }) => kind === 'property' || (verdict === 'fails' && !causedBy),
   );
   const findings = [
     ...told.flatMap((result) =>
-      result.trace ? { ...result, title: headline(result), trace: result.trace } : [],
+      result.trace
+        ? { ...result, title: headline(result), heading: headingOf(result, properties), trace: result.trace }
+        : [],
     ),
-    ...warnings.flatMap(({ message, trace }) => (trace ? { title: message, trace } : [])),
+    ...warnings.flatMap(({ message, trace }) => (trace ? { title: message, heading: message, trace } : [])),
   ];
   const anchors = new Map<Trace | undefined, string>(
     findings.map(({ trace }, index) => [trace, `trace-${index + 1}`]),
+  );
+  const unanswered = properties.filter(
+    ({ text }) => !results.some(({ kind, subject }) => kind === 'property' && subject === text),
   );
   const count = (verdict: Result['verdict']): number =>
     results.filter((result) => result.verdict === verdict).length;
@@ -184,14 +233,8 @@ export function reportFile({ name, model, diagrams, report }: ReportInput): stri
   const body = [
     tag('h1', {}, name),
     tag('p', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
-    section(
-      'Verdicts',
-      verdicts(
-        report,
-        anchors,
-        diagrams.every(({ kind }) => kind === 'stateMachine'),
-      ),
-    ),
+    section('Verdicts', verdicts(input, anchors)),
+    section('Properties with no verdict', list(unanswered.map(propertyHeading))),
     section(
       'Warnings',
       list([...diagnostics.map(diagnosticText), ...warnings.map(({ message }) => message)]),
@@ -200,7 +243,15 @@ export function reportFile({ name, model, diagrams, report }: ReportInput): stri
     section('Model', pictures(diagrams, report)),
     section(
       'Traces',
-      findings.length > 0 && findings.map((finding, index) => traceSection(finding, `trace-${index + 1}`)),
+      findings.length > 0 && [
+        results.some(({ trace }) => trace && !anchors.has(trace)) &&
+          tag(
+            'p',
+            { class: 'muted' },
+            'Traces of consequences, and of automatic checks that hold, are left out.',
+          ),
+        findings.map((finding, index) => traceSection(finding, `trace-${index + 1}`)),
+      ],
     ),
   ];
   return htmlDocument(

@@ -8,7 +8,7 @@ export interface Scenario extends Script {
 }
 
 const occurrencesIn = (items: ScriptItem[]): ScriptItem[] =>
-  items.filter(({ kind }) => kind === 'send' || kind === 'receive');
+  items.filter(({ kind }) => kind === 'send' || kind === 'receive' || kind === 'states');
 const messagesIn = (items: ScriptItem[]): string[] =>
   items.flatMap((item) => ('message' in item ? item.message : []));
 
@@ -27,14 +27,14 @@ export function scenarioOf(trace: Trace): Scenario {
       lifelines,
       messages,
       fragments: stem,
-      comment: 'After this, no message is ever sent or received.',
+      comment: 'After this, nothing more happens.',
     };
   const inside = new Set(messagesIn(body));
   if (
     messagesIn(stem).some((id) => inside.has(id)) ||
     messages.some(({ id, waiting }) => waiting && inside.has(id))
   ) {
-    const comment = `The last ${body.length} occurrences repeat for ever.`;
+    const comment = `The last ${body.flatMap((item): unknown[] => (item.kind === 'states' ? item.states : [item])).length} occurrences and states repeat for ever.`;
     return { lifelines, messages, fragments: [...stem, ...body], comment };
   }
   const operands = [{ ...loop.operands[0], guard: undefined, fragments: body }];

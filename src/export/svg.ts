@@ -5,7 +5,8 @@ import { baselines, FONTS, textAt } from '../diagram/text';
 import type { ElementId } from '../model/element';
 import { block, tag, xmlDocument, type Markup } from '../formats/xml-writer';
 
-export type Picture = Pick<Diagram, 'name' | 'width' | 'height' | 'shapes' | 'links'>;
+export type Picture = Pick<Diagram, 'name' | 'width' | 'height' | 'shapes' | 'links'> &
+  Partial<Pick<Diagram, 'hidden'>>;
 
 /** What to set off in the picture. */
 export interface Emphasis {
@@ -54,7 +55,7 @@ function pathOf({ path, role }: Stroke, { fill, stroke, weight, dashed }: Paint)
   });
 }
 
-function textOf(text: TextBlock, colour?: string): Markup {
+export function textOf(text: TextBlock, colour?: string): Markup {
   const { size, bold } = FONTS[text.style];
   const attributes = {
     'font-size': size,
@@ -73,11 +74,29 @@ function titleOf({ texts: [title], fold }: Shape): TextBlock {
   return fold ? textAt(title, title.box.x - FOLD_ROOM, title.box.y) : title;
 }
 
+export function svgFrame(
+  { name, width, height }: Pick<Picture, 'name' | 'width' | 'height'>,
+  content: Markup[],
+): Markup {
+  const attributes = {
+    ...{ xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox: `0 0 ${width} ${height}`, role: 'img' },
+    'font-family': 'Inter, Helvetica, Arial, sans-serif',
+    'stroke-width': 1.25,
+    'stroke-linecap': 'round',
+    'stroke-linejoin': 'round',
+  };
+  const ground = block('rect', { width, height, fill: INK.paper });
+  return block('svg', attributes, [tag('title', {}, name || 'Diagram'), ground, ...content]);
+}
+
 /** The `svg` element, for a file of its own or a place in a page. */
 export function svgElement(picture: Picture, emphasis: Emphasis = {}): Markup {
-  const [active, fired, faulty] = [emphasis.active, emphasis.fired, emphasis.faulty].map(
-    (ids) => new Set(ids),
+  // A folded state stands for what moves inside it.
+  const standIns = new Map(picture.hidden?.map(({ id, within }) => [id, within]));
+  const [active, fired] = [emphasis.active, emphasis.fired].map(
+    (ids) => new Set(ids?.map((id) => standIns.get(id) ?? id)),
   );
+  const faulty = new Set(emphasis.faulty);
   const colourOf = (id = ''): string | undefined =>
     fired.has(id) ? INK.fired : active.has(id) ? INK.active : faulty.has(id) ? INK.fault : undefined;
   const shapeOf = (shape: Shape): Markup => {
@@ -94,7 +113,10 @@ export function svgElement(picture: Picture, emphasis: Emphasis = {}): Markup {
       shape.kind === 'operand'
         ? shape.texts.map(({ box }) => block('rect', { ...box, fill: INK.paper }))
         : [];
-    return block('g', { 'data-state': shape.place ? shape.name : undefined }, [
+    const handles = shape.place
+      ? { 'data-state': shape.name, 'data-active': active.has(shape.id) ? 'true' : undefined }
+      : {};
+    return block('g', handles, [
       ...shapeStrokes(shape).map((stroke) => pathOf(stroke, paint)),
       ...backing,
       ...shape.texts.map((text, index) =>
@@ -114,18 +136,8 @@ export function svgElement(picture: Picture, emphasis: Emphasis = {}): Markup {
       ...(link.label ? [textOf(link.label, colour)] : []),
     ]);
   };
-  const { name, width, height, shapes, links } = picture;
-  const attributes = {
-    ...{ xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox: `0 0 ${width} ${height}`, role: 'img' },
-    'font-family': 'Inter, Helvetica, Arial, sans-serif',
-    'stroke-width': 1.25,
-    'stroke-linecap': 'round',
-    'stroke-linejoin': 'round',
-  };
-  const ground = block('rect', { width, height, fill: INK.paper });
-  return block('svg', attributes, [
-    tag('title', {}, name || 'Diagram'),
-    ground,
+  const { shapes, links } = picture;
+  return svgFrame(picture, [
     ...shapes.filter(({ kind }) => kind !== 'stateMark').map(shapeOf),
     ...links.map(linkOf),
     // A waiting message passes behind the names of states.
@@ -133,6 +145,6 @@ export function svgElement(picture: Picture, emphasis: Emphasis = {}): Markup {
   ]);
 }
 
-export function svgFile(picture: Picture, emphasis?: Emphasis): string {
-  return xmlDocument(svgElement(picture, emphasis));
+export function svgFile(picture: Picture): string {
+  return xmlDocument(svgElement(picture));
 }

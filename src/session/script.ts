@@ -5,19 +5,21 @@ import { suggestion } from '../properties/problem';
 import type { Bound, CommandMeaning, Lowered } from '../semantics/lowered';
 import {
   commandSteps,
-  evaluate,
   initialSteps,
   isEnabled,
   stateKey,
   type Step,
   type Valuation,
 } from '../system/interpreter';
-import { boundRemedy } from '../checks/remedies';
-import { roomyLowering } from './simulator';
+import { liftedSettings, roomyLowering } from '../checks/roomy-lowering';
+import { isDrop } from '../trace/drops';
+import { configurationOf } from '../trace/configuration';
 
 export interface ScriptResult {
   /** The active atomic states once all has settled: at the start, and after each event. */
   configurations: string[][];
+  /** The positions, from 0, of the events that fired nothing. */
+  dropped: number[];
   diagnostics: Diagnostic[];
   /** False when a livelock or a bound ended the script early. */
   isComplete: boolean;
@@ -36,6 +38,8 @@ const MAX_SETTLING_STEPS = 100_000;
 class ScriptRunner {
   /** The state from which the last step was taken. */
   before?: Valuation;
+  /** Whether the last event fired something, or was deferred. */
+  isTaken = false;
   private step: Step;
   private readonly settling: number[];
 
@@ -93,8 +97,9 @@ class ScriptRunner {
 
   /** Says what keeps the model from coming to rest, if anything does. */
   deliver(deliveries: number[][]): Unrest | undefined {
+    this.isTaken = false;
     for (const commands of deliveries.length > 0 ? deliveries : [[]]) {
-      this.take(commands);
+      if (this.take(commands) && !isDrop(this.lowered, this.step)) this.isTaken = true;
       const unrest = this.settle();
       if (unrest) return unrest;
     }
@@ -119,22 +124,22 @@ class ScriptRunner {
   }
 
   configuration(): string[] {
-    const { system, objects } = this.lowered;
-    return objects
-      .flatMap(({ places }) =>
-        places.filter(({ atomic, active }) => atomic && evaluate(system, active, this.step.state)),
-      )
-      .map(({ name }) => name)
-      .sort();
+    return configurationOf(this.lowered, this.step.state);
   }
 }
 
-function attempt(subject: Subject, events: string[], names: string[]): ScriptResult & { lifted?: Settings } {
+function attempt(
+  subject: Subject,
+  own: Settings,
+  events: string[],
+  names: string[],
+): ScriptResult & { lifted?: Settings } {
   const { lowered } = roomyLowering(subject, names);
   const runner = new ScriptRunner(lowered);
   const configurations: string[][] = [];
-  const diagnostics = [...lowered.diagnostics];
-  for (const event of [undefined, ...events]) {
+  const dropped: number[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const [position, event] of [undefined, ...events].entries()) {
     if (event !== undefined && !runner.knows(event)) {
       const hint = suggestion(
         event,
@@ -151,12 +156,17 @@ function attempt(subject: Subject, events: string[], names: string[]): ScriptRes
       const message = `${event === undefined ? 'At the start' : `After "${event}"`} the model ${unrest.problem}.`;
       diagnostics.push({ severity: 'error', code: unrest.code, message });
       const lifted =
-        unrest.bound && boundRemedy(lowered, subject.settings, unrest.bound, runner.before)?.settings;
-      return { configurations, diagnostics, isComplete: false, lifted };
+        unrest.bound && liftedSettings(own, subject.settings, lowered, unrest.bound, runner.before);
+      return { configurations, dropped, diagnostics, isComplete: false, lifted };
+    }
+    if (event !== undefined && !runner.isTaken) {
+      dropped.push(position - 1);
+      const message = `Event ${position}, "${event}", fires nothing in ${configurations[position - 1].join(', ') || 'the finished model'}.`;
+      if (runner.knows(event)) diagnostics.push({ severity: 'warning', code: 'dropped-event', message });
     }
     configurations.push(runner.configuration());
   }
-  return { configurations, diagnostics, isComplete: true };
+  return { configurations, dropped, diagnostics, isComplete: true };
 }
 
 /**
@@ -169,11 +179,9 @@ export function runScript(subject: Subject, events: string[]): ScriptResult {
   const offer = [...settings.environment.offer, ...names];
   let current: Settings = { ...settings, environment: { ...settings.environment, offer, withhold: [] } };
   for (let lifts = 0; ; lifts++) {
-    const { lifted, ...result } = attempt(subject.withSettings(current), events, names);
-    const keepsSettings =
-      settings.variables.every((variable) => lifted?.variables.includes(variable)) &&
-      Object.entries(settings.queues).every(([object, capacity]) => lifted?.queues[object] === capacity);
-    if (!lifted || !keepsSettings || lifts === MAX_LIFTS) return result;
+    const { lifted, ...result } = attempt(subject.withSettings(current), settings, events, names);
+    if (!lifted || lifts === MAX_LIFTS)
+      return { ...result, diagnostics: [...subject.lower().diagnostics, ...result.diagnostics] };
     current = lifted;
   }
 }

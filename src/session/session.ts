@@ -3,6 +3,8 @@ import { propertyErrors } from '../checks/properties';
 import type { Report, Result } from '../checks/report';
 import { DEFAULT_TIMEOUT_SECONDS, type CheckOptions } from '../checks/request';
 import type { Subject } from '../checks/subject';
+import { conform, type Conformance, type ConformOptions } from '../conformance/conform';
+import type { LogFile } from '../conformance/log';
 import type { EngineName } from '../engines/engine';
 import type { EngineHost } from '../engines/host';
 import { Portfolio } from '../engines/portfolio';
@@ -125,6 +127,11 @@ export class Session {
     if (!this.#subject) return needsDiagram('simulate');
     const value = runScript(this.#subject, events);
     return { ok: true, value, diagnostics: value.diagnostics };
+  }
+
+  /** Whether a log is a run of the model. */
+  async conform(log: LogFile, options?: ConformOptions): Promise<Outcome<Conformance>> {
+    return this.#subject ? conform(this.#subject, log, options) : needsDiagram('conform');
   }
 
   /** Plays a run, and says what can happen next. A run that comes from a trace needs that trace's options. */

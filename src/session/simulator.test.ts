@@ -45,10 +45,14 @@ test('a watch shows values, variables that the search left out, and open formula
 });
 
 describe('a script', () => {
-  test('settles after each event, fires no timer, and passes over an event that nothing takes', () => {
+  test('settles after each event, fires no timer, and warns of an event that nothing takes', () => {
     expect(session.simulate(['push', 'coin', 'coin', 'chart.push']).value).toEqual({
       configurations: [['locked'], ['locked'], ['open'], ['open'], ['locked']],
-      diagnostics: [],
+      dropped: [0, 2],
+      diagnostics: [
+        { severity: 'warning', code: 'dropped-event', message: 'Event 1, "push", fires nothing in locked.' },
+        { severity: 'warning', code: 'dropped-event', message: 'Event 3, "coin", fires nothing in open.' },
+      ],
       isComplete: true,
     });
   });

@@ -3,14 +3,14 @@ import type { ElementId } from '../model/element';
 import type { Subject } from '../checks/subject';
 import { valueText } from '../properties/atom';
 import { readWatch } from '../properties/resolve';
-import { MAX_OWN_QUEUE, type Lowered, type LoweringOptions } from '../semantics/lowered';
+import { type Lowered, type LoweringOptions } from '../semantics/lowered';
 import { evaluate, initialSteps, nextSteps, type Step } from '../system/interpreter';
 import { IDLE, type Run } from '../system/system';
 import { describeStep, narrate } from '../trace/narrate';
 import { lastStep, replayRun, runUpTo } from '../trace/replay';
 import type { Trace, TraceStep } from '../trace/trace';
 import { OPEN, truthsAlong, YES } from '../trace/truth';
-import { growingCapacity } from '../checks/exploration';
+import { roomyLowering } from '../checks/roomy-lowering';
 import { problemDiagnostic } from '../checks/properties';
 
 /** Something that can happen next. Simulating its `run` takes that step. */
@@ -30,21 +30,6 @@ export interface Simulation {
 const MAX_OPTIONS = 200;
 const MAX_OPTIONS_PER_COMMAND = 32;
 const MAX_OUTCOMES_SEEN = 20_000;
-
-/** A lowering in which every queue that may grow has grown in full, since no search tells what is needed. */
-export function roomyLowering(
-  subject: Subject,
-  mentions?: string[],
-): { lowered: Lowered; loweringOptions: LoweringOptions } {
-  const lowered = subject.lower({ mentions });
-  const growing = lowered.bounds.filter((bound) => growingCapacity(bound) !== undefined);
-  if (growing.length === 0) return { lowered, loweringOptions: { mentions } };
-  const loweringOptions = {
-    mentions,
-    capacities: Object.fromEntries(growing.map(({ key }) => [key, MAX_OWN_QUEUE])),
-  };
-  return { lowered: subject.lower(loweringOptions), loweringOptions };
-}
 
 /** Outcomes that look the same and end the same are offered once. `before` is absent for the start. */
 function optionsAmong(lowered: Lowered, steps: Iterable<Step>, before?: Run): NextStep[] {

@@ -81,12 +81,22 @@ export class Zone {
   /** Coordinate `i` of the result is coordinate `origins[i]`, or is free where there is no such coordinate. */
   select(origins: number[]): Zone {
     const { size, bounds } = this;
-    const selected = origins.flatMap((from, i) =>
-      origins.map((to, j) =>
-        i === j ? ZERO : from < size && to < size ? bounds[from * size + to] : Infinity,
-      ),
-    );
+    const selected: number[] = [];
+    for (let i = 0; i < origins.length; i++) {
+      for (let j = 0; j < origins.length; j++) {
+        const [from, to] = [origins[i], origins[j]];
+        selected.push(i === j ? ZERO : from < size && to < size ? bounds[from * size + to] : Infinity);
+      }
+    }
     return new Zone(origins.length, selected);
+  }
+
+  /** The points that are reached by letting this coordinate grow. */
+  unboundedAbove(i: number): Zone {
+    const { size } = this;
+    const bounds = this.bounds.slice().fill(Infinity, i * size, (i + 1) * size);
+    bounds[i * size + i] = ZERO;
+    return new Zone(size, bounds);
   }
 
   /** With the coordinates as clocks, of which clock 0 stands still at 0: the points from which waiting leads here. */

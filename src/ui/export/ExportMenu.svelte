@@ -3,9 +3,11 @@
   import { download } from '../widgets/download';
   import { offersFor, type Exportable, type Offer } from './offers';
 
-  const { name, model, diagram, trace, watches, report, diagrams }: Exportable = $props();
+  const { exportable }: { exportable: () => Exportable } = $props();
   const id = $props.id();
-  const groups = $derived(offersFor({ name, model, diagram, trace, watches, report, diagrams }));
+  let isOpen = $state(false);
+  const shown = $derived(isOpen ? exportable() : undefined);
+  const groups = $derived(shown ? offersFor(shown) : []);
   let opener: HTMLElement;
   let menu: HTMLElement;
   let place = $state({ top: 0, right: 0 });
@@ -13,7 +15,8 @@
   let failure = $state<string>();
   let remarks = $state<string[]>([]);
 
-  function onbeforetoggle(): void {
+  function onbeforetoggle({ newState }: ToggleEvent): void {
+    isOpen = newState === 'open';
     const { bottom, right } = opener.getBoundingClientRect();
     const { clientWidth } = document.documentElement;
     place = { top: bottom + 4, right: clientWidth - Math.max(right, Math.min(clientWidth, 248)) };
@@ -33,13 +36,7 @@
   }
 </script>
 
-<button
-  type="button"
-  class="button quiet"
-  popovertarget={id}
-  disabled={groups.length === 0}
-  bind:this={opener}
->
+<button type="button" class="button quiet" popovertarget={id} bind:this={opener}>
   <Download size={15} />Export
 </button>
 <div
@@ -55,17 +52,17 @@
 >
   {#each groups as group, index (index)}
     <div>
-      {#each group as offer (offer.label)}
+      {#each group as offer (offer)}
         <button type="button" aria-busy={working === offer.label} onclick={() => save(offer)}>
           {offer.label}{working === offer.label ? '…' : ''}
         </button>
       {/each}
     </div>
   {/each}
-  {#if !trace}<p class="muted">Open a trace to export its run and its table.</p>{/if}
+  {#if !shown?.trace}<p class="muted">Open a trace to export its run and its table.</p>{/if}
   {#if remarks.length > 0}
     <div role="status">
-      <p>The file was saved, but it differs from the model:</p>
+      <p>The file was saved, but note:</p>
       {#each new Set(remarks) as remark (remark)}<p class="muted">{remark}</p>{/each}
     </div>{/if}
   {#if failure}<p class="failure" role="alert">{failure}</p>{/if}

@@ -1,18 +1,25 @@
 import type { Report, Trace } from '../../index';
 import type { Diagram } from '../../diagram/diagram';
 import type { Model } from '../../model/model';
+import type { Figure, Sheet } from '../../export/sheet';
 import type { Watch } from '../../export/step-table';
 
 /** What is open, and so can be exported. */
 export interface Exportable {
   name: string;
   model?: Model;
-  diagram?: Diagram;
+  /** The diagrams on show. */
+  figures: (Figure & { picture: Diagram })[];
+  /** Says which step they show. */
+  caption?: string;
   trace?: Trace;
-  watches?: Watch[];
+  decidingStep?: number;
+  /** Evaluates them along the trace. */
+  watches: () => Promise<(Watch & { problem?: string })[]>;
   report?: Report;
+  properties: { name: string; text: string }[];
   /** Lays out all the model's diagrams, for the report. */
-  diagrams?: () => Promise<Diagram[]>;
+  diagrams: () => Promise<Diagram[]>;
 }
 
 export interface Offer {
@@ -23,25 +30,27 @@ export interface Offer {
   make: (remark: (text: string) => void) => Promise<BlobPart>;
 }
 
-function diagramOffers(name: string, diagram: Diagram): Offer[] {
-  const stem = diagram.name || name;
+function diagramOffers({ name, figures, caption }: Exportable): Offer[] {
+  const stem = (figures.length === 1 && figures[0].picture.name) || name;
+  const sheet = async (): Promise<Sheet> =>
+    (await import('../../export/sheet')).sheetOf(stem, figures, caption);
   return [
     {
       label: 'Diagram as SVG',
       file: `${stem}.svg`,
       type: 'image/svg+xml',
-      make: async () => (await import('../../export/svg')).svgFile(diagram),
+      make: async () => (await sheet()).svg,
     },
     {
       label: 'Diagram as PNG',
       file: `${stem}.png`,
       type: 'image/png',
-      make: async () => (await import('./png')).pngFile(diagram),
+      make: async () => (await import('./png')).pngFile(await sheet()),
     },
   ];
 }
 
-function scxmlOffer(name: string, model: Model, machine: Diagram): Offer {
+function scxmlOffer(name: string, model: Model, machine: Diagram, isAlone: boolean): Offer {
   const make: Offer['make'] = async (remark) => {
     const written = (await import('../../formats/scxml/write-scxml')).writeScxml(model, machine.behaviour);
     if (!written.ok) throw new Error(written.diagnostics[0].message);
@@ -49,18 +58,18 @@ function scxmlOffer(name: string, model: Model, machine: Diagram): Offer {
     return written.value;
   };
   return {
-    label: 'State machine as SCXML',
+    label: `${(!isAlone && machine.name) || 'State machine'} as SCXML`,
     file: `${machine.name || name}.scxml`,
     type: 'application/scxml+xml',
     make,
   };
 }
 
-function runOffers(name: string, trace: Trace): Offer[] {
+function runOffers({ name, decidingStep }: Exportable, trace: Trace): Offer[] {
   const run = `${name} run`;
   const svg = async (): Promise<string> =>
     (await import('../../export/svg')).svgFile(
-      (await import('../../export/run-picture')).runPicture(run, trace),
+      (await import('../../export/run-picture')).runPicture(run, trace, decidingStep),
     );
   return [
     { label: 'Run as SVG', file: `${run}.svg`, type: 'image/svg+xml', make: svg },
@@ -79,31 +88,39 @@ function runOffers(name: string, trace: Trace): Offer[] {
   ];
 }
 
+function tableOffer({ name, watches }: Exportable, trace: Trace): Offer {
+  const make: Offer['make'] = async (remark) => {
+    const all = await watches();
+    for (const { name, problem } of all) if (problem) remark(`The watch ${name} is left out: ${problem}`);
+    const columns = all.filter(({ problem }) => !problem);
+    return (await import('../../export/csv')).csvFile(trace, columns);
+  };
+  return { label: 'Table of steps as CSV', file: `${name} steps.csv`, type: 'text/csv', make };
+}
+
+function reportOffer({ name, model, properties, diagrams }: Exportable, report: Report): Offer {
+  const make: Offer['make'] = async () =>
+    (await import('../../export/report')).reportFile({
+      name,
+      model,
+      report,
+      properties,
+      diagrams: await diagrams(),
+    });
+  return { label: 'Report as HTML', file: `${name} report.html`, type: 'text/html', make };
+}
+
 /** The exports that apply, in groups. */
-export function offersFor({ name, model, diagram, trace, watches, report, diagrams }: Exportable): Offer[][] {
-  const table = (shown: Trace): Offer => ({
-    label: 'Table of steps as CSV',
-    file: `${name} steps.csv`,
-    type: 'text/csv',
-    make: async () => (await import('../../export/csv')).csvFile(shown, watches),
-  });
-  const whole = (checked: Report): Offer => ({
-    label: 'Report as HTML',
-    file: `${name} report.html`,
-    type: 'text/html',
-    make: async () =>
-      (await import('../../export/report')).reportFile({
-        name,
-        model,
-        report: checked,
-        diagrams: (await diagrams?.()) ?? [],
-      }),
-  });
+export function offersFor(shown: Exportable): Offer[][] {
+  const { name, model, figures, trace, report } = shown;
+  const machines = [...new Set(figures.map(({ picture }) => picture))].filter(
+    ({ kind }) => kind === 'stateMachine',
+  );
   const groups = [
-    report ? [whole(report)] : [],
-    diagram ? diagramOffers(name, diagram) : [],
-    model && diagram?.kind === 'stateMachine' ? [scxmlOffer(name, model, diagram)] : [],
-    trace ? [...(model ? runOffers(name, trace) : []), table(trace)] : [],
+    report ? [reportOffer(shown, report)] : [],
+    figures.length > 0 ? diagramOffers(shown) : [],
+    model ? machines.map((machine) => scxmlOffer(name, model, machine, machines.length === 1)) : [],
+    trace ? [...(model ? runOffers(shown, trace) : []), tableOffer(shown, trace)] : [],
   ];
   return groups.filter((group) => group.length > 0);
 }

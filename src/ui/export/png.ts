@@ -1,5 +1,5 @@
 import type { Size } from '../../diagram/geometry';
-import { svgFile, type Picture } from '../../export/svg';
+import type { Sheet } from '../../export/sheet';
 
 /** What every browser's canvas can hold. */
 const LARGEST = { side: 16_000, area: 16_000_000 };
@@ -15,11 +15,11 @@ export function pngSize({ width, height }: Size): Size {
 }
 
 /** Needs a page: the browser does the painting. */
-export async function pngFile(picture: Picture): Promise<Blob> {
+export async function pngFile(sheet: Sheet): Promise<Blob> {
   const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(svgFile(picture))}`;
+  image.src = `data:image/svg+xml,${encodeURIComponent(sheet.svg)}`;
   await image.decode();
-  const { width, height } = pngSize(picture);
+  const { width, height } = pngSize(sheet);
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext('2d')?.drawImage(image, 0, 0, width, height);
   return canvas.convertToBlob({ type: 'image/png' });

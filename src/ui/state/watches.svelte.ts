@@ -20,7 +20,7 @@ export class Watches {
     return this.along(trace).filter(({ problem }) => !problem);
   }
 
-  async evaluate(opened: Opened, trace: Trace): Promise<void> {
+  async evaluate(opened: Opened, trace: Trace): Promise<Evaluated[]> {
     const round = ++this.#round;
     const all = await Promise.all(
       this.expressions.map(async (name): Promise<Evaluated> => {
@@ -31,5 +31,6 @@ export class Watches {
       }),
     );
     if (round === this.#round) this.#evaluated = { trace, all };
+    return all;
   }
 }

@@ -1,10 +1,10 @@
 <script lang="ts">
   import DiagramView from '../diagram/DiagramView.svelte';
   import type { LiveLink } from '../live/live-link.svelte';
-  import { marksOf } from '../../export/result-groups';
   import Spinner from '../widgets/Spinner.svelte';
   import { messageOf } from '../../source/error-message';
   import type { Chart } from '../state/chart-list';
+  import { activeOn, firedOn, markedOn } from './chart-marks';
   import Queue from './Queue.svelte';
   import type { Workspace } from '../state/workspace.svelte';
 
@@ -27,15 +27,9 @@
 
   const diagram = $derived(charts.drawn.get(behaviour));
   const snapshot = $derived(playback.current?.objects.find(({ name }) => name === chart.object));
-  const active = $derived(
-    playback.trace ? snapshot?.active.map(({ element }) => element) : live.activeIn(workspace, behaviour),
-  );
-  const fired = $derived(
-    playback.current?.markMeanings.flatMap((markMeaning) =>
-      markMeaning.kind === 'fired' && markMeaning.object === chart.object ? markMeaning.element : [],
-    ),
-  );
-  const marked = $derived(marksOf(workspace.checks.automatic?.report?.results ?? [], chart.object));
+  const active = $derived(activeOn(workspace, chart, live));
+  const fired = $derived(firedOn(workspace, chart));
+  const marked = $derived(markedOn(workspace, chart));
 
   function pick(element: string | undefined): void {
     if (element && workspace.picker) workspace.picker(element, chart.object);
@@ -51,7 +45,7 @@
           {chart.title}
         </button>
       {/if}
-      <Queue {snapshot} />
+      {#if chart.main || !tiled}<Queue {snapshot} />{/if}
     </div>
   {/if}
   <div class={['picture', { tiled }]}>

@@ -2,10 +2,12 @@
   import Footprints from '@lucide/svelte/icons/footprints';
   import ExportMenu from '../export/ExportMenu.svelte';
   import { KIND_TITLES, OVERVIEW } from '../state/chart-list';
+  import type { LiveLink } from '../live/live-link.svelte';
+  import { exportableOf } from './exportable';
   import { PANE_NAMES, PANES } from './panes';
   import type { PaneName, Workspace } from '../state/workspace.svelte';
 
-  const { workspace, pane }: { workspace: Workspace; pane?: PaneName } = $props();
+  const { workspace, pane, live }: { workspace: Workspace; pane?: PaneName; live: LiveLink } = $props();
   const charts = $derived(workspace.charts);
   const kinds = $derived(
     Object.entries(KIND_TITLES).filter(([kind]) => charts.all.some((chart) => chart.kind === kind)),
@@ -50,15 +52,7 @@
       </button>
     {/each}
   </div>
-  <ExportMenu
-    name={workspace.project.name}
-    model={workspace.model}
-    diagram={charts.drawn.get(charts.shown.at(0)?.behaviour ?? '')}
-    trace={workspace.playback.trace}
-    watches={workspace.watches.columns(workspace.playback.trace)}
-    report={workspace.checks.report}
-    diagrams={() => Promise.all((workspace.model?.behaviours ?? []).map(({ id }) => charts.layOut(id)))}
-  />
+  <ExportMenu exportable={() => exportableOf(workspace, live)} />
 </div>
 
 <style>

@@ -26,7 +26,7 @@
     {#if embedded}
       <EmbedBar {workspace} />
     {:else}
-      <StageBar {workspace} {pane} />
+      <StageBar {workspace} {pane} {live} />
       <LiveBar {live} {workspace} />
     {/if}
     {#if workspace.charts.objects.length > 1 && workspace.charts.shown.length === 1}<ObjectStrip

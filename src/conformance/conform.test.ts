@@ -1,0 +1,140 @@
+import { describe, expect, test } from 'vitest';
+import { chart, sessionOf, sourceOf } from '../checks/testing/pipeline';
+import { exampleFiles } from '../formats/testing/examples';
+
+/** In pieces of a few bytes, so that every line ending and character is split somewhere. */
+function logOf(content) {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  const size = bytes.length > 2000 ? 4096 : 3;
+  const open = () =>
+    Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+      bytes.subarray(size * at, size * (at + 1)),
+    );
+  return { name: 'run.log', open };
+}
+
+async function conform(source, lines, { settings, ...options } = {}) {
+  const text = Array.isArray(lines)
+    ? lines.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\n')
+    : lines;
+  const outcome = await sessionOf(source, settings).conform(logOf(text), options);
+  return outcome.ok ? outcome.value : outcome.diagnostics[0];
+}
+
+const lineOf = async (...given) => (await conform(...given)).line;
+
+const door = chart(`
+  <state id="shut"><transition event="öffne" target="wide"/><transition event="lock" target="locked"/></state>
+  <state id="wide"><transition event="close" target="shut"/></state>
+  <state id="locked"><transition event="key" target="shut"/></state>`);
+
+test('a run conforms, and its coverage is counted', async () => {
+  expect(await conform(door, ['öffne', 'close', 'öffne'])).toMatchObject({
+    conforms: true,
+    line: null,
+    entries: 3,
+    coverage: { covered: 2, total: 4, missed: ['shut → locked on lock', 'locked → shut on key'] },
+  });
+  expect(await conform(door, '')).toMatchObject({ conforms: true, entries: 0 });
+});
+
+test('the first impossible line is named, with the state there and what could have come', async () => {
+  expect(await conform(door, ['öffne', '', '# a remark', 'close', 'key', 'nonsense'])).toMatchObject({
+    conforms: false,
+    line: 5,
+    configurations: [['shut']],
+    expected: ['lock', 'öffne'],
+  });
+  expect((await conform(door, ['lokc'])).reason).toContain('Did you mean "lock"?');
+});
+
+test('an event that fires nothing is passed over only where drops are allowed', async () => {
+  const log = ['close', 'nonsense', 'öffne', { state: 'wide' }];
+  expect(await lineOf(door, log)).toBe(1);
+  expect(await lineOf(door, log, { allowDrops: true })).toBe(null);
+  expect(await lineOf(door, ['öffne', { state: 'shut' }], { allowDrops: true })).toBe(2);
+});
+
+test.each([
+  ['CRLF', 'öffne\r\n\r\nclose\r\nclose\r\n'],
+  ['CR', 'öffne\r\rclose\rclose\r'],
+  ['a byte-order mark and stray spaces', '\ufefföffne \n \t\n close\nclose'],
+  ['UTF-16', Buffer.from('\ufefföffne\r\n\r\nclose\r\nclose', 'utf16le')],
+  ['JSON Lines', '{"event":"öffne","level":3}\n\n"close"\n{"event":{"type":"close"}}\n'],
+])('%s makes no difference', async (_, text) => {
+  expect(await lineOf(door, text)).toBe(4);
+});
+
+test.each([
+  ['{"event": "close"', 'no whole JSON value'],
+  ['["close"]', 'JSON list'],
+  ['{"name": "close"}', 'neither'],
+  ['{"event": 3}', 'must be a name'],
+  ['{"event": "close", "time": "soon"}', 'is no time'],
+  ['{"event": "close", "time": 4}', 'earlier'],
+  [Buffer.from('öffne', 'latin1'), 'not UTF-8'],
+])('the bad line %s is refused with its place', async (bad, cause) => {
+  const refusal = await conform(door, Buffer.concat([Buffer.from('5ms lock\n\n'), Buffer.from(bad)]));
+  expect(refusal).toMatchObject({ code: 'invalid-log', position: { file: 'run.log', line: 3 } });
+  expect(refusal.message).toContain(cause);
+});
+
+describe('a free guard', () => {
+  const fork = chart(`
+    <state id="idle"><transition event="go" cond="host.ready()" target="left"/><transition event="go" target="right"/></state>
+    <state id="left"><transition event="on" target="left2"/></state><state id="left2"><transition event="l" target="idle"/></state>
+    <state id="right"><transition event="on" target="right2"/></state><state id="right2"><transition event="r" target="idle"/></state>`);
+
+  test('is followed both ways, until a later line decides', async () => {
+    expect(await lineOf(fork, ['go', 'on', 'r', 'go', 'on', 'l'])).toBe(null);
+    expect(await conform(fork, ['go', 'on', 'on'])).toMatchObject({ line: 3, expected: ['l', 'r'] });
+  });
+
+  test('counts as covered only what every fitting run has fired', async () => {
+    expect((await conform(fork, ['go', 'on'])).coverage.covered).toBe(0);
+    expect((await conform(fork, ['go', 'on', 'r'])).coverage.covered).toBe(3);
+  });
+
+  test('is decided by an observed state', async () => {
+    expect(await lineOf(fork, [{ event: 'go', state: 'left' }, 'on', 'r'])).toBe(3);
+    expect((await conform(fork, [{ event: 'go', state: ['idle'] }])).reason).toMatch(
+      /is in (left|right) or in/,
+    );
+  });
+});
+
+test('a chart takes events by prefix', async () => {
+  const source = chart(
+    '<state id="a"><transition event="key" target="b"/></state><state id="b"><transition event="*" target="a"/></state>',
+  );
+  expect(await lineOf(source, ['key.down', 'anything', 'key', 'key.up', 'keys'])).toBe(5);
+});
+
+test('a counter goes as far as the log takes it, but not past a range that the user set', async () => {
+  const source = chart(
+    `<state id="a"><transition event="up"><assign location="n" expr="n + 1"/></transition>
+      <transition event="down" cond="n &gt; 0"><assign location="n" expr="n - 1"/></transition></state>`,
+    { n: 0 },
+  );
+  const log = [...Array(300).fill('up'), ...Array(301).fill('down')];
+  expect(await conform(source, log)).toMatchObject({ line: 601, assumptions: [] });
+  const variables = [{ name: 'n', type: 'integer', min: 0, max: 3 }];
+  expect(await conform(source, log, { settings: { variables } })).toMatchObject({
+    line: 4,
+    assumptions: [expect.stringContaining('0..3')],
+  });
+});
+
+test('a message between objects may be logged or left out, but must have been sent', async () => {
+  const source = sourceOf(...exampleFiles('cash-machine'));
+  expect(await lineOf(source, ['insertCard', 'enterPin', 'enterPin'])).toBe(null);
+  const told = ['ATM.insertCard', { object: 'Card', event: 'introCard', state: 'inserted' }];
+  expect(await lineOf(source, [...told, 'enterPin', 'Card.introPin', 'errorPin'])).toBe(null);
+  expect(await lineOf(source, [...told, 'errorPin'])).toBe(3);
+  expect(await lineOf(source, ['Card.insertCard'])).toBe(1);
+});
+
+test('a run that fits comes with its lines', async () => {
+  const { trace } = await conform(door, ['öffne', '', 'close', 'close'], { traceUpTo: 10 });
+  expect(trace.steps.map(({ summary }) => summary.slice(0, 6))).toEqual(['Start', 'Line 1', 'Line 3']);
+});

@@ -1,0 +1,193 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import { parseDuration } from '../code/duration';
+import { refuse, type Outcome } from '../source/diagnostic';
+
+/** A log is read in pieces, and more than once. */
+export interface LogFile {
+  name: string;
+  open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+/** What a line says, apart from its time. */
+export interface Observation {
+  /** Equal for lines that say the same. */
+  key: string;
+  event?: string;
+  object?: string;
+  arguments: string[];
+  /** Each is active after the event. */
+  states: string[];
+}
+
+export interface Entry {
+  /** From 1. */
+  line: number;
+  says: Observation;
+  /** In milliseconds: since the start, or since 1970 from DATES_BEGIN on. */
+  time?: number;
+}
+
+/** September 2001. No run lasts so long, so a later time is a date. */
+export const DATES_BEGIN = 1e12;
+const MAX_LINE_LENGTH = 1_000_000;
+const MAX_REMEMBERED_LINES = 10_000;
+const DATE = /^\d{4}-\d\d-\d\dT\d\d:\d\d\S*$/;
+const LEADING_TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d\S*|\d+(?:\.\d+)?(?:ms|s|min|h))\s+/;
+
+/** A line that cannot be read. */
+export class BadLine extends Error {}
+
+function timeOf(given: unknown): number {
+  const text = String(given);
+  const time = typeof given === 'number' ? given : DATE.test(text) ? Date.parse(text) : parseDuration(text);
+  if (time !== undefined && time >= 0 && time < 9e12) return time;
+  throw new BadLine(
+    `${JSON.stringify(given)} is no time. Give milliseconds, a duration such as "1.5s", or an ISO 8601 date.`,
+  );
+}
+
+/** A name, a list, or XState's nested value, of which each leaf gives a path. */
+function statesOf(given: unknown, depth = 0): string[] {
+  if (typeof given === 'string') return [given];
+  if (typeof given !== 'object' || given === null || depth > 100)
+    throw new BadLine('"state" must be a name, a list of names, or the value of an XState snapshot.');
+  if (Array.isArray(given)) return given.flatMap((each) => statesOf(each, depth + 1));
+  return Object.entries(given).flatMap(([name, inner]) => {
+    const leaves = statesOf(inner, depth + 1);
+    return leaves.length > 0 ? leaves.map((leaf) => `${name}.${leaf}`) : name;
+  });
+}
+
+function observation(
+  event: string | undefined,
+  object: string | undefined,
+  values: string[],
+  states: string[],
+): Observation {
+  const isBare = event !== undefined && object === undefined && values.length + states.length === 0;
+  const key = isBare ? ` ${event}` : JSON.stringify([event, object, values, states]);
+  return { key, event, object, arguments: values, states };
+}
+
+type Fields = Record<string, unknown>;
+
+function jsonLine(text: string): Omit<Entry, 'line'> {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text);
+  } catch {
+    throw new BadLine('This line is no whole JSON value. In JSON Lines, each entry stands on one line.');
+  }
+  if (Array.isArray(parsed)) throw new BadLine('This is a JSON list. Write each entry on a line of its own.');
+  const fields = typeof parsed === 'string' ? { event: parsed } : (parsed as Fields);
+  const named = fields.event ?? fields.type;
+  const event = typeof named === 'object' ? ((named as Fields | null)?.type ?? null) : named;
+  const { object } = fields;
+  const state = fields.state ?? fields.states ?? fields.configuration;
+  const time = fields.time ?? fields.timestamp ?? undefined;
+  if (event === undefined && state === undefined)
+    throw new BadLine('This line has neither "event" nor "state".');
+  if (event !== undefined && typeof event !== 'string') throw new BadLine('"event" must be a name.');
+  if (object !== undefined && typeof object !== 'string') throw new BadLine('"object" must be a name.');
+  const values = [fields.arguments ?? fields.args ?? []].flat();
+  if (values.some((value) => typeof value === 'object' && value !== null))
+    throw new BadLine('"arguments" must be a list of numbers, booleans and strings.');
+  const states = state === undefined || state === null ? [] : statesOf(state);
+  const says = observation(event === 'xstate.init' ? undefined : event, object, values.map(String), states);
+  return { says, time: time === undefined ? undefined : timeOf(time) };
+}
+
+function plainLine(text: string): Observation {
+  const [, event = text, inside = ''] = (text.endsWith(')') && /^([^(]+)\((.*)\)$/.exec(text)) || [];
+  const values = inside.trim() ? inside.split(',').map((value) => value.trim()) : [];
+  return observation(event.trim(), undefined, values, []);
+}
+
+/** Most logs repeat a few lines, so each is parsed once. */
+function lineParser(): (text: string) => Omit<Entry, 'line'> {
+  const known = new Map<string, Observation>();
+  return (whole) => {
+    const isJson = '{["'.includes(whole[0]);
+    const stamp = isJson ? null : LEADING_TIME.exec(whole);
+    const text = stamp ? whole.slice(stamp[0].length) : whole;
+    let [says, time] = [known.get(text), stamp ? timeOf(stamp[1]) : undefined];
+    if (says) return { says, time };
+    if (isJson) ({ says, time } = jsonLine(text));
+    else says = plainLine(text);
+    if (known.size < MAX_REMEMBERED_LINES && text.length < 200 && !(isJson && time !== undefined))
+      known.set(text, says);
+    return { says, time };
+  };
+}
+
+/** The lines, some at a time. One that is too long comes early, and is the last. */
+async function* linesOf(file: LogFile): AsyncGenerator<string[]> {
+  let decoder: TextDecoder | undefined;
+  let rest = '';
+  for await (const bytes of file.open()) {
+    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
+    // A carriage return at the very end may be half of a line ending.
+    const lines = (rest + decoder.decode(bytes, { stream: true })).split(/\r\n|\n|\r(?!$)/);
+    rest = lines.pop()!;
+    yield lines;
+    if (rest.length > MAX_LINE_LENGTH) break;
+  }
+  yield [rest + (decoder?.decode() ?? '')];
+}
+
+/** Gives each entry to `visit`, until that returns false. It may throw a BadLine too. */
+export async function readLog(file: LogFile, visit: (entry: Entry) => boolean): Promise<Outcome<undefined>> {
+  const parse = lineParser();
+  let line = 0;
+  try {
+    reading: for await (const lines of linesOf(file)) {
+      for (const raw of lines) {
+        line++;
+        if (raw.length > MAX_LINE_LENGTH) throw new BadLine('This line is longer than a million characters.');
+        const text = raw.trim();
+        if (text === '' || text[0] === '#') continue;
+        if (text.includes('\ufffd') || text.includes('\0'))
+          throw new BadLine('This line is not UTF-8. Save the log as UTF-8.');
+        const { says, time } = parse(text);
+        if (!visit({ line, says, time })) break reading;
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof BadLine)) throw error;
+    return refuse('invalid-log', error.message, { file: file.name, from: 0, to: 0, line, column: 1 });
+  }
+  return { ok: true, value: undefined, diagnostics: [] };
+}
+
+export interface LogSurvey {
+  entries: number;
+  events: Set<string>;
+  firstTime?: number;
+}
+
+const MAX_EVENT_NAMES = 2000;
+/** Eleven days into a run, or a date in seconds. */
+const DOUBTFUL_TIME = 1e9;
+
+/** Reads the whole log for its faults and its names, which the lowering needs in advance. */
+export async function surveyLog(file: LogFile): Promise<Outcome<LogSurvey>> {
+  const survey: LogSurvey = { entries: 0, events: new Set() };
+  let before = 0;
+  const read = await readLog(file, ({ says: { event }, time }) => {
+    survey.entries++;
+    if (event !== undefined && survey.events.add(event).size > MAX_EVENT_NAMES)
+      throw new BadLine(
+        `The log has more than ${MAX_EVENT_NAMES} different events. A line must hold an event's name, and no other text.`,
+      );
+    if (time === undefined) return true;
+    survey.firstTime ??= time;
+    if (survey.firstTime >= DOUBTFUL_TIME && survey.firstTime < DATES_BEGIN)
+      throw new BadLine(
+        `The time ${time} looks like seconds since 1970. Give milliseconds, or an ISO 8601 date.`,
+      );
+    if (time < before) throw new BadLine('This time is earlier than that of a line before it.');
+    before = time;
+    return true;
+  });
+  return read.ok ? { ...read, value: survey } : read;
+}
