@@ -2,6 +2,7 @@ import type { StateMachine } from '../../model/state-machine';
 import { chartOf, type Arrow, type Shape } from '../sketch/chart';
 import type { Excerpt } from '../sketch/excerpt';
 import { checkNesting, type Sketch } from '../sketch/sketch';
+import { kindNamed } from '../sketch/stereotypes';
 import { shown } from './creole';
 import type { Statements } from './statements';
 
@@ -20,18 +21,6 @@ const DECLARATION = new RegExp(
   'iu',
 );
 const DESCRIPTION = new RegExp(String.raw`^(${NAME})\s*:(.*)$`, 'u');
-
-const STEREOTYPES: [RegExp, Shape['kind']][] = [
-  [/<<\s*choice\s*>>/i, 'choice'],
-  [/<<\s*fork\s*>>/i, 'fork'],
-  [/<<\s*join\s*>>/i, 'join'],
-  [/<<\s*start\s*>>/i, 'initial'],
-  [/<<\s*end\s*>>/i, 'final'],
-  [/<<\s*history\s*>>/i, 'shallowHistory'],
-  [/<<\s*history\*\s*>>/i, 'deepHistory'],
-  [/<<\s*(entryPoint|inputPin|expansionInput)\s*>>/i, 'entryPoint'],
-  [/<<\s*(exitPoint|outputPin|expansionOutput)\s*>>/i, 'exitPoint'],
-];
 
 /** A region of a composite state, or of the diagram. */
 interface Scope {
@@ -105,8 +94,16 @@ class StateReader {
   }
 
   private decorate(shape: Shape, decoration: string): void {
-    shape.kind = STEREOTYPES.find(([pattern]) => pattern.test(decoration))?.[1] ?? shape.kind;
-    if (/<<\s*(terminate|terminal|final)\s*>>/i.test(decoration)) shape.validEnd = true;
+    for (const [, stereotype] of decoration.matchAll(/<<\s*([\w*]+)\s*>>/g)) {
+      const kind = kindNamed(
+        stereotype
+          .replace(/^(inputPin|expansionInput)$/i, 'entryPoint')
+          .replace(/^(outputPin|expansionOutput)$/i, 'exitPoint'),
+      );
+      // PlantUML draws these as ordinary states.
+      if (/^(terminate|terminal|final)$/i.test(stereotype)) shape.validEnd = true;
+      else if (kind && kind !== 'junction') shape.kind = kind;
+    }
   }
 
   read(line: Excerpt): void {

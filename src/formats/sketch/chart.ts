@@ -49,6 +49,19 @@ function isPoint(vertex: Vertex): vertex is Pseudostate {
   return vertex.kind === 'entryPoint' || vertex.kind === 'exitPoint';
 }
 
+function applyAdditions(sketch: Sketch, top: Shape[]): void {
+  const shapes = [...top];
+  for (const shape of shapes)
+    for (const region of shape.regions) for (const inner of region) shapes.push(inner);
+  const byKey = new Map(shapes.map((shape) => [shape.key, shape]));
+  for (const { id, kind, line } of sketch.additions) {
+    const shape = byKey.get(id.text);
+    if (!shape) sketch.unread(id, `No state has this id.${didYouMean(id.text, byKey.keys())}`);
+    else if (kind) shape.kind = kind;
+    else shape.lines.push(line);
+  }
+}
+
 /** `n = 0` on the first arrow makes `n` the diagram's own, as `@var` does. */
 function declareInitialised(sketch: Sketch, top: Shape[], arrows: Arrow[]): void {
   const starts = arrows.filter(({ source }) => source.kind === 'initial' && top.includes(source));
@@ -119,6 +132,7 @@ class ChartBuilder {
 
   build(top: Shape[][], arrows: Arrow[]): StateMachine {
     const { sketch } = this;
+    applyAdditions(sketch, top.flat());
     declareInitialised(sketch, top.flat(), arrows);
     const inside = this.inside(sketch.id, top, 1);
     const exits = new Map<Shape, number>();
@@ -136,7 +150,7 @@ class ChartBuilder {
     const machine: StateMachine = {
       ...sketch.element,
       kind: 'stateMachine',
-      semantics: 'sketch',
+      semantics: sketch.semantics,
       freehand: true,
       ...inside,
       transitions: [...transitions, ...internal],

@@ -1,7 +1,9 @@
 // What a notation lacks goes in its comments, so that the file still renders everywhere.
 import { didYouMean } from '../../source/suggestion';
 import type { Excerpt } from './excerpt';
+import { withLineBreaks } from './markup';
 import type { Sketch } from './sketch';
+import { kindNamed } from './stereotypes';
 
 const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 const NAMED_TYPE = /^(bool|boolean|bit|byte|short|int|integer|u?int(8|16)(_t)?)$/i;
@@ -15,6 +17,19 @@ const directives: Record<string, (sketch: Sketch, rest: Excerpt) => string | und
     return undefined;
   },
   var: readVariable,
+  semantics(sketch, rest) {
+    if (rest.text !== 'uml' && rest.text !== 'sketch')
+      return 'Write "@semantics uml" or "@semantics sketch".';
+    sketch.semantics = rest.text;
+    return undefined;
+  },
+  state(sketch, rest) {
+    const [, id, stereotype, line] = rest.match(/^([^\s:<]+)\s*(?:<<(.*)>>|:(.*))$/s) ?? [];
+    const kind = id && kindNamed(stereotype.text);
+    if (!id || (!kind && !line.text)) return 'Write "@state A : entry / n = 0" or "@state H <<history>>".';
+    sketch.additions.push({ id, kind, line: withLineBreaks(line) });
+    return undefined;
+  },
   end(sketch, rest) {
     if (!rest.text) return 'Write the name of a state after it.';
     sketch.ends.push(rest);
@@ -42,6 +57,10 @@ function valuesOf(type: string): ((value: string) => boolean) | undefined {
   if (literals?.every((literal) => NAME.test(literal))) return (value) => literals.includes(value);
   if (/^bool/i.test(type) && NAMED_TYPE.test(type)) return (value) => /^(true|false)$/.test(value);
   return type === '' || NAMED_TYPE.test(type) ? () => true : undefined;
+}
+
+export function isVariableType(type: string): boolean {
+  return valuesOf(type) !== undefined;
 }
 
 function readVariable(sketch: Sketch, rest: Excerpt): string | undefined {

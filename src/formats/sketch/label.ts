@@ -106,7 +106,7 @@ function triggersOf(sketch: Sketch, written: Excerpt): Trigger[] {
 function startsEffect(text: string, offset: number): boolean {
   const [head, tail] = [text.slice(0, offset), text.slice(offset + 1)];
   if (text[offset] === '^') return /(^|[\s\]])$/.test(head.slice(-1)) && SEND.test(`^${tail}`);
-  if (/^$|\]$/.test(head.trim()) || isStatement(tail.trim())) return true;
+  if (/^$|\]$/.test(head.trim()) || !tail || isStatement(tail.trim())) return true;
   const spaces = Number(/\s/.test(head.slice(-1))) + Number(/^\s/.test(tail));
   return spaces === 2 || (spaces === 1 && (IDENTIFIER.test(head.trim()) || CALL.test(head.trim())));
 }

@@ -1,5 +1,6 @@
 import type { ElementId, Note, Omission } from '../../model/element';
 import { emptyModel, type Behaviour, type StatedCheck } from '../../model/model';
+import type { Vertex } from '../../model/state-machine';
 import type { Attribute } from '../../model/structure';
 import { refuse, type Diagnostic } from '../../source/diagnostic';
 import { startOf, type Span } from '../../source/span';
@@ -38,6 +39,9 @@ export class Sketch {
   /** From `@object`. */
   object?: Excerpt;
   title = '';
+  semantics: 'sketch' | 'uml' = 'sketch';
+  /** From `@state`: what the notation cannot say of a state. */
+  readonly additions: { id: Excerpt; kind?: Vertex['kind']; line: Excerpt }[] = [];
   readonly attributes: Attribute[] = [];
   /** The names after `@end`. */
   readonly ends: Excerpt[] = [];

@@ -23,15 +23,18 @@ export function statementsOf(text: Excerpt): Excerpt[] {
 
 /**
  * Prose such as `comment / not available` must not become a transition, which would hide a dead end. So a line
- * is one only if it runs code, or its event is among those on the arrows.
+ * is one only if it begins with "on", runs code, or has an event that is on some arrow.
  */
 function internalLabel(sketch: Sketch, line: Excerpt, events: Set<string>): Label | undefined {
-  const label = readLabel(sketch, line.match(/^on (.*)$/s)?.[1] ?? line);
+  const [, marked] = line.match(/^on (.*\/.*)$/s) ?? [];
+  const label = readLabel(sketch, marked ?? line);
+  if (marked) return label;
   const [[trigger], [action]] = [label.triggers, label.effect];
-  if (!trigger || !/\//.test(line.text)) return undefined;
+  if (!trigger || !line.text.includes('/')) return undefined;
   if (trigger.kind !== 'event' || events.has(trigger.name)) return label;
-  const runsCode = action?.kind === 'code' && (isStatement(action.code.text) || /_/.test(action.code.text));
-  return runsCode && (/^on /.test(line.text) || !trigger.name.includes(' ')) ? label : undefined;
+  const runsCode =
+    action?.kind === 'code' && (isStatement(action.code.text) || action.code.text.includes('_'));
+  return runsCode && !trigger.name.includes(' ') ? label : undefined;
 }
 
 /** Whether a line says what the state does, so that it cannot be the state's name. */
