@@ -19,6 +19,8 @@ export interface Diagram {
   hidden: { id: ElementId; name: string; within: ElementId }[];
   /** Which way each automatically arranged region flows. */
   directions?: Record<ElementId, Direction>;
+  /** It was made by patching an earlier picture, so a fresh one may be tidier. */
+  patched?: boolean;
 }
 
 export type Direction = 'RIGHT' | 'DOWN';
@@ -30,8 +32,8 @@ export interface LayoutOptions {
   folded?: ElementId[];
   /** `author`, the default, keeps the file's positions where they can be used. */
   arrangement?: Arrangement;
-  /** Those of an earlier picture. A region keeps its own for as long as that suits it tolerably. */
-  directions?: Diagram['directions'];
+  /** The picture from before an edit, of which as much as possible stays where it is. */
+  earlier?: Diagram;
 }
 
 export type ShapeKind =

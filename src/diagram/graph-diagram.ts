@@ -60,6 +60,7 @@ export function graphDiagram({ id, kind, name }: Behaviour, graph: Graph): Diagr
     arrangement: [graph.root, ...nodes].some((node) => node.asAuthored) ? 'author' : 'automatic',
     hasGeometry: nodes.some((node) => node.authored && node.kind !== 'note'),
     hidden: graph.hidden,
+    patched: graph.patched,
     directions: Object.fromEntries(
       subtree(graph.root).flatMap(({ id, direction }) => (direction ? [[id, direction]] : [])),
     ),

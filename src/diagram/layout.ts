@@ -13,6 +13,8 @@ import { interactionDiagram } from './sequence/interaction-diagram';
 
 /** How far shapes are moved apart, in turn, until every label has a clear place. */
 const SPREADS = [1, 1.2, 1.45, 1.8];
+/** One more shortened label is better than a picture that jumps. */
+const BEARABLE_IN_A_PATCH = 1;
 
 interface Attempt {
   diagram: Diagram;
@@ -26,17 +28,18 @@ async function layoutGraph(
   options: LayoutOptions,
 ): Promise<Diagram> {
   const cache: ArrangeOptions['cache'] = new Map();
-  const attempt = async (arrangement: Arrangement, spread: number): Promise<Attempt> => {
+  const { earlier } = options;
+  const attempt = async (arrangement: Arrangement, spread: number, inPlace = false): Promise<Attempt> => {
     const isActivity = behaviour.kind === 'activity';
     const graph = isActivity
       ? activityGraph(model, behaviour)
       : stateGraph(model, behaviour, options.folded ?? []);
-    const { directions } = options;
     await arrange(graph, {
       arrangement,
       spread,
       cache,
-      directions,
+      earlier,
+      inPlace,
       direction: isActivity ? 'DOWN' : undefined,
     });
     const { shortened, colliding } = connect(graph);
@@ -55,6 +58,11 @@ async function layoutGraph(
     return best;
   };
 
+  if (earlier?.arrangement === 'automatic' && behaviour.kind === 'stateMachine') {
+    const patch = await attempt(options.arrangement ?? 'author', SPREADS[0], true);
+    if (patch.crowded === 0 || (patch.diagram.patched && patch.crowded <= BEARABLE_IN_A_PATCH))
+      return patch.diagram;
+  }
   const first = await leastCrowded(options.arrangement ?? 'author');
   const bearable = first.large ? first.diagram.links.length / 10 : 0;
   if (first.crowded <= bearable || first.diagram.arrangement === 'automatic') return first.diagram;

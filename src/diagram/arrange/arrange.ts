@@ -1,11 +1,12 @@
 import type { ElkNode } from 'elkjs/lib/elk-api';
-import type { Arrangement, Direction, LayoutOptions } from '../diagram';
+import type { Arrangement, Diagram, Direction } from '../diagram';
 import { bottom, hull, pointBox, type Size } from '../geometry';
 import { headerSize, leafSize } from '../graph/compartments';
 import { moveBy, moveTo, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
 import { arrangeAsAuthored, authoredPlaces, membersOf } from './authored';
 import { likelyDirections } from './direction';
 import { hostEdges, type HostedEdge } from './hosting';
+import { arrangeInPlace, EarlierPicture } from './in-place';
 import { sortIntoLanes } from './lanes';
 import { layered } from './layered';
 import { placePoints } from './points';
@@ -24,7 +25,9 @@ export interface ArrangeOptions {
   spread: number;
   /** Without one, each region takes the direction that suits it. */
   direction?: Direction;
-  directions?: LayoutOptions['directions'];
+  /** Regions keep the directions that they have in it and, with `inPlace`, the places of their vertices. */
+  earlier?: Diagram;
+  inPlace?: boolean;
   cache: Map<string, ElkNode>;
 }
 
@@ -37,6 +40,7 @@ class Arranger {
   /** Regions that a line must leave or enter. */
   private readonly crossed = new Set<GraphNode | undefined>();
   private readonly placedNotes = new Set<GraphNode>();
+  private readonly earlier?: EarlierPicture;
 
   constructor(
     private readonly graph: Graph,
@@ -44,6 +48,7 @@ class Arranger {
   ) {
     this.hosted = hostEdges(graph.edges);
     this.nodes = subtree(graph.root);
+    if (options.earlier && options.inPlace) this.earlier = new EarlierPicture(options.earlier, this.nodes);
     for (const node of this.nodes) {
       this.neighbours.set(node, []);
       this.edgesAt.set(node, []);
@@ -106,9 +111,12 @@ class Arranger {
     const vertices = region.children;
     const edges = this.hosted.get(region) ?? [];
     if (vertices.length <= 1 && edges.length === 0) return hull(vertices.map(({ box }) => box));
+    const patched = this.earlier && arrangeInPlace(region, edges, this.earlier);
+    this.graph.patched ||= patched !== undefined;
+    if (patched) return patched;
     if (vertices.length <= MOST_FOR_ELK.vertices && edges.length <= MOST_FOR_ELK.edges) {
-      const { direction, directions, cache } = this.options;
-      const likely = likelyDirections(vertices, edges, directions?.[region.id]).slice(
+      const { direction, earlier, cache } = this.options;
+      const likely = likelyDirections(vertices, edges, earlier?.directions?.[region.id]).slice(
         0,
         this.nodes.length <= MOST_FOR_BOTH ? 2 : 1,
       );

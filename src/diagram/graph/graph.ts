@@ -13,6 +13,7 @@ export interface Graph {
   notes: GraphNode[];
   lanes: Lane[];
   hidden: Diagram['hidden'];
+  patched?: boolean;
 }
 
 export interface Lane {

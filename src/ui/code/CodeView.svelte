@@ -6,6 +6,8 @@
   interface Props extends Omit<CodeEditorOptions, 'text'> {
     /** Another `content` starts the editor afresh. */
     content?: { text: string };
+    /** It starts with the cursor at its end. */
+    focused?: boolean;
     lit?: number[];
     pointed?: number[];
     chosen?: Span;
@@ -17,6 +19,7 @@
   }
   const {
     content,
+    focused,
     lit = [],
     pointed = [],
     chosen,
@@ -31,6 +34,7 @@
     if (!content) return undefined;
     const { text } = content;
     const made = untrack(() => new CodeEditor(parent, { ...options, text }));
+    if (untrack(() => focused)) made.focusEnd();
     editor = made;
     return () => made.destroy();
   }

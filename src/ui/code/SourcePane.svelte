@@ -76,7 +76,8 @@
   pointed={target?.file === name ? [target.line] : []}
   chosen={target?.file === name ? target : undefined}
   names={() => namesIn(workspace, elements)}
-  onedit={(text) => drafts.type(name, text)}
+  focused={workspace.brandNew}
+  onedit={(text, halfTyped) => drafts.type(name, text, halfTyped)}
   onpoint={(cursor) => workspace.select(elementAt([...elements.values()], name, cursor)?.id)}
 >
   {#if files.length > 1}

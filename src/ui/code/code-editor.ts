@@ -20,7 +20,7 @@ import type { Span } from '../../source/span';
 import { completeName, type Name } from './completion';
 import { editorTheme } from './editor-theme';
 import type { Cursor } from './element-at';
-import { colours, isSketch, loadLanguage } from './languages';
+import { colours, isHalfTyped, isSketch, loadLanguage } from './languages';
 
 /** `lit` lines belong to the current step, `pointed` ones to the selected element, and `chosen` is its text. */
 type Mark = 'lit' | 'pointed' | 'chosen';
@@ -48,7 +48,7 @@ export interface CodeEditorOptions {
   /** A format's `language`. Promela and SMV need none. */
   language?: string;
   /** Without it the text cannot be changed. */
-  onedit?: (text: string) => void;
+  onedit?: (text: string, halfTyped: boolean) => void;
   /** The user has moved the cursor. */
   onpoint: (cursor: Cursor) => void;
   /** What to complete. */
@@ -84,20 +84,21 @@ export class CodeEditor {
         names ? completion(language, names) : [],
         keymap.of([...defaultKeymap, ...historyKeymap]),
         isSketch(language)
-          ? [EditorView.lineWrapping, EditorView.contentAttributes.of({ class: 'cm-sketch' })]
+          ? [EditorView.lineWrapping, EditorView.editorAttributes.of({ class: 'cm-sketch' })]
           : [],
         colours,
         marks,
         EditorState.readOnly.of(!onedit),
         EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-          if (docChanged) onedit?.(state.doc.toString());
-          if (!transactions.some((transaction) => transaction.isUserEvent('select'))) return;
           const { head } = state.selection.main;
+          const line = state.doc.lineAt(head);
+          if (docChanged) onedit?.(state.doc.toString(), isSketch(language) && isHalfTyped(line.text));
+          if (!transactions.some((transaction) => transaction.isUserEvent('select'))) return;
           const word = state.wordAt(head);
           onpoint({
             offset: head,
-            line: state.doc.lineAt(head).number,
+            line: line.number,
             word: word ? state.sliceDoc(word.from, word.to) : '',
           });
         }),
@@ -135,6 +136,11 @@ export class CodeEditor {
       position ? { severity, message, ...this.#firstLineOf(position) } : [],
     );
     this.#view.dispatch(setDiagnostics(this.#view.state, placed));
+  }
+
+  focusEnd(): void {
+    this.#view.dispatch({ selection: { anchor: this.#view.state.doc.length } });
+    this.#view.focus();
   }
 
   destroy(): void {

@@ -6,7 +6,7 @@ export const editorTheme = EditorView.theme({
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '1.6' },
   '.cm-content': { caretColor: 'var(--text)' },
-  '.cm-sketch': { fontSize: 'var(--text-sm)', lineHeight: '1.7' },
+  '&.cm-sketch': { fontSize: 'var(--text-sm)' },
   '.cm-placeholder': {
     maxWidth: '98%',
     overflow: 'hidden',

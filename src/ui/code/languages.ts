@@ -82,6 +82,11 @@ export function isSketch(language: string | undefined): boolean {
   return language === 'mermaid' || language === 'plantuml' || language === 'markdown';
 }
 
+/** A lone word is a state to Mermaid, but far more often the beginning of a transition. */
+export function isHalfTyped(line: string): boolean {
+  return /^\s*(?!end\b)[\p{L}\p{N}_]+\s*$/u.test(line);
+}
+
 /** `name` is a format's `language`. The larger grammars load only for their own files. */
 export async function loadLanguage(name: string | undefined): Promise<Extension> {
   switch (name) {

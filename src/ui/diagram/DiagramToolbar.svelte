@@ -80,6 +80,13 @@
         automatic,
       )}
     {/if}
+    {#if onarrange && diagram.patched}
+      {@render tool(
+        'Tidy up',
+        'M2.5 13.5l7-7M11.5 2v4M9.5 4h4M5.5 2.5v2M4.5 3.5h2M12.5 9.5v2M11.5 10.5h2',
+        () => onarrange(diagram.arrangement),
+      )}
+    {/if}
     {@render tool('Zoom out', 'M3.5 8h9', () => onzoom(1 / 1.3))}
     {@render tool('Zoom in', 'M3.5 8h9M8 3.5v9', () => onzoom(1.3))}
     {@render tool('Fit the diagram', 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10', onfit)}

@@ -15,13 +15,13 @@
     <div class="pitch">
       <h1>Find the run that breaks your diagram.</h1>
       <p class="lead">
-        Counterplay explores every behaviour of a state machine, an activity or a sequence diagram. It finds
-        deadlocks, dead states and broken rules, and plays each counterexample on your own diagram.
+        Counterplay explores every behaviour of your model. It finds deadlocks, dead states and broken rules,
+        and plays each counterexample on your own diagram.
       </p>
       <div class="drop-zone" data-drop-zone>
         <button class="button primary" onclick={() => shell.openNew()}><Plus size={16} />New model</button>
         <FilePicker look="plain" onfiles={(files) => shell.receiveFiles(files)}>Choose files</FilePicker>
-        <p><strong>or drop them here,</strong> or paste text</p>
+        <p>or drop or paste them</p>
         <p class="formats">
           Mermaid and PlantUML, also in Markdown · XState in TypeScript or JSON · draw.io · SCXML · SMV · UML
           from Papyrus, Enterprise Architect, MagicDraw, Umbrello, StarUML and others

@@ -99,7 +99,8 @@ export class Shell {
   openNew(): Promise<void> {
     return this.#attempt('a new model', async () => {
       const taken = (await listProjects().catch(() => [])).map(({ project }) => project.name);
-      await this.open(newModel(taken));
+      const workspace = await this.open(newModel(taken));
+      if (workspace) workspace.brandNew = true;
     });
   }
 

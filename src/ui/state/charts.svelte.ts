@@ -19,6 +19,7 @@ export class Charts {
   /** The latest picture of each behaviour. It stays on show until the next is ready. */
   readonly drawn = new SvelteMap<ElementId, Diagram>();
   readonly #drawing: Record<ElementId, Promise<void>> = Object.create(null);
+  readonly #origins = new WeakMap<Diagram, { model: Model; options?: LayoutOptions }>();
   readonly #modelOf: () => Model | undefined;
   readonly #objectsOf: () => ModelSummary['objects'] | undefined;
 
@@ -87,15 +88,22 @@ export class Charts {
     const [model, options] = [this.#modelOf(), this.options.get(behaviour)];
     await this.#drawing[behaviour];
     if (model !== this.#modelOf() || options !== this.options.get(behaviour)) return;
-    const drawing = this.layOut(behaviour).then((diagram) => void this.drawn.set(behaviour, diagram));
+    const drawing = this.layOut(behaviour).then((diagram) => {
+      if (model) this.#origins.set(diagram, { model, options });
+      this.drawn.set(behaviour, diagram);
+    });
     this.#drawing[behaviour] = drawing.catch(() => {});
     await drawing;
   }
 
+  /** After an edit, the picture on show is the pattern for the next. */
   async layOut(behaviour: ElementId): Promise<Diagram> {
-    const model = this.#modelOf();
-    const options = { ...this.options.get(behaviour), directions: this.drawn.get(behaviour)?.directions };
+    const [model, options] = [this.#modelOf(), this.options.get(behaviour)];
     if (!model) throw new Error('Only a model has diagrams.');
-    return layoutWorker.call((api) => api.layoutBehaviour(model, behaviour, options));
+    const drawn = this.drawn.get(behaviour);
+    const origin = drawn && this.#origins.get(drawn);
+    const earlier = origin?.options === options ? drawn : undefined;
+    if (earlier && origin?.model === model) return earlier;
+    return layoutWorker.call((api) => api.layoutBehaviour(model, behaviour, { ...options, earlier }));
   }
 }

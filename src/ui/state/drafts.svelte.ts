@@ -12,6 +12,8 @@ interface Edited {
 
 /** The pause after a key grows with the time that the file took to read, so that a large one is read less often. */
 const PAUSE_MILLISECONDS = { min: 60, max: 600 };
+/** For a line that is plainly half typed, and before an error is shown: most lines pass through one. */
+const PATIENCE_MILLISECONDS = 800;
 
 function errorsIn({ diagnostics }: Pick<Reading, 'diagnostics'>): Diagnostic[] {
   return diagnostics.filter(({ severity }) => severity === 'error');
@@ -30,14 +32,13 @@ export class Drafts {
     this.#edited = edited;
   }
 
-  type(name: string, text: string): void {
+  type(name: string, text: string, halfTyped = false): void {
     this.#edited.change({ draft: { name, text } });
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.read(), this.#pause);
+    this.#timer = setTimeout(() => this.read(true), halfTyped ? PATIENCE_MILLISECONDS : this.#pause);
   }
 
-  /** Does not wait for a pause. */
-  async read(): Promise<void> {
+  async read(patient = false): Promise<void> {
     clearTimeout(this.#timer);
     const { project } = this.#edited;
     const { draft } = project;
@@ -57,7 +58,9 @@ export class Drafts {
     } else {
       // Beside other files, one that is no longer recognised draws only a warning.
       const own = reading.diagnostics.filter(({ position }) => position?.file === draft.name);
-      this.problems = [errors, own, reading.diagnostics].find(({ length }) => length > 0) ?? [];
+      const problems = [errors, own, reading.diagnostics].find(({ length }) => length > 0) ?? [];
+      if (!patient || this.problems.length > 0) this.problems = problems;
+      else this.#timer = setTimeout(() => (this.problems = problems), PATIENCE_MILLISECONDS);
     }
   }
 

@@ -42,6 +42,8 @@ export class Workspace {
   pane = $state<PaneName>();
   /** Counts the times that the files were changed other than by typing. */
   replacements = $state(0);
+  /** It was made just now, to be typed in. */
+  brandNew = false;
   /** A link's simulation is on its way. */
   resuming = $state(false);
   /** While this is set, a click on the diagram goes to it. */
@@ -190,6 +192,7 @@ export class Workspace {
 
   #apply(changes: Partial<Project>, reading: Reading | undefined, typed: boolean): void {
     this.project = { ...this.project, ...changes };
+    this.brandNew = false;
     if (reading) this.reading = reading;
     if (reading || changes.settings) {
       this.#dropOwnTraces();
