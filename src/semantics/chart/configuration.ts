@@ -150,12 +150,17 @@ export class Configuration {
     return [...this.memories.get(history)!].map(([region, memory]) => assign(memory, read(region.variable)));
   }
 
+  /** Whether the history holds this state. */
+  remembers(history: PseudoNode, state: StateNode): Term {
+    return equals(this.memories.get(history)!.get(state.region!)!, state.code, state.name);
+  }
+
   /** Returns to what the history remembers, or runs `otherwise`. */
   restore(history: PseudoNode, otherwise: Statement[]): Statement[] {
     const memory = this.memories.get(history)!;
     const remembered = (region: RegionNode): StateNode[] =>
       region.states.filter((state) => this.rules.remembers(state));
-    const was = (state: StateNode): Term => equals(memory.get(state.region!)!, state.code, state.name);
+    const was = (state: StateNode): Term => this.remembers(history, state);
     const recorded = (region: RegionNode): Term => anyOf(remembered(region).map(was));
     const inner = (region: RegionNode): Statement[] =>
       memory.has(region)

@@ -19,7 +19,10 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
   const { instance } = scope;
   const text = written.text.trim();
   const { guards } = instance.context.settings;
-  const code = { ...written, text: Object.hasOwn(guards, text) ? guards[text] : text };
+  const code = {
+    ...written,
+    text: Object.hasOwn(guards, text) ? guards[text] : (written.meaning?.text ?? text),
+  };
   // A guard in C++ or Java is often a function's body. Spaces keep the offsets.
   const parsed = parseExpression(code.text.replace(/^return\b([^;]*);?$/, '      $1'));
   const answer = /^(yes|no)$/i.test(code.text) && !instance.store.find(code.text);

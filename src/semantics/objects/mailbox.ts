@@ -60,7 +60,8 @@ export class Mailbox {
     return Math.min(MAX_OWN_QUEUE, Math.max(1, set, options.capacities?.[`own ${this.topic}`] ?? 0));
   }
 
-  private get index(): number {
+  /** Its place among the System's queues. */
+  get index(): number {
     const { builder } = this.instance;
     const labels = Object.fromEntries([
       [0, 'empty'],
