@@ -4,6 +4,8 @@ import type { Code, ElementId } from './element';
 export interface NamedValue {
   name: string;
   value: Code;
+  /** It must name a variable, or a part of one: SCXML's `location` and `namelist`. */
+  isLocation?: boolean;
 }
 
 /** SCXML's `<send>`. A literal attribute is a string, and its `...expr` twin is Code. */
@@ -34,7 +36,11 @@ export interface ActionGroup {
   position?: Span;
 }
 
-export type Action = { position?: Span } & (
+export type Action = {
+  position?: Span;
+  /** It is the first of a further `<onentry>` or `<onexit>`, which runs even if an earlier one fails. */
+  startsBlock?: boolean;
+} & (
   | { kind: 'code'; code: Code }
   | { kind: 'activity'; activity: ElementId }
   | { kind: 'assign'; location: Code; value: Code }
@@ -44,7 +50,7 @@ export type Action = { position?: Span } & (
   | { kind: 'cancel'; sendId: string | Code }
   | { kind: 'if'; branches: { condition?: Code; actions: Action[] }[] }
   | { kind: 'foreach'; array: Code; item: string; index?: string; actions: Action[] }
-  | { kind: 'log'; text: string }
+  | { kind: 'log'; text: string; label?: string; value?: Code }
   /** A custom element, or anything else that only a host program understands. */
   | {
       kind: 'foreign';
@@ -63,3 +69,13 @@ export type Trigger =
   | { kind: 'any'; ports?: string[] }
   | { kind: 'time'; delay: Code; absolute?: boolean }
   | { kind: 'change'; condition: Code };
+
+/** An error ends only the block in which it happens. */
+export function blocksOf(actions: Action[]): Action[][] {
+  const blocks: Action[][] = [];
+  for (const action of actions) {
+    if (action.startsBlock || blocks.length === 0) blocks.push([]);
+    blocks.at(-1)!.push(action);
+  }
+  return blocks;
+}

@@ -18,6 +18,8 @@ export interface Attribute extends Element {
 
 export interface Operation extends Element {
   parameters: Attribute[];
+  /** The type of its result. */
+  returns?: string;
   /** In lower case. `signal`: the class receives it (as with a Reception); `send`: the class sends it. */
   stereotypes: string[];
   body: Action[];
@@ -43,6 +45,8 @@ export interface Class extends Element {
 
 export interface Enumeration extends Element {
   literals: string[];
+  /** For each literal, the number that the model gives it, if any has one. */
+  values?: (string | undefined)[];
 }
 
 export interface Signal extends Element {

@@ -4,13 +4,16 @@ import type { Code } from '../../model/element';
 import type { XmlElement } from '../xml';
 import { childrenTagged, codeIn, tagOf, warningAt, words } from './vocabulary';
 
+/** The language of XML, and of a file that is not at hand. */
+const EXTERNAL = 'external';
+
 /** The value of `<data>`, `<assign>` or `<content>`. XML and other files become text that no one can read. */
 export function valueOf(element: XmlElement): Code | undefined {
   const { attributes, position } = element;
   const expression = codeIn(element, 'expr');
   if (expression) return expression;
   const opaque = attributes.src ?? element.children.find(({ name }) => name !== 'editorinfo')?.name;
-  if (opaque !== undefined) return { text: `<${opaque}>`, position };
+  if (opaque !== undefined) return { text: `<${opaque}>`, language: EXTERNAL, position };
   const text = element.text.trim();
   if (!text) return undefined;
   const isLiteral = /^([[{"']|-?[\d.]+$|(true|false|null)$)/.test(text);
@@ -23,12 +26,14 @@ export function payloadOf(element: XmlElement): NamedValue[] {
   const listed = words(element.attributes.namelist).map((name) => ({
     name,
     value: { text: name, position },
+    isLocation: true,
   }));
   const parameters = childrenTagged(element, 'param').map((parameter) => {
     const name = parameter.attributes.name ?? '';
     return {
       name,
       value: codeIn(parameter, 'expr') ?? codeIn(parameter, 'location') ?? { text: name, position },
+      ...(!codeIn(parameter, 'expr') && { isLocation: true }),
     };
   });
   const contents = element.name === 'invoke' ? [] : childrenTagged(element, 'content');
@@ -52,6 +57,12 @@ export function actionsIn(block: XmlElement, diagnostics: Diagnostic[]): Action[
   const prose = block.text.trim();
   const actions = actionsOf(block.children, diagnostics);
   return prose ? [{ kind: 'foreign', text: prose, position: block.position }, ...actions] : actions;
+}
+
+/** Adds the actions of an `<onentry>` or `<onexit>` to those of the ones before it. */
+export function appendBlock(actions: Action[], block: XmlElement, diagnostics: Diagnostic[]): void {
+  const [first, ...rest] = actionsIn(block, diagnostics);
+  if (first) actions.push(actions.length > 0 ? { ...first, startsBlock: true } : first, ...rest);
 }
 
 export function actionsOf(elements: XmlElement[], diagnostics: Diagnostic[]): Action[] {
@@ -78,10 +89,17 @@ function actionOf(element: XmlElement, diagnostics: Diagnostic[]): Action {
     case 'script':
       return {
         kind: 'code',
-        code: { text: attributes.src ? `<script src="${attributes.src}">` : element.text.trim(), position },
+        code: attributes.src
+          ? { text: `<script src="${attributes.src}">`, language: EXTERNAL, position }
+          : { text: element.text.trim(), position },
       };
     case 'log':
-      return { kind: 'log', text: [attributes.label, attributes.expr].filter(Boolean).join(': ') };
+      return {
+        kind: 'log',
+        text: [attributes.label, attributes.expr].filter(Boolean).join(': '),
+        label: attributes.label,
+        value: codeIn(element, 'expr'),
+      };
     case 'cancel': {
       const sendId = literalOrCode(element, 'sendid');
       return sendId ? { kind: 'cancel', sendId } : lacking('sendid');

@@ -12,7 +12,7 @@ import {
 } from '../../model/state-machine';
 import type { XmlElement } from '../xml';
 import { EXIT, modernise, ownElements } from './drafts';
-import { actionsIn, actionsOf, payloadOf, valueOf } from './executable-content';
+import { actionsIn, actionsOf, appendBlock, payloadOf, valueOf } from './executable-content';
 import { boundsOf, initialBoundsOf } from './geometry';
 import { resolveTargets, type Parents, type Pending } from './targets';
 import {
@@ -250,8 +250,8 @@ class ChartReader {
   /** False if the element is none of a state's. */
   private behaviour(element: XmlElement, state: State): boolean {
     const tag = tagOf(element);
-    if (tag === 'onentry') state.entry.push(...actionsIn(element, this.diagnostics));
-    else if (tag === 'onexit') state.exit.push(...actionsIn(element, this.diagnostics));
+    if (tag === 'onentry') appendBlock(state.entry, element, this.diagnostics);
+    else if (tag === 'onexit') appendBlock(state.exit, element, this.diagnostics);
     else if (tag === 'transition') this.pending.push(this.transition(element, state));
     else if (tag === 'donedata') state.doneData = payloadOf(element);
     else if (tag === 'invoke') (state.invokes ??= []).push(this.invoke(element, state));

@@ -209,7 +209,12 @@ export class ContentWriter {
             ),
           ];
         case 'log':
-          return [markup('log', { label: action.text })];
+          return [
+            markup(
+              'log',
+              action.value ? { label: action.label, expr: action.value.text } : { label: action.text },
+            ),
+          ];
         case 'group':
           return this.logged(action, action.label);
         case 'foreign':

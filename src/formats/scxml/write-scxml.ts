@@ -1,3 +1,4 @@
+import { blocksOf, type Action } from '../../model/action';
 import { refuse, type Diagnostic, type Outcome } from '../../source/diagnostic';
 import type { ElementId } from '../../model/element';
 import { triggerLabel } from '../../model/labels';
@@ -280,13 +281,15 @@ export class ChartWriter {
     const { content, machine } = this;
     const element = (written.element = markup(state.kind, { id: written.id }));
     holder.children.push(element);
-    const block = (tag: string, children: Markup[]): Markup[] =>
-      children.length > 0 ? [markup(tag, {}, children)] : [];
+    const block = (tag: string, actions: Action[]): Markup[] =>
+      blocksOf(actions)
+        .map((part) => markup(tag, {}, content.actions(part)))
+        .filter(({ children }) => children.length > 0);
     element.children.push(
       ...(machine.lateBinding ? content.data(({ id }) => machine.lateBinding?.[id] === state.id) : []),
-      ...block('onentry', content.actions([...state.entry, ...state.doActivity])),
-      ...block('onexit', content.actions(state.exit)),
-      ...block('donedata', payloadMarkup(state.doneData ?? [])),
+      ...block('onentry', [...state.entry, ...state.doActivity]),
+      ...block('onexit', state.exit),
+      ...(state.doneData?.length ? [markup('donedata', {}, payloadMarkup(state.doneData))] : []),
       ...this.invokes(state),
     );
     if (state.doActivity.length > 0)

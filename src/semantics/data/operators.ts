@@ -43,7 +43,7 @@ function isText(context: Context, value: Value, accept: (text: string) => boolea
 
 function isSame(context: Context, left: Value, right: Value): Term {
   const shared = left.tags.filter((tag) => right.tags.includes(tag));
-  const label = context.symbols.label(shared[0]);
+  const label = context.symbols.label(shared[0] ?? NUMBER);
   const sameTag =
     shared.length > 1
       ? compare('==', left.tag, right.tag)

@@ -3,6 +3,7 @@ import { FactFlag, FactSet } from './fact-set';
 import { messageKey, type Message } from './message';
 import { Shape } from './shape';
 import { Solver } from './solver';
+import { addressKey, type Address } from './symbols';
 
 /** What the analysis finds out about one object. */
 export class ObjectFacts {
@@ -29,6 +30,10 @@ export class ObjectFacts {
   /** A key for each event that it sends with a delay. */
   readonly delayedSends: FactSet;
   readonly readsEvent: FactFlag;
+  /** Fields of the current event, other than its name and data, that code may read. */
+  readonly eventFields: FactSet;
+  /** The number of its slots that lie in a record inside a record. */
+  nestedSlots = 0;
   /** Code reads an event in a later step than the one that took it. */
   readonly eventOutlastsStep: FactFlag;
   private readonly shapes = new Map<string, Shape>();
@@ -50,6 +55,7 @@ export class ObjectFacts {
     this.testedEvents = this.set('tested events');
     this.finalizedEvents = this.set('finalized events');
     this.delayedSends = this.set('delayed sends');
+    this.eventFields = this.set('event fields');
     this.readsEvent = new FactFlag(solver, `whether ${object} reads its event`);
     this.eventOutlastsStep = new FactFlag(solver, `how long ${object} keeps its event`);
   }
@@ -77,7 +83,13 @@ export class Facts {
   readonly solver = new Solver();
   /** Events that some object queues for some object. */
   readonly sentEvents = new FactSet(this.solver, 'the events sent');
+  private readonly holders = new Map<number, FactSet<Address>>();
   private readonly objects = new Map<string, ObjectFacts>();
+
+  /** The variables, and parts of variables, that may hold this tag. It is kept for places and for send ids. */
+  holdersOf(tag: number): FactSet<Address> {
+    return entryOf(this.holders, tag, () => new FactSet(this.solver, `the holders of ${tag}`, addressKey));
+  }
 
   of(object: string): ObjectFacts {
     return entryOf(this.objects, object, () => new ObjectFacts(this.solver, object));

@@ -1,3 +1,7 @@
+import type { Expression } from '../../code/syntax';
+import type { Code } from '../../model/element';
+import { entryOf } from '../maps';
+
 /** The tag of a value that is a number or a boolean. Every other value is its own tag. */
 export const NUMBER = 0;
 export const UNDEFINED = 1;
@@ -7,41 +11,104 @@ export const UNKNOWN = 2;
 export const NULL = 3;
 /** A record or array. */
 export const COMPOUND = 4;
+/** In a variable that a script has yet to declare. */
+export const UNDECLARED = 5;
 
-/** Numbers the strings, enumeration literals and object references of a model. */
+/** Where a slot is. It means the same in the analysis and in emission. */
+export interface Address {
+  owner: string;
+  /** The variable, and then the fields within it. */
+  path: string[];
+  temporary: boolean;
+}
+
+export interface FunctionSource {
+  node: Expression;
+  code: Code;
+  /** It reads locals around it, so it can be called only while they last. */
+  captures: boolean;
+}
+
+export type Meaning =
+  | { kind: 'special' }
+  | { kind: 'text'; text: string }
+  /** A fraction, NaN, or an integer too large for a variable. */
+  | { kind: 'number'; value: number }
+  /** One of the model's objects. */
+  | { kind: 'object' }
+  /** The record or array that a slot holds. */
+  | { kind: 'place'; address: Address }
+  | { kind: 'function'; source: FunctionSource };
+
+const SPECIAL = ['a number', 'undefined', 'unknown', 'null', 'a record', 'undeclared'];
+
+/** Gives a tag to each value of a model that is no small integer. */
 export class Symbols {
-  private readonly texts = ['a number', 'undefined', 'unknown', 'null', 'a record'];
+  private readonly entries = SPECIAL.map((label) => ({ label, meaning: { kind: 'special' } as Meaning }));
   private readonly tags = new Map<string, number>();
-  private readonly references = new Set<number>();
+  private readonly computed = new Set<number>();
 
   text(text: string): number {
-    return this.intern(`text ${text}`, text);
+    return this.intern(`text ${text}`, text, { kind: 'text', text });
   }
 
-  reference(object: string): number {
-    const tag = this.intern(`object ${object}`, object);
-    this.references.add(tag);
+  /** A text or number that an operation gave. There may be no end of these. */
+  result(value: string | number): number {
+    const known = this.entries.length;
+    const tag = typeof value === 'string' ? this.text(value) : this.number(value);
+    if (tag >= known) this.computed.add(tag);
     return tag;
   }
 
+  number(value: number): number {
+    return this.intern(`number ${value}`, String(value), { kind: 'number', value });
+  }
+
+  reference(object: string): number {
+    return this.intern(`object ${object}`, object, { kind: 'object' });
+  }
+
+  place(address: Address): number {
+    return this.intern(`place ${addressKey(address)}`, address.path.join('.'), { kind: 'place', address });
+  }
+
+  function(key: string, source: FunctionSource): number {
+    return this.intern(`function ${key}`, 'a function', { kind: 'function', source });
+  }
+
+  meaning(tag: number): Meaning {
+    return this.entries[tag].meaning;
+  }
+
   isReference(tag: number): boolean {
-    return this.references.has(tag);
+    return this.meaning(tag).kind === 'object';
   }
 
   isText(tag: number): boolean {
-    return tag > COMPOUND && !this.isReference(tag);
+    return this.meaning(tag).kind === 'text';
+  }
+
+  isPlace(tag: number): boolean {
+    return this.meaning(tag).kind === 'place';
+  }
+
+  isComputed(tag: number): boolean {
+    return this.computed.has(tag);
   }
 
   label(tag: number): string {
-    return this.texts[tag];
+    return this.entries[tag].label;
   }
 
   labels(tags: number[]): Record<number, string> {
-    return Object.fromEntries(tags.map((tag) => [tag, this.texts[tag]]));
+    return Object.fromEntries(tags.map((tag) => [tag, this.label(tag)]));
   }
 
-  private intern(key: string, text: string): number {
-    if (!this.tags.has(key)) this.tags.set(key, this.texts.push(text) - 1);
-    return this.tags.get(key)!;
+  private intern(key: string, label: string, meaning: Meaning): number {
+    return entryOf(this.tags, key, () => this.entries.push({ label, meaning }) - 1);
   }
+}
+
+export function addressKey({ owner, path, temporary }: Address): string {
+  return JSON.stringify([owner, temporary, ...path]);
 }

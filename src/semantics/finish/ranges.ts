@@ -10,6 +10,7 @@ type Range = [min: number, max: number];
 /** The least room that a counter gets. */
 const LEAST_LIMIT = 15;
 const ROUNDS_BEFORE_LIMIT = 4;
+const UNBOUNDED: Range = [-1e18, 1e18];
 const INT32_MAX = 2 ** 31 - 1;
 
 function rangeOf(term: Term, ranges: Range[]): Range {
@@ -150,13 +151,16 @@ export class RangeInference {
       let range = inflows.get(variable)!.reduce((sum, value) => hull(sum, rangeOf(value, ranges)), before);
       if (range[0] === before[0] && range[1] === before[1]) continue;
       rounds.set(variable, (rounds.get(variable) ?? 0) + 1);
+      // A cycle through a temporary is better limited at the variable that the author knows.
+      const patience = ROUNDS_BEFORE_LIMIT * (this.variables[variable].lifetime === 'scratch' ? 4 : 1);
       if (
-        rounds.get(variable)! > ROUNDS_BEFORE_LIMIT &&
+        rounds.get(variable)! > patience &&
         !this.queued.has(variable) &&
         (limits.has(variable) || this.growsByItself(variable, feeds))
       ) {
-        const limit = limits.get(variable) ?? this.limitFor(variable, before);
-        limits.set(variable, limit);
+        const wrapped = limits.has(variable) ? undefined : this.wrappedRange(variable, feeds, limits);
+        const limit = wrapped ?? limits.get(variable) ?? this.limitFor(variable, before);
+        if (!wrapped) limits.set(variable, limit);
         range = [range[0] < before[0] ? limit[0] : range[0], range[1] > before[1] ? limit[1] : range[1]];
       }
       const [min, max] =
@@ -166,6 +170,29 @@ export class RangeInference {
       if (ranges[variable][0] !== before[0] || ranges[variable][1] !== before[1])
         for (const fed of feeds.get(variable) ?? []) pending.add(fed);
     }
+  }
+
+  /** The range that the variable keeps whatever it holds, if the author wraps it, as in `(n + 1) % 256`. */
+  private wrappedRange(
+    variable: number,
+    feeds: Map<number, number[]>,
+    limits: Map<number, Range>,
+  ): Range | undefined {
+    const fed = new Set([variable]);
+    for (const next of fed) for (const further of feeds.get(next) ?? []) fed.add(further);
+    const ranges = this.ranges.map((range, index): Range =>
+      fed.has(index) ? (limits.get(index) ?? UNBOUNDED) : range,
+    );
+    for (let round = 0; round < ROUNDS_BEFORE_LIMIT; round++) {
+      for (const member of [...fed].filter((index) => !limits.has(index))) {
+        const reached = this.inflows
+          .get(member)!
+          .map((value) => rangeOf(value, ranges))
+          .reduce(hull, this.ranges[member]);
+        ranges[member] = reached.every((end) => Math.abs(end) <= MAX_MAGNITUDE) ? reached : UNBOUNDED;
+      }
+    }
+    return ranges[variable] === UNBOUNDED ? undefined : ranges[variable];
   }
 
   private growsByItself(variable: number, feeds: Map<number, number[]>): boolean {

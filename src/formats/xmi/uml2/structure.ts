@@ -1,6 +1,14 @@
 import type { Omission } from '../../../model/element';
 import type { Behaviour, Model } from '../../../model/model';
-import type { Attribute, Class, ConnectorEnd, Instance, Operation, Signal } from '../../../model/structure';
+import type {
+  Attribute,
+  Class,
+  ConnectorEnd,
+  Enumeration,
+  Instance,
+  Operation,
+  Signal,
+} from '../../../model/structure';
 import { childNamed, descendantsOf } from '../../xml';
 import { stereotypesOf, withoutStereotype } from '../annotations';
 import type { XmiNode } from '../graph';
@@ -34,10 +42,7 @@ export function readStructure(
   for (const association of ofType('Association', 'AssociationClass')) addEnds(association, classes);
   const structure = {
     classes: [...classes.values()],
-    enumerations: ofType('Enumeration').map((node) => ({
-      ...elementOf(node),
-      literals: node.all('ownedLiteral').map(({ name }) => name),
-    })),
+    enumerations: ofType('Enumeration').map(enumerationOf),
     signals: ofType('Signal').map((node) => signalOf(reading, node)),
     instances: instancesOf(ofType('InstanceSpecification')),
   };
@@ -188,13 +193,25 @@ function parametersOf(node: XmiNode): Attribute[] {
     .map(attributeOf);
 }
 
+function enumerationOf(node: XmiNode): Enumeration {
+  const literals = node.all('ownedLiteral');
+  const values = literals.map((literal) => valueOf(literal.one('specification'))?.text);
+  return {
+    ...elementOf(node),
+    literals: literals.map(({ name }) => name),
+    ...(values.some(Boolean) && { values }),
+  };
+}
+
 function operationOf(reading: XmiReading, node: XmiNode): Operation {
   const isReception = node.type.endsWith('Reception');
   const signal = isReception ? node.one('signal') : undefined;
+  const result = node.all('ownedParameter').find((parameter) => directionOf(parameter) === 'return');
   return {
     ...elementOf(node),
     name: signal?.name || withoutStereotype(node.name).replace(/\(\)$/, ''),
     parameters: signal ? signalParameters(reading, signal) : parametersOf(node),
+    ...(result && { returns: typeNameOf(result) }),
     stereotypes: [...new Set([...stereotypesOf(node), ...(isReception ? ['signal'] : [])])],
     body: actionsOf(reading, node, 'method'),
   };
