@@ -296,9 +296,10 @@ class ActivityReader {
       const body = nodes.get(handler.one('handlerBody')!);
       const catches = handler.all('exceptionType').map(({ name }) => name);
       handler.dismiss();
-      if (body)
+      // A handler's body has no edges of its own (UML 2.5.1, 15.5.3.2).
+      if (body && !this.inflows.has(handler.one('handlerBody')))
         return [{ ...elementOf(handler), kind: 'exception', source: read.id, target: body.id, catches }];
-      const message = `The exception handler of ${describe(node)} has no body beside it, so it never runs.`;
+      const message = `The exception handler of ${describe(node)} has no body that stands apart beside it, so it never runs.`;
       this.reading.leaveOut('not-read', message, handler, read.id);
       return [];
     });
