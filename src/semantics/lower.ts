@@ -13,6 +13,7 @@ import type { Lowered, LoweringOptions } from './lowered';
 import { dequeueCommands } from './objects/dispatch';
 import { environmentCommands } from './objects/environment';
 import { assumeOmissions } from './objects/omissions';
+import { SettingsReview } from './settings-problems';
 import { prepareTranslation, type Translation } from './translation';
 
 function emit(context: Context): Translation {
@@ -39,9 +40,10 @@ export function lower(model: Model, settings: Settings, options: LoweringOptions
   const scenario = new Scenario(index, settings);
   const only = options.only && new Set(options.only);
   const plans = [...scenario.plans.values()].filter(({ name }) => !only || only.has(name));
+  const review = new SettingsReview(model, settings);
   const context: Context = {
     model,
-    settings,
+    settings: review.settings,
     options,
     mentions: new Set(options.mentions),
     index,
@@ -54,5 +56,7 @@ export function lower(model: Model, settings: Settings, options: LoweringOptions
   analyse(context);
   const { builder, instances } = emit(context);
   const lowered = assemble(context, builder, instances);
-  return { ...lowered, diagnostics: [...scenario.diagnostics, ...lowered.diagnostics] };
+  // A setting may be meant for an object that a partial lowering leaves out.
+  const problems = only ? [] : review.problems(lowered);
+  return { ...lowered, diagnostics: [...scenario.diagnostics, ...problems, ...lowered.diagnostics] };
 }

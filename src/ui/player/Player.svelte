@@ -30,10 +30,8 @@
 
   // One chart at a time follows whichever object moves.
   $effect(() => {
-    const { object, markMeanings = [] } = playback.current ?? {};
-    const fired = markMeanings.findLast((markMeaning) => markMeaning.kind === 'fired');
-    const element = fired && 'element' in fired ? fired.element : undefined;
-    if (object) untrack(() => workspace.charts.follow(object, element));
+    const object = playback.current?.object;
+    if (object) untrack(() => workspace.charts.follow(object));
   });
 
   /** On a narrow screen the results stand below the player. An embedded page must not scroll its host. */

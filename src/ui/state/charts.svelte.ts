@@ -5,9 +5,10 @@ import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import { layoutWorker } from '../workers/workers';
 import { listCharts, objectChartsOf, OVERVIEW, type Chart } from './chart-list';
+import { chartsMovedBy, MOST_SIDE_BY_SIDE, withCompanions } from './companions';
+import type { Playback } from './playback.svelte';
 
-// Charts side by side get too small to read: past the first number they are only offered, past the second not at all.
-const MAX_IN_DEFAULT_OVERVIEW = 4;
+/** Past this number, the objects are not even offered side by side. */
 const MAX_IN_OVERVIEW = 12;
 
 /** Which diagrams there are, which of them are on show, and how each is laid out. */
@@ -22,6 +23,7 @@ export class Charts {
   readonly #origins = new WeakMap<Diagram, { model: Model; options?: LayoutOptions }>();
   readonly #modelOf: () => Model | undefined;
   readonly #objectsOf: () => ModelSummary['objects'] | undefined;
+  readonly #playbackOf: () => Playback;
 
   readonly all: Chart[] = $derived.by(() => {
     const model = this.#modelOf();
@@ -32,12 +34,29 @@ export class Charts {
   readonly overview: Chart[] = $derived(
     this.objects.length > 1 && this.objects.length <= MAX_IN_OVERVIEW ? this.objects : [],
   );
-  readonly shown: Chart[] = $derived.by(() => {
+  /** What the menu of diagrams says. */
+  readonly picked: Chart[] = $derived.by(() => {
     const { key } = this;
     return key === OVERVIEW ? this.overview : this.all.filter((chart) => chart.key === key);
   });
+  readonly #moved: Chart[] = $derived.by(() => {
+    const { trace } = this.#playbackOf();
+    return trace ? chartsMovedBy(trace, this.all) : [];
+  });
+  readonly shown: Chart[] = $derived.by(() => {
+    const { picked, key, following } = this;
+    const { current } = this.#playbackOf();
+    if (!current || !(following || key === OVERVIEW)) return picked;
+    const moved = this.#moved.filter(({ object }) => key === OVERVIEW || object === picked.at(0)?.object);
+    return withCompanions(picked, moved, current);
+  });
 
-  constructor(modelOf: () => Model | undefined, objectsOf: () => ModelSummary['objects'] | undefined) {
+  constructor(
+    modelOf: () => Model | undefined,
+    objectsOf: () => ModelSummary['objects'] | undefined,
+    playbackOf: () => Playback,
+  ) {
+    this.#playbackOf = playbackOf;
     this.#modelOf = modelOf;
     this.#objectsOf = objectsOf;
   }
@@ -47,7 +66,7 @@ export class Charts {
     const exists =
       this.#chosen === OVERVIEW ? overview.length > 0 : all.some(({ key }) => key === this.#chosen);
     if (exists) return this.#chosen;
-    if (overview.length > 0 && overview.length <= MAX_IN_DEFAULT_OVERVIEW) return OVERVIEW;
+    if (overview.length > 0 && overview.length <= MOST_SIDE_BY_SIDE) return OVERVIEW;
     const [largest] = objects.toSorted((a, b) => b.elements.size - a.elements.size);
     return (largest ?? all.at(0))?.key;
   }
@@ -70,8 +89,8 @@ export class Charts {
   }
 
   /** Turns to a moving object's chart, unless the overview is on show. */
-  follow(object: string, element: ElementId | undefined): void {
-    if (this.following && this.key !== OVERVIEW) this.reveal({ object, element });
+  follow(object: string): void {
+    if (this.following && this.key !== OVERVIEW) this.reveal({ object });
   }
 
   arrange(behaviour: ElementId, change: LayoutOptions): void {

@@ -57,9 +57,10 @@ export class Workspace {
   readonly drafts: Drafts = new Drafts(this);
   readonly watches = new Watches();
   readonly simulator: Simulator = new Simulator(this);
-  readonly charts = new Charts(
+  readonly charts: Charts = new Charts(
     () => this.model,
     () => this.survey?.objects ?? (this.#patient ? undefined : []),
+    () => this.playback,
   );
   readonly playback = new Playback(
     () => this.simulator.trace ?? this.imported?.trace ?? this.result?.trace ?? this.#warning?.trace,

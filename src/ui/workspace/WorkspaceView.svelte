@@ -29,7 +29,7 @@
       <StageBar {workspace} {pane} {live} />
       <LiveBar {live} {workspace} />
     {/if}
-    {#if workspace.charts.objects.length > 1 && workspace.charts.shown.length === 1}<ObjectStrip
+    {#if workspace.charts.objects.length > 1 && workspace.charts.picked.length === 1}<ObjectStrip
         {workspace}
       />{/if}
     <div class="stage">
