@@ -10,6 +10,15 @@ function isMarkdown({ name, text }: TextFile): boolean {
 /** The first format whose `sniff` accepts a file reads it. */
 export const formats: Format[] = [
   {
+    id: 'xstate-source',
+    title: 'XState in TypeScript or JavaScript',
+    language: 'typescript',
+    sniff: ({ name, text }) =>
+      /\.[cm]?[jt]sx?$/i.test(name) ||
+      (/\.txt$|^[^.]*$/i.test(name) && /\bcreateMachine\s*[(<]/.test(text) && !/^\s*[<{]/.test(text)),
+    load: async () => (await import('./xstate/source/read-source')).readXStateSource,
+  },
+  {
     id: 'scxml',
     title: 'SCXML',
     language: 'xml',

@@ -11,6 +11,7 @@ import { invoke, sendSignal } from './objects/signals';
 import { PASSIVE, type BehaviourTranslator } from './objects/translator';
 import { ScxmlTranslator } from './scxml/scxml-translator';
 import { UmlTranslator } from './uml/uml-translator';
+import { XStateTranslator } from './xstate/xstate-translator';
 
 /** Every object with its translator. Their variables are declared in `builder`, and no code has been compiled. */
 export interface Translation {
@@ -24,6 +25,7 @@ function translatorOf(instance: ObjectInstance, activities: EmbeddedActivities):
   const { behaviour } = instance.plan;
   switch (behaviour?.kind) {
     case 'stateMachine':
+      if (behaviour.semantics === 'xstate') return new XStateTranslator(instance, behaviour);
       return instance.isScxml
         ? new ScxmlTranslator(instance, behaviour)
         : new UmlTranslator(instance, behaviour, activities);

@@ -4,9 +4,10 @@ import { assign, createMachine, interpret } from 'xstate';
 import { checked, findingsOf, sourceOf, textFile } from '../../checks/testing/pipeline';
 import { transitionLabel } from '../../model/labels';
 import { ChartRun } from '../../semantics/testing/chart-run';
-import { readXState } from './read-xstate';
+import { readModelNow } from '../testing/read-now';
 
-const read = (config) => readXState(JSON.stringify(config), 'm.json');
+const readText = (text) => readModelNow([textFile('m.json', text)]);
+const read = (config) => readText(JSON.stringify(config));
 const labels = (config) =>
   read(config)
     .value.behaviours[0].transitions.map((transition) => transitionLabel(transition))
@@ -46,7 +47,7 @@ const player = {
   },
 };
 
-describe('readXState', () => {
+describe('XState as JSON', () => {
   it.each([
     ['as it is written', player],
     ['as an inspector sends it', createMachine(player)],
@@ -103,7 +104,7 @@ describe('readXState', () => {
     expect(findingsOf(report)).toEqual(['reachable orphan']);
   });
 
-  it('keeps inline guards apart, and a state active on a transition to itself in XState 5', () => {
+  it('keeps inline guards apart', () => {
     const config = {
       initial: 'a',
       states: {
@@ -118,11 +119,6 @@ describe('readXState', () => {
       },
     };
     expect(labels(config)).toEqual(['E [guard(1)]', 'E [guard(2)]']);
-    expect(
-      read(config)
-        .value.behaviours[0].transitions.slice(0, 2)
-        .map(({ kind }) => kind),
-    ).toEqual(['internal', 'external']);
   });
 
   it.each([
@@ -131,7 +127,7 @@ describe('readXState', () => {
     ['{"name": "package"}', 'no-behaviour', /states/],
     ['{"states": ', 'malformed-json', /JSON/],
   ])('refuses %s', (text, code, message) => {
-    expect(readXState(text, 'm.json')).toMatchObject({
+    expect(readText(text)).toMatchObject({
       ok: false,
       diagnostics: [{ code, message: expect.stringMatching(message) }],
     });

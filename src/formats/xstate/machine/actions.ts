@@ -1,0 +1,401 @@
+import type { Action, ActionGroup, NamedValue } from '../../../model/action';
+import { HOST_ACTOR, variableFor } from '../../../model/xstate';
+import type { Span } from '../../../source/span';
+import { both, CONTEXT, either, member, negation, record, truthOf } from '../values/operations';
+import {
+  constant,
+  FALSE,
+  fieldsOf,
+  isNothing,
+  isOpen,
+  listOf,
+  native,
+  objectOf,
+  primitiveOf,
+  stringOf,
+  TRUE,
+  UNDEFINED,
+  valueAt,
+  type FunctionValue,
+  type LibraryCall,
+  type Run,
+  type Value,
+} from '../values/value';
+import { assignmentOf } from './assignments';
+import { codeOf, implementationOf, paramsOf, resolve, runFor, SELF_KEY, type Situation } from './calls';
+import type { GuardReader } from './guards';
+import { spelledOutAction } from './json-actions';
+import type { Reading } from './reading';
+import { wordOf } from './tree';
+
+const MAX_NESTING = 20;
+const ENQUEUED = [
+  'assign',
+  'raise',
+  'sendTo',
+  'sendParent',
+  'cancel',
+  'emit',
+  'spawnChild',
+  'stopChild',
+  'log',
+];
+
+function call(name: string, ...values: Value[]): LibraryCall {
+  return { kind: 'call', name, values };
+}
+
+/** Turns actions into the Model's, with ECMAScript over the machine's variables in them. */
+export class ActionReader {
+  private depth = 0;
+  private position?: Span;
+
+  constructor(
+    private readonly reading: Reading,
+    private readonly guards: GuardReader,
+  ) {}
+
+  read(written: Value | undefined, situation: Situation, position: Span | undefined): Action[] {
+    this.position = position;
+    return this.list(written, situation);
+  }
+
+  private list(written: Value | undefined, situation: Situation): Action[] {
+    const actions = listOf(written).flatMap((action) => this.one(action, situation));
+    return written?.kind === 'array' && written.open ? [...actions, this.unknown('action')] : actions;
+  }
+
+  private unknown(name: string): Action {
+    return { kind: 'foreign', text: name, position: this.position };
+  }
+
+  private assumed(text: string, onlyData = false): Action {
+    return { kind: 'foreign', text: '', assumption: { text, onlyData }, position: this.position };
+  }
+
+  private group(label: string, actions: Action[], rest: Partial<ActionGroup> = {}): ActionGroup {
+    return { kind: 'group', label, constants: [], actions, position: this.position, ...rest };
+  }
+
+  private when(condition: Value, actions: Action[]): Action[] {
+    if (condition === TRUE || actions.length === 0) return actions;
+    if (condition === FALSE) return [];
+    const { position } = this;
+    return [
+      {
+        kind: 'if',
+        branches: [{ condition: { text: codeOf(this.reading, condition), position }, actions }],
+        position,
+      },
+    ];
+  }
+
+  private one(action: Value, situation: Situation): Action[] {
+    if (this.depth > MAX_NESTING) return [this.unknown('action')];
+    this.depth++;
+    const actions = this.translate(action, situation);
+    this.depth--;
+    return actions;
+  }
+
+  private translate(action: Value, situation: Situation): Action[] {
+    // In JSON, null is what a function in a list has become.
+    if (isNothing(action) || primitiveOf(action) === false)
+      return this.reading.isJson ? [this.unknown('action')] : [];
+    switch (action.kind) {
+      case 'choice':
+        return [
+          ...this.when(action.test, this.one(action.whenTrue, situation)),
+          ...this.when(negation(action.test), this.one(action.whenFalse, situation)),
+        ];
+      case 'array':
+        return this.list(action, situation);
+      case 'function':
+        return [this.custom(action, situation)];
+      case 'call':
+        return this.builtIn(action, situation);
+      default:
+        return this.named(action, situation);
+    }
+  }
+
+  private named(reference: Value, situation: Situation): Action[] {
+    const { reading } = this;
+    const name = wordOf(valueAt(reference, 'type') ?? reference) || 'action';
+    const spelledOut = spelledOutAction(reference, reading);
+    if (spelledOut) return this.list(spelledOut, situation);
+    const run = runFor(reading);
+    const params = reference.kind === 'object' ? paramsOf(reading, reference, situation, run) : UNDEFINED;
+    const implementation = valueAt(reference, 'exec') ?? implementationOf(reading, 'actions', name);
+    if (!implementation || reference.kind === 'unknown') return [this.unknown(name)];
+    const actions = this.one(implementation, { ...situation, params });
+    const [only] = actions;
+    if (only?.kind === 'foreign' || (only?.kind === 'group' && only.label === 'throw'))
+      return [this.unknown(name)];
+    const inner = actions.length === 1 && only.kind === 'group' ? only : this.group(name, actions);
+    return [...this.effectsOf(run, situation, name), { ...inner, label: name, name }];
+  }
+
+  /** A function of the host. Only what it does to the context, or sends to the machine itself, matters here. */
+  private custom(action: FunctionValue, situation: Situation): Action {
+    const run = runFor(this.reading);
+    resolve(this.reading, action, this.withSelf(situation, run), run);
+    // One that only throws stands in for an implementation that is provided later.
+    const isPlaceholder = run.effects.some(({ kind, when }) => kind === 'throw' && when === TRUE);
+    const actions = this.effectsOf(run, situation, action.name || 'An action');
+    return this.group(isPlaceholder ? 'throw' : action.name || 'action', actions, {
+      name: action.name || undefined,
+    });
+  }
+
+  private withSelf(situation: Situation, run: Run, extras: Record<string, Value> = {}): Situation {
+    const marker = objectOf({ [SELF_KEY]: TRUE });
+    // What a callback sends later comes from the environment, like any other event.
+    const send = native('send', ([event = UNDEFINED], inner) => {
+      if (inner.vague !== 'callback') this.enqueue(inner, call('sendTo', marker, event));
+      return UNDEFINED;
+    });
+    const self: Value = {
+      kind: 'object',
+      entries: [{ spread: run.fresh() }, ...marker.entries, { key: 'send', value: send }],
+    };
+    return { ...situation, extras: { self, ...extras } };
+  }
+
+  private enqueue(run: Run, action: Value): Value {
+    const harmless =
+      action.kind === 'function' ||
+      (action.kind === 'call' && /^(emit|log|spawnChild|stopChild)$/.test(action.name));
+    record(run, run.vague && !harmless ? { kind: 'lost' } : { kind: 'enqueue', action });
+    return UNDEFINED;
+  }
+
+  /** What a function did apart from giving its result. */
+  private effectsOf(run: Run, situation: Situation, subject: string): Action[] {
+    const { structuredKeys, keys } = this.reading.use;
+    const throws = run.effects.reduce(
+      (all, { kind, when }) => (kind === 'throw' ? either(all, when) : all),
+      FALSE,
+    );
+    const others = run.effects.flatMap((effect): Action[] => {
+      if (effect.kind === 'throw') return [];
+      if (effect.kind === 'enqueue')
+        return this.when(effect.when, this.one(effect.action, { ...situation, params: UNDEFINED }));
+      if (effect.kind === 'lost')
+        return [
+          this.assumed(`${subject} has code that cannot be followed. That is taken to change nothing.`),
+        ];
+      const [key] = effect.path;
+      if (effect.kind === 'change' && effect.path.length === 1) {
+        const changed = key === '*' ? [...keys] : [key];
+        for (const one of changed) keys.add(one);
+        return changed.map((one) => ({
+          kind: 'assign',
+          location: { text: variableFor(one) },
+          value: { text: run.fresh().name },
+        }));
+      }
+      if (key !== undefined && key !== '*' && !structuredKeys.has(key)) return [];
+      return [
+        this.assumed(
+          `Code outside an assign is taken to leave ${key && key !== '*' ? `context.${key}` : 'the context'} as it is.`,
+          true,
+        ),
+      ];
+    });
+    return [
+      ...this.when(throws, [
+        this.assumed(`${subject} may throw here, which stops the machine. It is taken to go on.`),
+      ]),
+      ...others,
+    ];
+  }
+
+  private builtIn(action: LibraryCall, situation: Situation): Action[] {
+    const { reading } = this;
+    const run = runFor(reading);
+    const [first = UNDEFINED, second = UNDEFINED, third = UNDEFINED] = action.values;
+    const get = (value: Value): Value => resolve(reading, value, situation, run);
+    const finish = (label: string, actions: Action[], rest?: Partial<ActionGroup>): Action[] => {
+      // These functions are pure by XState's contract, so what they hand to the host stays as it is.
+      run.effects = run.effects.filter(({ kind }) => kind !== 'escape');
+      return [
+        this.group(label, [...this.effectsOf(run, situation, `The action "${label}"`), ...actions], rest),
+      ];
+    };
+    const send = (verb: string, event: Value, target: Value, options: Value): Action[] => {
+      const resolved = get(event);
+      const type = wordOf(valueAt(resolved, 'type') ?? resolved);
+      return finish(type ? `${verb} ${type}` : verb, this.send(resolved, get(target), options, get, run));
+    };
+    switch (action.name) {
+      case 'assign': {
+        const { keys, constants, actions } = assignmentOf(reading, first, situation, run, this.position);
+        const [only] = actions;
+        const plain =
+          actions.length === 1 &&
+          only.kind === 'assign' &&
+          /^[\w\s"()+*-]{1,30}$/.test(only.value.text) &&
+          !/\b_/.test(only.value.text);
+        const label = plain
+          ? `${keys[0]} = ${only.value.text.replace(/^\(([^()]*)\)$/, '$1')}`
+          : keys.length > 3
+            ? 'assign'
+            : `assign ${keys.join(', ')}`;
+        return finish(label.trim(), actions, { constants, assigns: true });
+      }
+      case 'raise':
+        return send(
+          'raise',
+          first,
+          constant(isNothing(valueAt(second, 'delay')) ? '#_internal' : undefined),
+          second,
+        );
+      case 'send':
+        return send('send', first, valueAt(second, 'to') ?? UNDEFINED, second);
+      case 'sendTo':
+        return send('send', second, first, third);
+      case 'sendParent':
+        return send('send', first, constant('#_parent'), second);
+      case 'forwardTo':
+        return send('forward', situation.event, first, second);
+      case 'emit':
+        return send('emit', first, run.fresh(), UNDEFINED);
+      case 'cancel': {
+        const id = wordOf(get(first));
+        return id === undefined
+          ? [this.unknown('cancel')]
+          : finish(`cancel ${id}`, [{ kind: 'cancel', sendId: id, position: this.position }]);
+      }
+      case 'enqueueActions':
+      case 'pure':
+      case 'choose':
+        return [this.collected(action, situation)];
+      case 'log':
+        return [];
+      case 'spawnChild':
+        return finish('spawn', [], { assigns: true });
+      case 'stop':
+      case 'stopChild':
+        return this.isService(wordOf(get(first)))
+          ? [this.unknown(`stop ${wordOf(first) ?? ''}`)]
+          : finish('stop', []);
+      default:
+        return [this.unknown(action.name)];
+    }
+  }
+
+  private isService(id: string | undefined): boolean {
+    const services = this.reading.tree.nodes.flatMap(({ config }) => listOf(valueAt(config, 'invoke')));
+    return id !== undefined && services.some((service) => wordOf(valueAt(service, 'id')) === id);
+  }
+
+  private send(
+    event: Value,
+    target: Value,
+    options: Value,
+    get: (value: Value) => Value,
+    run: Run,
+  ): Action[] {
+    const { reading, position } = this;
+    const type = wordOf(event) === undefined ? member(event, 'type', run, true) : event;
+    const choice = [event, target, type].find((part) => part.kind === 'choice');
+    if (choice?.kind === 'choice') {
+      return [choice.whenTrue, choice.whenFalse].flatMap((branch, place) => {
+        const typed: Value =
+          event.kind === 'object'
+            ? { ...event, entries: [...event.entries, { key: 'type', value: branch }] }
+            : branch;
+        const sent = choice === target ? event : choice === event ? branch : typed;
+        const actions = this.send(sent, choice === target ? branch : target, options, get, run);
+        return this.when(place === 0 ? choice.test : negation(choice.test), actions);
+      });
+    }
+    const id = stringOf(target);
+    const toSelf = isNothing(target) || valueAt(target, SELF_KEY) !== undefined;
+    const internal = id === '#_internal';
+    const to = toSelf ? undefined : id === undefined ? HOST_ACTOR : id.startsWith('#_') ? id : `#_${id}`;
+    reading.noteGuess(type, position);
+    const name = wordOf(type) ?? (type.kind === 'residual' ? { text: type.text, position } : undefined);
+    if (name === undefined || isOpen(options))
+      return to === HOST_ACTOR ? [] : [this.unknown(internal ? 'raise' : 'send')];
+    const data: Value =
+      event.kind === 'object'
+        ? { ...event, entries: event.entries.filter((entry) => !('key' in entry) || entry.key !== 'type') }
+        : event;
+    const hasData =
+      to !== HOST_ACTOR && (isOpen(data) ? wordOf(data) === undefined : fieldsOf(data).length > 0);
+    const payload: NamedValue[] = hasData
+      ? [{ name: '', value: { text: codeOf(reading, data), position } }]
+      : [];
+    const delay = valueAt(options, 'delay');
+    // XState 4 names a send after its event.
+    const sendId =
+      wordOf(valueAt(options, 'id')) ??
+      (reading.version === 4 && typeof name === 'string' ? name : undefined);
+    return [
+      {
+        kind: 'send',
+        event: name,
+        target: to,
+        payload,
+        position,
+        ...(!isNothing(delay) && { delay: this.delay(delay!, get), id: sendId }),
+      },
+    ];
+  }
+
+  /** A duration such as `500ms`, or else a name for one that is not known. */
+  delay(written: Value, get: (value: Value) => Value): string {
+    const name = stringOf(written);
+    const value = get(
+      (name === undefined ? written : implementationOf(this.reading, 'delays', name)) ?? UNDEFINED,
+    );
+    const milliseconds = primitiveOf(value);
+    return typeof milliseconds === 'number' && milliseconds >= 0 ? `${milliseconds}ms` : (name ?? 'delay');
+  }
+
+  /** `enqueueActions`, `pure` and `choose` pick their actions first, from the context as it then is. */
+  private collected({ name, values: [first = UNDEFINED] }: LibraryCall, situation: Situation): Action {
+    const { reading, position } = this;
+    const run = runFor(reading);
+    const copies = new Map<string, string>();
+    const prefix = `_before${this.depth}_`;
+    const copyOf = (variable: string): string => copies.set(variable, prefix + variable).get(variable)!;
+    const before = { ...situation, context: { ...CONTEXT, copyOf } };
+    const check = (guard: Value, inner: Run): Value =>
+      this.guards.truth(guard, { ...before, params: UNDEFINED }, inner, false);
+    if (isOpen(first)) return this.unknown(name);
+    if (name === 'pure') this.enqueue(run, resolve(reading, first, before, run));
+    else if (name === 'choose') {
+      for (const branch of listOf(first)) {
+        const [rest, holds] = [run.path, check(valueAt(branch, 'cond') ?? UNDEFINED, run)];
+        run.path = both(rest, holds);
+        this.enqueue(
+          run,
+          isOpen(branch) ? run.fresh() : (valueAt(branch, 'actions') ?? { kind: 'array', items: [] }),
+        );
+        run.path = both(rest, negation(holds));
+      }
+    } else {
+      const members = ENQUEUED.map((word): [string, Value] => [
+        word,
+        native(word, (values, inner) => this.enqueue(inner, call(word, ...values))),
+      ]);
+      const enqueue = {
+        ...native('enqueue', ([action = UNDEFINED], inner) => this.enqueue(inner, action)),
+        members: new Map(members),
+      };
+      const checkNow = native('check', ([guard = UNDEFINED], inner) =>
+        negation(negation(truthOf(check(guard, inner)))),
+      );
+      resolve(reading, first, this.withSelf(before, run, { enqueue, check: checkNow }), run);
+    }
+    const actions = this.effectsOf(run, situation, name);
+    const constants = [...copies].map(([variable, copy]) => ({
+      name: copy,
+      value: { text: variable, position },
+    }));
+    return this.group(name, actions, { constants });
+  }
+}

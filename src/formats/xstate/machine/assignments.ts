@@ -1,0 +1,106 @@
+// The context: its first values, and what `assign` does to it.
+import type { Action, NamedValue } from '../../../model/action';
+import type { Attribute } from '../../../model/structure';
+import { variableFor } from '../../../model/xstate';
+import type { Span } from '../../../source/span';
+import { choose, CONTEXT, member } from '../values/operations';
+import { fieldOf, fieldsOf, isNothing, isOpen, objectOf, type Run, type Value } from '../values/value';
+import { codeOf, resolve, runFor, type Situation } from './calls';
+import type { Reading } from './reading';
+
+function isStructured(reading: Reading, value: Value): boolean {
+  if (value.kind === 'choice')
+    return isStructured(reading, value.whenTrue) || isStructured(reading, value.whenFalse);
+  if (value.kind === 'residual') return reading.use.structuredKeys.has(value.path?.[0] ?? '');
+  return (value.kind === 'object' || value.kind === 'array') && /^[([]/.test(codeOf(reading, value));
+}
+
+/** The context that the machine starts with. */
+export function firstContext(reading: Reading, written: Value | undefined, input: Value): Value {
+  const run = runFor(reading);
+  const given = objectOf({ input, self: run.fresh(), spawn: run.fresh() });
+  const context = written?.kind === 'function' ? written.call([given], run) : (written ?? objectOf({}));
+  for (const { key, value } of fieldsOf(context)) {
+    reading.use.keys.add(key);
+    if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
+  }
+  return isNothing(context) ? objectOf({}) : context;
+}
+
+/** A variable for every key that the machine has, reads or writes. */
+export function attributesOf(reading: Reading, context: Value): Attribute[] {
+  return [...reading.use.keys].map((key) => {
+    const position = fieldOf(context, key)?.span;
+    const text = codeOf(reading, member(context, key, runFor(reading), true));
+    return { id: `${reading.id}/data/${key}`, name: variableFor(key), value: { text, position }, position };
+  });
+}
+
+/** Adds to `updates` the new value of each key that a partial context may change. */
+function update(reading: Reading, updates: Map<string, Value>, partial: Value, run: Run): Map<string, Value> {
+  if (partial.kind === 'choice') {
+    const [yes, no] = [partial.whenTrue, partial.whenFalse].map((branch) =>
+      update(reading, new Map(updates), branch, run),
+    );
+    for (const key of new Set([...yes.keys(), ...no.keys()])) {
+      const current = member(CONTEXT, key, run);
+      updates.set(key, choose(partial.test, yes.get(key) ?? current, no.get(key) ?? current));
+    }
+  } else if (partial.kind === 'object') {
+    for (const entry of partial.entries) {
+      if ('key' in entry) updates.set(entry.key, entry.value);
+      else update(reading, updates, entry.spread, run);
+    }
+  } else if (isOpen(partial)) {
+    const isContext = partial.kind === 'residual' && partial.path?.length === 0;
+    for (const key of reading.use.keys) updates.set(key, isContext ? member(partial, key, run) : run.fresh());
+  }
+  return updates;
+}
+
+export interface Assignment {
+  /** The keys that are written out, for a label. */
+  keys: string[];
+  constants: NamedValue[];
+  actions: Action[];
+}
+
+/** Every new value is worked out from the old context, and only then stored. */
+export function assignmentOf(
+  reading: Reading,
+  assigner: Value,
+  situation: Situation,
+  run: Run,
+  position: Span | undefined,
+): Assignment {
+  const partial: Value =
+    assigner.kind === 'object'
+      ? {
+          kind: 'object',
+          entries: assigner.entries.map((entry) =>
+            'key' in entry ? { ...entry, value: resolve(reading, entry.value, situation, run) } : entry,
+          ),
+        }
+      : resolve(reading, assigner, situation, run);
+  const changes = [...update(reading, new Map(), partial, run)].flatMap(([key, value]) => {
+    reading.use.keys.add(key);
+    if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
+    const [variable, text] = [variableFor(key), codeOf(reading, value)];
+    return text === variable ? [] : [{ key, variable, text }];
+  });
+  const constants: NamedValue[] = [];
+  const written = new Set<string>();
+  const actions = changes.map(({ variable, text }): Action => {
+    const readsWritten = text.split(/[^\p{L}\d_$]+/u).some((word) => written.has(word));
+    const name = `_next_${variable}`;
+    written.add(variable);
+    if (readsWritten) constants.push({ name, value: { text, position } });
+    return {
+      kind: 'assign',
+      location: { text: variable, position },
+      value: { text: readsWritten ? name : text, position },
+      position,
+    };
+  });
+  return { keys: changes.map(({ key }) => key), constants, actions };
+}

@@ -1,0 +1,144 @@
+import type { Code } from '../../../model/element';
+import type { Span } from '../../../source/span';
+import {
+  both,
+  choose,
+  either,
+  identityOf,
+  negation,
+  residual,
+  truthOf,
+  under,
+  unknown,
+} from '../values/operations';
+import {
+  FALSE,
+  fieldsOf,
+  isOpen,
+  listOf,
+  stringOf,
+  TRUE,
+  UNDEFINED,
+  valueAt,
+  type LibraryCall,
+  type Run,
+  type Value,
+} from '../values/value';
+import { codeOf, implementationOf, paramsOf, resolve, runFor, shortened, type Situation } from './calls';
+import type { Reading } from './reading';
+import { wordOf, type StateNode } from './tree';
+
+/** The names under which functions with no name of their own arrive in JSON. */
+const ANONYMOUS = /^(|cond|guard|anonymous|and|or|not|stateIn|xstate\.guard)$/;
+const MAX_NESTING = 50;
+
+function nameOf(guard: Value): string {
+  return wordOf(guard.kind === 'object' ? (valueAt(guard, 'name') ?? valueAt(guard, 'type')) : guard) ?? '';
+}
+
+/** Turns guards into ECMAScript over the machine's variables. */
+export class GuardReader {
+  private inlineGuards = 0;
+
+  constructor(private readonly reading: Reading) {}
+
+  /** A guard that was lost, or that only the host knows. */
+  free(): Code {
+    return { text: `guard(${++this.inlineGuards})`, meaning: { text: this.reading.fresh().name } };
+  }
+
+  read(guard: Value, situation: Situation, position: Span | undefined): Code {
+    const { reading } = this;
+    if (reading.isJson) return { ...this.named(guard), position };
+    const run = runFor(reading);
+    const truth = this.truth(guard, situation, run, true);
+    const throws = run.effects.reduce(
+      (all, { kind, when }) => (kind === 'throw' ? either(all, when) : all),
+      FALSE,
+    );
+    const throwsIf = throws === FALSE ? undefined : codeOf(reading, throws);
+    return { text: this.label(guard), meaning: { text: codeOf(reading, truth), throwsIf }, position };
+  }
+
+  /** XState 4's `in`, whose paths start at the grandparent. */
+  inState(source: StateNode, value: Value, position: Span | undefined): Code {
+    const { reading } = this;
+    const test = this.stateTest(source.parent?.parent ?? reading.tree.root, value);
+    const text = test.kind === 'residual' && !isOpen(value) ? test.text : `in ${identityOf(value)}`;
+    return { text, meaning: { text: codeOf(reading, test) }, position };
+  }
+
+  /** Written as a call, so that it is never taken for a variable. Only guards with one name and no parameters share a value. */
+  private named(guard: Value): Code {
+    const written = nameOf(guard);
+    if (ANONYMOUS.test(written)) return this.free();
+    const hasParameters = fieldsOf(guard).some(({ key }) => key !== 'type' && key !== 'name');
+    const name = written.replace(/[^\p{L}\p{N}_$]+/gu, '_').replace(/^\d/, '_$&');
+    const text = `${name}(${hasParameters ? ++this.inlineGuards : ''})`;
+    return { text, meaning: { text: unknown(`${written} ${text}`).name } };
+  }
+
+  /** `seesStates` is false inside an action, where XState still shows the states from before the step. */
+  truth(guard: Value, situation: Situation, run: Run, seesStates: boolean, depth = 0): Value {
+    const { reading } = this;
+    const inner = (part: Value, params = UNDEFINED): Value =>
+      this.truth(part, { ...situation, params }, run, seesStates, depth + 1);
+    if (depth > MAX_NESTING) return truthOf(run.fresh());
+    if (guard.kind === 'choice')
+      return truthOf(choose(guard.test, inner(guard.whenTrue), inner(guard.whenFalse)));
+    if (guard.kind === 'function') return truthOf(resolve(reading, guard, situation, run));
+    if (guard.kind === 'unknown') return truthOf(unknown(`${guard.name}(${identityOf(situation.params)})`));
+    if (guard.kind === 'call') {
+      const [first = UNDEFINED] = guard.values;
+      if (guard.name === 'not') return negation(inner(first));
+      if (guard.name === 'stateIn' && seesStates) return this.stateTest(reading.tree.root, first);
+      if (isOpen(first) || (guard.name !== 'and' && guard.name !== 'or')) return truthOf(run.fresh());
+      return guard.name === 'and'
+        ? listOf(first).reduce((all, part) => both(all, truthOf(under(run, all, () => inner(part)))), TRUE)
+        : listOf(first).reduce(
+            (any, part) => either(any, truthOf(under(run, negation(any), () => inner(part)))),
+            FALSE,
+          );
+    }
+    if (guard.kind === 'constant' && !guard.value) return TRUE;
+    const name = wordOf(valueAt(guard, 'type') ?? guard) ?? '';
+    const params = guard.kind === 'object' ? paramsOf(reading, guard, situation, run) : UNDEFINED;
+    const implementation = implementationOf(reading, 'guards', name);
+    if (!implementation) return truthOf(name ? unknown(`${name}(${identityOf(params)})`) : run.fresh());
+    const before = run.effects.length;
+    const truth = inner(implementation, params);
+    const isPlaceholder = run.effects
+      .slice(before)
+      .some(({ kind, when }) => kind === 'throw' && when === TRUE);
+    if (isPlaceholder) run.effects.length = before;
+    return isPlaceholder ? truthOf(unknown(`${name}(${identityOf(params)})`)) : truth;
+  }
+
+  private stateTest(from: StateNode, value: Value): Value {
+    const { reading } = this;
+    if (isOpen(value) && wordOf(value) === undefined) return truthOf(reading.fresh());
+    const tests = reading.tree.matching(from, value).map((state) => {
+      if (!state) return reading.tree.isIncomplete() ? truthOf(reading.fresh()) : FALSE;
+      return state.parent ? residual(`In(${JSON.stringify(reading.nameOf(state))})`) : TRUE;
+    });
+    return tests.reduce(both, TRUE);
+  }
+
+  private label(guard: Value, nested = false): string {
+    if (guard.kind === 'function') {
+      const text = guard.name || shortened(guard.text ?? 'guard');
+      return nested && /\s/.test(text) ? `(${text})` : text;
+    }
+    return guard.kind === 'call' ? this.combinedLabel(guard, nested) : nameOf(guard) || 'guard';
+  }
+
+  private combinedLabel({ name, values: [first = UNDEFINED] }: LibraryCall, nested: boolean): string {
+    if (name === 'not') return `!${this.label(first, true)}`;
+    if (name === 'stateIn') return `in ${stringOf(first) ?? identityOf(first).replace(/["()]/g, '')}`;
+    const text =
+      listOf(first)
+        .map((part) => this.label(part, true))
+        .join(name === 'and' ? ' && ' : ' || ') || name;
+    return nested ? `(${text})` : text;
+  }
+}

@@ -1,0 +1,107 @@
+import { tsPlugin } from '@sveltejs/acorn-typescript';
+import { Parser, type AnyNode, type Program } from 'acorn';
+import { refuse, type Outcome } from '../../../source/diagnostic';
+import type { LineIndex } from '../../../source/span';
+
+/** `<T>value` is a cast in a .ts file and markup in a .tsx file. Pasted text may be either. */
+const [plain, withMarkup] = [Parser.extend(tsPlugin()), Parser.extend(tsPlugin({ jsx: true }))];
+
+export function parseSource(lines: LineIndex): Outcome<Program> {
+  const faults: (Error & { pos?: number })[] = [];
+  for (const parser of /x$/.test(lines.file) ? [withMarkup, plain] : [plain, withMarkup]) {
+    try {
+      const value = parser.parse(lines.text, {
+        ecmaVersion: 'latest',
+        sourceType: 'module',
+        locations: true,
+        allowReturnOutsideFunction: true,
+      });
+      return { ok: true, value, diagnostics: [] };
+    } catch (error) {
+      faults.push(error as Error);
+    }
+  }
+  const { message, pos = 0 } = faults.sort((one, other) => (other.pos ?? 0) - (one.pos ?? 0))[0];
+  const cause = message.replace(/ \(\d+:\d+\)$/, '');
+  return refuse(
+    'malformed-source',
+    `${lines.file} is not valid TypeScript or JavaScript: ${cause}.`,
+    lines.span(pos),
+  );
+}
+
+const TYPE_WRAPPERS =
+  /^(TS(As|Satisfies|NonNull|Instantiation)Expression|TSTypeAssertion|ParenthesizedExpression)$/;
+
+/** The expression inside `as`, `satisfies`, `!` and the like. */
+export function untyped(node: AnyNode): AnyNode {
+  return TYPE_WRAPPERS.test(node.type)
+    ? untyped((node as unknown as { expression: AnyNode }).expression)
+    : node;
+}
+
+export function childrenOf(node: AnyNode): AnyNode[] {
+  return Object.values(node)
+    .flat()
+    .filter((child: unknown): child is AnyNode => typeof (child as AnyNode | null)?.type === 'string');
+}
+
+/** The node and all below it, parents first. */
+export function nodesIn(root: AnyNode, descends: (node: AnyNode) => boolean = () => true): AnyNode[] {
+  const nodes = [root];
+  for (const node of nodes)
+    if (node === root || descends(node)) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes;
+}
+
+export function isFunction({ type }: AnyNode): boolean {
+  return (
+    type === 'FunctionDeclaration' || type === 'FunctionExpression' || type === 'ArrowFunctionExpression'
+  );
+}
+
+/** The names that a pattern binds, or the variables at the roots of what it assigns to. */
+export function namesIn(pattern: AnyNode | null): string[] {
+  const node = pattern && untyped(pattern);
+  switch (node?.type) {
+    case 'Identifier':
+      return [node.name];
+    case 'ObjectPattern':
+      return node.properties.flatMap((part) => namesIn(part.type === 'Property' ? part.value : part));
+    case 'ArrayPattern':
+      return node.elements.flatMap(namesIn);
+    case 'RestElement':
+      return namesIn(node.argument);
+    case 'AssignmentPattern':
+      return namesIn(node.left);
+    case 'MemberExpression':
+      return namesIn(node.object);
+    case 'ChainExpression':
+      return namesIn(node.expression);
+    default:
+      return node && 'parameter' in node ? namesIn(node.parameter as AnyNode) : [];
+  }
+}
+
+export const ARRAY_CHANGERS = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)$/;
+
+/** The variables that are assigned again, or changed in place, anywhere below the node. */
+export function changedNames(root: AnyNode): Set<string> {
+  const changed = nodesIn(root).flatMap((node): (AnyNode | null)[] => {
+    if (
+      node.type === 'AssignmentExpression' ||
+      node.type === 'ForOfStatement' ||
+      node.type === 'ForInStatement'
+    )
+      return [node.left];
+    if (node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete'))
+      return [node.argument];
+    if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return [];
+    const { object, property } = node.callee;
+    if (property.type !== 'Identifier') return [];
+    if (ARRAY_CHANGERS.test(property.name)) return [object];
+    const changesFirst = namesIn(object)[0] === 'Object' && /^(assign|definePropert)/.test(property.name);
+    return changesFirst ? node.arguments.slice(0, 1) : [];
+  });
+  return new Set(changed.flatMap(namesIn));
+}

@@ -1,0 +1,180 @@
+import type { Action, ActionGroup } from '../../model/action';
+import type { Code } from '../../model/element';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { isFalse, or, read, TRUE } from '../../system/term';
+import { compileActions } from '../data/actions';
+import type { Condition } from '../data/condition';
+import type { GuardUse } from '../data/free-guards';
+import { compileGuard } from '../data/guards';
+import type { Scope } from '../data/scope';
+import { payloadOf } from '../scxml/sending';
+import type { Dialect } from './dialect';
+import type { Messages } from './messages';
+
+function leavesOf(actions: Action[]): Action[] {
+  return actions.flatMap((action) => {
+    if (action.kind === 'group') return leavesOf(action.actions);
+    return action.kind === 'if' ? action.branches.flatMap((branch) => leavesOf(branch.actions)) : [action];
+  });
+}
+
+/** Whether the actions may change a variable, or send or cancel an event. */
+export function doesSomething(actions: Action[]): boolean {
+  return leavesOf(actions).some(({ kind }) => kind !== 'foreign');
+}
+
+function isAssign(action: Action): boolean {
+  return action.kind === 'group' && action.assigns === true;
+}
+
+function usesContext(action: Action): boolean {
+  if (action.kind === 'group') return action.constants.length > 0 || action.actions.some(usesContext);
+  if (action.kind === 'send') return action.payload.length > 0 || typeof action.event !== 'string';
+  return action.kind === 'assign' || action.kind === 'if';
+}
+
+/** Compiles a machine's actions and guards. */
+export class Actions {
+  /** Set by what makes XState 5 see a new snapshot. It exists only where an `always` might change nothing. */
+  changed?: number;
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly messages: Messages,
+  ) {}
+
+  noteChange(): Statement[] {
+    return this.changed === undefined ? [] : [assign(this.changed, TRUE)];
+  }
+
+  /** A state's entry or exit actions, or a transition's. */
+  block(actions: Action[], events?: readonly string[]): Statement[] {
+    const { dialect } = this;
+    const scope = { instance: dialect.instance, events, quiet: true };
+    if (dialect.version === 5 || dialect.details.keepsActionOrder) return this.list(actions, scope);
+    const [assigns, others] = [actions.filter(isAssign), actions.filter((action) => !isAssign(action))];
+    const early = dialect.stepFlag('an action has read the context');
+    const text =
+      'XState 4 runs all the assigns of a step before its other actions. Here they are taken to come first only within one list.';
+    return [
+      ...(doesSomething(assigns)
+        ? when(read(early), [
+            dialect.assume(text, { id: dialect.top.element.id, position: assigns[0].position }),
+          ])
+        : []),
+      ...this.list([...assigns, ...others], scope),
+      ...(others.some((action) => usesContext(action) && doesSomething([action]))
+        ? [assign(early, TRUE)]
+        : []),
+    ];
+  }
+
+  private list(actions: Action[], scope: Scope): Statement[] {
+    return actions.flatMap((action) => this.one(action, scope));
+  }
+
+  private one(action: Action, scope: Scope): Statement[] {
+    switch (action.kind) {
+      case 'group':
+        return this.group(action, scope);
+      case 'if':
+        return action.branches.reduceRight<Statement[]>((otherwise, { condition, actions }) => {
+          const [test, body] = [compileGuard(condition, scope), this.list(actions, scope)];
+          // An assumption needs no choice: it is met if it may be.
+          if (leavesOf(actions).every((leaf) => leaf.kind === 'foreign' && leaf.assumption))
+            return when(test.may, body, otherwise);
+          return [...test.prepare, ...when(test.value, body, otherwise)];
+        }, []);
+      case 'send':
+        return this.messages.send(action, scope);
+      case 'cancel':
+        return this.messages.cancel(action, scope);
+      case 'foreign':
+        return this.foreign(action, scope);
+      default:
+        return compileActions([action], scope);
+    }
+  }
+
+  private group({ name, constants, actions, assigns, position }: ActionGroup, outer: Scope): Statement[] {
+    const { instance } = this.dialect;
+    if (name !== undefined && this.isReplaced(name))
+      return compileActions([{ kind: 'foreign', text: name, position }], outer);
+    const locals = new Map(outer.locals);
+    const copies = constants.flatMap(({ name: local, value }) => {
+      const slot = instance.store.temporary(`${local} at ${position?.from}`);
+      const statements = slot.write(payloadOf([{ name: '', value }], outer));
+      locals.set(local, slot.read());
+      return statements;
+    });
+    return [
+      ...this.called(name),
+      ...copies,
+      ...this.list(actions, { ...outer, locals }),
+      ...(assigns ? this.noteChange() : []),
+    ];
+  }
+
+  private isReplaced(name: string): boolean {
+    return Object.hasOwn(this.dialect.instance.context.settings.effects, name.trim());
+  }
+
+  private called(name: string | undefined): Statement[] {
+    const { builder, instance } = this.dialect;
+    if (!name) return [];
+    const meaning = { kind: 'called', object: instance.name, name } as const;
+    return [
+      instance.context.mentions.has(name) ? builder.mark(meaning) : builder.incidentalMark(meaning, []),
+    ];
+  }
+
+  private foreign(action: Action & { kind: 'foreign' }, scope: Scope): Statement[] {
+    const { builder, instance } = this.dialect;
+    const { text: name, assumption, position } = action;
+    if (assumption) {
+      const note = { id: `action ${assumption.text}`, kind: 'effect', text: assumption.text, position };
+      return [
+        builder.assume(instance.name, note, assumption.onlyData ? { onlyIf: this.contextVariables() } : {}),
+      ];
+    }
+    if (this.isReplaced(name)) return compileActions([action], scope);
+    const assumed = builder.assume(instance.name, {
+      id: `action ${name}`,
+      kind: 'named-action',
+      text: `What the action "${name}" does is not in the files. It is taken to assign nothing and to raise nothing.`,
+      replaceable: { kind: 'effect', text: name },
+      position,
+    });
+    return [...this.called(name), assumed, instance.freeGuards.forget()];
+  }
+
+  contextVariables(): number[] {
+    const { store } = this.dialect.instance;
+    return store.names().flatMap((name) => store.find(name)?.variables() ?? []);
+  }
+
+  guard(code: Code | undefined, events: readonly string[] | undefined, use?: GuardUse): Condition {
+    const { builder, instance } = this.dialect;
+    const scope = { instance, events, quiet: true };
+    const holds = compileGuard(code, scope, use);
+    const throwsIf = code?.meaning?.throwsIf;
+    if (!code || throwsIf === undefined || Object.hasOwn(instance.context.settings.guards, code.text.trim()))
+      return holds;
+    const throws = compileGuard({ ...code, meaning: { text: throwsIf } }, scope).may;
+    if (isFalse(throws)) return holds;
+    const text = `The guard [${code.text}] may throw here, which stops the machine. It is taken not to.`;
+    const assumed = builder.assume(instance.name, {
+      id: `throws ${code.text}`,
+      kind: 'effect',
+      text,
+      position: code.position,
+    });
+    // The step must be possible for the assumption to be met.
+    return {
+      ...holds,
+      prepare: [...when(throws, [assumed]), ...holds.prepare],
+      may: use ? holds.may : or(holds.may, throws),
+    };
+  }
+}

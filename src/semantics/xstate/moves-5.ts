@@ -1,0 +1,193 @@
+// XState 5 follows SCXML, but a transition's domain may be its own source or a parallel state.
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { and, anyOf, FALSE, isFalse, not, or, type Term } from '../../system/term';
+import type { Configuration } from '../chart/configuration';
+import {
+  ancestorsOf,
+  areOrthogonal,
+  canCoincide,
+  contains,
+  isHistory,
+  parentOf,
+  regionTowards,
+  type ChartNode,
+  type Link,
+  type PseudoNode,
+  type RegionNode,
+  type StateNode,
+} from '../chart/tree';
+import type { Selected } from '../scxml/selection';
+import { doesSomething } from './actions';
+import type { Dialect } from './dialect';
+import { initialLink, pairsOf, type Move, type Moves } from './moves';
+
+export class Moves5 implements Moves {
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly configuration: Configuration,
+    /** Marks a transition as fired, and runs its actions. */
+    private readonly content: (link: Link) => Statement,
+  ) {}
+
+  /** getTransitionDomain. Undefined if the transition leaves and enters nothing. */
+  private domainOf({ source: from, targets, element }: Link): StateNode | undefined {
+    const [source, reenters] = [from as StateNode, element.xstate?.reenters === true];
+    if (targets.length === 0) return undefined;
+    if (!reenters && targets.every((target) => contains(source, target)))
+      return source.regions.length > 0 ? source : undefined;
+    const common = ancestorsOf(source).find((state) =>
+      targets.every((target) => target !== state && contains(state, target)),
+    )!;
+    return common === this.dialect.chart.root && !reenters ? this.dialect.top : common;
+  }
+
+  of(link: Link): Move {
+    const { configuration } = this;
+    const [source, domain] = [link.source as StateNode, this.domainOf(link)];
+    if (!domain) return { within: [], exit: [], enter: [] };
+    const outermost = [source, ...ancestorsOf(source)].find((state) => state.region?.parent === domain);
+    const leave =
+      outermost && domain.regions.length === 1
+        ? [configuration.exit(outermost)]
+        : configuration.exitInside(domain);
+    // The root is entered again, though it was never left.
+    const again = domain !== source && link.targets.includes(domain) ? this.enterWhole(domain) : undefined;
+    return {
+      within: [domain],
+      exit: this.exitFor(link, leave),
+      enter: again ?? this.enterInside(domain, link.targets),
+    };
+  }
+
+  /** From inside a history's parent, the domain depends on what the history holds. */
+  private exitFor({ source: from, targets, element }: Link, leave: Statement[]): Statement[] {
+    const { configuration } = this;
+    const source = from as StateNode;
+    const history = targets.find(
+      (target) => isHistory(target) && parentOf(target) !== source && contains(parentOf(target)!, source),
+    );
+    if (history?.kind !== 'pseudo') return leave;
+    const fallback = history.region && (history.outgoing[0] ?? initialLink(history.region))?.targets;
+    if (
+      history.element.kind === 'deepHistory' ||
+      targets.length > 1 ||
+      fallback?.[0].region !== history.region ||
+      !fallback
+    ) {
+      const text = `${source.name} leads to the history of a state around it. All inside that state is taken to be left and entered again.`;
+      return [this.dialect.assume(text, element), ...leave];
+    }
+    if (source.region !== history.region || element.xstate?.reenters) return leave;
+    const isEmpty = not(
+      anyOf(history.region!.states.map((state) => configuration.remembers(history, state))),
+    );
+    const returns = or(configuration.remembers(history, source), fallback[0] === source ? isEmpty : FALSE);
+    return when(returns, configuration.exitInside(source), leave);
+  }
+
+  private enterWhole(state: StateNode): Statement[] {
+    return [
+      this.configuration.activate(state),
+      ...this.initialActions(state),
+      ...this.enterInside(state, [state]),
+    ];
+  }
+
+  /** XState runs them only for a target, and for the states that are entered as its initial ones. */
+  private initialActions({ regions }: StateNode): Statement[] {
+    const link = regions.length === 1 ? initialLink(regions[0]) : undefined;
+    return link ? [this.content(link)] : [];
+  }
+
+  private enterInside(state: StateNode, targets: ChartNode[]): Statement[] {
+    const { configuration } = this;
+    const history = state.points.find((point) => targets.includes(point));
+    if (history) return this.enterHistory(history);
+    return state.regions.flatMap((region) => {
+      const inside = targets.filter((target) => target !== state && regionTowards(state, target) === region);
+      if (inside.length > 0) return this.enterTowards(region, inside);
+      if (targets.includes(state) || !state.element.parallel) return [configuration.enterByDefault(region)];
+      const [beside] = region.states;
+      return [
+        configuration.activate(beside),
+        ...beside.regions.map((inner) => configuration.enterByDefault(inner)),
+      ];
+    });
+  }
+
+  private enterTowards(region: RegionNode, targets: ChartNode[]): Statement[] {
+    const child = [targets[0], ...ancestorsOf(targets[0])].find((node) => node.region === region)!;
+    if (child.kind === 'pseudo') return this.enterHistory(child);
+    const initial = targets.includes(child) ? this.initialActions(child) : [];
+    return [this.configuration.activate(child), ...initial, ...this.enterInside(child, targets)];
+  }
+
+  enterByDefault(region: RegionNode): Statement[] {
+    return this.enterTowards(region, initialLink(region)?.targets ?? region.states.slice(0, 1));
+  }
+
+  enterHistory(history: PseudoNode): Statement[] {
+    const { chart } = this.dialect;
+    const parent = parentOf(history)!;
+    const written =
+      history.outgoing[0]?.targets ?? (history.region && initialLink(history.region)?.targets) ?? [];
+    const targets = written.filter(
+      (target) => target.kind === 'state' && target !== parent && contains(parent, target),
+    );
+    const fallback = targets.length > 0 ? targets : parent.regions.map(({ states }) => states[0]);
+    const hasInitialActions = chart.links.some(
+      ({ source, element }) =>
+        source.element.kind === 'initial' && contains(parent, source) && element.effect.length > 0,
+    );
+    const text = `The actions of "initial" are taken to run as usual when ${parent.name} is entered through its history.`;
+    const unusual = hasInitialActions || targets.length < written.length;
+    return [
+      ...(unusual
+        ? [
+            this.dialect.assume(
+              hasInitialActions
+                ? text
+                : `The default of ${history.name} is taken to be inside ${parent.name}.`,
+              history.element,
+            ),
+          ]
+        : []),
+      ...this.configuration.restore(history, this.enterInside(parent, fallback)),
+    ];
+  }
+
+  /** removeConflictingTransitions. Of two whose exit sets meet, the inner wins, and else the earlier. */
+  settleConflicts(selected: Selected[], flagOf: (link: Link) => number): Statement[] {
+    const domains = new Map(selected.map((one) => [one, this.domainOf(one.link)]));
+    const conflict = (one: Selected, other: Selected): boolean => {
+      const [first, second] = [domains.get(one), domains.get(other)];
+      return !!first && !!second && (contains(first, second) || contains(second, first));
+    };
+    const pairs = pairsOf(selected).filter(
+      ([one, other]) => one.source !== other.source && canCoincide(one.source, other.source),
+    );
+    const drops = selected.flatMap((later) => {
+      const rivals = pairs.filter(([earlier, second]) => second === later && conflict(earlier, later));
+      return when(anyOf(rivals.map(([earlier]) => earlier.when)), [assign(flagOf(later.link), FALSE)]);
+    });
+    return [...this.orderAssumed(pairs, conflict), ...drops];
+  }
+
+  /** XState goes through the `always` of regions in the order in which their states were last entered. */
+  private orderAssumed(
+    pairs: [Selected, Selected][],
+    conflict: (one: Selected, other: Selected) => boolean,
+  ): Statement[] {
+    const matters = ([one, other]: [Selected, Selected]): boolean =>
+      one.link.element.triggers.length === 0 &&
+      (conflict(one, other)
+        ? areOrthogonal(one.source, other.source)
+        : [one, other].every(({ link }) => doesSomething(link.element.effect)));
+    const together: Term = anyOf(pairs.filter(matters).map(([one, other]) => and(one.when, other.when)));
+    if (isFalse(together)) return [];
+    const text =
+      'Two "always" transitions of a parallel state are enabled at once. They are taken in the order in which they are written.';
+    return when(together, [this.dialect.assume(text, pairs.find(matters)![0].link.element)]);
+  }
+}

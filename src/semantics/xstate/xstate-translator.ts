@@ -1,0 +1,473 @@
+import type { StateMachine } from '../../model/state-machine';
+import { builtInEvent, UNKNOWN_PREFIX } from '../../model/xstate';
+import { assign, when } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import {
+  and,
+  anyOf,
+  compare,
+  constant,
+  FALSE,
+  isFalse,
+  not,
+  or,
+  read,
+  TRUE,
+  type Term,
+} from '../../system/term';
+import { Configuration, describeLink } from '../chart/configuration';
+import { outlineOf } from '../chart/outline';
+import { StateTimers } from '../chart/state-timers';
+import { isActive, isHistory, type Link, type StateNode } from '../chart/tree';
+import { initialise } from '../data/initial-values';
+import type { Scope } from '../data/scope';
+import { UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import type { Message } from '../facts/message';
+import type { CodeSite } from '../facts/solver';
+import { entryOf } from '../maps';
+import { arrivalSite, dequeueCommands, withAnyData } from '../objects/dispatch';
+import type { ObjectInstance } from '../objects/instance';
+import type { Mailbox } from '../objects/mailbox';
+import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
+import { CurrentEvent } from '../scxml/current-event';
+import { reactionsOf, type Selected } from '../scxml/selection';
+import { Actions } from './actions';
+import { Completion } from './completion';
+import { Descriptors, TIMER_EVENT } from './descriptors';
+import { Dialect } from './dialect';
+import { Eventless } from './eventless';
+import { Turns, type Relative } from './family';
+import { Messages } from './messages';
+import type { Moves } from './moves';
+import { Moves4 } from './moves-4';
+import { Moves5 } from './moves-5';
+import { Services } from './services';
+
+/** An object that follows XState 4 or 5, one microstep to a command. */
+export class XStateTranslator implements BehaviourTranslator, Relative {
+  readonly turns: Turns;
+  private readonly dialect: Dialect;
+  private readonly configuration: Configuration;
+  private readonly transitions: Link[];
+  private readonly descriptors: Descriptors;
+  private readonly services: Services;
+  private readonly messages: Messages;
+  private readonly actions: Actions;
+  private readonly eventless: Eventless;
+  private readonly completion: Completion;
+  private readonly moves: Moves;
+  private readonly timers: StateTimers;
+  private readonly event: CurrentEvent;
+  private readonly stirred: Link[];
+  /** Set when a failure has stopped the machine. */
+  private readonly failed?: number;
+  private readonly reactionsTo = new Map<string, Reaction[]>();
+
+  constructor(
+    private readonly instance: ObjectInstance,
+    machine: StateMachine,
+  ) {
+    const dialect = (this.dialect = new Dialect(instance, machine));
+    this.configuration = new Configuration(dialect.chart, {
+      onEntry: (state) => this.onEntry(state),
+      onExit: (state) => this.onExit(state),
+      enterByDefault: (region) => this.moves.enterByDefault(region),
+      arriveAt: (history) => this.moves.enterHistory(history),
+      remembers: () => true,
+      entryMayLeave: false,
+    });
+    this.transitions = dialect.chart.links.filter(({ source }) => source.kind === 'state');
+    this.descriptors = new Descriptors(this.transitions, dialect.version);
+    this.services = new Services(dialect, this.descriptors);
+    this.messages = new Messages(dialect, this.services.invocations);
+    this.actions = new Actions(dialect, this.messages);
+    this.eventless = new Eventless(dialect, this.actions, this.transitions);
+    this.stirred = this.eventless.stirredByAnyEvent();
+    this.completion = new Completion(dialect, this.messages);
+    this.moves =
+      dialect.version === 4
+        ? new Moves4(dialect, this.configuration)
+        : new Moves5(dialect, this.configuration, (link) => this.content(link));
+    this.timers = new StateTimers(instance);
+    for (const { source, element } of this.transitions)
+      this.timers.add(source as StateNode, element.triggers);
+    this.event = new CurrentEvent(instance, this.eventless.links.length > 0);
+    this.turns = new Turns(dialect);
+    if (this.services.failuresStop) this.failed = instance.builder.flag(instance.name, 'has failed');
+  }
+
+  settled(): Term {
+    return and(
+      not(this.eventless.due),
+      this.messages.internalQueue.isEmpty(),
+      not(this.services.invocations.anyDue()),
+    );
+  }
+
+  ready(): Term {
+    return and(this.settled(), this.turns.mayTakeMail());
+  }
+
+  private hasEnded(): Term {
+    return or(
+      this.completion.isDone(this.dialect.top),
+      this.failed === undefined ? FALSE : read(this.failed),
+    );
+  }
+
+  private parent(): XStateTranslator | undefined {
+    return this.instance.parent?.translator as XStateTranslator | undefined;
+  }
+
+  private invocation(): Services['invocations']['all'][number] | undefined {
+    return this.parent()?.services.invocations.all.find(({ child }) => child === this.instance);
+  }
+
+  finished(): Term {
+    const invocation = this.invocation();
+    const idle = invocation ? or(not(isActive(invocation.state)), this.parent()!.hasEnded()) : FALSE;
+    return or(idle, this.hasEnded());
+  }
+
+  start(): Statement[] {
+    return this.instance.parent ? [] : this.begin();
+  }
+
+  private begin(): Statement[] {
+    const { chart, details, top, version } = this.dialect;
+    const text =
+      'JSON keeps no trace of an assign in XState 5. The context is taken to keep its first values.';
+    const note = {
+      id: `lost assigns ${this.instance.name}`,
+      kind: 'effect',
+      text,
+      position: top.element.position,
+    };
+    const lost = details.mayHideAssigns && version === 5;
+    const [region] = chart.root.regions;
+    const initial =
+      version === 5 && top === chart.root
+        ? region.pseudostates.flatMap(({ element, outgoing }) => (element.kind === 'initial' ? outgoing : []))
+        : [];
+    return [
+      ...this.initialData(),
+      ...(lost
+        ? [this.dialect.builder.assume(this.instance.name, note, { onlyIf: this.actions.contextVariables() })]
+        : []),
+      ...initial.map((link) => this.content(link)),
+      this.configuration.enterByDefault(region),
+      this.conclusion(),
+      ...this.afterStep(),
+    ];
+  }
+
+  private initialData(): Statement[] {
+    return [...this.bindOwnEvent('xstate.init', UNKNOWN_VALUE), ...initialise(this.instance)];
+  }
+
+  /** For an event that comes from no queue and no environment. */
+  private bindOwnEvent(event: string, data: Value = UNDEFINED_VALUE): Statement[] {
+    return [...this.event.bind(event), ...this.instance.eventData.bind(event, data)];
+  }
+
+  codeSites(): CodeSite[] {
+    const { instance, messages } = this;
+    const { chart, top } = this.dialect;
+    const timed = this.transitions.filter(({ element }) => element.triggers[0]?.kind === 'time');
+    for (const link of timed.length > 0 ? [...timed, ...this.descriptors.matching(TIMER_EVENT)] : [])
+      instance.facts.eventsMatching(link.order).add(TIMER_EVENT);
+    return [
+      () => [this.initialData(), timed.length > 0 && this.bindOwnEvent(TIMER_EVENT), this.beforeRound()],
+      ...chart.states.flatMap((state) => [() => this.onEntry(state), () => this.onExit(state)]),
+      ...chart.links.map((link) => () => this.effectOf(link)),
+      ...this.eventless.links.map((link) => () => this.eventless.guardOf(link)),
+      ...this.transitions.map(({ element, order }) => () => {
+        for (const event of instance.facts.eventsMatching(order).items())
+          this.actions.guard(element.guard, [event]);
+      }),
+      () => [this.completion.afterEntries(), this.resultFor(top), this.failure()],
+      arrivalSite(instance, messages.internalQueue),
+      messages.delayed.expirySite(),
+    ];
+  }
+
+  /** XState 4 takes `always` on an event with no name, and XState 5 on the last one. */
+  private beforeRound(): Statement[] {
+    return this.dialect.version === 4 && this.eventless.links.length > 0 ? this.bindOwnEvent('') : [];
+  }
+
+  build(): void {
+    const { instance, eventless, messages } = this;
+    const { invocations } = this.services;
+    const own = { cause: 'internal' } as const;
+    // Even what never runs is compiled, so that its timers are known.
+    this.configuration.compileAll();
+    for (const link of this.dialect.chart.links) this.content(link);
+
+    for (const { name, guard, body } of this.microsteps('no event', eventless.links)) {
+      const step = [...this.beforeRound(), ...eventless.round(body([]))];
+      instance.command(name ?? 'eventless transition', and(eventless.due, guard), step, own, 'own steps');
+    }
+    dequeueCommands(instance, messages.internalQueue, not(eventless.due), 'own steps');
+    const starts = invocations.start((child) => (child.translator as XStateTranslator).begin());
+    const mayStart = and(invocations.anyDue(), not(eventless.due), messages.internalQueue.isEmpty());
+    instance.command('starts its invocations', mayStart, starts, own, 'own steps');
+    messages.delayed.addCommands();
+    this.timers.addCommands((state, label) => {
+      const prelude = [...this.turns.beforeOutsideEvent(), ...this.bindOwnEvent(TIMER_EVENT)];
+      const reactions = this.microsteps(
+        `${label} in ${state.order}`,
+        this.descriptors.matchingTimer(state, label),
+        TIMER_EVENT,
+      );
+      return this.withStirring(reactions).map((reaction) => ({
+        ...reaction,
+        body: (unhandled) => [...prelude, ...reaction.body(unhandled)],
+      }));
+    });
+  }
+
+  handles(event: string): boolean {
+    return (
+      this.stirred.length > 0 ||
+      this.descriptors.matching(event).length > 0 ||
+      (this.failed !== undefined && this.services.isFailure(event)) ||
+      this.services.invocations.forwardees().some(({ translator }) => translator.handles(event))
+    );
+  }
+
+  awaited(): string[] {
+    const { facts } = this.instance;
+    const ofChildren = [...this.services.invocations.children().values()].flatMap(({ translator }) =>
+      translator.awaited().filter((event) => translator.hostEvent?.(event) === undefined),
+    );
+    const isForwarded = this.services.invocations.forwardees().length > 0;
+    const others = [
+      ...this.services.events(),
+      ...facts.testedEvents.items(),
+      ...ofChildren.filter((event) => isForwarded || this.descriptors.matching(event).length > 0),
+      ...(this.stirred.length > 0 ? [OTHER_EVENT] : []),
+    ];
+    return [...new Set([...this.descriptors.events(), ...others.filter((event) => this.handles(event))])];
+  }
+
+  hostEvent(event: string): Term | undefined {
+    return this.services.hostEvent(event);
+  }
+
+  reactions(event: string): Reaction[] {
+    return entryOf(this.reactionsTo, event, () => {
+      const own = this.microsteps(event, this.descriptors.matching(event), event);
+      if (this.failed === undefined || !this.services.isFailure(event))
+        return this.withStirring(own, this.services.invocations.childWouldReact(event));
+      const stops = own.map((reaction) => ({ ...reaction, body: () => reaction.body(this.failure()) }));
+      return [
+        ...stops,
+        { name: 'which stops the machine', guard: this.noneOf(own), body: () => this.failure() },
+      ];
+    });
+  }
+
+  private noneOf(reactions: Reaction[]): Term {
+    return not(withAnyData(this.instance, anyOf(reactions.map(({ guard }) => guard))));
+  }
+
+  /** Adds the case in which an event fires no transition, and still has an effect. */
+  private withStirring(own: Reaction[], forwarded: Term = FALSE): Reaction[] {
+    const stirs = or(forwarded, anyOf(this.stirred.map(({ source }) => isActive(source as StateNode))));
+    return isFalse(stirs)
+      ? own
+      : [...own, { name: 'taken by no transition', guard: and(stirs, this.noneOf(own)), body: () => [] }];
+  }
+
+  wouldReact(event: string): Term {
+    return not(this.noneOf(this.reactions(event)));
+  }
+
+  private microsteps(name: string, links: Link[], event?: string): Reaction[] {
+    const { dialect } = this;
+    const candidates = links.map((link) => ({
+      link,
+      source: link.source as StateNode,
+      guard:
+        event === undefined ? this.eventless.guardOf(link) : this.actions.guard(link.element.guard, [event]),
+      content: this.content(link),
+    }));
+    const flagOf = (link: Link): number =>
+      dialect.stepFlag(`takes ${describeLink(link)}`, `takes ${link.order}`);
+    return reactionsOf(this.instance, name, candidates, {
+      eachRegionAsks: event === undefined && dialect.version === 5,
+      flagOf,
+      fire: (selected) => [
+        ...this.moves.settleConflicts(selected, flagOf),
+        ...this.messages.aroundStep(() => [...this.fire(selected), this.conclusion()]),
+      ],
+    });
+  }
+
+  private fire(selected: Selected[]): Statement[] {
+    const moving = selected
+      .map(({ link, source, when: chosen }) => ({ ...this.moves.of(link), source, chosen }))
+      .sort((one, other) => (one.within[0] ?? one.source).order - (other.within[0] ?? other.source).order);
+    return [
+      ...moving.toReversed().flatMap(({ chosen, exit }) => when(chosen, exit)),
+      ...selected.flatMap(({ when: chosen, content }) => when(chosen, [content])),
+      ...moving.flatMap(({ chosen, enter }) => when(chosen, enter)),
+    ];
+  }
+
+  /** What follows the entries of a step: `done` events, and the end of the machine. */
+  private conclusion(): Statement {
+    const { builder, top } = this.dialect;
+    return builder.callLater(
+      `conclude ${this.instance.name}`,
+      `${this.instance.name} looks for final states`,
+      () => {
+        const text =
+          'XState 4 may go on with raised events after the machine is done. They are taken to be dropped.';
+        const leftOver = compare('>', this.messages.olderEvents(), constant(0));
+        const mayGoOn =
+          !isFalse(leftOver) &&
+          this.completion.inEachState(({ outgoing }) => outgoing.map((link) => this.content(link))).length >
+            0;
+        return [
+          ...this.completion.afterEntries(),
+          ...when(this.completion.isDone(top), [
+            ...(mayGoOn ? when(leftOver, [this.dialect.assume(text, top.element)]) : []),
+            ...this.completion.inEachState(({ element }) => this.actions.block(element.exit)),
+            ...this.resultFor(top),
+            ...this.shutDown(),
+          ]),
+        ];
+      },
+    );
+  }
+
+  /** Tells the parent that the machine is done. */
+  private resultFor(top: StateNode): Statement[] {
+    const event = builtInEvent.serviceDone(this.invocation()?.id ?? '');
+    if (!this.parent()?.handles(event)) return [];
+    const tell = (data: Value): Statement[] => this.messages.post(this.instance.parent!, event, data);
+    if (top.element.parallel) return tell(UNKNOWN_VALUE);
+    return this.completion.inEachState((state) => (state === top ? [] : tell(this.completion.dataOf(state))));
+  }
+
+  private failure(): Statement[] {
+    if (this.failed === undefined) return [];
+    const event = builtInEvent.serviceError(this.invocation()?.id ?? '');
+    const tell = this.parent()?.handles(event)
+      ? this.messages.post(this.instance.parent!, event, UNKNOWN_VALUE)
+      : [];
+    return [...tell, assign(this.failed, TRUE), ...this.shutDown()];
+  }
+
+  private shutDown(): Statement[] {
+    const { instance, messages } = this;
+    const { chart, builder } = this.dialect;
+    return [
+      builder.callLater(`shut down ${instance.name}`, `${instance.name} stops`, () => [
+        ...chart.states.flatMap((state) => [...this.services.onExit(state), ...this.timers.stop(state)]),
+        ...messages.internalQueue.clear(),
+        ...instance.mailbox.clear(),
+      ]),
+      messages.delayed.stop(),
+    ];
+  }
+
+  private content(link: Link): Statement {
+    return this.dialect.builder.call(
+      `content ${this.instance.name} ${link.order}`,
+      describeLink(link),
+      () => [
+        { kind: 'mark', mark: this.configuration.firedMark(link) },
+        ...this.eventless.onFiring(link),
+        ...this.effectOf(link),
+      ],
+    );
+  }
+
+  private effectOf({ element, order }: Link): Statement[] {
+    return this.actions.block(
+      element.effect,
+      element.triggers.length > 0 ? this.instance.facts.eventsMatching(order).items() : undefined,
+    );
+  }
+
+  private onEntry(state: StateNode): Statement[] {
+    return [
+      ...this.services.onEntry(state),
+      ...(state.element.invokes?.length ? this.actions.noteChange() : []),
+      ...this.actions.block(state.element.entry),
+      ...this.timers.start(state),
+      ...this.completion.onEntry(state),
+    ];
+  }
+
+  private onExit(state: StateNode): Statement[] {
+    const keepsHistory = [...state.points, ...state.regions.flatMap(({ pseudostates }) => pseudostates)].some(
+      isHistory,
+    );
+    return [
+      ...this.actions.block(state.element.exit),
+      ...(keepsHistory ? this.actions.noteChange() : []),
+      ...this.services.onExit(state),
+      ...this.timers.stop(state),
+    ];
+  }
+
+  /** Notes that the machine may have to answer the event, as may those that it forwards to. */
+  private expect(event: string): void {
+    for (const { order } of this.descriptors.matching(event))
+      this.instance.facts.eventsMatching(order).add(event);
+    for (const { translator } of this.services.invocations.forwardees())
+      (translator as XStateTranslator).expect(event);
+  }
+
+  beforeEvent(message: Message, mailbox?: Mailbox): Statement[] {
+    this.expect(message.event);
+    const bound = this.event.bind(message.event);
+    if (mailbox === this.messages.internalQueue) return bound;
+    return [
+      ...bound,
+      ...(mailbox ? this.turns.beforeMail() : this.turns.beforeOutsideEvent()),
+      ...this.services.beforeEvent(message.event),
+      ...this.services.invocations.beforeEvent(message),
+    ];
+  }
+
+  afterStep(): Statement[] {
+    const { instance, eventless } = this;
+    if (isFalse(eventless.due)) return [];
+    return [
+      instance.builder.call(
+        `settle ${instance.name}`,
+        `${instance.name} looks for eventless transitions`,
+        () => [...eventless.settle(not(this.hasEnded())), ...when(not(eventless.due), this.event.forget())],
+      ),
+    ];
+  }
+
+  eventVariables(): number[] {
+    return this.event.variables();
+  }
+
+  eventValue(name: string, { events }: Scope): Value | undefined {
+    if (name.startsWith(UNKNOWN_PREFIX)) return UNKNOWN_VALUE;
+    return name === '_event' ? this.event.read(events) : undefined;
+  }
+
+  inState(name: string): Term | undefined {
+    const states = this.dialect.chart.states.filter(
+      ({ element }) => (element.alias ?? element.name) === name,
+    );
+    return states.length > 0 ? anyOf(states.map(isActive)) : undefined;
+  }
+
+  stateNames(): string[] {
+    return this.dialect.chart.states.map(({ element, name }) => element.alias ?? name);
+  }
+
+  outline(): Outline {
+    return outlineOf(this.dialect.chart, this.configuration, this.finished());
+  }
+}
