@@ -78,9 +78,8 @@ export class Arrows {
     const isPart = roles[1] === 'text' || roles[1] === 'dot';
     const forth = style.get('endArrow') !== 'none' || (!back && isPart && style.get('dashed') !== '1');
     const route = routeOf(edge, source?.box, target?.box);
-    const name = label
-      ? `The line ${quoted(label.text)}`
-      : `A line at ${quoted((source ?? target)!.label.text)}`;
+    const beside = source?.label.text || target?.label.text;
+    const name = label ? `The line ${quoted(label.text)}` : beside ? `A line at ${quoted(beside)}` : 'A line';
     const omit = (fault: string, advice: string): void =>
       this.sketch.omit(
         'loose-arrow',

@@ -27,6 +27,8 @@ export interface Cell {
   bends: Point[];
 }
 
+const INLINE_TAG = /<\/?(?!(?:br|div|p|li|tr)\b)[a-z][^<>]*>/gi;
+
 function pointOf(xml: XmlElement | undefined, origin: Point): Point | undefined {
   return xml && { x: origin.x + coordinate(xml.attributes.x), y: origin.y + coordinate(xml.attributes.y) };
 }
@@ -55,7 +57,7 @@ function cellOf(
   const written = file.slice(from, to).as(style.get('noLabel') === '1' ? '' : (holder.attributes[key] ?? ''));
   const isHtml = style.get('html') === '1' || style.get('whiteSpace') === 'wrap';
   const label = isHtml
-    ? withoutHtml(written.replace(/<hr[^<>]*>/g, '\n---\n')).replace(/<\/?[a-z][^<>]*>/gi, '')
+    ? withoutHtml(written.replace(/<hr[^<>]*>/g, '\n---\n').replace(INLINE_TAG, ''))
     : written;
   return {
     id: holder.attributes.id ?? '',

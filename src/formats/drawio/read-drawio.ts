@@ -1,3 +1,4 @@
+import { chartOf } from '../sketch/chart';
 import { Refusal, sketchReader, type Sketchbook } from '../sketch/sketch';
 import { cellsOf } from './cells';
 import { pagesOf } from './pages';
@@ -10,7 +11,7 @@ const MOST_CELLS = 5000;
 function addPages(book: Sketchbook): void {
   const pages = pagesOf(book.file);
   if (!pages.ok) throw new Refusal(pages.diagnostics[0]);
-  for (const page of pages.value) {
+  for (const page of pages.value.filter(({ name }) => !/^\$(notes|config)/i.test(name))) {
     const { name, position } = page;
     const cells = cellsOf(page, book.source);
     if (cells.length > MOST_CELLS) {
@@ -18,10 +19,17 @@ function addPages(book: Sketchbook): void {
       throw new Refusal({ code: 'too-large', message, position });
     }
     const other = otherKindOf(cells);
-    const sketch = book.sketch(position, /^\S+-\d+$|^\S+ \d+ ?\S?$/.test(name) ? undefined : name);
-    const machine = other ? undefined : readPage(sketch, cells);
-    if (machine) book.keep(sketch, machine);
-    else book.passOver(`a draw.io ${other ?? 'page with no arrow between shapes'}`, position);
+    const heading = /^\S+-\d+$|^\S+ \d+ ?\S?$/.test(name) ? undefined : name;
+    const first = book.sketch(position, heading);
+    const charts = other ? [] : readPage(first, cells);
+    for (const [index, { title = '', shapes, arrows }] of charts.entries()) {
+      const sketch = index === 0 ? first : book.sketch(position, heading);
+      sketch.title = title;
+      if (index > 0) sketch.omissions.push(...first.omissions);
+      book.keep(sketch, chartOf(sketch, [shapes], arrows));
+    }
+    if (charts.length === 0)
+      book.passOver(`a draw.io ${other ?? 'page with no arrow between shapes'}`, position);
   }
 }
 

@@ -1,5 +1,4 @@
-import type { StateMachine } from '../../model/state-machine';
-import { chartOf, type Arrow, type Shape } from '../sketch/chart';
+import type { Arrow, Shape } from '../sketch/chart';
 import { readDirective } from '../sketch/directives';
 import type { Excerpt } from '../sketch/excerpt';
 import type { Sketch } from '../sketch/sketch';
@@ -7,9 +6,10 @@ import { isBehaviour, statementsOf } from '../sketch/state-lines';
 import { area, encloses, smallest } from '../xmi/drawings/geometry';
 import { Arrows, type Line } from './arrows';
 import type { Cell } from './cells';
-import { regionsOf } from './regions';
+import { chartsOf, type Chart } from './regions';
 import { roleOf, type Role } from './roles';
 
+const TITLE_HEIGHT = 30;
 const RULE = /^[-_=─—]{3,}$/;
 const VIA = /\s*\bvia (entry|exit) (\w+)/g;
 
@@ -77,6 +77,9 @@ class PageReader {
       else if (role === 'dot')
         roles.set(cell, !this.targets.has(cell) ? 'initial' : this.sources.has(cell) ? 'junction' : 'final');
     }
+    for (const cell of this.withRole('state'))
+      if (/\bswimlane\b/.test(cell.shape) && cell.style.get('rounded') !== '1' && !this.isLinked(cell))
+        roles.set(cell, 'lane');
     // A box with no arrow is a state if it looks like one or holds one, and otherwise a title or a legend.
     const states = this.withRole('state');
     const linked = [...roles.keys()].filter((cell) => this.isLinked(cell));
@@ -99,8 +102,8 @@ class PageReader {
     const texts = this.withRole('text').filter((cell) => cell.label.text && !arrows.used.has(cell));
     const loose = texts.filter((text) => {
       const holder = this.holderOf(text, states);
-      if (!holder || (composites.has(holder) && !isBehaviour(sketch, text.label) && holder.label.text))
-        return true;
+      const isTitle = holder && !holder.label.text && text.box.y < holder.box.y + TITLE_HEIGHT;
+      if (!holder || (composites.has(holder) && !isBehaviour(sketch, text.label) && !isTitle)) return true;
       this.bodies.set(holder, [...(this.bodies.get(holder) ?? []), text.label]);
       return false;
     });
@@ -143,11 +146,9 @@ class PageReader {
     };
   }
 
-  private arrowOf({ edge, from, to, label, route, labelAt }: Line, states: Cell[]): Arrow[] {
-    const shapeAt = (cell: Cell): Shape | undefined =>
-      this.shapes.get(this.roles.get(cell) === 'parentAlias' ? this.holderOf(cell, states)! : cell);
-    const ends = { entry: shapeAt(to), exit: from ? shapeAt(from) : undefined };
-    const isPlain = !!from && this.shapes.has(from) && this.shapes.has(to) && !label?.text.match(VIA);
+  private arrowOf({ edge, from, to, label, route, labelAt }: Line): Arrow[] {
+    const ends = { entry: this.shapes.get(to), exit: from && this.shapes.get(from) };
+    const isPlain = !!from && !label?.text.match(VIA);
     if (!from && ends.entry) ends.exit = this.startBefore(ends.entry, edge);
     for (const [, side, name] of label?.text.matchAll(VIA) ?? []) {
       const key = side as keyof typeof ends;
@@ -175,26 +176,27 @@ class PageReader {
     return start;
   }
 
-  read(): StateMachine | undefined {
-    const { shapes, owners, sketch } = this;
+  read(): Chart[] {
+    const { shapes, owners } = this;
     this.settleRoles();
     this.placeTexts();
-    sketch.title =
-      this.withRole('frame')
-        .find(({ label }) => label.text)
-        ?.label.oneLine()
-        .text.replace(/^\$\w+ ?: ?/, '') ?? '';
     const states = this.withRole('state');
     for (const [cell, role] of this.roles)
-      if (role !== 'text' && role !== 'note' && role !== 'frame' && role !== 'dot' && role !== 'parentAlias')
+      if (role !== 'text' && role !== 'note' && role !== 'frame' && role !== 'lane' && role !== 'dot')
         shapes.set(cell, this.shapeOf(cell, role));
     for (const [cell, shape] of shapes) owners.set(shape, shapes.get(this.holderOf(cell, states)!));
-    const arrows = this.arrows.lines.flatMap((line) => this.arrowOf(line, states));
-    return arrows.length > 0 ? chartOf(sketch, regionsOf(owners, arrows), arrows) : undefined;
+    const arrows = this.arrows.lines.flatMap((line) => this.arrowOf(line));
+    const frames = this.withRole('frame').filter(({ label }) => label.text);
+    return chartsOf(owners, arrows).map((chart) => {
+      const frame = frames.find(({ box }) =>
+        chart.shapes.every(({ bounds }) => !bounds || encloses(box, bounds)),
+      );
+      return { ...chart, title: frame?.label.oneLine().text.replace(/^\$\w+ ?: ?/, '') };
+    });
   }
 }
 
-/** There is no machine on a page with no arrow between shapes. */
-export function readPage(sketch: Sketch, cells: Cell[]): StateMachine | undefined {
+/** Remarks on the page as a whole go to `sketch`. */
+export function readPage(sketch: Sketch, cells: Cell[]): Chart[] {
   return new PageReader(sketch, cells).read();
 }

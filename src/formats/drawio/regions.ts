@@ -1,10 +1,17 @@
 import type { Arrow, Shape } from '../sketch/chart';
 
+export interface Chart {
+  title?: string;
+  /** The outermost ones. */
+  shapes: Shape[];
+  arrows: Arrow[];
+}
+
 /**
- * Fills each state's regions, and gives the outermost. draw.io has no regions, so parts of a state that each have
- * an initial arrow, and no arrow between them, are read as such.
+ * draw.io has no regions, so parts that each have an initial arrow, and no arrow between them, are read as the
+ * regions of their state. Outside any state they are charts of their own.
  */
-export function regionsOf(owners: Map<Shape, Shape | undefined>, arrows: Arrow[]): Shape[][] {
+export function chartsOf(owners: Map<Shape, Shape | undefined>, arrows: Arrow[]): Chart[] {
   const parts = new Map([...owners.keys()].map((shape) => [shape, [shape]]));
   const pathOf = (shape: Shape | undefined): Shape[] => (shape ? [...pathOf(owners.get(shape)), shape] : []);
   for (const { source, target } of arrows) {
@@ -22,13 +29,17 @@ export function regionsOf(owners: Map<Shape, Shape | undefined>, arrows: Arrow[]
     if (!members.has(owner)) members.set(owner, []);
     members.get(owner)!.push(shape);
   }
-  for (const [owner, shapes] of members) {
-    if (!owner) continue;
+  const split = (shapes: Shape[]): Shape[][] => {
     const started = [
       ...new Set(shapes.filter(({ kind }) => kind === 'initial').map((shape) => parts.get(shape)!)),
     ];
-    owner.regions = started.length > 1 ? started.map(() => []) : [[]];
-    for (const shape of shapes) owner.regions[Math.max(0, started.indexOf(parts.get(shape)!))].push(shape);
-  }
-  return [members.get(undefined) ?? []];
+    const groups: Shape[][] = started.length > 1 ? started.map(() => []) : [[]];
+    for (const shape of shapes) groups[Math.max(0, started.indexOf(parts.get(shape)!))].push(shape);
+    return groups;
+  };
+  for (const [owner, shapes] of members) if (owner) owner.regions = split(shapes);
+  const charts = split(members.get(undefined) ?? []).map((shapes): Chart => ({ shapes, arrows: [] }));
+  const homes = new Map(charts.flatMap((chart) => chart.shapes.map((shape) => [shape, chart])));
+  for (const arrow of arrows) homes.get(pathOf(arrow.source)[0])!.arrows.push(arrow);
+  return charts.filter((chart) => chart.arrows.length > 0);
 }

@@ -2,17 +2,16 @@
 import type { Vertex } from '../../model/state-machine';
 import type { Cell } from './cells';
 
-/** A `dot` is an initial state, a final state or a junction, as its arrows say. A `frame` only holds other shapes. */
-export type Role = Vertex['kind'] | 'dot' | 'text' | 'note' | 'frame' | 'parentAlias';
+/** A `dot` is an initial state, a final state or a junction, as its arrows say. A `frame` or `lane` only holds other shapes. */
+export type Role = Vertex['kind'] | 'dot' | 'text' | 'note' | 'frame' | 'lane';
 
 const LARGEST_DOT = 50;
 const THICKEST_BAR = 14;
 
 /** StateSmith names its special shapes. */
 const BY_LABEL: [RegExp, Role][] = [
-  [/^\$(notes|(render_)?config)\b/i, 'note'],
+  [/^\$(notes|(render_?)?config)\b/i, 'note'],
   [/^\$statemachine\b/i, 'frame'],
-  [/^\$parent_alias$/i, 'parentAlias'],
   [/^\$initial(_state)?$/i, 'initial'],
   [/^\$choice\b/i, 'choice'],
   [/^(\$H|\$history|H)$/, 'shallowHistory'],
@@ -44,14 +43,22 @@ export function roleOf({ label: { text }, shape, style, box: { width, height }, 
   if (parent?.isEdge || (hasNo('strokeColor') && hasNo('fillColor'))) return 'text';
   if (text) return 'state';
   if (least <= THICKEST_BAR && most > 3 * least) return 'fork';
-  return isRound && most <= LARGEST_DOT ? 'dot' : 'frame';
+  return (isRound || least === most) && most <= LARGEST_DOT ? 'dot' : 'frame';
 }
 
 const OTHER_KINDS: [string, (cell: Cell) => boolean][] = [
-  ['sequence diagram', ({ shape }) => shape.includes('umlLifeline')],
+  [
+    'sequence diagram',
+    ({ shape, style }) =>
+      shape.includes('umlLifeline') ||
+      (style.get('perimeter') === 'orthogonalPerimeter' &&
+        !shape &&
+        !/^(#000000|strokeColor)$/.test(style.get('fillColor') ?? '')),
+  ],
   [
     'entity-relationship diagram',
-    ({ shape, style }) => /\btable(Row)?\b/.test(shape) || /^ER/.test(style.get('endArrow') ?? ''),
+    ({ shape, style }) =>
+      /\b(table|tableRow|partialRectangle)\b/.test(shape) || /^ER/.test(style.get('endArrow') ?? ''),
   ],
   [
     'class diagram',
@@ -69,13 +76,29 @@ const OTHER_KINDS: [string, (cell: Cell) => boolean][] = [
   ['use case diagram', ({ shape }) => shape.includes('umlActor')],
   [
     'picture of an architecture',
-    ({ shape }) => /mxgraph\.(?!flowchart|sysml|basic|bpmn)|image|cylinder|component|module|cube/.test(shape),
+    ({ shape, label, isEdge }) =>
+      /mxgraph\.(?!flowchart|sysml|basic|bpmn)|image|cylinder|component|module|cube|folder|Interface/.test(
+        shape,
+      ) ||
+      (!isEdge && /^(«|<<)(?!state)/.test(label.text)),
+  ],
+  [
+    'drawing whose lines have no heads',
+    ({ style }) =>
+      style.get('endArrow') === 'none' &&
+      (style.get('startArrow') ?? 'none') === 'none' &&
+      style.get('dashed') !== '1',
   ],
 ];
 
 /** What the page shows instead, if a third of its lines belong to another kind of diagram. */
 export function otherKindOf(cells: Cell[]): string | undefined {
-  const edges = cells.filter(({ isEdge }) => isEdge);
+  const edges = cells.filter(
+    ({ isEdge, source, target }) =>
+      isEdge &&
+      (source || target) &&
+      ![source, target].some((end) => end && /text|dot|note/.test(roleOf(end)) && !end.parent),
+  );
   return OTHER_KINDS.find(([, isSign]) => {
     const telling = edges.filter((edge) =>
       [edge, edge.source, edge.target, edge.source?.parent].some((cell) => cell && isSign(cell)),

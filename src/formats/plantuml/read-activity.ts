@@ -4,7 +4,7 @@ import { Excerpt } from '../sketch/excerpt';
 import { checkNesting, type Sketch } from '../sketch/sketch';
 import { shown } from './creole';
 import { Flow, type LooseEnd } from './flow';
-import { ACTION, type Statements } from './statements';
+import { ACTION, ACTION_END, type Statements } from './statements';
 
 interface Block {
   kind: 'if' | 'switch' | 'while' | 'repeat' | 'fork';
@@ -86,13 +86,14 @@ class ActivityReader {
       ([line, label, connector]) => this.meet(line, label.text || connector.text),
     ],
     [/^goto\s+(\S+)$/i, ([line, label]) => this.jump(line, label.text)],
+    [/^swimlane\s+(.+)$/i, ([line, name]) => this.flow.enterLane(name.text, name.text, line.position)],
     [GROUPING, () => undefined],
   ];
 
   read(line: Excerpt): void {
     const [head] = line.match(ACTION) ?? [];
     if (head) return this.action(line, head);
-    const bare = line.replace(/^#[^\s:]+:\s*|\s*(;|<<[^<>]*>>)$/g, '');
+    const bare = line.replace(/^#[^\s:]+:\s*|^\[\[[^\]]*\]\]\s*|\s*(;|<<[^<>]*>>)$/g, '');
     for (const [pattern, apply] of this.rules) {
       const parts = bare.match(pattern);
       if (parts) return apply(parts);
@@ -101,9 +102,13 @@ class ActivityReader {
   }
 
   finish(): Activity | undefined {
-    for (const { line, exits } of this.open) {
-      this.sketch.unread(line, 'It is never closed.');
-      this.ends.push(...exits);
+    for (const { kind, line } of [...this.open].reverse()) {
+      this.sketch.warn(
+        'not-closed',
+        `This ${kind} is never closed, so it goes on to the last line.`,
+        line.position,
+      );
+      this.read(line.as(kind === 'repeat' ? 'repeat while' : `end ${kind}`));
     }
     return this.flow.finish(this.ends);
   }
@@ -118,9 +123,11 @@ class ActivityReader {
   }
 
   private action(line: Excerpt, head: Excerpt): void {
-    const label = shown(line.slice(head.text.length).replace(/(;(\s*<<[^<>]*>>)*|[|<>/\]}])$/g, ''));
-    if (!/[;|<>/\]}]$/.test(line.text)) this.sketch.unread(line, 'An action ends with ";".');
-    else if (/^backward/i.test(head.text)) this.inLoop(line, (loop) => (loop.backward = label));
+    const text = line.slice(head.text.length);
+    const end = ACTION_END.exec(text.text) ?? /[|<>/\]}]$/.exec(text.text);
+    const label = shown(text.slice(0, end?.index));
+    if (!end) this.sketch.unread(line, 'An action ends with ";".');
+    else if (/backward/i.test(head.text)) this.inLoop(line, (loop) => (loop.backward = label));
     else if (/^repeat/i.test(head.text)) this.begin('repeat', line, this.add('action', line, label));
     else this.add('action', line, label);
   }

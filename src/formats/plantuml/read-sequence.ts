@@ -14,9 +14,9 @@ const DECLARATION = new RegExp(
   'iu',
 );
 const MESSAGE = new RegExp(
-  String.raw`^(?:&\s*)?(?:\{\w+\}\s*)?(?:${PARTY}|[[\]?]|)\s*` +
-    String.raw`((?:[ox](?=[-<\\/]))?(?:<<?|\\\\?|//?)?(?:\(\d+\))?(?:-+(?:\[[^\]]*\]-*)?|\[[^\]]*\]-+)(?:>>?|\\\\?|//?)?(?:[ox](?=[\s\]]))?)(?:\(\d+\))?` +
-    String.raw`\s*(?:${PARTY}|[[\]?]|)((?:\s*&\s*(?:${NAME}))*)\s*((?:(?:\+\+|--|\*\*|!!)\s*)*)(?:#\w+\s*)?(?:<<[^<>]*>>\s*)?(?:\[\[.*?\]\]\s*)?(?::(.*))?$`,
+  String.raw`^(?:&\s*)?(?:\{\w+\}\s*)?(?:${PARTY}|[[\]?]|)(?:\{\w+\})?\s*` +
+    String.raw`((?:[ox](?=[-<\\/]))?(?:<<?|\\\\?|//?)?(?:\(\d+\))?(?:-+(?:\[[^\]]*\]-*)?|\[[^\]]*\]-+)(?:>>?|\\\\?|//?)?(?:[ox](?=[\s\]?]))?)(?:\(\d+\))?` +
+    String.raw`\s*(?:${PARTY}|[[\]?]|)(?:\{\w+\})?((?:\s*&\s*(?:${NAME}))*)\s*((?:(?:\+\+|--|\*\*|!!)\s*)*)(?:#\w+\s*)?(?:<<[^<>]*>>\s*)?(?:\[\[.*?\]\]\s*)?(?::(.*))?$`,
   'iu',
 );
 const FRAGMENT =
@@ -65,7 +65,7 @@ class SequenceReader {
       return void (this.inTitle = text.endsWith('['));
     }
     const message = line.match(MESSAGE);
-    if (message && /[<>\\/]/.test(message[3].text) && (message[1].text || message[4].text))
+    if (message && /[<>\\/]|^x|x$/i.test(message[3].text) && (message[1].text || message[4].text))
       return this.message(message);
     if (DECORATION.test(text)) return;
     const [, keyword, label] = line.match(FRAGMENT) ?? [];
@@ -96,11 +96,14 @@ class SequenceReader {
     { text: marks },
     written,
   ]: Excerpt[]): void {
-    const [pointsLeft, pointsRight] = [/^[ox]?[<\\/]/.test(arrow), /[>\\/][ox]?$/.test(arrow)];
+    const [pointsLeft, pointsRight] = [
+      /^[ox]?[<\\/]|^x[^>\\/]*$/i.test(arrow),
+      /[>\\/][ox]?$|^[^<\\/]*x$/i.test(arrow),
+    ];
     const ends = [this.lifeline(left, leftAlias), this.lifeline(right, rightAlias)];
     if (pointsLeft && !pointsRight) ends.reverse();
     const isDotted = arrow.replace(/\[.*\]|[^-]/g, '').length > 1;
-    const isLost = pointsRight ? arrow.endsWith('x') : arrow.startsWith('x');
+    const isLost = (pointsRight ? /x$/i : /^x/i).test(arrow);
     const creates = marks.includes('**') || (this.created !== undefined && this.created === ends[1]);
     const plain: Message['sort'] = isDotted
       ? 'reply'
@@ -134,10 +137,9 @@ class SequenceReader {
       return builder.begin(keyword.replace('2', '') as InteractionOperator, label, line.position);
     if (!current) return this.sketch.unread(line, 'No group is open here.');
     if (keyword === 'end') return builder.end();
-    if (/^(loop|break|neg|assert|consider|ignore)$/.test(current.operator))
-      return this.sketch.unread(line, `A ${current.operator} has one part. Put an alt inside it.`);
+    if (/^(loop|break|neg|assert|consider|ignore)$/.test(current.operator)) builder.alternativesInside();
     // An `else` in a group, an `opt` or a `critical` makes alternatives of its parts.
-    if (current.operator !== 'par' && current.operator !== 'strict') current.operator = 'alt';
+    else if (current.operator !== 'par' && current.operator !== 'strict') current.operator = 'alt';
     builder.operand(label, line.position);
   }
 }

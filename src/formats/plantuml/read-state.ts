@@ -168,7 +168,12 @@ class StateReader {
   }
 
   arrows(): Arrow[] {
-    for (const { line } of this.open.slice(1)) this.sketch.unread(line!, 'It has no "}".');
+    for (const { line } of this.open.slice(1))
+      this.sketch.warn(
+        'not-closed',
+        'This state has no "}", so it goes on to the last line.',
+        line!.position,
+      );
     return this.links.flatMap(({ parts, scope }): Arrow[] => {
       const [line, left, leftStyle, back, shaft, forth, right, rightStyle, label] = parts;
       if (this.noteNames.has(left.text) || this.noteNames.has(right.text)) return [];

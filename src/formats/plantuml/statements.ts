@@ -7,16 +7,17 @@ import { LONGEST_LINE } from './preprocessor';
 /** What follows a keyword when that word is only the name of a state or a participant. */
 const AS_NAME = String.raw`(?!\s*(?:<?<?[-.]+[^\s]*>|<<?-))`;
 const STYLE = new RegExp(
-  String.raw`^(?:skinparam\w*|skin|scale|hide|show|set|sprite|mainframe|caption|allow_?mixing|autonumber|newpage|ignore newpage|page \d|rotate|minwidth|url (?:of|for)|remove @unlinked|left to right direction|top to bottom direction)\b${AS_NAME}(?!\s*:)`,
+  String.raw`^(?:skinparam\w*|skin|scale|hide|show|set|sprite|mainframe|caption|allow_?mixing|autonumber|@?newpage|ignore ?newpage|page \d+x\d+|rotate|minwidth|url (?:of|for)|remove @unlinked|left to right direction|top to bottom direction)\b${AS_NAME}(?!\s*:)`,
   'i',
 );
 const MARGIN = new RegExp(
   String.raw`^(?:(?:left|right|center) +)?(title|header|footer|legend)\b${AS_NAME}\s*:?(.*)$`,
   'is',
 );
-const NOTE = new RegExp(String.raw`^(?:[/&] *|floating +)?[hr]?note\b${AS_NAME}(?!\s*:)(.*)$`, 'is');
-export const ACTION = /^(?:(?:repeat|backward)\s*)?(?:#[^\s:]+(?:[:;][^\s:]+)*?\s*)?(?:<<\w+>>\s*)?:/i;
-const ACTION_END = /;(\s*<<[^<>]*>>)*$/;
+const NOTE = new RegExp(String.raw`^(?:[/&] *|floating +)?[hr]?note\b${AS_NAME}(.*)$`, 'is');
+export const ACTION =
+  /^(?:(?:repeat|(?:\([^()]*\)\s*)?backward)\s*)?(?:#[^\s:]+(?:[:;][^\s:]+)*?\s*)?(?:<<\w+>>\s*)?:(?!\(\S\)$)/i;
+export const ACTION_END = /;(\s*<<[^<>]*>>)*(\s*\([^()]*\))?$/;
 /** The shapes of SDL end an action too, but so may a line of its text. */
 const SHAPED_END = /(?<![-=<>/|\\])[|<>/\]}]$/;
 
@@ -58,7 +59,30 @@ function endOfAction(lines: Excerpt[], index: number, closers: Closers): number 
   return semicolon ?? index;
 }
 
-export function statementsOf(sketch: Sketch, source: Excerpt[]): Statements {
+/** A diagram inside a label, between `{{` and `}}`, is only a picture there. */
+function withoutEmbedded(lines: Excerpt[]): Excerpt[] {
+  let depth = 0;
+  const kept = lines.filter(({ text }) => {
+    const before = depth;
+    depth += Number(/^\{\{\w*$/.test(text)) - Number(depth > 0 && text === '}}');
+    return before === 0 && depth === 0;
+  });
+  return depth === 0 ? kept : lines;
+}
+
+/** With a state called `Header`, the line `Header : text` describes it. */
+function stateNames(lines: Excerpt[]): Set<string> {
+  const mentions = /^state +(\w+)|\bas +(\w+)|^(\w+) *<?-|->? *(\w+)/g;
+  return new Set(
+    lines.flatMap(({ text }) =>
+      [...text.slice(0, LONGEST_LINE).matchAll(mentions)].map((match) => match.slice(1).join('')),
+    ),
+  );
+}
+
+export function statementsOf(sketch: Sketch, lines: Excerpt[]): Statements {
+  const source = withoutEmbedded(lines);
+  const names = stateNames(source);
   const statements: Statements = { lines: [], noteNames: new Set() };
   const closers = new Closers(source);
   for (let index = 0; index < source.length; index++) {
@@ -72,9 +96,13 @@ export function statementsOf(sketch: Sketch, source: Excerpt[]): Statements {
       index = end ?? index;
       return inside.map((one) => shown(one.slice(0, LONGEST_LINE)).text).join('\n');
     };
-    const [margin, note] = [line.match(MARGIN), line.match(NOTE)];
-    if (/^<style>/i.test(text)) {
-      if (!/<\/style>$/i.test(text)) block(/<\/style>$/i, '</style>');
+    const [word = ''] = /^\w+(?= *:)/.exec(text) ?? [];
+    const describes = names.has(word) || /^[A-Z]+$/.test(word);
+    const [margin, note] = describes ? [] : [line.match(MARGIN), line.match(NOTE)];
+    if (/^<style\b/i.test(text)) {
+      if (!/<\/style>$|^<style \w+=/i.test(text)) block(/<\/style>$/i, '</style>');
+    } else if (/^sprite\b.*<svg/.test(text.slice(0, LONGEST_LINE))) {
+      if (!text.endsWith('</svg>')) block(/<\/svg>$/, '</svg>');
     } else if (STYLE.test(text)) {
       if (text.endsWith('{') || source.at(index + 1)?.text === '{')
         index = endOfBraces(source, text.endsWith('{') ? index : index + 1);
@@ -86,7 +114,9 @@ export function statementsOf(sketch: Sketch, source: Excerpt[]): Statements {
         : shown(margin[2].slice(0, LONGEST_LINE)).text;
       if (word === 'title') sketch.title = words.split('\n')[0].replace(/^[=\s]+|\s+$/g, '');
     } else if (note) {
-      const head = note[1].slice(0, LONGEST_LINE);
+      const head = note[1]
+        .slice(0, LONGEST_LINE)
+        .replace(/^([^:"]*?)(?:\[\[[^\]]*\]\]|#(?:\w+;)?(?:line|back|text)[:.]\S*)/g, ([, before]) => before);
       const [, floating] = head.match(/^\s*"(.*)"\s+as\s/) ?? [];
       const words = floating ?? head.match(/^(?:"[^"]*"|::|[^:"])*:(?!:)(.*)$/)?.[1];
       const name = /\bas\s+([\p{L}\p{N}_.]+)[^"]*$/u.exec(head.text)?.[1];

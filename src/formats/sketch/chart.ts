@@ -49,10 +49,30 @@ function isPoint(vertex: Vertex): vertex is Pseudostate {
   return vertex.kind === 'entryPoint' || vertex.kind === 'exitPoint';
 }
 
-function applyAdditions(sketch: Sketch, top: Shape[]): void {
+function withInner(top: Shape[]): Shape[] {
   const shapes = [...top];
   for (const shape of shapes)
     for (const region of shape.regions) for (const inner of region) shapes.push(inner);
+  return shapes;
+}
+
+/** In StateSmith's diagrams a box called `$PARENT_ALIAS` stands for the state around it. */
+function resolveParentAliases(shapes: Shape[], arrows: Arrow[]): Arrow[] {
+  const parents = new Map<Shape, Shape>();
+  const isAlias = ({ name }: Shape): boolean => name.toLowerCase() === '$parent_alias';
+  for (const shape of shapes) {
+    for (const alias of shape.regions.flat().filter(isAlias)) parents.set(alias, shape);
+    shape.regions = shape.regions.map((region) => region.filter((inner) => !isAlias(inner)));
+  }
+  return arrows.map((arrow) => {
+    const [source, target] = [arrow.source, arrow.target].map((end) => parents.get(end) ?? end);
+    return source === arrow.source && target === arrow.target
+      ? arrow
+      : { ...arrow, source, target, route: undefined };
+  });
+}
+
+function applyAdditions(sketch: Sketch, shapes: Shape[]): void {
   const byKey = new Map(shapes.map((shape) => [shape.key, shape]));
   for (const { id, kind, line } of sketch.additions) {
     const shape = byKey.get(id.text);
@@ -130,9 +150,11 @@ class ChartBuilder {
 
   constructor(private readonly sketch: Sketch) {}
 
-  build(top: Shape[][], arrows: Arrow[]): StateMachine {
+  build(top: Shape[][], drawn: Arrow[]): StateMachine {
     const { sketch } = this;
-    applyAdditions(sketch, top.flat());
+    const shapes = withInner(top.flat());
+    applyAdditions(sketch, shapes);
+    const arrows = resolveParentAliases(shapes, drawn);
     declareInitialised(sketch, top.flat(), arrows);
     const inside = this.inside(sketch.id, top, 1);
     const exits = new Map<Shape, number>();

@@ -86,6 +86,25 @@ export class InteractionBuilder {
     operands.push({ id: `${id}/${operands.length + 1}`, name: '', position, guard, fragments: [] });
   }
 
+  /** Makes what the current fragment holds the first part of an `alt`, which ends with it. */
+  alternativesInside(): void {
+    const [operand] = this.current!.operands;
+    const [held, { position }] = [operand.fragments.splice(0), this.current!];
+    const id = this.sketch.idFor('[alt]');
+    const operands = [{ id: `${id}/1`, name: '', position, fragments: held }];
+    const alt: CombinedFragment = {
+      id,
+      name: '',
+      position,
+      kind: 'combined',
+      operator: 'alt',
+      operands,
+      covered: [],
+    };
+    this.append(alt);
+    this.open[this.open.length - 1] = alt;
+  }
+
   end(): void {
     this.open.pop();
   }

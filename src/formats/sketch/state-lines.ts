@@ -34,7 +34,7 @@ function internalLabel(sketch: Sketch, line: Excerpt, events: Set<string>): Labe
   if (trigger.kind !== 'event' || events.has(trigger.name)) return label;
   const runsCode =
     action?.kind === 'code' && (isStatement(action.code.text) || action.code.text.includes('_'));
-  return runsCode && !trigger.name.includes(' ') ? label : undefined;
+  return runsCode && !/ |^\$/.test(trigger.name) ? label : undefined;
 }
 
 /** Whether a line says what the state does, so that it cannot be the state's name. */

@@ -35,6 +35,8 @@ const PASSED_OVER = new Set(
   ),
 );
 
+const MADE_UP_NAME = /^(Role|\w+Node)\d+$/;
+
 const EVENTS = new Map([
   ['time', 'TimeEvent'],
   ['change', 'ChangeEvent'],
@@ -103,7 +105,7 @@ class Restatement {
     const references = members.map((member) => member.text('$ref')).filter(Boolean);
     if (references.length > 0) xml.attributes[feature] = references.join(' ');
     else if (members.length > 0) for (const member of members) this.member(feature, member);
-    else if (!text) return;
+    else if (!text || (key === 'name' && MADE_UP_NAME.test(text))) return;
     else if (key === 'guard')
       xml.children.push(this.make(key, 'Constraint', {}, [this.expression('specification', key)]));
     else if (key === 'defaultValue' || key === 'weight') xml.children.push(this.expression(key, key));
