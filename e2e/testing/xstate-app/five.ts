@@ -13,6 +13,9 @@ const player = createMachine({
   },
 });
 
+// The inspector waits for idle time, which a window in the background of a busy machine may never get.
+window.requestIdleCallback = (callback) => setTimeout(callback);
+
 let actor;
 document.querySelector('#inspect').addEventListener('click', () => {
   const { inspect } = createBrowserInspector({ url: inspectorUrl });

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { filesAsTyped } from '../../project/project';
   import type { Outcome } from '../../source/diagnostic';
+  import { pageActions } from '../state/page-actions';
   import type { Workspace } from '../state/workspace.svelte';
   import { download } from '../widgets/download';
   import { placeText } from '../widgets/place-text';
@@ -9,10 +10,12 @@
   import { namesIn, underlinesOf } from './annotations';
   import CodeView from './CodeView.svelte';
   import { elementAt } from './element-at';
+  import { isSketch } from './languages';
   import SyntaxHelp from './SyntaxHelp.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
 
+  const page = pageActions();
   const { drafts } = $derived(workspace);
   const files = $derived(workspace.project.files);
   const elements = $derived(new Map(workspace.charts.all.flatMap((chart) => [...chart.elements])));
@@ -23,6 +26,10 @@
   const wanted = $derived(workspace.project.draft?.name ?? picked);
   const name = $derived((files.find((file) => file.name === wanted) ?? files[0]).name);
   const language = $derived(workspace.reading.files.find((file) => file.name === name)?.format?.language);
+  const machines = $derived(workspace.charts.shown.filter(({ kind }) => kind === 'stateMachine'));
+  const machine = $derived(
+    machines.find((chart) => chart.elements.has(workspace.selectedElement ?? '')) ?? machines.at(0),
+  );
 
   $effect.pre(() => {
     const file = workspace.project.draft?.name ?? target?.file;
@@ -92,13 +99,22 @@
     </select>
   {/if}
   <p>{files.length > 1 ? '' : `${name} · `}The verdicts follow as you type.</p>
+  {#if machine && !isSketch(language)}
+    <button
+      class="button small"
+      title="Try a fix on a copy of {machine.title}, as a few lines of text"
+      onclick={() => page.copyAsSketch(machine.behaviour)}
+    >
+      Edit as Mermaid
+    </button>
+  {/if}
   <button class="button small" onclick={save}>Download</button>
   {#snippet foot()}
     {#if faults.length > 0}
       {const [{ message, position }] = $derived(faults)}
       <p class="fault" role="alert">{message} {position && `(${placeText(position)})`}</p>
     {/if}
-    {#if (language === 'mermaid' || language === 'plantuml') && workspace.charts.shown.at(0)?.kind === 'stateMachine'}
+    {#if (language === 'mermaid' || language === 'plantuml') && machine}
       <SyntaxHelp {language} />
     {/if}
   {/snippet}

@@ -2,6 +2,7 @@ import type { Report, Trace } from '../../index';
 import type { Diagram } from '../../diagram/diagram';
 import type { Model } from '../../model/model';
 import type { Figure, Sheet } from '../../export/sheet';
+import { NOTATIONS, sketchOf } from '../../export/sketch';
 import type { Watch } from '../../export/step-table';
 
 /** What is open, and so can be exported. */
@@ -65,6 +66,19 @@ function scxmlOffer(name: string, model: Model, machine: Diagram, isAlone: boole
   };
 }
 
+function sketchOffers(name: string, model: Model, machine: Diagram, isAlone: boolean): Offer[] {
+  return (['Mermaid', 'PlantUML'] as const).map((notation) => ({
+    label: `${(!isAlone && machine.name) || 'State machine'} as ${notation}`,
+    file: `${machine.name || name}.${NOTATIONS[notation].extension}`,
+    type: 'text/plain',
+    async make(remark) {
+      const { text, losses } = await sketchOf(model, machine.behaviour, notation);
+      for (const loss of losses) remark(loss);
+      return text;
+    },
+  }));
+}
+
 function runOffers({ name, decidingStep }: Exportable, trace: Trace): Offer[] {
   const run = `${name} run`;
   const svg = async (): Promise<string> =>
@@ -119,7 +133,14 @@ export function offersFor(shown: Exportable): Offer[][] {
   const groups = [
     report ? [reportOffer(shown, report)] : [],
     figures.length > 0 ? diagramOffers(shown) : [],
-    model ? machines.map((machine) => scxmlOffer(name, model, machine, machines.length === 1)) : [],
+    ...machines.map((machine) =>
+      model
+        ? [
+            ...sketchOffers(name, model, machine, machines.length === 1),
+            scxmlOffer(name, model, machine, machines.length === 1),
+          ]
+        : [],
+    ),
     trace ? [...(model ? runOffers(shown, trace) : []), tableOffer(shown, trace)] : [],
   ];
   return groups.filter((group) => group.length > 0);

@@ -2,6 +2,7 @@
   import { onMount } from 'svelte';
   import { LiveLink } from '../live/live-link.svelte';
   import { messageOf } from '../../source/error-message';
+  import { providePageActions } from '../state/page-actions';
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
   import Home from './Home.svelte';
@@ -12,6 +13,7 @@
 
   const { shell }: { shell: Shell } = $props();
   const live = new LiveLink((file) => shell.receiveFiles([file]));
+  providePageActions({ copyAsSketch: (machine) => shell.copyAsSketch(machine) });
   const updates = new Updates();
   const loadWorkspaceView = (): Promise<typeof import('../workspace/WorkspaceView.svelte')> =>
     import('../workspace/WorkspaceView.svelte');

@@ -37,6 +37,9 @@
       <div class="body">
         <strong>{notice.title}</strong>
         {#if notice.text}<p>{notice.text}</p>{/if}
+        {#if notice.items}<ul>
+            {#each notice.items as item, at (at)}<li>{item}</li>{/each}
+          </ul>{/if}
         {#each causesOf(notice) as { message, position }, at (at)}
           <p>{message}</p>
           {#if position}<code class="muted">{placeText(position)}</code>{/if}
@@ -110,6 +113,12 @@
   strong {
     font-size: var(--text-md);
     font-weight: 600;
+  }
+
+  ul {
+    max-height: 40dvh;
+    padding-left: var(--space-4);
+    overflow: auto;
   }
 
   .actions {

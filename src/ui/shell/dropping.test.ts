@@ -74,6 +74,12 @@ describe('which project a dropped model belongs to', () => {
       [0, door({ repaired: true }).text],
       [1, door().text],
     ]);
+    shell.goHome();
+    await drop(shell, door());
+    expect(shell.workspace.project.properties).toEqual([property]);
+    shell.goHome();
+    await drop(shell, { ...door(), text: `${door().text}<!-- of which of the two? -->` });
+    expect(noticeOf(shell, 'question')).toBeDefined();
   });
 });
 

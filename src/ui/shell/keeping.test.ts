@@ -14,7 +14,7 @@ async function opened(file = door()) {
 }
 
 async function type(shell, text) {
-  shell.workspace.drafts.type('door.scxml', text);
+  shell.workspace.drafts.type(shell.workspace.project.files[0].name, text);
   await shell.workspace.drafts.read();
   await settled(shell);
 }
@@ -105,6 +105,25 @@ describe('a simulation', () => {
     expect(activeStates(shell)).toEqual(['opening']);
     expect(shell.workspace.simulator.problems[0].message).toContain('before its step 2');
   });
+});
+
+it('a fix can be tried on a Mermaid copy, which lists its losses and leaves the original alone', async () => {
+  const shell = await opened();
+  shell.workspace.putProperty({ name: '', text: 'AG EF in(closed)' });
+  await shell.copyAsSketch(shell.workspace.model.behaviours[0].id);
+  await settled(shell);
+  expect(verdictOf(shell, 'AG EF in(closed)')).toBe('fails');
+  const text = new TextDecoder().decode(shell.workspace.project.files[0].bytes);
+  const [loss] = noticeOf(shell, 'caution').items;
+  expect(loss).toContain('SCXML');
+  expect(text).toContain(`%% Unlike the original: ${loss}`);
+  await type(shell, `${text}\njammed --> closed: reset`);
+  expect(verdictOf(shell, 'AG EF in(closed)')).toBe('holds');
+  const stored = (await listProjects()).map(({ project }) => [project.name, project.files[0].name]);
+  expect(stored.sort()).toEqual([
+    ['door as Mermaid', 'door.mmd'],
+    ['door', 'door.scxml'],
+  ]);
 });
 
 it('a removed property can be had back', async () => {

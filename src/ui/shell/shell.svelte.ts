@@ -1,3 +1,4 @@
+import type { ElementId } from '../../model/element';
 import { decodeLink, isLink, linkIn, type Place } from '../../project/link';
 import type { Project } from '../../project/project';
 import type { Reading } from '../../project/reading';
@@ -12,7 +13,7 @@ import { Workspace, type PaneName } from '../state/workspace.svelte';
 import { messageOf } from '../../source/error-message';
 import { checkWorker, layoutWorker, modelWorker } from '../workers/workers';
 import { loadExample, type Example } from './examples';
-import { newModel } from './new-model';
+import { newModel, sketchCopy } from './new-model';
 import { pastedFile, Receiver, type Showing } from './receiver';
 
 /** What an entry of the browser's history remembers, so that a reload comes back to it. */
@@ -63,7 +64,7 @@ export class Shell {
   route(): Promise<void> {
     const fragment = location.hash.slice(1);
     const { project: id, pane, simulating }: Visit = history.state ?? {};
-    if (isLink(fragment)) return this.#openLink(fragment, { routed: true }, id);
+    if (isLink(fragment)) return this.#openLink(fragment, { routed: true, pane }, id);
     if (id === undefined) return Promise.resolve(this.#close());
     return this.#attempt('the project', async () => {
       const found = await this.#find(id);
@@ -101,6 +102,23 @@ export class Shell {
       const taken = (await listProjects().catch(() => [])).map(({ project }) => project.name);
       const workspace = await this.open(newModel(taken));
       if (workspace) workspace.brandNew = true;
+    });
+  }
+
+  copyAsSketch(machine: ElementId): Promise<void> {
+    const { project: original, model } = this.workspace ?? {};
+    return this.#attempt('the Mermaid copy', async () => {
+      if (!original || !model) return;
+      const { project, losses } = await sketchCopy(original, model, machine);
+      if (!(await this.open(project))) return;
+      const text = `“${original.name}” stays as it is. Try a fix here, then make it in your own tool.`;
+      if (losses.length === 0) return this.notices.show({ tone: 'done', title: 'This is a copy', text });
+      this.notices.show({
+        tone: 'caution',
+        title: 'This is a copy, and its verdicts may differ',
+        text,
+        items: losses,
+      });
     });
   }
 

@@ -4,6 +4,7 @@ export interface Notice {
   tone: 'error' | 'caution' | 'question' | 'done';
   title: string;
   text?: string;
+  items?: string[];
   diagnostics?: Diagnostic[];
   /** Text for the user to copy. */
   code?: string;

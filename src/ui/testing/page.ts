@@ -68,7 +68,7 @@ export async function drop(shell, ...files) {
 
 /** Waits for the store and the checks. */
 export async function settled(shell) {
-  await shell.autosave?.settled;
+  await Promise.all([shell.autosave, ...shell.unsaved].map((autosave) => autosave?.settled));
   shell.remember();
   await vi.waitUntil(() => !shell.workspace?.checks.busy && !shell.workspace?.resuming, {
     timeout: 100_000,
