@@ -10,7 +10,24 @@ export interface XStateDetails {
   keepsActionOrder: boolean;
   /** It comes from JSON, in which an `assign` of XState 5 leaves no trace. */
   mayHideAssigns: boolean;
+  /** Every event that its declared types allow, if they list them all. */
+  events?: string[];
+  /** For an event whose declared fields have few values: ECMAScript for its data in each case. */
+  payloads?: Record<string, string[]>;
+  valueClasses?: ValueClasses[];
 }
+
+/** The values of a variable that the machine's tests can tell apart, for when its value is not known. */
+export interface ValueClasses {
+  variable: string;
+  /** One value of each class. */
+  examples: string[];
+  /** The classes after this many hold only odd values, such as NaN. */
+  usual: number;
+}
+
+/** With a variable's name after it: the number of its class, from 1, or 0 while its value is known. */
+export const CLASS_PREFIX = '_class_';
 
 /** In code that a reader has written, a name with this prefix is a value that only the host knows. */
 export const UNKNOWN_PREFIX = '_unknown_';
@@ -19,7 +36,7 @@ export const UNKNOWN_PREFIX = '_unknown_';
 export const HOST_ACTOR = 'host';
 
 const RESERVED = new RegExp(
-  `^(_event|_data|_name|In|Math|undefined|NaN|Infinity|arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|${UNKNOWN_PREFIX}.*)$`,
+  `^(_event|_data|_name|In|Math|undefined|NaN|Infinity|arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|_(unknown|class|next|before\\d+)_.*)$`,
 );
 
 /** The variable that holds a key of the context. */

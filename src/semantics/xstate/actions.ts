@@ -11,6 +11,7 @@ import type { Scope } from '../data/scope';
 import { payloadOf } from '../scxml/sending';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
+import { ValueClassVariables } from './value-classes';
 
 function leavesOf(actions: Action[]): Action[] {
   return actions.flatMap((action) => {
@@ -38,11 +39,14 @@ function usesContext(action: Action): boolean {
 export class Actions {
   /** Set by what makes XState 5 see a new snapshot. It exists only where an `always` might change nothing. */
   changed?: number;
+  readonly classes: ValueClassVariables;
 
   constructor(
     private readonly dialect: Dialect,
     private readonly messages: Messages,
-  ) {}
+  ) {
+    this.classes = new ValueClassVariables(dialect);
+  }
 
   noteChange(): Statement[] {
     return this.changed === undefined ? [] : [assign(this.changed, TRUE)];
@@ -92,6 +96,8 @@ export class Actions {
         return this.messages.cancel(action, scope);
       case 'foreign':
         return this.foreign(action, scope);
+      case 'assign':
+        return [...compileActions([action], scope), ...this.classes.choose(action.location.text)];
       default:
         return compileActions([action], scope);
     }
@@ -100,7 +106,7 @@ export class Actions {
   private group({ name, constants, actions, assigns, position }: ActionGroup, outer: Scope): Statement[] {
     const { instance } = this.dialect;
     if (name !== undefined && this.isReplaced(name))
-      return compileActions([{ kind: 'foreign', text: name, position }], outer);
+      return this.foreign({ kind: 'foreign', text: name, position }, outer);
     const locals = new Map(outer.locals);
     const copies = constants.flatMap(({ name: local, value }) => {
       const slot = instance.store.temporary(`${local} at ${position?.from}`);
@@ -138,7 +144,7 @@ export class Actions {
         builder.assume(instance.name, note, assumption.onlyData ? { onlyIf: this.contextVariables() } : {}),
       ];
     }
-    if (this.isReplaced(name)) return compileActions([action], scope);
+    if (this.isReplaced(name)) return [...compileActions([action], scope), ...this.classes.choose()];
     const assumed = builder.assume(instance.name, {
       id: `action ${name}`,
       kind: 'named-action',

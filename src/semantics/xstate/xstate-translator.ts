@@ -31,6 +31,7 @@ import type { Mailbox } from '../objects/mailbox';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
 import { CurrentEvent } from '../scxml/current-event';
 import { reactionsOf, type Selected } from '../scxml/selection';
+import { payloadOf } from '../scxml/sending';
 import { Actions } from './actions';
 import { Completion } from './completion';
 import { Descriptors, TIMER_EVENT } from './descriptors';
@@ -162,7 +163,11 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   }
 
   private initialData(): Statement[] {
-    return [...this.bindOwnEvent('xstate.init', UNKNOWN_VALUE), ...initialise(this.instance)];
+    return [
+      ...this.bindOwnEvent('xstate.init', UNKNOWN_VALUE),
+      ...initialise(this.instance),
+      ...this.actions.classes.choose(),
+    ];
   }
 
   /** For an event that comes from no queue and no environment. */
@@ -248,7 +253,21 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       ...ofChildren.filter((event) => isForwarded || this.descriptors.matching(event).length > 0),
       ...(this.stirred.length > 0 ? [OTHER_EVENT] : []),
     ];
-    return [...new Set([...this.descriptors.events(), ...others.filter((event) => this.handles(event))])];
+    const events = [...this.descriptors.events(), ...others.filter((event) => this.handles(event))];
+    // Where the types list every event, a wildcard matches only those.
+    const declared = this.dialect.details.events?.filter((event) => !events.includes(event));
+    const named = (event: string): string[] =>
+      declared && event.endsWith(OTHER_EVENT)
+        ? declared.filter((other) => other.startsWith(event.slice(0, -OTHER_EVENT.length)))
+        : [event];
+    return [...new Set(events.flatMap(named))];
+  }
+
+  outsideData(event: string): Value[] | undefined {
+    const { payloads = {} } = this.dialect.details;
+    const valueOf = (text: string): Value =>
+      payloadOf([{ name: '', value: { text } }], { instance: this.instance, quiet: true });
+    return Object.hasOwn(payloads, event) ? payloads[event].map(valueOf) : undefined;
   }
 
   hostEvent(event: string): Term | undefined {
@@ -453,7 +472,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
 
   eventValue(name: string, { events }: Scope): Value | undefined {
     if (name.startsWith(UNKNOWN_PREFIX)) return UNKNOWN_VALUE;
-    return name === '_event' ? this.event.read(events) : undefined;
+    return name === '_event' ? this.event.read(events) : this.actions.classes.valueOf(name);
   }
 
   inState(name: string): Term | undefined {

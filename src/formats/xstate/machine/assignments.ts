@@ -3,7 +3,7 @@ import type { Action, NamedValue } from '../../../model/action';
 import type { Attribute } from '../../../model/structure';
 import { variableFor } from '../../../model/xstate';
 import type { Span } from '../../../source/span';
-import { choose, CONTEXT, member } from '../values/operations';
+import { choose, CONTEXT, member, textOf } from '../values/operations';
 import { fieldOf, fieldsOf, isNothing, isOpen, objectOf, type Run, type Value } from '../values/value';
 import { codeOf, resolve, runFor, type Situation } from './calls';
 import type { Reading } from './reading';
@@ -12,7 +12,10 @@ function isStructured(reading: Reading, value: Value): boolean {
   if (value.kind === 'choice')
     return isStructured(reading, value.whenTrue) || isStructured(reading, value.whenFalse);
   if (value.kind === 'residual') return reading.use.structuredKeys.has(value.path?.[0] ?? '');
-  return (value.kind === 'object' || value.kind === 'array') && /^[([]/.test(codeOf(reading, value));
+  return (
+    (value.kind === 'object' || value.kind === 'array') &&
+    /^[([]/.test(textOf(value, !reading.use.changesArrays))
+  );
 }
 
 /** The context that the machine starts with. */
@@ -24,6 +27,8 @@ export function firstContext(reading: Reading, written: Value | undefined, input
     reading.use.keys.add(key);
     if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
   }
+  for (const key of reading.use.keys)
+    reading.openValues.noteStored(key, textOf(member(context, key, run, true)));
   return isNothing(context) ? objectOf({}) : context;
 }
 
@@ -86,6 +91,7 @@ export function assignmentOf(
     reading.use.keys.add(key);
     if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
     const [variable, text] = [variableFor(key), codeOf(reading, value)];
+    reading.openValues.noteStored(key, text);
     return text === variable ? [] : [{ key, variable, text }];
   });
   const constants: NamedValue[] = [];

@@ -77,8 +77,8 @@ export function paramsOf(reading: Reading, reference: Value, situation: Situatio
   );
 }
 
-export function codeOf({ use }: Reading, value: Value): string {
-  const text = textOf(value, !use.changesArrays);
+export function codeOf({ use, openValues }: Reading, value: Value): string {
+  const text = openValues.rewrite(textOf(value, !use.changesArrays));
   // XState's own events have other names here than their types.
   return /"(xstate|done|error)\./.test(text) ? text.replaceAll('_event.name', `${UNKNOWN_PREFIX}type`) : text;
 }

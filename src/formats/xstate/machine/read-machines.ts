@@ -14,6 +14,7 @@ import {
   type Value,
 } from '../values/value';
 import { attributesOf, firstContext } from './assignments';
+import { OpenValues } from './open-values';
 import { Reading } from './reading';
 import { StateReader, type ChildMachines } from './states';
 import { MAX_DEPTH, MAX_STATES, StateTree } from './tree';
@@ -110,12 +111,25 @@ class Machines {
 
     // What one function does with the context decides how another is read, so all are read until nothing new is found.
     const use = noContextUse();
+    const openValues = new OpenValues(
+      valueAt(implementations, 'types') ?? valueAt(config, 'types') ?? valueAt(config, 'schema'),
+    );
     for (let round = 1; ; round++) {
-      const known = sizeOf(use);
-      const reading = new Reading(id, name, tree, version, isJson, implementations, use, this.origin.fresh);
+      const known = sizeOf(use) + openValues.size;
+      const reading = new Reading(
+        id,
+        name,
+        tree,
+        version,
+        isJson,
+        implementations,
+        use,
+        openValues,
+        this.origin.fresh,
+      );
       const context = firstContext(reading, definition.context ?? valueAt(config, 'context'), input);
       const { root, ...chart } = new StateReader(reading, childMachines).read();
-      if (sizeOf(use) > known || (round === 1 && !isJson)) continue;
+      if (sizeOf(use) + openValues.size > known || (round === 1 && !isJson)) continue;
       noteMissingFiles(reading);
       const keepsActionOrder = ['predictableActionArguments', 'preserveActionOrder'].some((key) =>
         primitiveOf(valueAt(config, key)),
@@ -124,7 +138,15 @@ class Machines {
       this.behaviours.splice(place, 0, {
         kind: 'stateMachine',
         semantics: 'xstate',
-        xstate: { version, root, keepsActionOrder, mayHideAssigns: isJson && fieldsOf(context).length > 0 },
+        xstate: {
+          version,
+          root,
+          keepsActionOrder,
+          mayHideAssigns: isJson && fieldsOf(context).length > 0,
+          events: openValues.events(),
+          payloads: openValues.payloads(),
+          valueClasses: openValues.classes(),
+        },
         id,
         name,
         position,

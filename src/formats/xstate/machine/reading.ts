@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../../source/diagnostic';
 import type { Span } from '../../../source/span';
 import { didYouMean } from '../../../source/suggestion';
 import { fieldsOf, isNothing, type ContextUse, type Unknown, type Value } from '../values/value';
+import type { OpenValues } from './open-values';
 import type { StateNode, StateTree } from './tree';
 
 /** What the parts of the reader share while they read one machine. */
@@ -21,6 +22,7 @@ export class Reading {
     readonly isJson: boolean,
     readonly implementations: Value,
     readonly use: ContextUse,
+    readonly openValues: OpenValues,
     readonly fresh: () => Unknown,
   ) {}
 

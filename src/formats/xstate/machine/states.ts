@@ -292,6 +292,8 @@ export class StateReader {
       { context: run.fresh(), event: run.fresh(), params: UNDEFINED },
       run,
     );
+    const autoforward = ['autoForward', 'forward'].some((key) => primitiveOf(valueAt(config, key)) === true);
+    if (autoforward) reading.openValues.passesEvent = true;
     const isPlain =
       !fieldOf(config, 'data') && !fieldOf(config, 'onSnapshot') && !fieldOf(config, 'systemId');
     const isMachine = logic?.kind === 'call' && logic.name === 'createMachine';
@@ -307,7 +309,7 @@ export class StateReader {
       machine,
       description: `xstate ${actor ?? 'service'}`,
       neverFinishes: logic?.kind === 'call' && /^from(Callback|Transition)$/.test(logic.name),
-      autoforward: ['autoForward', 'forward'].some((key) => primitiveOf(valueAt(config, key)) === true),
+      autoforward,
       parameters: [],
       finalize: [],
     };

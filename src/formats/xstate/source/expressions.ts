@@ -35,6 +35,8 @@ export interface Surroundings {
   /** Counts a step against the limit on work. */
   spend(steps?: number): void;
   functionOf(node: AnyNode, scope: Scope, name: string): Value;
+  /** An empty object that stands for a type. */
+  typed(node: AnyNode, scope: Scope): ObjectValue;
   /** A method of one of XState's own objects, such as `machine.provide`. */
   libraryMethod(receiver: Value, name: string, values: Value[]): Value | undefined;
 }
@@ -67,7 +69,8 @@ export class Expressions {
           constant(node.quasis[0].value.cooked),
         );
       case 'ObjectExpression':
-        return this.object(node);
+        if (node.properties.length > 0 || !('typeAnnotation' in written)) return this.object(node);
+        return { ...this.surroundings.typed(written.typeAnnotation as AnyNode, scope), ...this.object(node) };
       case 'ArrayExpression':
         return this.list(node.elements);
       case 'ArrowFunctionExpression':

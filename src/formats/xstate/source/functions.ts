@@ -237,8 +237,10 @@ class Body {
       for (const part of parts) {
         run.path = both(path, truthOf(run.fresh()));
         if (part.type === 'VariableDeclaration') {
-          this.declaration(part, scope);
-          for (const { id } of part.declarations) this.expressions(scope).assign(id, run.fresh());
+          for (const { id, init } of part.declarations) {
+            if (init) this.expressions(scope).value(init);
+            this.declare(id, run.fresh(), scope);
+          }
         } else if (part.type.endsWith('Statement')) this.statement(part, scope);
         else if ('left' in node && part === node.left) this.expressions(scope).assign(part, run.fresh());
         else this.expressions(scope).value(part);

@@ -50,7 +50,15 @@ export function mergedImplementations(...layers: (Value | undefined)[]): ObjectV
     const entries = layers.flatMap((layer) =>
       entriesOf(valueAt(layer, key) ?? (isOpen(layer) ? objectWith(layer!) : undefined)),
     );
-    return { key, value: { kind: 'object', entries } as const };
+    const [typed] = layers.flatMap((layer) => valueAt(layer, key) ?? []);
+    return {
+      key,
+      value: {
+        kind: 'object',
+        entries,
+        declared: typed.kind === 'object' ? typed.declared : undefined,
+      } as const,
+    };
   });
   return { kind: 'object', entries: merged };
 }

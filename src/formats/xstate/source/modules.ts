@@ -7,6 +7,7 @@ import { newRun, noContextUse } from '../values/changes';
 import { member, unknown } from '../values/operations';
 import {
   constant,
+  objectOf,
   primitiveOf,
   UNDEFINED,
   valueAt,
@@ -17,9 +18,10 @@ import {
   type Value,
 } from '../values/value';
 import { GLOBALS } from './built-ins';
+import { DeclaredTypes, TYPE_PREFIX, type TypeNode } from './declared-types';
 import { Expressions, type Surroundings } from './expressions';
 import { functionOf } from './functions';
-import { isMachine, machineMethod, ONLY_IN_4, ONLY_IN_5, XSTATE } from './library';
+import { isMachine, machineMethod, mergedImplementations, ONLY_IN_4, ONLY_IN_5, XSTATE } from './library';
 import { changedNames, childrenOf, isFunction, namesIn, nodesIn, parseSource, untyped } from './parse';
 import { Scope, type SourceFile } from './scope';
 
@@ -62,6 +64,7 @@ export class Modules implements Surroundings {
   readonly diagnostics: Diagnostic[] = [];
   private readonly modules = new Map<string, Module | undefined>();
   private readonly exports = new Map<Module, Map<string, Value | undefined>>();
+  private readonly types = new DeclaredTypes(this);
   private steps = 0;
   private unknowns = 0;
 
@@ -76,6 +79,14 @@ export class Modules implements Surroundings {
 
   functionOf(node: AnyNode, scope: Scope, name: string): Value {
     return functionOf(this, node as FunctionNode, scope, name);
+  }
+
+  typed(node: AnyNode, scope: Scope): ObjectValue {
+    return { kind: 'object', entries: [], declared: () => this.types.of(node as TypeNode, scope) };
+  }
+
+  lookUp(name: string, scope: Scope): Value {
+    return scope.read(name, newRun(noContextUse(), this.fresh));
   }
 
   /** Undefined if the file does not parse. */
@@ -119,7 +130,7 @@ export class Modules implements Surroundings {
     return span && this.modules.get(span.file);
   }
 
-  private evaluate(node: AnyNode, scope: Scope, name?: string): Value {
+  evaluate(node: AnyNode, scope: Scope, name?: string): Value {
     return this.expressions(scope).value(node, name);
   }
 
@@ -137,11 +148,14 @@ export class Modules implements Surroundings {
           this.declareVariables(id, init, node.kind === 'const', scope, module);
       } else if ('id' in node && node.id?.type === 'Identifier') {
         const { name } = node.id;
-        if (node.type === 'FunctionDeclaration') scope.declare(name, this.functionOf(node, scope, name));
-        else if ((node.type as string) === 'TSEnumDeclaration')
-          scope.declare(name, () => this.enumeration(node, scope));
-        else if (!/^TS(TypeAlias|Interface|DeclareFunction)/.test(node.type))
-          scope.declare(name, this.fresh());
+        const kind: string = node.type;
+        if (kind === 'FunctionDeclaration') scope.declare(name, this.functionOf(node, scope, name));
+        else if (/^TS(TypeAlias|Interface)/.test(kind))
+          scope.declare(TYPE_PREFIX + name, this.typed(node, scope));
+        else if (kind === 'TSEnumDeclaration')
+          for (const prefix of ['', TYPE_PREFIX])
+            scope.declare(prefix + name, () => this.enumeration(node, scope));
+        else if (kind !== 'TSDeclareFunction') scope.declare(name, this.fresh());
       }
     }
   }
@@ -208,9 +222,12 @@ export class Modules implements Surroundings {
       else if (names.some((name) => ONLY_IN_4.includes(name)) || /\/(lib|es)\b/.test(source))
         module.version ??= 4;
     }
-    node.specifiers.forEach(({ local }, place) =>
-      module.scope.declare(local.name, () => this.imported(source, names[place], module.file.name)),
-    );
+    node.specifiers.forEach(({ local }, place) => {
+      for (const prefix of ['', TYPE_PREFIX])
+        module.scope.declare(prefix + local.name, () =>
+          this.imported(source, prefix + names[place], module.file.name),
+        );
+    });
   }
 
   private resolve(address: string, from: string): Module | undefined {
@@ -254,8 +271,9 @@ export class Modules implements Surroundings {
     return known.get(name);
   }
 
-  private findExport({ program, scope, file }: Module, name: string): Value | undefined {
-    const local = (word: string): Value => scope.read(word, newRun(noContextUse(), this.fresh));
+  private findExport({ program, scope, file }: Module, wanted: string): Value | undefined {
+    const prefix = wanted.startsWith(TYPE_PREFIX) ? TYPE_PREFIX : '';
+    const name = wanted.slice(prefix.length);
     const node = program.body.find((statement) => exportedNames(statement).includes(name));
     if (node?.type === 'ExportDefaultDeclaration')
       return isFunction(node.declaration as AnyNode)
@@ -264,13 +282,17 @@ export class Modules implements Surroundings {
     if (node?.type === 'ExportAllDeclaration') return this.namespace(String(node.source.value), file.name);
     if (node?.type === 'ExportNamedDeclaration') {
       const own = nameIn(node.specifiers.find(({ exported }) => nameIn(exported) === name)?.local) || name;
-      return node.source ? this.imported(String(node.source.value), own, file.name) : local(own);
+      return node.source
+        ? this.imported(String(node.source.value), prefix + own, file.name)
+        : this.lookUp(prefix + own, scope);
     }
     for (const statement of program.body) {
       if (statement.type !== 'ExportAllDeclaration' || statement.exported) continue;
       const address = String(statement.source.value);
       const other = XSTATE_MODULE.test(address) ? undefined : this.resolve(address, file.name);
-      const value = XSTATE_MODULE.test(address) ? valueAt(XSTATE, name) : other && this.exported(other, name);
+      const value = XSTATE_MODULE.test(address)
+        ? valueAt(XSTATE, name)
+        : other && this.exported(other, wanted);
       if (value) return value;
     }
     return undefined;
@@ -318,9 +340,26 @@ export class Modules implements Surroundings {
     } else if (/Machine$/.test(word)) {
       const called = this.evaluate(callee, scope);
       const made = called.kind === 'function' && !called.text ? this.evaluate(node, scope) : undefined;
-      if (isMachine(made)) sites.machines.push(made);
+      if (isMachine(made)) sites.machines.push(this.withTypeArguments(made, node, scope));
       else if (word === 'createMachine' && called.kind !== 'function') sites.foreign.push(node);
     }
+  }
+
+  /** XState 4 takes the types of the context and the events as `createMachine<Context, Event>`. */
+  private withTypeArguments(machine: LibraryCall, node: AnyNode, scope: Scope): LibraryCall {
+    const { typeArguments, typeParameters } = node as TypeNode;
+    const [context, events] =
+      (typeArguments ?? typeParameters)?.params.map((part) => this.typed(part as AnyNode, scope)) ?? [];
+    const [config, implementations, ...rest] = machine.values;
+    if (!events) return machine;
+    return {
+      ...machine,
+      values: [
+        config,
+        mergedImplementations(implementations, objectOf({ types: objectOf({ context, events }) })),
+        ...rest,
+      ],
+    };
   }
 
   /** Where a function is given the definition, its callers at the top of the file make the machines. */

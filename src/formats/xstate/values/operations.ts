@@ -97,7 +97,9 @@ export function truthOf(value: Value): Value {
     case 'constant':
       return value.value ? TRUE : FALSE;
     case 'residual':
-      return value.path?.length === 0 ? TRUE : value;
+      if (value.path?.length === 0) return TRUE;
+      // Written so that the test of a variable can be found again.
+      return value.path?.length === 1 ? residual(`(!!${value.text})`) : value;
     case 'unknown':
       return residual(value.name);
     case 'choice': {

@@ -53,9 +53,18 @@ export interface ObjectValue {
   /** In the order written. A spread stays one only if its keys are not known. */
   entries: (Field | { spread: Value; span?: Span })[];
   span?: Span;
+  /** The type that it is cast to, as in `{} as Context`. */
+  declared?: () => DeclaredType;
   /** The run that made it. Only that one can follow changes to it. */
   owner?: object;
 }
+
+/** The options of a union. */
+export type DeclaredType = (
+  | { literal: Primitive }
+  | { fields: Map<string, () => DeclaredType> }
+  | { any: 'number' | 'string' | 'value' }
+)[];
 
 export interface ArrayValue {
   kind: 'array';
