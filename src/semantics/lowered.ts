@@ -201,6 +201,8 @@ export interface OpenQuestion {
   addsRuns?: boolean;
   object?: string;
   event?: string;
+  /** It is open only if some transition of the object that waits for the event never fires. */
+  onlyIfUnfired?: boolean;
   element?: ElementId;
   position?: Span;
 }

@@ -1,9 +1,10 @@
 import type { Code } from '../../model/element';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { equals, FALSE, not, TRUE, type Term } from '../../system/term';
+import { equals, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import type { AssumptionNote } from '../emit/builder';
 import type { Owner } from '../emit/owner';
+import { entryOf } from '../maps';
 import type { Condition } from './condition';
 
 export interface GuardUse {
@@ -15,11 +16,40 @@ export interface GuardUse {
   at?: string;
 }
 
-const [UNDECIDED, NO, YES] = [0, 1, 2];
+/** An unreadable condition, or one unreadable part of it. */
+export interface FreeGuard {
+  /** Those with one key are the same condition. */
+  key: string;
+  text: string;
+  /**
+   * What its value depends on. Unknown `data` of the model's changes only by an effect, the `outside` may change
+   * between steps, and a `call` may give another answer each time.
+   */
+  source: 'data' | 'outside' | 'call';
+  /** No choice is made where this is false. */
+  needed: Term;
+  /** The code that it is part of, and the whole guard as the settings know it. */
+  code: Code;
+  written?: Code;
+  /** Where in the code it begins. */
+  offset?: number;
+}
 
-/** Keeps the value chosen for each of an object's unreadable guards. */
+const [UNDECIDED, NO, YES] = [0, 1, 2];
+const LABELS: Record<number, string> = { [UNDECIDED]: 'undecided', [NO]: 'no', [YES]: 'yes' };
+
+function is(variable: number, answer: number): Term {
+  return equals(variable, answer, LABELS[answer]);
+}
+
+/**
+ * Keeps the value chosen for each of an object's unreadable guards. By default one text has one value until an
+ * event, timer or effect could change it. That is an open question wherever it depends on more than the model's data.
+ */
 export class FreeGuards {
   private readonly choices = new Map<string, number>();
+  private readonly codes = new Map<Code, number>();
+  private readonly placesOfKey = new Map<string, Set<string>>();
 
   constructor(private readonly owner: Owner) {}
 
@@ -31,34 +61,63 @@ export class FreeGuards {
     );
   }
 
-  /** Guards with one key share a choice, which is made only where it is `needed`. */
-  choice(key: string, text: string, needed: Term, use: GuardUse, written?: Code, code = written): Condition {
+  choice(guard: FreeGuard, use: GuardUse): Condition {
+    const { key, text, source, needed, code, written, offset = 0 } = guard;
     const { name, builder } = this.owner;
-    const labels = { [UNDECIDED]: 'undecided', [NO]: 'no', [YES]: 'yes' };
-    const variable =
-      this.choices.get(key) ??
-      builder.variable(name, `guard ${text}`, { labels, lifetime: 'scratch', role: 'inferred' });
-    this.choices.set(key, variable);
-    if (use.kept || use.remembered) builder.variables[variable].lifetime = 'state';
+    const place = `${entryOf(this.codes, written ?? code, () => this.codes.size)}:${offset}`;
+    const changes = source !== 'data' && this.mayChange(guard, place, use);
+    const variable = changes
+      ? this.variable(`now ${key}${source === 'call' ? ` at ${place}` : ''}`, text, false)
+      : this.variable(key, text, use.kept || use.remembered);
+    // A guard that is read with no event under way is not asked again once it has said no, or the object could never rest.
+    const memory =
+      changes && use.remembered ? this.variable(`last ${key} at ${place}`, text, true) : variable;
 
-    const is = (answer: number): Term => equals(variable, answer, labels[answer]);
     const shown = (written?.text ?? text).replace(/\s+/g, ' ').trim();
     const note: AssumptionNote = {
       id: `guard ${shown}`,
       kind: 'guard',
       text: `The guard [${shown}] cannot be evaluated from the model, so it may be true or false.`,
       replaceable: written && { kind: 'guard', text: written.text.trim() },
-      position: code?.position,
+      position: code.position,
     };
     const choose: Statement = { kind: 'choose', variable, min: NO, max: YES };
     return {
       prepare: when(needed, [
-        ...when(is(UNDECIDED), [choose]),
-        builder.overApproximate(name, note, { onlyIf: [variable], values: [is(YES)] }),
+        ...when(is(variable, UNDECIDED), [choose]),
+        ...(memory === variable ? [] : [assign(memory, read(variable))]),
+        builder.overApproximate(name, note, { onlyIf: [variable], values: [is(variable, YES)] }),
       ]),
-      value: is(YES),
-      may: use.remembered ? not(is(NO)) : TRUE,
-      must: use.remembered ? is(YES) : FALSE,
+      value: is(variable, YES),
+      may: use.remembered ? not(is(memory, NO)) : TRUE,
+      must: use.remembered && !changes ? is(variable, YES) : FALSE,
     };
+  }
+
+  private variable(key: string, text: string, outlastsStep = false): number {
+    const { name, builder } = this.owner;
+    const variable = entryOf(this.choices, key, () =>
+      builder.variable(name, `guard ${text}`, { labels: LABELS, lifetime: 'scratch', role: 'inferred' }),
+    );
+    if (outlastsStep) builder.variables[variable].lifetime = 'state';
+    return variable;
+  }
+
+  /** Whether the guard gets the other reading. The question is asked only where a value can be used twice. */
+  private mayChange({ key, text, source, code }: FreeGuard, place: string, use: GuardUse): boolean {
+    const { name, builder, context } = this.owner;
+    const id = `guard changes ${name} ${key}`;
+    const places = entryOf(this.placesOfKey, key, () => new Set<string>()).add(place);
+    if (use.kept || use.remembered || (source === 'call' && places.size > 1)) {
+      builder.otherReading({
+        id,
+        kind: 'steady-guard',
+        text: `[${text}] is taken to keep its value until the next event, timer or effect.`,
+        addsRuns: true,
+        object: name,
+        position: code.position,
+      });
+    }
+    return context.options.otherReadings?.includes(id) ?? false;
   }
 }

@@ -4,7 +4,7 @@ import type { Code } from '../../model/element';
 import { and, isFalse, not, or, TRUE, type Term } from '../../system/term';
 import { certain, conjunction, disjunction, negation, type Condition } from './condition';
 import { Evaluation } from './evaluation';
-import type { GuardUse } from './free-guards';
+import type { FreeGuard, GuardUse } from './free-guards';
 import type { Scope } from './scope';
 import { isUnknown, truthy } from './value';
 
@@ -36,11 +36,15 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
     : NEGATED_PROSE.test(prose) && !/\b(and|or)\b|&&|\|\||[<>=]/i.test(prose);
   const claim = answer ? 'yes' : negated ? prose.replace(NEGATED_PROSE, '') : prose;
   const choice = instance.freeGuards.choice(
-    answer ? `yes at ${use.at}` : claim.toLowerCase(),
-    claim,
-    TRUE,
+    {
+      key: answer ? `yes at ${use.at}` : claim.toLowerCase(),
+      text: claim,
+      source: 'outside',
+      needed: TRUE,
+      code: written,
+      written,
+    },
     use,
-    written,
   );
   return negated ? negation(choice) : choice;
 }
@@ -71,7 +75,18 @@ export function compileCondition(
     expression.kind === 'name' && !evaluation.lookUp(expression.name) && !instance.dynamic
       ? text.toLowerCase()
       : text;
-  const chosen = instance.freeGuards.choice(key, text, unknown, use, written, evaluation.code);
+  const chosen = instance.freeGuards.choice(
+    {
+      key,
+      text,
+      source: sourceOf(evaluation, expression),
+      needed: unknown,
+      code: evaluation.code,
+      offset: expression.from,
+      written,
+    },
+    use,
+  );
   const choice = negated ? negation(chosen) : chosen;
   const either = (free: Term): Term => or(and(unknown, free), and(not(unknown), holds));
   return {
@@ -98,4 +113,17 @@ function positiveForm(evaluation: Evaluation, expression: Expression): { text: s
       return { text: `(${right}) < (${left})`, negated: operator === '<=' };
   }
   return { text: evaluation.source(expression), negated: false };
+}
+
+function sourceOf(evaluation: Evaluation, expression: Expression): FreeGuard['source'] {
+  const parts = partsOf(expression);
+  if (parts.some(({ kind }) => kind === 'call')) return 'call';
+  return parts.some((part) => part.kind === 'name' && !evaluation.lookUp(part.name)) ? 'outside' : 'data';
+}
+
+function partsOf(expression: Expression): Expression[] {
+  const inner = Object.values(expression)
+    .flat()
+    .filter((part): part is Expression => part instanceof Object && 'kind' in part);
+  return [expression, ...inner.flatMap(partsOf)];
 }

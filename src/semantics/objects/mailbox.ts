@@ -1,11 +1,12 @@
-import type { Message } from '../facts/message';
 import { assign, when } from '../../system/statement';
 import type { Queue, Statement } from '../../system/system';
 import {
   allOf,
   and,
   anyOf,
+  arithmetic,
   compare,
+  conditional,
   constant,
   equals,
   FALSE,
@@ -18,6 +19,7 @@ import {
 import { NO_VALUE, type Value } from '../data/value';
 import type { Owner } from '../emit/owner';
 import type { FactSet } from '../facts/fact-set';
+import type { Message } from '../facts/message';
 import { MAX_OWN_QUEUE } from '../lowered';
 import type { EventData } from './event-data';
 
@@ -86,6 +88,19 @@ export class Mailbox {
 
   isEmpty(): Term {
     return this.messages.length === 0 ? TRUE : equals(this.queue.length, 0);
+  }
+
+  length(): Term {
+    return this.messages.length === 0 ? FALSE : read(this.queue.length);
+  }
+
+  count(message: Message): Term {
+    const places = this.known.has(message) ? this.queue.slots : [];
+    return places.reduce<Term>(
+      (sum, _, position) =>
+        arithmetic('+', sum, conditional(this.holds(position, message), constant(1), constant(0))),
+      constant(0),
+    );
   }
 
   contains(message: Message): Term {

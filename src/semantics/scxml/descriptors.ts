@@ -1,4 +1,5 @@
 import type { Trigger } from '../../model/action';
+import type { StateMachine } from '../../model/state-machine';
 import type { Link } from '../chart/tree';
 import { addTo } from '../maps';
 
@@ -42,4 +43,11 @@ export class Descriptors {
       .flatMap((name) => this.links.get(name) ?? [])
       .at(0);
   }
+}
+
+/** Whether one of these transitions' conditions may read `_event`, itself or through a function of the chart's. */
+export function mayReadEvent({ setup = [], attributes }: StateMachine, transitions: Link[]): boolean {
+  const conditions = transitions.flatMap(({ element }) => element.guard?.text ?? []);
+  const inScripts = JSON.stringify([setup, attributes]).includes('_event');
+  return conditions.some((text) => text.includes('_event') || (inScripts && text.includes('(')));
 }

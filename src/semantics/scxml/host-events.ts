@@ -1,9 +1,23 @@
-import { anyOf, type Term } from '../../system/term';
+import { anyOf, TRUE, type Term } from '../../system/term';
 import { contains, isActive, type Chart, type Link, type StateNode } from '../chart/tree';
+import type { ObjectInstance } from '../objects/instance';
 import { covers } from './descriptors';
 import type { Invocation } from './invocations';
 
-const PROCESSOR_EVENT = /^(done(\.(state|invoke)(\..*)?)?|error(\..*)?)$/;
+const PROCESSOR_EVENT =
+  /^(done(\.(state|invoke)(\..*)?)?|error(\.(execution|communication|platform)(\..*)?)?)$/;
+
+/** A handler of all errors also takes those that an application names, such as `error.network`, if it sends any. */
+function sendsOwnErrors({ name, builder }: ObjectInstance): boolean {
+  return builder.otherReading({
+    id: `outside sends ${name} error`,
+    kind: 'outside-errors',
+    text: `The outside is taken to send ${name} no error event that the chart does not name.`,
+    addsRuns: true,
+    object: name,
+    event: 'error',
+  });
+}
 
 /**
  * When a host may send a `done` or `error` event: to complete a state that has no inside here, or to end or fail a
@@ -30,5 +44,6 @@ export function hostEvent(
   });
   // An event that is merely called `done` is the environment's, as any other.
   if (event === 'done' && services.length === 0) return undefined;
+  if (event === 'error' && sendsOwnErrors(chart.instance)) return TRUE;
   return anyOf([...hollow, ...services.map(({ state }) => state)].map(isActive));
 }

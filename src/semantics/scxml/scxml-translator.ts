@@ -7,7 +7,6 @@ import { Configuration, describeLink } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
 import {
-  ancestorsOf,
   Chart,
   contains,
   isActive,
@@ -18,8 +17,7 @@ import {
   type StateNode,
 } from '../chart/tree';
 import { compileActions } from '../data/actions';
-import { certain, disjunction, isFree, type Condition } from '../data/condition';
-import type { GuardUse } from '../data/free-guards';
+import type { Condition } from '../data/condition';
 import { compileGuard } from '../data/guards';
 import { initialise, initialValue } from '../data/initial-values';
 import type { EventAction, Scope } from '../data/scope';
@@ -34,7 +32,7 @@ import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
 import { CurrentEvent } from './current-event';
-import { Descriptors, WILDCARD } from './descriptors';
+import { Descriptors, mayReadEvent, WILDCARD } from './descriptors';
 import { hostEvent } from './host-events';
 import { Invocations } from './invocations';
 import { microsteps } from './microstep';
@@ -54,6 +52,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private readonly descriptors: Descriptors;
   /** Some eventless transition may be enabled. It only repeats what the state says, to keep guards short. */
   private readonly eventlessDue: Term;
+  /** An eventless transition may test `_event`, so even an event that no transition names can move the chart. */
+  private readonly seesEveryEvent: boolean;
   private readonly reactionsTo = new Map<string, Reaction[]>();
   private readonly selectionFlags = new Map<Link, number>();
 
@@ -80,6 +80,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.descriptors = new Descriptors(this.transitions);
+    this.seesEveryEvent = mayReadEvent(machine, this.eventless());
     this.event = new CurrentEvent(instance, this.eventless().length > 0);
     this.eventlessDue =
       this.eventless().length > 0 ? read(this.builder.flag(name, 'eventless transition due')) : FALSE;
@@ -143,7 +144,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private guardsOf(link: Link): Condition[] {
     const { instance } = this;
     const { triggers, guard } = link.element;
-    if (triggers.length === 0) return [this.eventlessGuard(link)];
+    if (triggers.length === 0) {
+      const arriving = this.seesEveryEvent ? instance.facts.arrivingEvents.items() : [];
+      return [this.eventlessGuard(link), ...arriving.map((event) => this.eventlessGuard(link, [event]))];
+    }
     const arriving = instance.facts
       .eventsMatching(link.order)
       .items()
@@ -154,6 +158,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   /** Notes that the chart may have to answer the event, as may those that it forwards to. */
   private expect(event: string): void {
+    this.instance.facts.arrivingEvents.add(event);
     for (const { order } of this.descriptors.matching(event))
       this.instance.facts.eventsMatching(order).add(event);
     for (const { translator } of this.invocations.forwardees()) (translator as ScxmlTranslator).expect(event);
@@ -204,6 +209,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   handles(event: string): boolean {
     return (
+      this.seesEveryEvent ||
       this.descriptors.matching(event).length > 0 ||
       this.invocations.forwardees().some(({ translator }) => translator.handles(event))
     );
@@ -211,9 +217,15 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   awaited(): string[] {
     const { facts, parent } = this.instance;
-    const descriptors = this.descriptors
-      .all()
-      .flatMap((descriptor) => (descriptor !== WILDCARD ? [descriptor] : parent ? [] : [OTHER_EVENT]));
+    const written = [...this.descriptors.all(), ...(this.seesEveryEvent ? [WILDCARD] : [])];
+    const testsNames = facts.testedEvents.items().length > 0;
+    const descriptors = written.flatMap((descriptor) => {
+      if (descriptor === WILDCARD) return parent ? [] : [OTHER_EVENT];
+      // One longer name stands for all that the descriptor matches and the chart does not name.
+      const hasLonger =
+        testsNames && !parent && !this.hostEvent(descriptor) && !facts.sentEvents.has(descriptor);
+      return hasLonger ? [descriptor, `${descriptor}.${OTHER_EVENT}`] : [descriptor];
+    });
     const named = facts.testedEvents.items().filter((event) => this.handles(event));
     const forwarded = this.invocations.forwardees().flatMap(({ facts: { raisedEvents }, translator }) => {
       return translator
@@ -230,11 +242,23 @@ export class ScxmlTranslator implements BehaviourTranslator {
   reactions(event: string): Reaction[] {
     return entryOf(this.reactionsTo, event, () => {
       const own = this.microsteps(event, this.descriptors.matching(event), [event]);
-      const onlyChild = and(
-        this.invocations.childWouldReact(event),
-        not(withAnyData(this.instance, anyOf(own.map(({ guard }) => guard)))),
+      const unanswered = not(withAnyData(this.instance, anyOf(own.map(({ guard }) => guard))));
+      const forwarded = this.invocations.childWouldReact(event);
+      const tested = (this.seesEveryEvent ? this.eventless() : []).map((link) =>
+        and(
+          isActive(link.source as StateNode),
+          withAnyData(this.instance, this.eventlessGuard(link, [event]).may),
+        ),
       );
-      return [...own, { name: 'forwarded', guard: onlyChild, body: () => [] }];
+      return [
+        ...own,
+        { name: 'forwarded', guard: and(forwarded, unanswered), body: () => [] },
+        {
+          name: 'seen by a condition',
+          guard: and(anyOf(tested), not(forwarded), unanswered),
+          body: () => [],
+        },
+      ];
     });
   }
 
@@ -264,20 +288,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
     );
   }
 
-  /** A state that only eventless transitions leave is a branch point, whose last unreadable guard is the way out. */
-  private eventlessGuard(link: Link): Condition {
-    const { instance } = this;
-    const compile = ({ element }: Link, use: GuardUse): Condition =>
-      compileGuard(element.guard, { instance }, use);
-    const guard = compile(link, { remembered: true });
-    const { outgoing } = link.source;
-    const waits = [link.source, ...ancestorsOf(link.source)].some((state) =>
-      state.outgoing.some(({ element }) => element.triggers.length > 0),
-    );
-    if (waits || outgoing.length < 2 || !isFree(guard)) return guard;
-    const fresh = compile(link, {});
-    const later = outgoing.slice(outgoing.indexOf(link) + 1).map((other) => compile(other, {}).may);
-    return disjunction([guard, certain(and(fresh.may, not(anyOf(later))))]);
+  private eventlessGuard({ element }: Link, events?: string[]): Condition {
+    return compileGuard(element.guard, { instance: this.instance, events }, { remembered: true });
   }
 
   private content(link: Link): Statement {

@@ -1,0 +1,73 @@
+import type { Statement } from '../../system/system';
+import { anyOf, constant, read, substitute, type Term } from '../../system/term';
+import type { Context } from '../context';
+import { domainCodes, domainOf, domainSize, domainValue, isChoosable } from '../data/domain';
+import { UNKNOWN_VALUE, type Value } from '../data/value';
+import type { Domain } from '../facts/shape';
+import { readsEventData, withAnyData } from './dispatch';
+import type { ObjectInstance } from './instance';
+import { argumentData, parametersOf } from './signals';
+
+/** Up to this many combinations of parameter values, an event is offered only where one of them fires something. */
+const MAX_COMBINATIONS = 256;
+
+function combinations(context: Context, domains: (Domain | undefined)[]): Value[][] {
+  return domains.reduce<Value[][]>(
+    (heads, domain) => {
+      const values = isChoosable(domain)
+        ? Array.from({ length: domainSize(domain) }, (_, index) =>
+            domainValue(context, domain, constant(domainCodes(domain).min + index)),
+          )
+        : [UNKNOWN_VALUE];
+      return heads.flatMap((head) => values.map((value) => [...head, value]));
+    },
+    [[]],
+  );
+}
+
+/** Gives the event every value of its parameters, and tells where some value makes a guard true. */
+export function parameterValues(
+  instance: ObjectInstance,
+  event: string,
+): { bind: Statement[]; forSome: (guard: Term) => Term } {
+  const { context, eventData } = instance;
+  if (instance.isScxml) {
+    const [terms, variables] = [eventData.encode(UNKNOWN_VALUE), eventData.variables()];
+    const withUnknownData = (guard: Term): Term =>
+      substitute(guard, (variable) => terms[variables.indexOf(variable)] ?? read(variable));
+    return {
+      bind: instance.eventData.bind(event, UNKNOWN_VALUE),
+      forSome: (guard) => withAnyData(instance, withUnknownData(guard)),
+    };
+  }
+  const parameters = parametersOf(instance, event);
+  const domains = parameters.map(({ type }) => domainOf(context, type));
+  const choices: Statement[] = [];
+  const values = domains.map((domain, index) => {
+    if (!isChoosable(domain)) return UNKNOWN_VALUE;
+    const { min, max } = domainCodes(domain);
+    const type = domain.kind === 'boolean' ? 'boolean' : 'integer';
+    const variable = instance.builder.variable(instance.name, `${event} ${parameters[index].name}`, {
+      type,
+      lifetime: 'scratch',
+      role: 'inferred',
+    });
+    choices.push({ kind: 'choose', variable, min, max });
+    return domainValue(context, domain, read(variable));
+  });
+  const data = argumentData(instance, event, values);
+  const count = domains.reduce(
+    (product, domain) => product * (isChoosable(domain) ? domainSize(domain) : 1),
+    1,
+  );
+  const forSome = (guard: Term): Term => {
+    if (count > MAX_COMBINATIONS || !readsEventData(instance, guard)) return withAnyData(instance, guard);
+    const variables = eventData.variables();
+    const cases = combinations(context, domains).map((given) => {
+      const terms = eventData.encode(argumentData(instance, event, given));
+      return substitute(guard, (variable) => terms[variables.indexOf(variable)] ?? read(variable));
+    });
+    return anyOf([...new Map(cases.map((term) => [JSON.stringify(term), term])).values()]);
+  };
+  return { bind: [...choices, ...instance.eventData.bind(event, data)], forSome };
+}
