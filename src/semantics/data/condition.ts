@@ -11,6 +11,8 @@ export interface Condition {
   may: Term;
   /** Every choice makes it true. */
   must: Term;
+  /** It is words, and no code at all. */
+  prose?: boolean;
 }
 
 export function certain(term: Term): Condition {

@@ -46,7 +46,7 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
     },
     use,
   );
-  return negated ? negation(choice) : choice;
+  return { ...(negated ? negation(choice) : choice), prose: true };
 }
 
 /** `written` is the whole guard or effect, as the settings know it. */

@@ -33,6 +33,7 @@ import { deliver, sentMark } from '../objects/signals';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
 import { CurrentEvent } from './current-event';
 import { Descriptors, mayReadEvent, WILDCARD } from './descriptors';
+import { eventlessCondition } from './eventless';
 import { hostEvent } from './host-events';
 import { Invocations } from './invocations';
 import { microsteps } from './microstep';
@@ -288,8 +289,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
     );
   }
 
-  private eventlessGuard({ element }: Link, events?: string[]): Condition {
-    return compileGuard(element.guard, { instance: this.instance, events }, { remembered: true });
+  private eventlessGuard(link: Link, events?: string[]): Condition {
+    return eventlessCondition(link, { instance: this.instance, events });
   }
 
   private content(link: Link): Statement {
