@@ -2,6 +2,7 @@
 import type { Activity, ActivityEdge, ActivityNode, Partition } from '../../model/activity';
 import type { Code } from '../../model/element';
 import type { Span } from '../../source/span';
+import { Answers, withoutBrackets } from '../sketch/answers';
 import type { Excerpt } from '../sketch/excerpt';
 import { actionsOf, changesModel, mentionsVariable } from '../sketch/label';
 import type { Sketch } from '../sketch/sketch';
@@ -20,8 +21,7 @@ export class Flow {
   private readonly edges: ActivityEdge[] = [];
   private readonly lanes = new Map<string, Partition>();
   private lane?: Partition;
-  /** For each answer, the first question that it was given to. */
-  private readonly questions = new Map<string, string>();
+  private readonly answers = new Answers();
 
   constructor(private readonly sketch: Sketch) {}
 
@@ -75,17 +75,12 @@ export class Flow {
     return { node, guard: { text: 'else', position: node.position } };
   }
 
-  /** Guards with one text have one value, so an answer that serves two questions names the second. */
   answered(node: ActivityNode, answer: Excerpt): LooseEnd {
-    const { text, position } = answer.oneLine();
-    const claim = text.toLowerCase().replace(/^(not?\s|!)\s*/, '');
-    if (!this.questions.has(claim)) this.questions.set(claim, node.name);
-    const isClear =
-      /^(yes|no|else)$/i.test(text) ||
-      this.questions.get(claim) === node.name ||
-      mentionsVariable(this.sketch, text);
-    const word = /^true$/i.test(text) ? 'yes' : /^false$/i.test(text) ? 'no' : undefined;
-    return { node, guard: { text: word ?? (isClear ? text : `${node.name}: ${text}`), position } };
+    const { code } = withoutBrackets(answer);
+    return {
+      node,
+      guard: mentionsVariable(this.sketch, code.text) ? code : this.answers.to(node.name, code),
+    };
   }
 
   /** `ends` are what is left loose at the last line. */

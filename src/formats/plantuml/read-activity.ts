@@ -114,8 +114,11 @@ class ActivityReader {
   }
 
   /** A diagram with no `start` begins at its first line. */
-  private add(kind: ActivityNode['kind'], { position }: Excerpt, label?: Excerpt): ActivityNode {
+  private add(kind: ActivityNode['kind'], line: Excerpt, label?: Excerpt): ActivityNode {
+    const { position } = line;
     if (this.flow.nodes.length === 0) this.ends = [{ node: this.flow.node('initial', position) }];
+    // A bar with several edges in would wait for them all.
+    if (kind === 'fork' && this.ends.length > 1) this.add('merge', line);
     const node = this.flow.node(kind, position, label);
     this.flow.connect(this.ends, node);
     this.ends = [{ node }];

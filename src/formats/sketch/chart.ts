@@ -15,8 +15,9 @@ import type { Span } from '../../source/span';
 import { didYouMean } from '../../source/suggestion';
 import { emptyState, supplyForkRegions } from '../xmi/fork-regions';
 import { actionsIn } from './addresses';
+import { Answers, asAnswer, isOtherwise } from './answers';
 import type { Excerpt } from './excerpt';
-import { readBranchLabel, readLabel, readPassingLabel } from './label';
+import { mentionsVariable, readBranchLabel, readLabel, readPassingLabel } from './label';
 import { checkNesting, quoted, type Sketch } from './sketch';
 import { supplyStarts } from './starts';
 import { readStateLines } from './state-lines';
@@ -112,6 +113,30 @@ function separateByArguments(transitions: Transition[]): void {
   }
 }
 
+/** `transitions` are those of the arrows, in order. */
+function readAnswers(sketch: Sketch, arrows: Arrow[], transitions: Transition[]): void {
+  const isBranch = ({ kind }: Shape): boolean => kind === 'choice' || kind === 'junction';
+  // Only choices that follow one another can share a value: a step forgets it.
+  const chained = new Set(
+    arrows.flatMap(({ source, target }) => (isBranch(source) && isBranch(target) ? [source, target] : [])),
+  );
+  const open = new Set(
+    transitions.filter(({ guard, triggers }) => !guard && triggers.length === 0).map(({ source }) => source),
+  );
+  const answers = new Answers();
+  arrows.forEach(({ source, label }, index) => {
+    const transition = transitions[index];
+    const { guard, triggers } = transition;
+    if (!guard || triggers.length > 0 || mentionsVariable(sketch, guard.text)) return;
+    // An arrow with no label has only left out its condition, so an `else` beside it can be taken too.
+    if (isOtherwise(guard) && open.has(transition.source))
+      Object.assign(transition, { guard: undefined, name: guard.text });
+    else if (chained.has(source) && !label?.text.includes('['))
+      transition.guard = answers.to(source.name, guard);
+    else if (isBranch(source)) transition.guard = asAnswer(guard);
+  });
+}
+
 /** Whoever sets a variable and tests it may think it the diagram's own. */
 function remarkOnUndeclared(sketch: Sketch, machine: StateMachine): void {
   const tested = new Set(
@@ -160,6 +185,7 @@ class ChartBuilder {
     const exits = new Map<Shape, number>();
     for (const { source } of arrows) exits.set(source, (exits.get(source) ?? 0) + 1);
     const transitions = arrows.map((arrow) => this.transition(arrow, exits.get(arrow.source)!));
+    if (sketch.semantics === 'sketch') readAnswers(sketch, arrows, transitions);
     if (!sketch.object) separateByArguments(transitions);
     const events = new Set(
       transitions.flatMap(({ triggers }) =>

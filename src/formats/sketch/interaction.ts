@@ -9,6 +9,7 @@ import type {
 } from '../../model/interaction';
 import type { Span } from '../../source/span';
 import { loopBounds, messageLabel } from '../xmi/interaction-labels';
+import { asAnswer, isOtherwise, withoutBrackets } from './answers';
 import type { Excerpt } from './excerpt';
 import { checkNesting, type Sketch } from './sketch';
 
@@ -70,18 +71,15 @@ export class InteractionBuilder {
   /** Begins the next part of the current fragment. */
   operand(label: Excerpt, position: Span): void {
     const { id, operator, operands } = this.current!;
-    const words = label.oneLine();
-    const written = words.match(/^\[([^[\]]*)\]$/)?.[1] ?? words;
-    // A bare `else` after a guarded part is its opposite. After an unguarded one, either may be taken.
-    const isElse =
-      operator === 'alt' &&
-      !written.text &&
-      operands.length > 0 &&
-      operands.every(({ guard }) => guard && guard.text !== 'else');
-    const guard = isElse
-      ? { text: 'else', position }
-      : written.text && GUARDED.includes(operator)
-        ? written.code
+    const { code } = withoutBrackets(label);
+    const written = code.text ? (operator === 'loop' ? code : asAnswer(code)) : undefined;
+    // An `else` is the opposite of guarded parts. After an unguarded one, either may be taken.
+    const isRest = operator === 'alt' && operands.length > 0 && (!written || isOtherwise(written));
+    const isOpposite = isRest && operands.every((one) => one.guard && !isOtherwise(one.guard));
+    const guard = isOpposite
+      ? (written ?? { text: 'else', position })
+      : !isRest && GUARDED.includes(operator)
+        ? written
         : undefined;
     operands.push({ id: `${id}/${operands.length + 1}`, name: '', position, guard, fragments: [] });
   }

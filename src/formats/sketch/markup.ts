@@ -4,7 +4,7 @@ import type { Excerpt } from './excerpt';
 const LINE_BREAK = /<\/?(?:br|div|p|li|tr|hr)(?:\s[^<>]*)?\/?>/gi;
 /** Only known tags, since `<invalid value>` and `a <b || c> d` are text. */
 const STYLE_TAG =
-  /<\/?(?:[biusw]|em|strong|strike|del|sub|sup|small|big|code|tt|plain|font|span|a|h\d|[ou]l|center|t(?:able|body|d|h)|color|size|back|img|text)(?:[:=][^<>]*|\s+(?:[\w-]+=|#)[^<>]*)?\/?>/gi;
+  /<\/?(?:[biusw]|em|strong|strike|del|sub|sup|small|big|code|tt|plain|font|span|a|h\d|[ou]l|center|t(?:able|body|d|h)|color|size|back|img|text)(?:[:=][^<>]*|\s+(?:[\w-]+=|#)[^<>]*|(?<=color|size|back) \w+)?\/?>/gi;
 
 /** What a label shows once its HTML is drawn. */
 export function withoutHtml(label: Excerpt): Excerpt {

@@ -21,7 +21,8 @@ import {
   type Part,
   type Scene,
 } from './scene';
-import { Unfolding, type Copy, type Move } from './unfolding';
+import type { Copy, Move } from './moves';
+import { Unfolding } from './unfolding';
 
 const ELSE: Code = { text: 'else' };
 

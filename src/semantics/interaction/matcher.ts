@@ -5,7 +5,8 @@ import type { System } from '../../system/system';
 import { allOf, and, anyOf, not, read, TRUE, type Term } from '../../system/term';
 import { allEvents, type Claim } from './claims';
 import type { Event, Link } from './scene';
-import { Unfolding, type Copy, type Move } from './unfolding';
+import type { Copy, Move } from './moves';
+import { Unfolding } from './unfolding';
 
 /** An event as a run shows it. */
 export interface Letter {

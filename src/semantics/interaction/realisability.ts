@@ -1,7 +1,7 @@
 // What a diagram promises but lifelines that only exchange its messages cannot keep.
 import { and, not, type Term } from '../../system/term';
 import { eventsIn, partsIn, type Choice, type Event, type Link, type Part } from './scene';
-import type { Copy } from './unfolding';
+import type { Copy } from './moves';
 
 /** The lifelines that surely have an event in the part. */
 function surelyIn(part: Part): string[] {

@@ -25,6 +25,7 @@ import {
 import {
   describeOperand,
   eventsIn,
+  partsIn,
   type Choice,
   type Event,
   type Frame,
@@ -34,45 +35,11 @@ import {
   type Option,
   type Part,
 } from './scene';
+import type { Copy, Move, Thread, UnfoldingHost } from './moves';
+import { passiveLifelines } from './passive-lifelines';
 import { windowsFor } from './windows';
 import { regionsAllow, type Region } from './critical-regions';
 import { after, merged, reached, type Outcome, type Progress } from './progress';
-
-export interface UnfoldingHost {
-  variable(name: string, max: number, labels?: Record<number, string>): number;
-  /** A call of a procedure with this body, which may be filled in until the unfolding ends. */
-  procedure(name: string, body: Statement[]): Statement;
-  /** Passed when a lifeline would begin a round for which the loop's window has no room. */
-  windowFull(loop: Loop, window: number): Statement[];
-  /** A choice that lifelines make alone, with the option that each of them follows. */
-  split?: { choice: Choice; optionOf(lifeline: string): number };
-}
-
-export type Move = { copy: Copy; guard: Term; effect: Statement[]; tidy: Statement[] } & (
-  | { kind: 'event'; event: Event }
-  | { kind: 'option'; choice: Choice; option: number }
-  | { kind: 'split'; choice: Choice }
-  /** `forced`: the loop's bounds decide, whatever its guard says. `crowded`: only the window holds a round back. */
-  | { kind: 'round' | 'exit'; loop: Loop; forced: Term; crowded: Term }
-);
-
-/** One copy of a part: when it is under way, and how far. */
-export interface Copy {
-  part: Part | Option;
-  live: Term;
-  /** All that is before it on the lifeline is over. */
-  before: Progress;
-  outcome: Outcome;
-  threads: Thread[];
-  /** For an event: the variable that it shares with the other end of its message. */
-  message?: number;
-}
-
-/** An operand of a `par`. */
-interface Thread {
-  par: object;
-  operand: number;
-}
 
 interface Context {
   live: Term;
@@ -108,11 +75,26 @@ export class Unfolding {
   private readonly regionsOf = new Map<Move & { kind: 'event' }, Region[]>();
   private readonly windowOf: (loop: Loop) => number;
   private readonly everyone: string[];
+  /** Choices with no event in them, and when each is open. Nothing depends on them, so they go first. */
+  private readonly silent = new Map<Copy, Term>();
+  private readonly isPassive: (part: Part, lifeline: string) => boolean;
+  /** From the rehearsal: the variables in the order in which they are needed, and all the flights. */
+  private rehearsed?: Pick<Unfolding, 'flights'> & { variables: number[] };
 
   constructor(
     root: Part,
     private readonly host: UnfoldingHost,
+    isRehearsal = false,
   ) {
+    this.isPassive = isRehearsal || host.split ? () => false : passiveLifelines(root);
+    if (
+      partsIn(root).some(
+        (part) =>
+          (part.kind === 'choice' || part.kind === 'loop') &&
+          lifelinesIn(part).some((lifeline) => this.isPassive(part, lifeline)),
+      )
+    )
+      this.rehearse(root);
     this.windowOf = windowsFor(root);
     this.everyone = lifelinesIn(root);
     const context = {
@@ -126,14 +108,29 @@ export class Unfolding {
       threads: [],
     };
     this.complete = this.unfold(root, context).complete;
+    const isSilent = anyOf([...this.silent.values()]);
+    for (const move of this.moves)
+      if (!this.silent.has(move.copy)) move.guard = and(move.guard, not(isSilent));
     for (const [move, inside] of this.regionsOf) {
       move.guard = and(move.guard, regionsAllow(this.regions, inside, move.event.lifeline));
       move.effect.push(...inside.map(({ open }) => assign(open, TRUE)));
     }
   }
 
+  /** A fragment's guard may ask after messages further down, so a first unfolding makes all the variables. */
+  private rehearse(root: Part): void {
+    const host: UnfoldingHost = {
+      variable: (name, max, labels) => this.host.variable(name, max, labels),
+      procedure: () => assign(0, FALSE),
+      windowFull: () => [],
+    };
+    const { variables, flights } = new Unfolding(root, host, true);
+    this.rehearsed = { variables, flights };
+  }
+
   private variable(name: string, max: number, labels?: Record<number, string>): number {
-    const variable = this.host.variable(name, max, labels);
+    const variable =
+      this.rehearsed?.variables[this.variables.length] ?? this.host.variable(name, max, labels);
     this.variables.push(variable);
     return variable;
   }
@@ -228,14 +225,23 @@ export class Unfolding {
 
   /** A choice is made when the first lifeline that it concerns gets there. */
   private demanded(
+    part: Part,
     lifelines: string[],
     { eager, before }: Context,
     also: (lifeline: string) => Term = () => TRUE,
   ): Term {
     const concerned = lifelines.length > 0 ? lifelines : this.everyone;
+    const hasCause = (lifeline: string): Term =>
+      lifelines.length > 0 && this.rehearsed && this.isPassive(part, lifeline)
+        ? anyOf(
+            this.rehearsed.flights.filter(({ link }) => link.to === lifeline).map(({ inFlight }) => inFlight),
+          )
+        : TRUE;
     return eager || concerned.length === 0
       ? TRUE
-      : anyOf(concerned.map((lifeline) => and(reached(before, lifeline), also(lifeline))));
+      : anyOf(
+          concerned.map((lifeline) => and(reached(before, lifeline), also(lifeline), hasCause(lifeline))),
+        );
   }
 
   private choice(choice: Choice, context: Context, copy: Copy): Outcome {
@@ -252,7 +258,13 @@ export class Unfolding {
     const [first, lifelines] = [this.variables.length, lifelinesIn(choice)];
     const breaks = options.some(({ leavesLoop }) => leavesLoop) ? loop : undefined;
     breaks?.undecided.push(and(live, is(0)));
-    const open = and(is(0), live, this.demanded(breaks?.lifelines ?? lifelines, context));
+    const isSilent = lifelines.length === 0 && !breaks;
+    const open = and(
+      is(0),
+      live,
+      isSilent ? TRUE : this.demanded(choice, breaks?.lifelines ?? lifelines, context),
+    );
+    if (isSilent) this.silent.set(copy, open);
     if (split)
       this.moves.push({
         kind: 'split',
@@ -337,7 +349,7 @@ export class Unfolding {
       equals(ended, 0),
       live,
       not(anyOf(undecided)),
-      this.demanded(lifelines, context, caughtUp),
+      this.demanded(loop, lifelines, context, caughtUp),
     );
     const [few, full] = [min > 0 ? compare('<', read(begun), constant(min)) : FALSE, equals(open, window)];
     const more = arithmetic('+', read(begun), constant(1));

@@ -10,6 +10,9 @@ const PARTIAL = 3;
 /** Each round in a window is a copy. Past this many copies of parts, windows narrow, down to one round. */
 const MAX_PARTS = 1200;
 
+/** They narrow too where rounds that overlap could make more states than this. */
+const MAX_STATES = 5e7;
+
 function windowAt(width: number, { max }: Loop): number {
   return Math.max(1, Math.min(width, max <= WIDEST ? max : PARTIAL));
 }
@@ -19,9 +22,16 @@ function sizeAt(width: number, part: Part): number {
   return 1 + inner * (part.kind === 'loop' ? windowAt(width, part) : 1);
 }
 
+/** A rough count: parts in sequence add their states, and parts that overlap multiply them. */
+function statesAt(width: number, part: Part): number {
+  const counts = childrenOf(part).map((child) => statesAt(width, child));
+  const sum = counts.reduce((total, count) => total + count, 1);
+  return part.kind === 'loop' ? sum ** windowAt(width, part) : sum;
+}
+
 export function windowsFor(root: Part): (loop: Loop) => number {
   const budget = Math.max(MAX_PARTS, PARTIAL * sizeAt(1, root));
   let width = WIDEST;
-  while (width > 1 && sizeAt(width, root) > budget) width--;
+  while (width > 1 && (sizeAt(width, root) > budget || statesAt(width, root) > MAX_STATES)) width--;
   return (loop) => windowAt(width, loop);
 }
