@@ -2,6 +2,7 @@ import type { Diagnostic, Outcome } from '../source/diagnostic';
 import { isCondition } from '../system/formula/formula';
 import type { PropertyProblem } from '../properties/problem';
 import { mentionsOf, readProperty } from '../properties/resolve';
+import { hasTimeBound } from '../properties/timed-rule';
 import type { Lowered } from '../semantics/lowered';
 import { LineIndex } from '../source/span';
 import { shareOf, type Portfolio } from '../engines/portfolio';
@@ -122,12 +123,13 @@ async function checkGroup(
       });
     }
   }
-  if (readable.length > 0 && fairness.ok) {
+  const untimed = readable.filter(({ property }) => !hasTimeBound(property));
+  const timed = readable.filter((named) => !untimed.includes(named));
+  const batches = [...(untimed.length > 0 ? [untimed] : []), ...timed.map((named) => [named])];
+  for (const [index, named] of batches.entries()) {
+    const batch = new PropertyBatch(exploration, named, fairness.ok ? fairness.value : [], diagnostics);
     results.push(
-      ...(await new PropertyBatch(exploration, readable, fairness.value, diagnostics).check(
-        portfolio,
-        deadline,
-      )),
+      ...(await batch.check(portfolio, shareOf(deadline, index === batches.length - 1 ? 1 : 0.5))),
     );
   }
   return { results, diagnostics };

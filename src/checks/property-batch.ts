@@ -2,6 +2,7 @@ import type { Diagnostic } from '../source/diagnostic';
 import { PropertyCompiler, type CutReading } from '../properties/compile';
 import { atom, claimsOf, isCondition } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
+import { hasTimeBound, timedRuleOf } from '../properties/timed-rule';
 import { vacuityTests } from '../properties/vacuity';
 import { initialSteps } from '../system/interpreter';
 import type { Question } from '../system/question';
@@ -12,6 +13,7 @@ import type { Exploration } from './exploration';
 import { rejection, undecided } from './findings';
 import { propertyEvidence } from './property-evidence';
 import type { Result } from './report';
+import { tightestBound, timedEvidence } from './timed-property';
 
 export interface NamedProperty {
   text: string;
@@ -90,11 +92,21 @@ export class PropertyBatch {
       portfolio.quickest,
       deadline,
     );
+    for (const { property, result } of this.compiler.monitor ? checked : [])
+      Object.assign(
+        result,
+        await tightestBound(this.exploration, property, result, portfolio.quickest, deadline),
+      );
     return checked.map(({ result }) => result);
   }
 
   /** `EF p` is asked as the invariant `!p` where that is the same, since every engine answers it. */
   private pose(property: Property, reading: CutReading): Posed {
+    if (hasTimeBound(property))
+      return {
+        question: this.compiler.question(property, reading),
+        isInverted: timedRuleOf(property)!.isInverted,
+      };
     const goal = property.kind === 'E' && property.operand.kind === 'F' && property.operand.operand;
     if (!goal || !isCondition(goal) || !this.hasOneStart || this.fairness.length > 0) {
       return { question: this.compiler.simplestQuestion(property, reading), isInverted: false };
@@ -124,13 +136,9 @@ export class PropertyBatch {
       return checked({ ...heading, verdict, engine, assumptions: [], explanation });
     }
     const fairness = this.fairness.map(({ property }) => property);
-    const evidence = propertyEvidence(
-      this.exploration,
-      named.property,
-      fairness,
-      answer,
-      posed.question.kind !== 'ctl',
-    );
+    const evidence = this.compiler.monitor
+      ? timedEvidence(this.exploration, this.compiler, named.property, answer)
+      : propertyEvidence(this.exploration, named.property, fairness, answer, posed.question.kind !== 'ctl');
     if (!evidence.ok) return checked({ ...heading, ...rejection(engine, evidence.fault, this.diagnostics) });
     const result = { ...heading, verdict, engine, assumptions: evidence.assumptions, ...evidence.shown };
     return checked(result, evidence.isConclusive && (verdict === 'fails' || this.hasOneStart));
@@ -138,7 +146,7 @@ export class PropertyBatch {
 
   private impossibility(property: Property): string[] | undefined {
     const goal = property.kind === 'E' && property.operand.kind === 'F' && property.operand.operand;
-    return goal ? [`No run leads to a point where ${clause(goal)}.`] : undefined;
+    return goal && !hasTimeBound(property) ? [`No run leads to a point where ${clause(goal)}.`] : undefined;
   }
 
   /** Finds what the verdicts that no run settles rest on, and whether they are vacuous. */
@@ -149,7 +157,11 @@ export class PropertyBatch {
     const doubts = this.exploration.doubts();
     const followUps = open.map(({ property, result }) => {
       const holds = result.verdict === 'holds';
-      const tests = holds ? vacuityTests(property).slice(0, MAX_VACUITY_TESTS) : [];
+      const tests = holds
+        ? vacuityTests(property)
+            .filter(({ stronger }) => !hasTimeBound(stronger))
+            .slice(0, MAX_VACUITY_TESTS)
+        : [];
       return {
         againstCuts:
           doubts.cuts.length > 0 ? this.pose(property, holds ? 'pessimistic' : 'optimistic') : undefined,

@@ -15,6 +15,8 @@ import {
   unary,
 } from '../system/formula/formula';
 import type { Property } from './resolve';
+import { TimeMonitor } from './time-monitor';
+import { hasTimeBound, timedRuleOf } from './timed-rule';
 
 /**
  * What follows a cut is not known. The `optimistic` reading takes it to be whatever suits the property, so a
@@ -32,6 +34,8 @@ function conjoin(kind: 'and' | 'or' | 'implies' | 'iff', left: Formula, right: F
 /** Turns properties into questions about one System, which observes their events. */
 export class PropertyCompiler {
   readonly system: System;
+  /** A property with a time bound is compiled alone, since its monitor adds steps. */
+  readonly monitor?: TimeMonitor<Atom>;
   private readonly pulses = new Map<string, number>();
 
   /** `fairness` holds conditions that a fair run meets again and again. */
@@ -54,7 +58,13 @@ export class PropertyCompiler {
       ...system.justice.map((term) => or(term, lowered.cut)),
       ...fairness.map((condition) => this.condition(condition, 'optimistic')),
     ];
-    this.system = { ...system, justice };
+    const timed = properties.find(hasTimeBound);
+    if (timed && properties.length > 1)
+      throw new Error('A property with a time bound is compiled with others.');
+    this.monitor =
+      timed &&
+      new TimeMonitor(system, timedRuleOf(timed)!.rule, (part) => this.condition(part, 'optimistic'));
+    this.system = this.monitor?.system ?? { ...system, justice };
   }
 
   condition(property: Property, reading: CutReading): Term {
@@ -63,7 +73,15 @@ export class PropertyCompiler {
     return formula.atom;
   }
 
+  /** For a time bound, this asks whether the `timedRuleOf` the property is kept. */
   question(property: Property, reading: CutReading = 'usual'): Question {
+    if (hasTimeBound(property)) {
+      const fearsCuts = reading === (timedRuleOf(property)!.isInverted ? 'optimistic' : 'pessimistic');
+      return {
+        kind: 'invariant',
+        condition: not(or(this.monitor!.broken, fearsCuts ? this.lowered.cut : FALSE)),
+      };
+    }
     if (isCondition(property)) return { kind: 'invariant', condition: this.condition(property, reading) };
     return { kind: isBranching(property) ? 'ctl' : 'ltl', formula: this.formula(property, true, reading) };
   }
@@ -71,7 +89,8 @@ export class PropertyCompiler {
   /** `G p` and `AG p` as the invariant `p`, which every engine answers, and with a short run. */
   simplestQuestion(property: Property, reading: CutReading = 'usual'): Question {
     const always = property.kind === 'A' ? property.operand : property;
-    const isInvariant = always.kind === 'G' && isCondition(always.operand) && this.fairness.length === 0;
+    const isInvariant =
+      always.kind === 'G' && !always.bound && isCondition(always.operand) && this.fairness.length === 0;
     return this.question(isInvariant ? always.operand : property, reading);
   }
 

@@ -1,3 +1,6 @@
+import { parseDuration } from '../code/duration';
+import type { TimeBound } from '../system/question';
+import { LONGEST_DURATION } from '../system/time/timers';
 import { reading, Refusal, type PropertyProblem, type Reading, type Span } from './problem';
 import {
   nodesOf,
@@ -55,6 +58,9 @@ const NEGATION = /[!¬]|not(?![\p{L}\p{N}_$])/uy;
 // `F` is an operator only where an operand follows, so that an attribute or an object may have that name.
 const TEMPORAL =
   /\[\]|<>|[□◇]|(?:[AE]?[GFX])+(?![\p{L}\p{N}_$])(?=\s*(?:[\p{L}\p{N}_$("'“¬□◇]|!(?!=)|\[\]|<>|-[\p{L}\p{N}(]))/uy;
+// The comma tells a bound from an index.
+const BOUNDED = /(?:[AE]?[GFX])*[AE]?[GF](?=\s*\[[^[\]()]*,)|(?:\[\]|<>|[□◇])(?=\s*\[[^[\]()]*,)/uy;
+const BOUND = /\[[^[\]()]*[\])]/y;
 const QUANTIFIER = /[AE]\s*(?:\[(?!\s*\d+\s*\])|\()/y;
 const TEMPORAL_SYMBOLS: Record<string, string> = { '[]': 'G', '□': 'G', '<>': 'F', '◇': 'F' };
 
@@ -160,13 +166,16 @@ class Parser {
         this.nested(() => this.prefix()),
         sign,
       );
-    const temporal = this.take(TEMPORAL);
+    const bounded = this.take(BOUNDED);
+    const temporal = bounded ?? this.take(TEMPORAL);
     if (temporal) {
+      const bound = bounded ? this.timeBound() : undefined;
       const operators = [...(TEMPORAL_SYMBOLS[temporal] ?? temporal)];
       this.depth += operators.length - 1;
       const operand = this.nested(() => this.infix(COMPARISON_LEVEL, false));
       this.depth -= operators.length - 1;
-      return operators.reduceRight(apply, operand);
+      const innermost = { ...apply(operand, operators.pop()!), ...(bound && { bound }) };
+      return operators.reduceRight(apply, innermost);
     }
     const quantifier = this.take(QUANTIFIER);
     if (!quantifier) return this.primary();
@@ -175,6 +184,23 @@ class Parser {
     const right = this.nested(() => this.infix(0, true));
     this.close(quantifier.endsWith('[') ? ']' : ')');
     return apply({ kind: 'infix', operator: 'U', left, right, from, to: this.offset }, quantifier[0]);
+  }
+
+  private timeBound(): TimeBound {
+    const from = this.here();
+    const text = this.take(BOUND);
+    if (!text) throw this.expected('a time bound, such as [0,5s]');
+    const refusal = (message: string): Refusal =>
+      new Refusal('property-syntax', message, { from, to: this.offset });
+    const [start, end, ...more] = text.slice(1, -1).split(',');
+    if (parseDuration(start) !== 0) throw refusal('A time bound starts at 0, as in [0,5s].');
+    const milliseconds = more.length === 0 ? parseDuration(end) : undefined;
+    if (milliseconds === undefined || (milliseconds > 0 && !/\p{L}/u.test(end)))
+      throw refusal('A time bound ends in a duration with its unit: ms, s, min or h, as in [0,5s].');
+    const isOpen = text.endsWith(')');
+    if (isOpen && milliseconds === 0) throw refusal('This time bound holds no moment.');
+    if (milliseconds > LONGEST_DURATION) throw refusal('A time bound can be at most ten years.');
+    return { milliseconds, isOpen, text };
   }
 
   private close(bracket: ']' | ')'): void {

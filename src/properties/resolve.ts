@@ -15,6 +15,7 @@ import { eventAtom, findAttribute, stateAtom } from './names';
 import { parseProperty } from './parse';
 import { reading, Refusal, type PropertyProblem, type Reading } from './problem';
 import { mentionsIn, nodesOf, type InfixOperator, type Syntax } from './syntax';
+import { timedRuleOf } from './timed-rule';
 import { hasTruthValues, isCondition, ValueReader, type Value } from './values';
 
 export type Property = Formula<Atom>;
@@ -98,7 +99,10 @@ class Resolver {
         return this.builtInOrAttribute(syntax, text);
       case 'prefix':
         if (syntax.operator === '-') return this.truthOf(syntax, text);
-        return unary(syntax.operator === '!' ? 'not' : syntax.operator, this.operand(syntax.operand, syntax));
+        return {
+          ...unary(syntax.operator === '!' ? 'not' : syntax.operator, this.operand(syntax.operand, syntax)),
+          ...(syntax.bound && { bound: syntax.bound }),
+        };
       case 'infix':
         return this.infix(syntax, text);
       case 'number':
@@ -200,6 +204,12 @@ function requireOneLogic(syntax: Syntax, property: Property): void {
     const message =
       'This mixes CTL (AG, EF, ...) with LTL (G, F, X, U). Use the operators of only one of them.';
     throw new Refusal('mixed-logics', message, quantifier);
+  }
+  const bounded = nodesOf(syntax).find((node) => node.kind === 'prefix' && node.bound);
+  if (bounded && !timedRuleOf(property)) {
+    const message =
+      'A time bound cannot be checked here. It stands before a condition, under only G, X, && and "condition ->", as in G (p -> F[0,5s] q).';
+    throw new Refusal('unsupported-time-bound', message, bounded);
   }
   if (nestedEquivalences(property) > MAX_NESTED_EQUIVALENCES) {
     const message = `More than ${MAX_NESTED_EQUIVALENCES} equivalences are nested here. Split the property.`;

@@ -1,3 +1,4 @@
+import type { TimeBound } from '../system/question';
 import type { Arithmetic, Comparison } from '../system/term';
 import type { Span } from './problem';
 
@@ -15,7 +16,7 @@ export type Syntax = Span & { parenthesised?: boolean } & (
     /** Such as `count`, `Object.order.total` or `slots[2]`, without quotes. */
     | { kind: 'name'; name: string }
     | { kind: 'predicate'; predicate: Predicate; name: string; argument: Span }
-    | { kind: 'prefix'; operator: PrefixOperator; operand: Syntax }
+    | { kind: 'prefix'; operator: PrefixOperator; operand: Syntax; bound?: TimeBound }
     | { kind: 'infix'; operator: InfixOperator; left: Syntax; right: Syntax }
   );
 

@@ -25,7 +25,7 @@ export function vacuityTests(property: Property): VacuityTest[] {
     case 'G':
     case 'X':
     case 'A':
-      return inside(property.operand, (stronger) => unary(property.kind, stronger));
+      return property.bound ? [] : inside(property.operand, (stronger) => unary(property.kind, stronger));
     case 'and':
       return [
         ...inside(property.left, (stronger) => binary(stronger, 'and', property.right)),

@@ -1,9 +1,18 @@
 import type { Term } from './term';
 
+/** How far ahead an `F` or `G` of a property looks. Engines never see one: a monitor stands in for it. */
+export interface TimeBound {
+  milliseconds: number;
+  /** Its last moment does not count. */
+  isOpen: boolean;
+  /** Such as `[0,5s]`. */
+  text: string;
+}
+
 /** LTL uses the path operators alone. In CTL each of them stands directly under an `A` or `E`. */
 export type Formula<Atom = Term> =
   | { kind: 'atom'; atom: Atom }
-  | { kind: 'not' | 'X' | 'F' | 'G' | 'A' | 'E'; operand: Formula<Atom> }
+  | { kind: 'not' | 'X' | 'F' | 'G' | 'A' | 'E'; operand: Formula<Atom>; bound?: TimeBound }
   | { kind: 'and' | 'or' | 'implies' | 'iff' | 'U' | 'W' | 'R'; left: Formula<Atom>; right: Formula<Atom> };
 
 /** Only `ltl` and `ctl` heed fairness. Each comment says when the answer is `holds`, and what run shows a failure. */

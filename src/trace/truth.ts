@@ -3,7 +3,8 @@ import { formulaText, isQuantifier, operandsOf } from '../system/formula/formula
 import type { Property } from '../properties/resolve';
 import type { Lowered } from '../semantics/lowered';
 import { evaluate, type Step } from '../system/interpreter';
-import type { Formula } from '../system/question';
+import type { Formula, TimeBound } from '../system/question';
+import { addDurations } from '../system/time/timers';
 import type { Replay } from './replay';
 import type { TruthRow } from './trace';
 
@@ -15,6 +16,25 @@ export const YES = 1;
 /** Each part of a formula, with its truth at each step. */
 export type Truths<T> = Map<Formula<T>, number[]>;
 
+export function isWithin(elapsed: number, { milliseconds, isOpen }: TimeBound): boolean {
+  return isOpen ? elapsed < milliseconds : elapsed <= milliseconds;
+}
+
+/** A bounded `F` is decided by a YES in time, and a `G` by a NO. `times` has that of each step, and then of the end. */
+function truthsWithin(operand: number[], decisive: number, bound: TimeBound, times: number[]): number[] {
+  const values = new Array<number>(operand.length);
+  let [decided, doubted] = [operand.length, operand.length];
+  for (let step = operand.length - 1; step >= 0; step--) {
+    if (operand[step] === decisive) decided = step;
+    if (operand[step] !== YES - decisive) doubted = step;
+    const isInTime = (later: number): boolean =>
+      isWithin(addDurations(times[later] ?? 0, -(times[step] ?? 0)), bound);
+    values[step] =
+      decided < operand.length && isInTime(decided) ? decisive : isInTime(doubted) ? OPEN : YES - decisive;
+  }
+  return values;
+}
+
 /**
  * Evaluates a formula on one path. With `loopStart`, the last position stands for that one again; without,
  * what comes after the end is open. A path can refute an `A` and prove an `E`, and leaves them open otherwise.
@@ -23,6 +43,7 @@ export function truthsOnPath<T>(
   formula: Formula<T>,
   truthOf: (atom: T) => number[],
   loopStart: number | undefined,
+  times: number[] = [],
 ): Truths<T> {
   const truths: Truths<T> = new Map();
 
@@ -46,6 +67,8 @@ export function truthsOnPath<T>(
     const [left, right] = operandsOf(part).map(visit);
     const { length } = left;
     const { min, max } = Math;
+    if ('bound' in part && part.bound)
+      return truthsWithin(left, part.kind === 'F' ? YES : NO, part.bound, times);
     switch (part.kind) {
       case 'not':
         return left.map((value) => YES - value);
@@ -97,7 +120,14 @@ function atomTruth({ system, cut }: Lowered, atom: Atom, { state, marks }: Step)
 }
 
 export function truthsAlong(lowered: Lowered, property: Property, { run, steps }: Replay): Truths<Atom> {
-  return truthsOnPath(property, (atom) => steps.map((step) => atomTruth(lowered, atom, step)), run.loopStart);
+  const times = steps.map(({ move }) => move.at ?? 0);
+  times.push(run.until ?? times[times.length - 1]);
+  return truthsOnPath(
+    property,
+    (atom) => steps.map((step) => atomTruth(lowered, atom, step)),
+    run.loopStart,
+    times,
+  );
 }
 
 export function truthAt<T>(truths: Truths<T>, part: Formula<T>, step: number): number {

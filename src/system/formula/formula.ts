@@ -96,7 +96,7 @@ export function formulaText<T>(formula: Formula<T>, textOf: (atom: T) => string)
   }
   const { kind, operand } = formula;
   if (kind === 'not') return `!${tight(operand)}`;
-  if (!isQuantifier(formula)) return `${kind} ${tight(operand)}`;
+  if (!isQuantifier(formula)) return `${kind}${formula.bound?.text ?? ''} ${tight(operand)}`;
   return 'left' in operand ? `${kind}[${whole(operand)}]` : kind + whole(operand);
 }
 

@@ -1,6 +1,9 @@
 import type { StrongFairness, System, Timer } from '../system';
 import { enabled } from '../term';
 
+/** Ten years. Sums of such durations, in microseconds, are still exact. */
+export const LONGEST_DURATION = 3653 * 86_400_000;
+
 /** Durations are milliseconds, exact to the microsecond. */
 export function microseconds(milliseconds: number): number {
   return Math.round(milliseconds * 1000);
