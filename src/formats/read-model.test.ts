@@ -160,7 +160,7 @@ describe('readModel', () => {
 describe('trimFiles', () => {
   it('leaves out what is not read, and keeps what is', async () => {
     const cluttered = uml2(
-      machine(states('A &amp; &quot;B&quot;').replace('>', ' colour="mauve">')) +
+      machine(states('A &amp; &quot;B&quot;').replace('>', ' visibility="mauve">')) +
         tag('packagedElement', 'UseCase', 'Shop'),
     );
     const [trimmed] = await trimFiles([fileOf(cluttered)]);

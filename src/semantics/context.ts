@@ -19,6 +19,8 @@ export interface Context {
   readonly plans: readonly ObjectPlan[];
   /** The names of the classes that have an object, with those that they inherit from. */
   readonly objectTypes: ReadonlySet<string>;
+  /** For each class with static attributes, the object that keeps them. */
+  readonly staticHolders: ReadonlyMap<string, string>;
   readonly symbols: Symbols;
   readonly facts: Facts;
 }

@@ -9,11 +9,16 @@ import { Symbols } from './facts/symbols';
 import { assemble } from './finish/assemble';
 import { ModelIndex } from './instances/model-index';
 import { Scenario } from './instances/scenario';
+import { staticHoldersOf } from './instances/static-attributes';
 import type { Lowered, LoweringOptions } from './lowered';
 import { dequeueCommands } from './objects/dispatch';
 import { environmentCommands } from './objects/environment';
 import { assumeOmissions } from './objects/omissions';
+import { rewriteModel } from './rewrite/rewrite-model';
 import { SettingsReview } from './settings-problems';
+import { startAll } from './objects/starts';
+import { suspendAtCalls } from './objects/synchronous-calls';
+import { interleave } from './threads/interleave';
 import { prepareTranslation, type Translation } from './translation';
 
 function emit(context: Context): Translation {
@@ -21,7 +26,8 @@ function emit(context: Context): Translation {
   const { builder, instances, channels } = translation;
   // Attributes get their values before any entry action runs, since that may read another object's.
   const initial = instances.flatMap((instance) => (instance.isScxml ? [] : initialise(instance)));
-  for (const statement of [...initial, ...instances.flatMap(({ translator }) => translator.start())])
+  const starts = startAll(builder, instances);
+  for (const statement of [...initial, builder.initialised, ...starts.statements])
     builder.start.push(statement);
   for (const { translator } of instances) translator.build();
   for (const instance of instances) {
@@ -31,11 +37,16 @@ function emit(context: Context): Translation {
   }
   channels.build();
   builder.runPostponed();
+  // Only a sequence diagram can tell in which order one step sends to different objects.
+  const isObserved = context.model.behaviours.some(({ kind }) => kind === 'interaction');
+  interleave(builder.concurrency, (mark) => isObserved && builder.markMeanings[mark].kind === 'sent');
+  suspendAtCalls(builder, starts.procedures);
   return translation;
 }
 
 /** Gives a Model its meaning as a System: finds its objects, analyses their code, emits them once, and runs the passes. */
-export function lower(model: Model, settings: Settings, options: LoweringOptions = {}): Lowered {
+export function lower(drawn: Model, settings: Settings, options: LoweringOptions = {}): Lowered {
+  const model = rewriteModel(drawn);
   const index = new ModelIndex(model);
   const scenario = new Scenario(index, settings);
   const only = options.only && new Set(options.only);
@@ -50,6 +61,7 @@ export function lower(model: Model, settings: Settings, options: LoweringOptions
     program: new Program(),
     plans,
     objectTypes: new Set(plans.flatMap((plan) => index.lineage(plan.class).map(({ name }) => name))),
+    staticHolders: staticHoldersOf(index, plans),
     symbols: new Symbols(),
     facts: new Facts(),
   };

@@ -11,6 +11,7 @@ import type { Timer } from '../objects/clock';
 import type { ObjectInstance } from '../objects/instance';
 import { parametersOf } from '../objects/signals';
 import type { Reaction } from '../objects/translator';
+import { matches } from '../objects/triggers';
 import { insist } from './branches';
 
 /** A token in an accept-event action. */
@@ -67,13 +68,17 @@ export class Acceptance {
     ];
   }
 
-  private triggerFor(event: string): Trigger | undefined {
-    return this.triggers.find((one) => one.kind === 'any' || (one.kind === 'event' && one.name === event));
+  /** With no `port`, any will do. */
+  private triggerFor(event: string, port?: string): Trigger | undefined {
+    const { index } = this.instance.context;
+    return this.triggers.find((one) =>
+      matches(index, one, event, port ?? ('ports' in one ? one.ports?.[0] : undefined)),
+    );
   }
 
-  reactions(event: string): Reaction[] {
+  reactions(event: string, port?: string): Reaction[] {
     const { name, waiting } = this.acceptor;
-    if (!this.triggerFor(event)) return [];
+    if (!this.triggerFor(event, port)) return [];
     return [{ name, guard: waiting(), body: () => [...this.keepArguments(event), ...this.accept()] }];
   }
 

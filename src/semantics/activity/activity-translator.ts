@@ -5,28 +5,15 @@ import { numberValue, type Value } from '../data/value';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
 import type { BehaviourTranslator, Outline, Reaction } from '../objects/translator';
+import { AcceptedEvents } from './accepted-events';
 import { Coverage } from './coverage';
 import { Execution } from './execution';
 import type { ActivityHost } from './host';
-import { channelOf } from './stages';
-
-/** The signals that the accept-event actions of these activities wait for. */
-export function acceptedEvents(activities: Activity[]): string[] {
-  return activities.flatMap((activity) =>
-    activity.nodes.flatMap((node) => {
-      if (node.kind !== 'acceptEvent' || channelOf(node, activity) !== undefined) return [];
-      if (!node.triggers?.length) return [node.name || 'event'];
-      return node.triggers.flatMap((trigger) =>
-        trigger.kind === 'event' ? [trigger.name] : trigger.kind === 'any' ? ['any event'] : [],
-      );
-    }),
-  );
-}
 
 /** An activity that runs as a process of its own. */
 export class ActivityTranslator implements BehaviourTranslator {
   private readonly execution: Execution;
-  private readonly events: Set<string>;
+  private readonly accepted: AcceptedEvents;
   private readonly instance: ObjectInstance;
   private readonly coverage: Coverage;
 
@@ -34,7 +21,7 @@ export class ActivityTranslator implements BehaviourTranslator {
     this.instance = host.instance;
     this.coverage = host.coverage;
     this.execution = new Execution(host, activity);
-    this.events = new Set(acceptedEvents([activity, ...host.instance.activities]));
+    this.accepted = new AcceptedEvents(host.instance.context.index, [activity, ...host.instance.activities]);
   }
 
   codeSites(): CodeSite[] {
@@ -58,21 +45,29 @@ export class ActivityTranslator implements BehaviourTranslator {
   }
 
   handles(event: string): boolean {
-    return this.events.has(event);
+    return this.accepted.handles(event);
   }
 
   awaited(): string[] {
-    return [...this.events];
+    return this.accepted.awaited();
   }
 
-  reactions(event: string): Reaction[] {
-    return this.execution.reactions(event);
+  portsOf(event: string): string[] {
+    return this.accepted.portsOf(event);
   }
 
-  /** A signal from another object stays in the pool until an action accepts it. */
-  defers(event: string): Term {
-    if (!this.instance.facts.sentEvents.has(event)) return FALSE;
-    return not(anyOf(this.reactions(event).map(({ guard }) => guard)));
+  reactions(event: string, port?: string): Reaction[] {
+    return this.execution.reactions(event, port);
+  }
+
+  /** UML leaves open what becomes of a signal that no action waits for (13.3.3.1). It stays here, and fUML drops it. */
+  defers(event: string, port?: string): Term {
+    const { facts, builder, name } = this.instance;
+    if (!facts.sentEvents.has(event)) return FALSE;
+    const text = `A signal that reaches ${name} before an action waits for it stays queued.`;
+    if (builder.otherReading({ id: `early signals ${name}`, kind: 'early-signal', text, object: name }))
+      return FALSE;
+    return not(anyOf(this.reactions(event, port).map(({ guard }) => guard)));
   }
 
   /** Promela's `_pid` tells the copies of a process apart. */

@@ -4,7 +4,7 @@ import type { Statement } from '../../system/system';
 import type { Scope } from '../data/scope';
 import type { ObjectInstance } from '../objects/instance';
 import type { Outline, Reaction } from '../objects/translator';
-import { acceptedEvents } from './activity-translator';
+import { AcceptedEvents } from './accepted-events';
 import type { Channels } from './channels';
 import { Coverage } from './coverage';
 import { Execution } from './execution';
@@ -22,8 +22,7 @@ export interface DoActivity {
 /** The activities that run inside an object's state machine or operations. */
 export class EmbeddedActivities implements ActivityHost {
   readonly coverage: Coverage;
-  /** The signals that they accept. */
-  readonly events: string[];
+  readonly accepted: AcceptedEvents;
   private readonly executions: Execution[] = [];
 
   constructor(
@@ -32,7 +31,7 @@ export class EmbeddedActivities implements ActivityHost {
     readonly channels: Channels,
   ) {
     this.coverage = new Coverage(instance);
-    this.events = acceptedEvents(instance.activities);
+    this.accepted = new AcceptedEvents(instance.context.index, instance.activities);
   }
 
   /** Runs an activity to its end within the step under way. */
@@ -56,8 +55,8 @@ export class EmbeddedActivities implements ActivityHost {
     return { execution, ending };
   }
 
-  reactions(event: string): Reaction[] {
-    return this.executions.flatMap((execution) => execution.reactions(event));
+  reactions(event: string, port?: string): Reaction[] {
+    return this.executions.flatMap((execution) => execution.reactions(event, port));
   }
 
   /** Adds their places and edges to a state machine's. */

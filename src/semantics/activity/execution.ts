@@ -306,8 +306,8 @@ export class Execution {
     );
   }
 
-  reactions(event: string): Reaction[] {
-    return [...this.acceptances, ...this.callees].flatMap((part) => part.reactions(event));
+  reactions(event: string, port?: string): Reaction[] {
+    return [...this.acceptances, ...this.callees].flatMap((part) => part.reactions(event, port));
   }
 
   private arrive(node: FlowNode): Statement[] {

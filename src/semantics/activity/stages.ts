@@ -91,6 +91,11 @@ function bodyOf({ context: { settings } }: Owner, node: ActivityNode): Action[] 
   return [{ kind: 'code', code: { text: node.name, position: node.position } }];
 }
 
+/** An accept-event action with no trigger waits for the event of its name. */
+export function triggersOf({ triggers, name }: ActivityNode): Trigger[] {
+  return triggers?.length ? triggers : [{ kind: 'event', name: name || 'event' }];
+}
+
 export function stagesOf(instance: Owner, activity: Activity, node: ActivityNode): Stage[] {
   const body = bodyOf(instance, node).flatMap((action) => actionStages(instance, action));
   const channel = channelOf(node, activity);
@@ -98,12 +103,7 @@ export function stagesOf(instance: Owner, activity: Activity, node: ActivityNode
     const end = channelEnd(instance, node, channel);
     return end.direction === 'send' ? [...body, end] : [end, ...body];
   }
-  if (node.kind === 'acceptEvent') {
-    const triggers = node.triggers?.length
-      ? node.triggers
-      : [{ kind: 'event' as const, name: node.name || 'event' }];
-    return [{ kind: 'triggers', triggers }, ...body];
-  }
+  if (node.kind === 'acceptEvent') return [{ kind: 'triggers', triggers: triggersOf(node) }, ...body];
   const signal = node.signal || node.name;
   if (node.kind === 'sendSignal' && signal) {
     const code = { text: signal, position: node.position };

@@ -1,7 +1,8 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, anyOf, constant, equals, FALSE, read, TRUE, type Term } from '../../system/term';
+import { and, anyOf, constant, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
+import { concurrently } from './regions';
 import {
   ancestorsOf,
   isActive,
@@ -26,7 +27,16 @@ export interface ConfigurationRules {
   remembers(state: StateNode): boolean;
   /** Entering one region may leave the whole state, so the next region must look first. */
   entryMayLeave: boolean;
+  /** False once entering one region has ended the object. */
+  alive?: Term;
+  /** False for a history that is never come to. */
+  isUsed?(history: PseudoNode): boolean;
+  /** As in UML: regions go in any order, and one may be between states when its state is left. */
+  concurrent?: boolean;
 }
+
+/** For a target, what runs in its region before anything is entered there. */
+export type Prefixes = Map<ChartNode, Statement[]>;
 
 export function describeLink({ source, targets }: Link): string {
   return targets.length > 0
@@ -51,7 +61,7 @@ export class Configuration {
         history.element.kind === 'deepHistory'
           ? [region, ...region.states.flatMap(({ regions }) => regions.flatMap(within))]
           : [region];
-      const memory = this.regionsOf(history)
+      const memory = (rules.isUsed?.(history) === false ? [] : this.regionsOf(history))
         .flatMap(within)
         .map((region) => {
           const { max, labels } = this.builder.variables[region.variable];
@@ -113,31 +123,34 @@ export class Configuration {
   }
 
   exitInside(state: StateNode): Statement[] {
-    return state.regions.toReversed().map((region) => this.exitRegion(region));
+    return this.across(state.regions.toReversed(), (region) => [this.exitRegion(region)]);
   }
 
   exitRegion(region: RegionNode): Statement {
     return this.builder.call(`exit region ${region.variable}`, `leave ${region.name}`, () =>
-      region.states.flatMap((state) => when(isActive(state), [this.exit(state)])),
+      this.oneOf(region.states.flatMap((state) => when(isActive(state), [this.exit(state)]))),
     );
   }
 
   /** Enters every region of an active state: towards the targets where one lies in it, and else by default. */
-  enterInside(state: StateNode, targets: ChartNode[]): Statement[] {
+  enterInside(state: StateNode, targets: ChartNode[], prefixes?: Prefixes): Statement[] {
     const point = state.points.find((candidate) => targets.includes(candidate));
     if (point) return this.rules.arriveAt(point);
     return this.inTurn(state.regions, (region) => {
       const inside = targets.filter((target) => regionTowards(state, target) === region);
-      return inside.length > 0 ? this.enterRegion(region, inside) : [this.enterByDefault(region)];
+      if (inside.length === 0) return [this.enterByDefault(region)];
+      return inside.length > 1
+        ? this.enterRegion(region, inside, prefixes)
+        : [...(prefixes?.get(inside[0]) ?? []), ...this.enterRegion(region, inside)];
     });
   }
 
   /** Enters an inactive region towards targets that lie in it. */
-  enterRegion(region: RegionNode, targets: ChartNode[]): Statement[] {
+  enterRegion(region: RegionNode, targets: ChartNode[], prefixes?: Prefixes): Statement[] {
     const child = [targets[0], ...ancestorsOf(targets[0])].find((node) => node.region === region)!;
     return child.kind === 'pseudo'
       ? this.rules.arriveAt(child)
-      : [this.activate(child), ...this.enterInside(child, targets)];
+      : [this.activate(child), ...this.enterInside(child, targets, prefixes)];
   }
 
   enterByDefault(region: RegionNode): Statement {
@@ -147,7 +160,18 @@ export class Configuration {
   }
 
   record(history: PseudoNode): Statement[] {
-    return [...this.memories.get(history)!].map(([region, memory]) => assign(memory, read(region.variable)));
+    const memories = this.memories.get(history)!;
+    // A region that is between states was recorded before it was left, with all inside it.
+    const isBetween = (region: RegionNode | undefined): Term =>
+      region && memories.has(region) && this.rules.concurrent
+        ? or(
+            and(isActive(region.parent), equals(region.variable, 0, 'inactive')),
+            isBetween(region.parent.region),
+          )
+        : FALSE;
+    return [...memories].flatMap(([region, memory]) =>
+      when(not(isBetween(region)), [assign(memory, read(region.variable))]),
+    );
   }
 
   /** Whether the history holds this state. */
@@ -158,6 +182,7 @@ export class Configuration {
   /** Returns to what the history remembers, or runs `otherwise`. */
   restore(history: PseudoNode, otherwise: Statement[]): Statement[] {
     const memory = this.memories.get(history)!;
+    if (memory.size === 0) return otherwise;
     const remembered = (region: RegionNode): StateNode[] =>
       region.states.filter((state) => this.rules.remembers(state));
     const was = (state: StateNode): Term => this.remembers(history, state);
@@ -167,8 +192,10 @@ export class Configuration {
         ? when(recorded(region), reenter(region), [this.enterByDefault(region)])
         : [this.enterByDefault(region)];
     const reenter = (region: RegionNode): Statement[] =>
-      remembered(region).flatMap((state) =>
-        when(was(state), [this.activate(state), ...this.inTurn(state.regions, inner)]),
+      this.oneOf(
+        remembered(region).flatMap((state) =>
+          when(was(state), [this.activate(state), ...this.inTurn(state.regions, inner)]),
+        ),
       );
     const regions = this.regionsOf(history);
     return when(regions.length > 0 ? recorded(regions[0]) : FALSE, regions.flatMap(reenter), otherwise);
@@ -179,12 +206,23 @@ export class Configuration {
   }
 
   private inTurn(regions: RegionNode[], enter: (region: RegionNode) => Statement[]): Statement[] {
-    return regions.flatMap((region, index) => {
-      const stillDue =
-        index > 0 && this.rules.entryMayLeave
-          ? and(isActive(region.parent), equals(region.variable, 0, 'inactive'))
-          : TRUE;
-      return when(stillDue, enter(region));
+    const { concurrent, entryMayLeave, alive = TRUE } = this.rules;
+    return this.across(regions, (region) => {
+      const mayFollow = concurrent ? regions.length > 1 : region !== regions[0];
+      const stillDue = and(alive, isActive(region.parent), equals(region.variable, 0, 'inactive'));
+      return when(mayFollow && entryMayLeave ? stillDue : TRUE, enter(region));
     });
+  }
+
+  private across(regions: RegionNode[], bodyOf: (region: RegionNode) => Statement[]): Statement[] {
+    if (!this.rules.concurrent) return regions.flatMap(bodyOf);
+    const threads = regions.map((region) => ({ region: region.variable, body: bodyOf(region) }));
+    return concurrently(this.chart.instance, threads);
+  }
+
+  private oneOf(alternatives: Statement[]): Statement[] {
+    return this.rules.concurrent
+      ? this.builder.concurrency.oneOf('one of the states', alternatives)
+      : alternatives;
   }
 }

@@ -76,6 +76,15 @@ export function regionTowards(state: StateNode, node: ChartNode): RegionNode | u
   return [node, ...ancestorsOf(node)].find(({ region }) => region?.parent === state)?.region;
 }
 
+/** The innermost region that holds all the nodes. A connection point counts as its state. */
+export function commonRegion(nodes: ChartNode[]): RegionNode | undefined {
+  const inside = (region: RegionNode, node: ChartNode): boolean =>
+    regionTowards(region.parent, node) === region;
+  return [nodes[0], ...ancestorsOf(nodes[0])]
+    .map(({ region }) => region)
+    .find((region) => region && nodes.every((node) => inside(region, node)));
+}
+
 /** Both can be active, and neither lies inside the other. */
 export function areOrthogonal(first: StateNode, second: StateNode): boolean {
   if (contains(first, second) || contains(second, first)) return false;

@@ -58,9 +58,11 @@ export class Effect {
   }
 
   instructions(instructions: Instruction[]): Statement[] {
-    return instructions.flatMap((instruction) => {
+    const { betweenStatements } = this.scope;
+    return instructions.flatMap((instruction, index) => {
       const statements = this.instruction(instruction);
       return [
+        ...(betweenStatements && index > 0 ? [betweenStatements] : []),
         ...this.evaluation.takeFaults(),
         ...statements,
         ...this.sideEffects(),

@@ -23,6 +23,8 @@ export interface Scope {
   quiet?: boolean;
   /** The operations and derived attributes that are being expanded, against recursion. */
   within?: string[];
+  /** Stands between any two statements of a `do`, where it may be interrupted. */
+  betweenStatements?: Statement;
 }
 
 /** An object, as its code sees it. */

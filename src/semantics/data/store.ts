@@ -61,6 +61,13 @@ export class Store {
     return slot;
   }
 
+  /** Makes a static attribute the same variable as another object's. */
+  share(attribute: Attribute, holder: Store): void {
+    const slot = holder.slots.get(attribute.name);
+    const isInherited = (store: Store): boolean => store.declared.get(attribute.name)?.id === attribute.id;
+    if (slot && isInherited(this) && isInherited(holder)) this.slots.set(attribute.name, slot);
+  }
+
   /** Its quotients may have fractions. */
   get hasReals(): boolean {
     return [...this.declared.values()].some(({ type }) => /real|float|double/i.test(type ?? ''));

@@ -5,6 +5,8 @@ import type { Command, Procedure, Queue, Statement, Variable } from '../../syste
 import { isFalse, TRUE, type Term } from '../../system/term';
 import type { Assumption, Bound, CommandMeaning, MarkMeaning, OpenQuestion } from '../lowered';
 import { entryOf } from '../maps';
+import { Concurrency } from '../threads/concurrency';
+import { newProcedure } from '../threads/workspace';
 
 export interface DraftVariable extends Variable {
   owner: string;
@@ -26,6 +28,8 @@ export interface Watch {
   owner: string;
   condition: Term;
   onRise: Statement[];
+  /** It counts as false before the start, whatever the variables' first values. */
+  risesAtStart?: boolean;
 }
 
 export type AssumptionNote = Omit<Assumption, 'effect'>;
@@ -55,6 +59,11 @@ export class SystemBuilder {
   /** Marks that matter only while one of these variables does. With none, the mark is only for show. */
   readonly incidentalMarks = new Map<number, number[]>();
   readonly cut: number;
+  readonly concurrency: Concurrency = new Concurrency(this);
+  /** The point at which a caller waits. `suspendAtCalls` ends the step there. */
+  readonly awaitReply = newProcedure(this, 'await the reply', []);
+  /** The point of the start at which variables have their first values, and no behaviour has run. */
+  readonly initialised = newProcedure(this, 'initialised', []);
   private readonly calls = new Map<string, Statement>();
   private readonly marks = new Map<string, number>();
   private readonly boundKeys = new Set<string>();

@@ -78,10 +78,16 @@ export function activitiesOf(index: ModelIndex, plan: ObjectPlan): Activity[] {
   return [...closure(index, users)].filter((behaviour) => behaviour.kind === 'activity');
 }
 
-/** The behaviours that only run as part of another, or as an operation's body. */
-export function subordinates(model: Model): Set<ElementId> {
+/** The behaviours that run by themselves. An operation's body does so only if nothing is there to call it. */
+export function standaloneBehaviours(model: Model): Behaviour[] {
+  const except = (parts: Set<ElementId>): Behaviour[] => model.behaviours.filter(({ id }) => !parts.has(id));
+  const standalone = except(subordinates(model, model.classes.flatMap(usedBy)));
+  return standalone.some(({ kind }) => kind !== 'interaction') ? standalone : except(subordinates(model, []));
+}
+
+/** The behaviours that only run as part of another, or as one of the operations' `bodies`. */
+function subordinates(model: Model, bodies: ElementId[]): Set<ElementId> {
   const uses = new Map(model.behaviours.map((behaviour) => [behaviour.id, usedBy(behaviour)]));
-  const bodies = model.classes.flatMap(usedBy);
   const used = new Set([...bodies, ...[...uses.values()].flat()]);
   // Of behaviours that only use each other, the first runs by itself.
   const reached = new Set(bodies);

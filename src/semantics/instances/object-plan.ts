@@ -8,6 +8,8 @@ export interface ObjectPlan {
   class?: ElementId;
   behaviour?: Behaviour;
   references: Map<string, { objects: string[]; many: boolean }>;
+  /** For each reference that follows connectors: the objects at their far ends, and the ports there. */
+  connections?: Map<string, { object: string; port?: string }[]>;
   /** Initial values that replace the class's. */
   values: Map<string, Code>;
   invoker?: { object: string; invoke: Invoke };

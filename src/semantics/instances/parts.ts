@@ -74,7 +74,7 @@ export function connectParts(scenario: PartsHost, roots: ObjectPlan[]): void {
   for (const root of roots) expand(root, 0);
 
   /** The objects with a behaviour that a wire leads to, through the ports of those around them. */
-  const beyond = (next: Terminal, seen: Set<string>): ObjectPlan[] => {
+  const beyond = (next: Terminal, seen: Set<string>): Terminal[] => {
     if (seen.has(keyOf(next))) return [];
     const further =
       next.port === undefined
@@ -84,7 +84,7 @@ export function connectParts(scenario: PartsHost, roots: ObjectPlan[]): void {
       next.port !== undefined &&
       scenario.partsOf(classes.lineage(next.plan.class)[0]).length > 0 &&
       further.length > 0;
-    if (!relays) return next.plan.behaviour ? [next.plan] : [];
+    if (!relays) return next.plan.behaviour ? [next] : [];
     return further.flatMap((terminal) => beyond(terminal, new Set([...seen, keyOf(next)])));
   };
   const roleOf = (from: ObjectPlan, neighbour: Terminal, to: ObjectPlan): string => {
@@ -100,8 +100,14 @@ export function connectParts(scenario: PartsHost, roots: ObjectPlan[]): void {
   };
   for (const [key, terminal] of terminals) {
     for (const neighbour of wires.get(key)!) {
-      for (const far of beyond(neighbour, new Set([key])))
-        scenario.link(terminal.plan, terminal.port ?? roleOf(terminal.plan, neighbour, far), far.name);
+      for (const far of beyond(neighbour, new Set([key]))) {
+        const reference = terminal.port ?? roleOf(terminal.plan, neighbour, far.plan);
+        scenario.link(terminal.plan, reference, far.plan.name);
+        addTo((terminal.plan.connections ??= new Map()), reference, {
+          object: far.plan.name,
+          port: far.port,
+        });
+      }
     }
   }
   // A composite with no behaviour and no data only held its parts together.

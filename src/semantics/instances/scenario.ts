@@ -6,10 +6,11 @@ import type { Attribute, Class, Instance } from '../../model/structure';
 import type { Diagnostic } from '../../source/diagnostic';
 import { didYouMean } from '../../source/suggestion';
 import { addTo, entryOf } from '../maps';
-import { processNames, subordinates } from './behaviour-use';
+import { processNames, standaloneBehaviours } from './behaviour-use';
 import type { ModelIndex } from './model-index';
 import type { ObjectPlan } from './object-plan';
 import { connectParts, type PartsHost } from './parts';
+import { spreadStaticValues } from './static-attributes';
 
 const MAX_OBJECTS = 5000;
 const MAX_INVOKE_DEPTH = 4;
@@ -28,9 +29,8 @@ export class Scenario implements PartsHost {
     settings: Settings,
   ) {
     const { model } = index;
-    const parts = subordinates(model);
     const chosen = model.behaviours.filter(({ name }) => settings.diagrams.includes(name));
-    this.runnable = chosen.length > 0 ? chosen : model.behaviours.filter(({ id }) => !parts.has(id));
+    this.runnable = chosen.length > 0 ? chosen : standaloneBehaviours(model);
 
     const lines = settings.scenario.trim() || model.scenario;
     if (lines) this.readLines(lines);
@@ -42,6 +42,7 @@ export class Scenario implements PartsHost {
     const waiting = this.runnable.filter((candidate) => !running.has(candidate));
     for (const behaviour of waiting.sort((a, b) => rank(a) - rank(b))) this.addDefault(behaviour, explicit);
     this.bindByType();
+    spreadStaticValues(index, [...this.plans.values()]);
     for (const plan of [...this.plans.values()]) this.addInvoked(plan, 0);
   }
 
@@ -190,7 +191,10 @@ export class Scenario implements PartsHost {
     const types = model.classes.filter(({ id }) => this.behaviourOf(id) === behaviour);
     if (explicit && types.length > 0) return;
     const concrete = types.filter((type) => !type.abstract);
-    for (const type of concrete.length > 0 ? concrete : types.slice(0, 1))
+    const isExtended = model.behaviours.some(
+      (other) => 'extends' in other && other.extends?.includes(behaviour.id),
+    );
+    for (const type of concrete.length > 0 || isExtended ? concrete : types.slice(0, 1))
       this.add(type.name || behaviour.name || 'object', type);
     if (types.length > 0) return;
     const owner = behaviour.kind === 'interaction' ? undefined : this.index.lineage(behaviour.owner).at(0);

@@ -52,7 +52,14 @@ export function arrival(instance: ObjectInstance, message: Message, source: stri
 /** An event that must be answered whether or not it fires anything: one command for each reaction, and one for none. */
 export function answerEvent(
   instance: ObjectInstance,
-  event: { name: string; guard: Term; prelude: Statement[]; reactions: Reaction[]; unhandled: Statement[] },
+  event: {
+    name: string;
+    guard: Term;
+    prelude: Statement[];
+    reactions: Reaction[];
+    unhandled: Statement[];
+    ending?: Statement[];
+  },
   meaning: Omit<CommandMeaning, 'object'>,
   fairness: string,
 ): void {
@@ -62,7 +69,7 @@ export function answerEvent(
     instance.command(
       name,
       and(event.guard, guards[index]),
-      [...event.prelude, ...reaction.body(event.unhandled)],
+      [...event.prelude, ...reaction.body(event.unhandled), ...(event.ending ?? [])],
       meaning,
       fairness,
     );
@@ -70,7 +77,7 @@ export function answerEvent(
   instance.command(
     `${event.name}, no transition`,
     and(event.guard, not(anyOf(guards))),
-    [...event.prelude, ...event.unhandled],
+    [...event.prelude, ...event.unhandled, ...(event.ending ?? [])],
     meaning,
     fairness,
   );
@@ -84,14 +91,14 @@ function unhandled(instance: ObjectInstance, message: Message): Statement[] {
   // A guard that turns out false must not lose an event that the state defers.
   const deferring = translator.mayDefer?.(message.event) ?? FALSE;
   if (isFalse(deferring)) return dropped;
-  return when(
-    deferring,
-    instance.mailbox.post(
-      { event: message.event, origin: message.origin },
-      instance.eventData.readFor([message.event]),
-    ),
-    dropped,
-  );
+  const { event, origin, port } = message;
+  const requeued = builder.assume(name, {
+    id: `requeued ${name} ${event}`,
+    kind: 'deferral',
+    text: `Where a guard that cannot be evaluated leaves ${event} deferred, it is taken to go to the end of the queue.`,
+  });
+  const again = instance.mailbox.post({ event, origin, port }, instance.eventData.readFor([event]));
+  return when(deferring, [requeued, ...again], dropped);
 }
 
 /** The commands that take the next event from a queue, while `ready` is true. */
@@ -114,8 +121,9 @@ export function dequeueCommands(
       {
         name: `takes ${event}`,
         guard: and(guard, ready),
-        prelude: [...take, ...released, ...arrival(instance, message, mailbox)],
-        reactions: instance.translator.reactions(event),
+        prelude: [...take, ...arrival(instance, message, mailbox)],
+        reactions: instance.translator.reactions(event, message.port),
+        ending: released,
         unhandled: unhandled(instance, message),
       },
       { cause: internal ? 'internal' : 'message', event },

@@ -89,6 +89,13 @@ export class ObjectInstance implements DataOwner {
       ...inherited,
       ...(behaviour && 'attributes' in behaviour ? behaviour.attributes : []),
     ]);
+    for (const type of this.lineage) {
+      const holder = peers.get(context.staticHolders.get(type.name) ?? '');
+      if (!holder) continue;
+      this.facts.namedObjects.add(holder.name);
+      for (const attribute of type.attributes)
+        if (attribute.static) this.store.share(attribute, holder.store);
+    }
     this.eventData = new EventData(this);
     this.mailbox = new Mailbox(this, 'queue');
   }
@@ -97,9 +104,14 @@ export class ObjectInstance implements DataOwner {
     return this.lineage.flatMap(({ operations }) => operations).find((operation) => operation.name === name);
   }
 
-  /** The object or objects that the scenario binds to a reference. */
+  /** The object or objects that the scenario binds to a reference. A class stands for the holder of its static attributes. */
   referenced(name: string): Value | undefined {
     const bound = this.plan.references.get(name);
+    const holder = bound ? undefined : this.context.staticHolders.get(name);
+    if (holder) {
+      this.facts.namedObjects.add(holder);
+      return symbolValue(this.context.symbols.reference(holder), holder);
+    }
     if (!bound) return undefined;
     const objects = bound.objects.map((object) =>
       symbolValue(this.context.symbols.reference(object), object),

@@ -13,7 +13,9 @@ import {
   isFalse,
   not,
   read,
+  substitute,
   TRUE,
+  variablesIn,
   type Term,
 } from '../../system/term';
 import { NO_VALUE, type Value } from '../data/value';
@@ -27,7 +29,10 @@ const DEFAULT_CAPACITY = 4;
 
 export interface MailboxOwner extends Owner {
   readonly eventData: EventData;
-  readonly translator: { defers?(event: string): Term };
+  readonly translator: {
+    defers?(event: string, port?: string): Term;
+    defersOccurrence?(event: string, port?: string): Term;
+  };
 }
 
 /** A FIFO queue of an object's events. It exists only if something is sent to it. */
@@ -108,15 +113,37 @@ export class Mailbox {
     return anyOf(this.queue.slots.map((_, position) => this.holds(position, message)));
   }
 
-  private deferred(message: Message): Term {
-    return this.instance.translator.defers?.(message.event) ?? FALSE;
+  /** The term reads the event's variables where the message's data decide. */
+  private deferred({ event, port }: Message): Term {
+    const { translator } = this.instance;
+    return (translator.defersOccurrence ?? translator.defers)?.call(translator, event, port) ?? FALSE;
+  }
+
+  private deferredAt(position: number, message: Message): Term {
+    const [data, slot] = [this.instance.eventData.variables(), this.queue.slots[position]];
+    const deferred = this.deferred(message);
+    return data.length === 0
+      ? deferred
+      : substitute(deferred, (variable) =>
+          read(data.includes(variable) ? slot[data.indexOf(variable) + 1] : variable),
+        );
+  }
+
+  /** True if, at one of these places, it holds the message and does not defer that. */
+  private offers(message: Message, places: Term[]): Term {
+    const reads = variablesIn(this.deferred(message));
+    return this.instance.eventData.variables().some((variable) => reads.has(variable))
+      ? anyOf(places.map((place, position) => and(place, not(this.deferredAt(position, message)))))
+      : and(anyOf(places), not(this.deferred(message)));
   }
 
   hasOwnEvent(): Term {
     const own = this.messages.filter(({ origin }) => origin !== 'other');
     if (own.length === this.messages.length && own.every((message) => isFalse(this.deferred(message))))
       return not(this.isEmpty());
-    return anyOf(own.map((message) => and(this.contains(message), not(this.deferred(message)))));
+    const places = (message: Message): Term[] =>
+      this.queue.slots.map((_, position) => this.holds(position, message));
+    return anyOf(own.map((message) => this.offers(message, places(message))));
   }
 
   /** Appends a message, or cuts the run when the queue is full. */
@@ -146,7 +173,7 @@ export class Mailbox {
     const waiting = slots.map((_, position) =>
       anyOf(
         this.messages.map((other) => {
-          const deferred = this.deferred(other);
+          const deferred = this.deferredAt(position, other);
           return isFalse(deferred) ? FALSE : and(this.holds(position, other), deferred);
         }),
       ),
@@ -163,11 +190,12 @@ export class Mailbox {
       { kind: 'take', queue: this.index, position: constant(position) },
     ];
     return {
-      guard: and(anyOf(first), not(this.deferred(message))),
+      guard: this.offers(message, first),
       take: positions
         .slice(0, -1)
         .reduceRight(
-          (otherwise, position) => when(first[position], takeAt(position), otherwise),
+          (otherwise, position) =>
+            when(and(first[position], not(this.deferredAt(position, message))), takeAt(position), otherwise),
           takeAt(positions.length - 1),
         ),
     };

@@ -95,7 +95,7 @@ const callers = (stereotypes) =>
 
 onEveryEngine('a synchronous call blocks its caller, so two that cross deadlock', callers([]), {
   fails: ['!deadlock'],
-  holds: ['deadlock -> in(A.called) && in(B.called)'],
+  holds: ['deadlock -> in(A.idle) && in(B.idle)'],
 });
 
 test('the same as signals do not', async () => {

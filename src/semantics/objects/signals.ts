@@ -11,10 +11,12 @@ import type { Message } from '../facts/message';
 import { COMPOUND } from '../facts/symbols';
 import { ENVIRONMENT } from '../lowered';
 import type { ObjectInstance } from './instance';
+import { OTHER_EVENT } from './translator';
+import { NO_PORT, withGenerals } from './triggers';
 
 /** An event's parameters, as its signal or the receiver's operation declares them. */
 export function parametersOf(instance: ObjectInstance, event: string): Attribute[] {
-  const signal = instance.context.model.signals.find(({ name }) => name === event);
+  const signal = instance.context.index.signalNamed(event);
   return signal?.parameters.length ? signal.parameters : (instance.operation(event)?.parameters ?? []);
 }
 
@@ -57,12 +59,14 @@ export function deliver(
   message: Omit<Message, 'origin'>,
   data: Value,
 ): Statement[] {
-  if (!receiver.freehand) sender.context.facts.sentEvents.add(message.event);
-  receiver.facts.sentEvents.add(message.event);
+  for (const event of withGenerals(sender.context.index, message.event)) {
+    if (!receiver.freehand) sender.context.facts.sentEvents.add(event);
+    receiver.facts.sentEvents.add(event);
+  }
   const origin = sender.family === receiver.family ? 'own' : 'other';
   const posted = [
     ...receiver.mailbox.post({ ...message, origin }, data),
-    ...(message.call ? [assign(sender.callFlag(receiver.name), TRUE)] : []),
+    ...(message.call ? [assign(sender.callFlag(receiver.name), TRUE), sender.builder.awaitReply] : []),
   ];
   return when(not(receiver.translator.finished()), posted);
 }
@@ -87,19 +91,35 @@ function output(
   return [sentMark(sender, signal, ENVIRONMENT, given), ...warning];
 }
 
+/** With no `ports` it is not known through which one it arrives. */
 function sendTo(
   sender: ObjectInstance,
   receiver: ObjectInstance,
   event: string,
   given: Value[],
-  call = false,
+  { call, ports }: { call?: boolean; ports?: string[] } = {},
 ): Statement[] {
-  if (!receiver.translator.handles(event)) return output(sender, event, given, receiver);
-  const message = call ? { event, call, sender: sender.name } : { event };
-  return [
+  const { translator } = receiver;
+  if (!translator.handles(event) && !translator.handles(OTHER_EVENT))
+    return output(sender, event, given, receiver);
+  const named = translator.portsOf?.(event) ?? [];
+  const arrive = (port?: string): Statement[] => [
     sentMark(sender, event, receiver.name, given),
-    ...deliver(sender, receiver, message, argumentData(receiver, event, given)),
+    ...deliver(
+      sender,
+      receiver,
+      { event, port, ...(call && { call, sender: sender.name }) },
+      argumentData(receiver, event, given),
+    ),
   ];
+  if (named.length === 0) return arrive();
+  if (ports) return ports.flatMap((port) => arrive(named.includes(port) ? port : NO_PORT));
+  const anyPort = sender.builder.overApproximate(sender.name, {
+    id: `port of ${event} at ${receiver.name}`,
+    kind: 'port',
+    text: `No connector says through which port ${event} reaches ${receiver.name}, so it may be any.`,
+  });
+  return [anyPort, ...arrive()];
 }
 
 /** With no addressee: the receivers that the sender is linked to, else all others, else the sender itself. */
@@ -132,6 +152,29 @@ function addressees(sender: ObjectInstance, target: Value): { when: Term; instan
   );
 }
 
+/** The ports of the receiver at which a send to this reference arrives. */
+function portsAlong({ plan }: ObjectInstance, target: Expression, receiver: ObjectInstance): string[] {
+  const reference = target.kind === 'index' ? target.object : target;
+  const ends =
+    reference.kind === 'name' || reference.kind === 'member' ? plan.connections?.get(reference.name) : [];
+  const ports = (ends ?? [])
+    .filter(({ object }) => object === receiver.name)
+    .map(({ port }) => port ?? NO_PORT);
+  return ports.length > 0 ? ports : [NO_PORT];
+}
+
+/** `part.port` as an addressee. */
+function portOfObject(
+  sender: ObjectInstance,
+  evaluation: Evaluator,
+  target: Expression,
+): { instance: ObjectInstance; port: string } | undefined {
+  if (target.kind !== 'member') return undefined;
+  const [only, ...others] = addressees(sender, quietly(evaluation, target.object));
+  const isPort = others.length === 0 && only?.instance.store.declared.get(target.name)?.port;
+  return isPort && only.instance !== sender ? { instance: only.instance, port: target.name } : undefined;
+}
+
 /** An empty reference to many, or one whose value the analysis has yet to find. */
 function standsForNone(reference: Value): boolean {
   return reference.tags.length === 0 || (reference.fields.has('length') && itemsOf(reference).length === 0);
@@ -150,11 +193,16 @@ export function sendSignal(
 ): Statement[] {
   const values = given.map((argument) => evaluation.value(argument));
   if (!target) return broadcast(sender, signal, values);
+  const atPort = portOfObject(sender, evaluation, target);
+  if (atPort) return sendTo(sender, atPort.instance, signal, values, { ports: [atPort.port] });
   const reference = quietly(evaluation, target);
   const objects = addressees(sender, reference);
   if (objects.length > 0 || standsForNone(reference)) {
     return objects.flatMap(({ when: applies, instance }) =>
-      when(applies, sendTo(sender, instance, signal, values)),
+      when(
+        applies,
+        sendTo(sender, instance, signal, values, { ports: portsAlong(sender, target, instance) }),
+      ),
     );
   }
   const name = evaluation.source(target);
@@ -179,7 +227,7 @@ function runOperation(
   values: Value[],
 ): Statement[] | undefined {
   const operation = owner.operation(name);
-  const within = evaluation.scope.within ?? [];
+  const { within = [], betweenStatements } = evaluation.scope;
   const key = `${owner.name}.${name}()`;
   if (!operation?.body.length || within.includes(key) || within.length > 3) return undefined;
   const slots = operation.parameters.map((parameter) => owner.store.temporary(`${name} ${parameter.name}`));
@@ -187,7 +235,15 @@ function runOperation(
   const locals = new Map(
     operation.parameters.map((parameter, index) => [parameter.name, slots[index].read()]),
   );
-  return [...bind, ...compileActions(operation.body, { instance: owner, locals, within: [...within, key] })];
+  return [
+    ...bind,
+    ...compileActions(operation.body, {
+      instance: owner,
+      locals,
+      within: [...within, key],
+      betweenStatements,
+    }),
+  ];
 }
 
 function callOn(
@@ -196,25 +252,22 @@ function callOn(
   owner: ObjectInstance,
   name: string,
   values: Value[],
+  ports: string[],
 ): Statement[] | undefined {
   if (!owner.translator.handles(name))
     return (
       runOperation(evaluation, owner, name, values) ??
       (isSignal(caller, name) ? output(caller, name, values, owner) : undefined)
     );
-  const synchronous =
-    owner !== caller &&
-    owner.operation(name) !== undefined &&
-    !isSignal(caller, name) &&
-    !isSignal(owner, name);
-  if (!synchronous) return sendTo(caller, owner, name, values);
-  const assumed = caller.builder.assume(caller.name, {
-    id: `synchronous ${name}`,
-    kind: 'synchronous-call',
-    text: `${name} is an operation, so its caller finishes its own step and then waits until the call has been handled.`,
+  const isCall = owner.operation(name) !== undefined && !isSignal(caller, name) && !isSignal(owner, name);
+  if (!isCall || owner !== caller) return sendTo(caller, owner, name, values, { call: isCall, ports });
+  const queued = caller.builder.assume(caller.name, {
+    id: `own call ${name}`,
+    kind: 'own-call',
+    text: `An object that calls its own ${name} would wait for itself for ever. The call is taken to be queued instead.`,
     position: evaluation.code.position,
   });
-  return [assumed, ...sendTo(caller, owner, name, values, true)];
+  return [queued, ...sendTo(caller, owner, name, values, { ports })];
 }
 
 function isSignal(instance: ObjectInstance, name: string): boolean {
@@ -222,7 +275,7 @@ function isSignal(instance: ObjectInstance, name: string): boolean {
   return (
     stereotypes.includes('send') ||
     stereotypes.includes('signal') ||
-    instance.context.model.signals.some((signal) => signal.name === name)
+    instance.context.index.signalNamed(name) !== undefined
   );
 }
 
@@ -249,7 +302,9 @@ export function invoke(
     return isSignal(caller, name) || heardByOthers
       ? sendSignal(caller, evaluation, name, given, receiver)
       : undefined;
-  const calls = objects.map(({ instance }) => callOn(caller, evaluation, instance, name, values()));
+  const calls = objects.map(({ instance }) =>
+    callOn(caller, evaluation, instance, name, values(), portsAlong(caller, receiver, instance)),
+  );
   return calls.some(Boolean)
     ? calls.flatMap((call, index) => when(objects[index].when, call ?? []))
     : undefined;

@@ -18,6 +18,13 @@ export interface Reaction {
   body(unhandled: Statement[]): Statement[];
 }
 
+/** Statements for the start of a step that may wait, for each time that it does, and for its end. */
+export interface HeldView {
+  hold: Statement[];
+  update: Statement[];
+  release: Statement[];
+}
+
 export type Outline = Pick<LoweredObject, 'behaviours' | 'places' | 'edges' | 'mayRest' | 'waits'>;
 
 /**
@@ -43,12 +50,16 @@ export interface BehaviourTranslator extends BehaviourAccess {
   awaited(): string[];
   /** Whether the environment may send the event now, where that is not up to the settings: a host's `done` events. */
   hostEvent?(event: string): Term | undefined;
-  /** Each becomes a command. Where no guard is true the event is dropped. */
-  reactions(event: string): Reaction[];
+  /** The ports that its triggers tell apart for the event. */
+  portsOf?(event: string): string[];
+  /** Each becomes a command. Where no guard is true the event is dropped. With no `port` it may come through any. */
+  reactions(event: string, port?: string): Reaction[];
   /** True when the event, with some data, would fire something. */
   wouldReact?(event: string): Term;
-  /** True while the event must stay in the queue. */
-  defers?(event: string): Term;
+  /** True while the event must stay in the queue, whatever its data. */
+  defers?(event: string, port?: string): Term;
+  /** The same for the data of one occurrence, which the term reads from the event's variables. */
+  defersOccurrence?(event: string, port?: string): Term;
   /** True in the states that defer the event, even where a transition might take it. */
   mayDefer?(event: string): Term;
   /** Variables other than the event's data that `beforeEvent` sets. */
@@ -57,6 +68,8 @@ export interface BehaviourTranslator extends BehaviourAccess {
   beforeEvent?(message: Message, from?: Mailbox): Statement[];
   /** Runs at the end of each of its steps. */
   afterStep?(): Statement[];
+  /** What properties see of its states while a step waits for a call. */
+  viewDuring?(waiting: Term): HeldView;
   /** How many parameters its triggers name for the event. */
   arityOf?(event: string): number;
   outline(): Outline;

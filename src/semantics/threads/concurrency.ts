@@ -11,6 +11,8 @@ export interface Thread {
 export interface Fork {
   owner: string;
   threads: Thread[];
+  /** Variables that are no reason to try another order. */
+  ignores?(variable: number): boolean;
   /** Says that only one order is followed. The others differ in these variables. */
   inOneOrder(variables: number[]): Statement[];
 }

@@ -11,6 +11,8 @@ export interface Coroutine {
   start: Statement[];
   /** Runs it from one pause to the next. */
   resume: Statement[];
+  /** Does whichever of the two is due. */
+  advance: Statement[];
   isPaused: Term;
 }
 
@@ -49,10 +51,12 @@ export class Coroutines {
       assign(keeper, FALSE),
     ]);
     const proceed = [run, ...when(read(paused), [...save, ...onPause])];
+    const isPaused = not(equals(position, 0));
     return {
       start: [assign(paused, FALSE), ...proceed],
       resume: [...restore, assign(paused, TRUE), ...proceed],
-      isPaused: not(equals(position, 0)),
+      advance: [...restore, assign(paused, isPaused), ...proceed],
+      isPaused,
     };
   }
 

@@ -126,6 +126,7 @@ class Interleaving {
     const groups = new Map(fork.threads.map((thread) => [thread, [thread]]));
     const found: Clashes = { pieces: new Set(), variables: new Set(), groups };
     for (const [variable, all] of users) {
+      if (fork.ignores?.(variable)) continue;
       // One behaviour for each thread and use stands for its like, which keeps this linear in the pieces.
       const kinds = new Map<Thread, Map<Use, Piece[]>>();
       for (const { piece, thread, use } of all.filter((user) => user.piece.isBehaviour)) {

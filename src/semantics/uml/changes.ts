@@ -1,7 +1,7 @@
 import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import { assign, when } from '../../system/statement';
-import { and, anyOf, FALSE, isFalse, not, read, TRUE, type Term } from '../../system/term';
+import { and, anyOf, FALSE, isFalse, not, or, read, TRUE, type Term } from '../../system/term';
 import { isActive, type StateNode } from '../chart/tree';
 import { isFree, type Condition } from '../data/condition';
 import { compileGuard } from '../data/guards';
@@ -20,7 +20,11 @@ interface Change {
 export class Changes {
   private readonly byEvent = new Map<string, Change>();
 
-  constructor(private readonly instance: ObjectInstance) {}
+  /** `deferredIn` is true in the states that defer a change event, and have no transition for it. */
+  constructor(
+    private readonly instance: ObjectInstance,
+    private readonly deferredIn: (event: string) => Term,
+  ) {}
 
   add(source: StateNode, triggers: Trigger[]): void {
     const { name, builder } = this.instance;
@@ -41,7 +45,11 @@ export class Changes {
   }
 
   anyPending(): Term {
-    return anyOf([...this.byEvent.values()].map(({ pending }) => read(pending)));
+    return anyOf([...this.byEvent].map(([event, change]) => this.isDue(event, change)));
+  }
+
+  private isDue(event: string, { pending }: Change): Term {
+    return and(read(pending), not(this.deferredIn(event)));
   }
 
   private condition({ trigger }: Change): Condition {
@@ -59,35 +67,36 @@ export class Changes {
     return condition && (isFree(condition) ? and(condition.may, not(condition.must)) : FALSE);
   }
 
-  /** An event occurs in whichever object's step makes its condition true while a state waits for it. */
-  addCommands(mayHandle: Term): void {
+  /**
+   * An event occurs in whichever object's step makes its condition true (UML 2.5.1, 13.3.3.3). It is kept if a state
+   * waits for it, or might by the time of its dispatch: that is when the object is `busy` with other events.
+   */
+  addCommands(mayHandle: Term, busy: Term): void {
     const { instance } = this;
-    const { builder } = instance;
+    const { builder, name: owner } = instance;
     for (const [event, change] of this.byEvent) {
       const { must } = this.condition(change);
       if (isFalse(must)) continue;
-      const onlyOnChange = builder.otherReading({
-        id: `change ${instance.name} ${event}`,
+      const alsoOnEntry = builder.otherReading({
+        id: `change ${owner} ${event}`,
         kind: 'when-on-entry',
-        text: `"${event}" is also triggered when its state is entered with the condition true already.`,
-        object: instance.name,
+        text: `"${event}" is triggered only as its condition becomes true, and not when its state is entered with that true already.`,
+        object: owner,
         position: change.trigger.condition.position,
       });
       const occur = [assign(change.pending, TRUE)];
-      for (const source of change.sources) {
-        builder.watches.push({
-          owner: instance.name,
-          condition: onlyOnChange ? must : and(isActive(source), must),
-          onRise: onlyOnChange ? when(isActive(source), occur) : occur,
-        });
-      }
+      const sources = [...change.sources].map(isActive);
+      const isKept = or(...sources, busy, this.deferredIn(event));
+      builder.watches.push({ owner, condition: must, onRise: when(isKept, occur) });
+      for (const active of alsoOnEntry ? sources : [])
+        builder.watches.push({ owner, condition: and(active, must), onRise: occur, risesAtStart: true });
       // Another object may have made the change, at a time that this one's clock knows nothing of.
       const prelude = [
         assign(change.pending, FALSE),
         instance.freeGuards.forget(),
         instance.clock.outsideEvent(),
       ];
-      const guard = and(read(change.pending), mayHandle);
+      const guard = and(this.isDue(event, change), mayHandle);
       answerEvent(
         instance,
         { name: event, guard, prelude, reactions: instance.translator.reactions(event), unhandled: [] },

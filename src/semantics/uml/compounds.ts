@@ -9,8 +9,10 @@ import {
   type ChartNode,
   type Link,
   type PseudoNode,
+  type RegionNode,
   type StateNode,
 } from '../chart/tree';
+import { isElse } from '../data/guards';
 
 /** The start of a compound transition: one transition from a state, or all that meet at a join. */
 export interface Compound {
@@ -34,16 +36,40 @@ function inOtherRegions(first: ChartNode, second: ChartNode): boolean {
   return one !== undefined && other !== undefined && one !== other;
 }
 
-/** A fork, or an entry point or initial state that is drawn as one, whose targets can all be active together. */
-export function isFork({ element, outgoing }: PseudoNode): boolean {
-  const targets = outgoing.flatMap((link) => link.targets).filter((target) => target.element.kind !== 'join');
-  if (targets.length === 0 || (element.kind !== 'fork' && targets.length === 1)) return false;
-  if (element.kind !== 'fork' && outgoing.some((link) => link.element.guard)) return false;
-  const forks = element.kind === 'fork' || element.kind === 'entryPoint' || element.kind === 'join';
-  return (
-    forks &&
-    targets.every((target, index) => targets.slice(0, index).every((other) => inOtherRegions(target, other)))
+/** The branches of a fork, but for those that lead straight to a join. */
+export function forkedLinks({ outgoing }: PseudoNode): Link[] {
+  return outgoing.filter(({ targets }) => targets.length > 0 && targets[0].element.kind !== 'join');
+}
+
+/** A fork, or an entry point or join that is drawn as one, whose targets can all be active together. */
+export function isFork(node: PseudoNode): boolean {
+  const { kind } = node.element;
+  if (kind !== 'fork' && kind !== 'entryPoint' && kind !== 'join') return false;
+  const targets = forkedLinks(node).map((link) => link.targets[0]);
+  if (targets.length === 0 || (kind !== 'fork' && targets.length === 1)) return false;
+  if (kind === 'join' && node.outgoing.some((link) => link.element.guard)) return false;
+  return targets.every((target, index) =>
+    targets.slice(0, index).every((other) => inOtherRegions(target, other)),
   );
+}
+
+/** An exit point is a join for the regions that lead to it. Where they come in steps of their own, it waits for these. */
+export function awaitedRegions(node: ChartNode): RegionNode[] | undefined {
+  const owner = node.kind === 'pseudo' && node.element.kind === 'exitPoint' ? node.owner : undefined;
+  if (!owner || owner.regions.length < 2) return undefined;
+  const regions = new Set(node.incoming.flatMap(({ source }) => regionTowards(owner, source) ?? []));
+  return regions.size > 1 && !joinGroups(node as PseudoNode) ? [...regions] : undefined;
+}
+
+/** A terminate node and the machine's own exit point end the object, and so does a branch with no way out. */
+export function mayTerminate({ element, owner, outgoing }: PseudoNode): boolean {
+  if (element.kind === 'terminate' || (element.kind === 'exitPoint' && !owner?.region)) return true;
+  const isOpen = ({ element: { guard, triggers }, targets }: Link): boolean =>
+    (!guard || isElse(guard)) &&
+    triggers.length === 0 &&
+    targets.length > 0 &&
+    targets.every(({ kind }) => kind === 'state');
+  return !outgoing.some(isOpen);
 }
 
 function feedsJoin({ element, outgoing }: ChartNode): boolean {
@@ -111,6 +137,10 @@ export function compoundsOf(chart: Chart): Compound[] {
         `The transitions into ${name} do not come from states that are active together, so any one of them passes it.`,
       );
     }
+    if (awaitedRegions(node) && outgoing.some((link) => link.element.guard)) {
+      const text = `The guards after ${name} are taken to be read when its state has been left.`;
+      builder.assumeAt('', { id: `exit ${element.id}`, kind: 'junction', text, position: element.position });
+    }
     if (element.kind === 'fork' && outgoing.length > 1 && !isFork(node)) {
       builder.readAs(
         'fork-without-regions',
@@ -118,6 +148,14 @@ export function compoundsOf(chart: Chart): Compound[] {
         `The targets of ${name} cannot be active together, so just one of them is entered.`,
       );
     }
+  }
+  for (const link of chart.links) {
+    const ends = [link.source, ...link.targets];
+    if (ends.length < 2 || ends.some(({ element }) => element.kind === 'fork' || element.kind === 'join'))
+      continue;
+    if (!inOtherRegions(ends[0], ends[1])) continue;
+    const message = `${describeLink(link)} leads from one region to another beside it, so all of them are left and entered again.`;
+    builder.readAs('transition-between-regions', link.element, message);
   }
 
   const singles = chart.links.flatMap((link): Compound[] => {

@@ -2,6 +2,7 @@ import {
   ancestorsOf,
   contains,
   isHistory,
+  parentOf,
   regionTowards,
   type Chart,
   type ChartNode,
@@ -41,7 +42,11 @@ function enteredByDefault(source: PseudoNode, target: ChartNode): RegionNode[] {
     const towards = regionTowards(state, target);
     return towards ? state.regions.filter((region) => region !== towards) : [];
   });
-  return target.kind === 'state' ? [...beside, ...target.regions] : beside;
+  const passed =
+    target.element.kind === 'exitPoint' && !contains(parentOf(target)!, source)
+      ? parentOf(target)
+      : undefined;
+  return [...beside, ...((target.kind === 'state' ? target : passed)?.regions ?? [])];
 }
 
 /** The pseudostates that a step may come to next, with no other in between. */
@@ -51,7 +56,7 @@ function successorsOf(node: PseudoNode): PseudoNode[] {
   const entered = [
     ...targets.flatMap((target) => enteredByDefault(node, target)),
     ...(isHistory(node) ? own.flatMap(regionsBelow) : []),
-    ...(isEntryPoint(node) && node.owner && targets.length === 0 ? own : []),
+    ...(isEntryPoint(node) && node.owner && !targets.some(({ region }) => region) ? own : []),
   ];
   return [
     ...targets.filter((target) => target.kind === 'pseudo'),

@@ -1,8 +1,13 @@
 import type { Trigger } from '../../model/action';
+import { triggerLabel } from '../../model/labels';
+import type { Transition } from '../../model/state-machine';
+import type { Statement } from '../../system/system';
+import { assignValue } from '../data/assignment';
 import type { Scope } from '../data/scope';
 import { compoundValue, fieldOf, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { ObjectInstance } from '../objects/instance';
 import { parametersOf } from '../objects/signals';
+import { withGenerals } from '../objects/triggers';
 
 const NAMES_OF_THE_EVENT = /^(params?|_?event|evt?|e|msg|message|trigger|signal|sigdata)$/i;
 
@@ -26,19 +31,34 @@ export class Parameters {
   }
 
   arityOf(event: string): number {
-    return this.arities.get(event) ?? 0;
+    return Math.max(
+      ...withGenerals(this.instance.context.index, event).map((name) => this.arities.get(name) ?? 0),
+    );
+  }
+
+  private eventsOf(triggers: Trigger[]): string[] {
+    const { index } = this.instance.context;
+    return triggers.flatMap((trigger) =>
+      trigger.kind === 'event' ? [trigger.name, ...index.specialsOf(trigger.name)] : [],
+    );
   }
 
   private positionsIn(triggers: Trigger[]): Positions {
     const positions: Positions = new Map();
     for (const trigger of triggers) {
       if (trigger.kind !== 'event') continue;
-      const names = [
-        parametersOf(this.instance, trigger.name).map(({ name }) => name),
-        trigger.parameters ?? [],
-      ];
-      for (const list of names)
-        list.forEach((name, index) => positions.set(name, (positions.get(name) ?? new Set()).add(index)));
+      const namesIn = (event: string): string[] => parametersOf(this.instance, event).map(({ name }) => name);
+      const declared = namesIn(trigger.name);
+      for (const event of this.eventsOf([trigger])) {
+        // A signal with several generals has their attributes in other places than they do.
+        const own = namesIn(event);
+        const place = (index: number): number =>
+          own.includes(declared[index]) ? own.indexOf(declared[index]) : index;
+        for (const list of [declared, trigger.parameters ?? []])
+          list.forEach((name, index) =>
+            positions.set(name, (positions.get(name) ?? new Set()).add(place(index))),
+          );
+      }
     }
     return positions;
   }
@@ -46,9 +66,7 @@ export class Parameters {
   /** A name that two events give to different positions stands for an unknown value. */
   private named(triggers: Trigger[], positions = this.positionsIn(triggers)): Map<string, Value> {
     if (positions.size === 0) return new Map();
-    const data = this.instance.eventData.readFor(
-      triggers.flatMap((trigger) => (trigger.kind === 'event' ? [trigger.name] : [])),
-    );
+    const data = this.instance.eventData.readFor(this.eventsOf(triggers));
     const argument = ([index, ...others]: Set<number>): Value =>
       others.length > 0 ? UNKNOWN_VALUE : fieldOf(data, String(index));
     return new Map([...positions].map(([name, indices]) => [name, argument(indices)]));
@@ -56,10 +74,34 @@ export class Parameters {
 
   /** On a transition, its own events' parameters hide the object's variables. */
   scopeFor(triggers: Trigger[]): Scope {
-    const events = triggers.flatMap((trigger) => (trigger.kind === 'event' ? [trigger.name] : []));
+    const events = this.eventsOf(triggers);
     return events.length > 0
       ? { instance: this.instance, events, locals: this.named(triggers) }
       : { instance: this.instance };
+  }
+
+  /** `e(x)` assigns its argument to x, where that is an attribute (UML 2.5.1, 13.3.4). Programmers may mean a parameter. */
+  storeArguments({ triggers, id, position }: Transition): Statement[] {
+    const { instance } = this;
+    const [first = [], ...others] = triggers.map((trigger) =>
+      trigger.kind === 'event' ? (trigger.parameters ?? []) : [],
+    );
+    return first.flatMap((name) => {
+      const slot = instance.store.declared.has(name) ? instance.store.find(name) : undefined;
+      if (!slot || !others.every((names) => names.includes(name))) return [];
+      const text = `${triggerLabel(triggers[0])} stores its argument in the attribute ${name}.`;
+      if (
+        instance.builder.otherReading({
+          id: `argument ${id} ${name}`,
+          kind: 'stored-argument',
+          text,
+          element: id,
+          position,
+        })
+      )
+        return [];
+      return assignValue(instance, slot, this.named(triggers).get(name)!, { text: name, position });
+    });
   }
 
   /** Elsewhere, as in an entry action, a parameter is that of the last event. */

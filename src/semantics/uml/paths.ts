@@ -1,11 +1,13 @@
 // Compound transitions (UML 2.5.1, 14.2.3.8.4): the way from a state through pseudostates to the next states.
-import { triggerLabel } from '../../model/labels';
+import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, anyOf, equals, FALSE, not, or, TRUE, type Term } from '../../system/term';
-import { Configuration, describeLink, type ConfigurationRules } from '../chart/configuration';
+import { allOf, FALSE, not, read, TRUE, type Term } from '../../system/term';
+import { Configuration, describeLink, type ConfigurationRules, type Prefixes } from '../chart/configuration';
+import { concurrently } from '../chart/regions';
 import {
   ancestorsOf,
+  commonRegion,
   contains,
   isHistory,
   parentOf,
@@ -17,227 +19,288 @@ import {
   type RegionNode,
   type StateNode,
 } from '../chart/tree';
-import { compileActions } from '../data/actions';
-import { certain, conjunction, isFree, type Condition } from '../data/condition';
-import { compileGuard, isElse } from '../data/guards';
-import type { Scope } from '../data/scope';
 import type { SystemBuilder } from '../emit/builder';
-import { chooseAmong } from '../emit/choice';
 import type { CodeSite } from '../facts/solver';
-import { entryOf } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
-import { isFork } from './compounds';
+import { branchOrder } from './branch-order';
+import { awaitedRegions, forkedLinks, isFork, mayTerminate } from './compounds';
+import { Decisions } from './decisions';
+import { DefaultEntry, impliedHistories, type EntryPaths } from './default-entry';
 import { loopHeadsOf } from './loop-heads';
 
-interface Decision {
-  /** Picks the way on. Its value is false when there is none. */
-  condition: Condition;
-  /** Takes the way that was picked. */
-  taken: (link: Link) => Term;
-}
-
 export interface PathRules extends Pick<ConfigurationRules, 'onEntry' | 'onExit'> {
-  scopeOf(link: Link): Scope;
+  /** The transition's own code. */
+  effectOf(link: Link): Statement[];
   /** Ends the object's life. */
   terminate(): Statement[];
+  /** False once it has. */
+  alive: Term;
 }
 
-/** The innermost region that holds all the nodes. A connection point counts as its state. */
-export function commonRegion(nodes: ChartNode[]): RegionNode | undefined {
-  const inside = (region: RegionNode, node: ChartNode): boolean =>
-    regionTowards(region.parent, node) === region;
-  return [nodes[0], ...ancestorsOf(nodes[0])]
-    .map(({ region }) => region)
-    .find((region) => region && nodes.every((node) => inside(region, node)));
-}
-
-/** Opens the guards that might have been true, where the free choices left no way out. */
-export function withWayOut(conditions: Condition[]): Term[] {
-  const none = not(anyOf(conditions.map(({ value }) => value)));
-  return conditions.map((condition) =>
-    isFree(condition) ? or(condition.value, and(none, condition.may, not(condition.must))) : condition.value,
+function leavesItsState({ source, targets }: Link): boolean {
+  const parent = source.kind === 'pseudo' ? source.region?.parent : undefined;
+  return (
+    !!parent && targets.some((target) => !contains(parent, target) || target.element.kind === 'exitPoint')
   );
 }
 
-export class Paths {
+/** The vertex of the region that the node is, or lies in. */
+function vertexIn(region: RegionNode | undefined, node: ChartNode): ChartNode | undefined {
+  return region && [node, ...ancestorsOf(node)].find((outer) => outer.region === region);
+}
+
+export class Paths implements EntryPaths {
   readonly configuration: Configuration;
+  readonly decisions: Decisions;
   /** A step that comes to one of these pseudostates stops, and a further command goes on from there. */
   readonly loopHeads = new Map<PseudoNode, number>();
+  /** Entering a state may lead out of a state around it. */
+  readonly entryMayLeave: boolean;
   private readonly instance: ObjectInstance;
   private readonly builder: SystemBuilder;
-  private readonly decisions = new Map<PseudoNode, Decision>();
+  private readonly defaultEntry: DefaultEntry;
+  /** For an exit point that waits for several regions: a flag for each, set when that has come. */
+  private readonly arrivals = new Map<PseudoNode, Map<RegionNode, number>>();
 
   constructor(
     private readonly chart: Chart,
+    machine: StateMachine,
     private readonly rules: PathRules,
   ) {
     const instance = (this.instance = chart.instance);
-    this.builder = instance.builder;
-    const leaves = ({ source, targets }: Link): boolean =>
-      source.kind === 'pseudo' &&
-      !!source.region &&
-      targets.some(
-        (target) => !contains(source.region!.parent, target) || target.element.kind === 'exitPoint',
-      );
+    const builder = (this.builder = instance.builder);
+    const implied = impliedHistories(chart, machine);
+    this.decisions = new Decisions(instance, this.loopHeads);
+    this.defaultEntry = new DefaultEntry(chart, this, implied);
+    this.entryMayLeave = chart.links.some(leavesItsState) || chart.pseudostates.some(mayTerminate);
     this.configuration = new Configuration(chart, {
-      ...rules,
-      enterByDefault: (region) => this.enterByDefault(region),
-      arriveAt: (pseudostate) => this.arriveAt(pseudostate),
+      onEntry: rules.onEntry,
+      onExit: (state) => [...this.forgetArrivals(state), ...rules.onExit(state)],
+      enterByDefault: (region) => this.defaultEntry.enter(region),
+      arriveAt: (node) => (node.element.kind === 'exitPoint' ? this.passThrough(node) : this.arriveAt(node)),
       remembers: ({ element }) => element.kind !== 'final',
-      entryMayLeave: chart.links.some(leaves),
+      isUsed: (history) => history.incoming.length > 0 || implied.has(history),
+      entryMayLeave: this.entryMayLeave,
+      alive: rules.alive,
+      concurrent: true,
     });
-    for (const node of loopHeadsOf(chart)) {
-      this.loopHeads.set(node, this.builder.flag(instance.name, `is at ${node.name}`));
+    for (const node of loopHeadsOf(chart))
+      this.loopHeads.set(node, builder.flag(instance.name, `is at ${node.name}`));
+    for (const point of chart.pseudostates) {
+      const flags = awaitedRegions(point)?.map(
+        (region) => [region, builder.flag(instance.name, `${region.name} is at ${point.name}`)] as const,
+      );
+      if (flags) this.arrivals.set(point, new Map(flags));
     }
   }
 
   /** The effects of all transitions, and the guards of those that leave a pseudostate. */
   codeSites(): CodeSite[] {
     return this.chart.links.map((link) => () => {
-      compileActions(link.element.effect, this.rules.scopeOf(link));
-      if (link.source.kind === 'pseudo') this.guardOf(link, link.source);
+      this.rules.effectOf(link);
+      if (link.source.kind === 'pseudo') this.decisions.guardOf(link, link.source);
     });
   }
 
   /** Marks a transition as fired and runs its effect. */
   effect(link: Link): Statement {
-    return this.builder.call(`effect ${this.instance.name} ${link.order}`, describeLink(link), () => [
+    const name = describeLink(link);
+    return this.builder.call(`effect ${this.instance.name} ${link.order}`, name, () => [
       { kind: 'mark', mark: this.configuration.firedMark(link) },
-      ...compileActions(link.element.effect, this.rules.scopeOf(link)),
+      ...this.builder.concurrency.atom(name, this.rules.effectOf(link)),
     ]);
   }
 
+  enter(state: StateNode): Statement[] {
+    return this.configuration.enterRegion(state.region!, [state]);
+  }
+
+  behavioursOf(part: Link | StateNode): Statement[] {
+    if ('kind' in part) return [this.configuration.activate(part)];
+    const origin = vertexIn(commonRegion([part.source, ...part.targets]), part.source);
+    return [...(origin?.kind === 'state' ? [this.configuration.exit(origin)] : []), this.effect(part)];
+  }
+
   /** Leaves the sources, runs the effects and enters the targets. */
-  travel(sources: ChartNode[], effects: Statement[], targets: ChartNode[], local = false): Statement[] {
+  travel(
+    sources: ChartNode[],
+    effects: Statement[],
+    targets: ChartNode[],
+    { local, prefixes }: { local?: boolean; prefixes?: Prefixes } = {},
+  ): Statement[] {
     const { configuration, chart } = this;
     const [[source], [target]] = [sources, targets];
-    if (target.element.kind === 'terminate') return [...effects, ...this.rules.terminate()];
-    if (
-      source.kind === 'pseudo' &&
-      source.element.kind === 'entryPoint' &&
-      source.owner &&
-      targets.every((node) => node !== source.owner && contains(source.owner!, node))
-    ) {
-      return [...effects, ...configuration.enterInside(source.owner, targets)];
+    // A transition from an entry point is local, whatever its kind says.
+    const entered =
+      source.kind === 'pseudo' && source.element.kind === 'entryPoint' ? source.owner : undefined;
+    if (entered && targets.every((node) => contains(entered, node))) {
+      const inside = targets.filter((node) => node !== entered);
+      return [...effects, ...configuration.enterInside(entered, inside, prefixes)];
     }
-    if (
-      target.kind === 'pseudo' &&
-      target.element.kind === 'exitPoint' &&
-      target.owner &&
-      contains(target.owner, source)
-    ) {
-      const { owner } = target;
-      const inner = [source, ...ancestorsOf(source)].find(({ region }) => region?.parent === owner);
-      const leaveSource = inner?.kind === 'state' ? [configuration.exit(inner)] : [];
-      return [
-        ...leaveSource,
-        ...effects,
-        ...(owner.region ? [configuration.exit(owner), ...this.arriveAt(target)] : this.rules.terminate()),
-      ];
+    const remember = this.remember(source, target);
+    if (this.isWayOut(source, target)) {
+      const inner = vertexIn(regionTowards(target.owner, source), source);
+      const leave = inner?.kind === 'state' ? [configuration.exit(inner)] : [];
+      return [...remember, ...leave, ...effects, ...this.comeToExit(target, inner?.region)];
     }
     if (local && source.kind === 'state') {
       const region = contains(source, target) ? regionTowards(source, target) : undefined;
       if (region)
-        return [configuration.exitRegion(region), ...effects, ...configuration.enterRegion(region, targets)];
-      if (target.kind === 'state' && target.regions.length > 0 && contains(target, source)) {
+        return [
+          ...remember,
+          configuration.exitRegion(region),
+          ...effects,
+          ...configuration.enterRegion(region, targets),
+        ];
+      if (target.kind === 'state' && target.regions.length > 0 && contains(target, source))
         return [...configuration.exitInside(target), ...effects, ...configuration.enterInside(target, [])];
-      }
     }
     const region = commonRegion([...sources, ...targets]);
     if (!region)
       return [
         ...configuration.exitInside(chart.root),
         ...effects,
-        ...configuration.enterInside(chart.root, targets),
+        ...configuration.enterInside(chart.root, targets, prefixes),
       ];
     // At an exit point its state has been left already.
-    const origin =
-      source.element.kind === 'exitPoint' && parentOf(source)?.region === region
-        ? source
-        : [source, ...ancestorsOf(source)].find((node) => node.region === region)!;
-    const remember =
-      origin.kind === 'state' && target.kind === 'pseudo' && isHistory(target) && target.region === region
-        ? configuration.record(target)
-        : [];
+    const isLeft = source.element.kind === 'exitPoint' && parentOf(source)?.region === region;
+    const origin = isLeft ? source : vertexIn(region, source)!;
+    const leave =
+      origin.kind === 'state' && !this.sparesExit(origin, target) ? [configuration.exit(origin)] : [];
+    return [...remember, ...leave, ...effects, ...configuration.enterRegion(region, targets, prefixes)];
+  }
+
+  /** The segments into a join or an exit point, each with its effect, and the effects that follow them all. */
+  join(
+    branches: { source: StateNode; effect: Statement[] }[],
+    rest: Statement[],
+    target: ChartNode,
+  ): Statement[] {
+    const { configuration, instance } = this;
+    const sources = branches.map(({ source }) => source);
+    const leaveAlone = (source: StateNode): Statement => {
+      const own = [source, ...ancestorsOf(source)].filter((state) =>
+        sources.every((other) => other === source || !contains(state, other)),
+      );
+      return configuration.exit(own.at(-1)!);
+    };
+    const inBranches = (
+      body: (branch: (typeof branches)[number], index: number) => Statement[],
+    ): Statement[] =>
+      concurrently(
+        instance,
+        branches.map((branch, index) => ({ body: body(branch, index) })),
+      );
+    const histories = (): Statement[] =>
+      this.historiesAround(sources).flatMap((node) => configuration.record(node));
+    if (this.isWayOut(sources[0], target)) {
+      const arrive = inBranches(({ source, effect }) => [leaveAlone(source), ...effect]);
+      return [...histories(), ...arrive, ...rest, ...this.comeToExit(target)];
+    }
+    const origin = vertexIn(commonRegion([...sources, target]), sources[0]);
+    const leave =
+      origin?.kind === 'state' ? [configuration.exit(origin)] : configuration.exitInside(this.chart.root);
+    const effects = branches.map(({ effect }) => effect);
+    const { choose, outside } = branchOrder(instance, target, effects, leave);
+    const early = inBranches(({ source, effect }, index) =>
+      outside[index] === TRUE ? [] : when(not(outside[index]), [leaveAlone(source), ...effect]),
+    );
+    const late = inBranches(({ effect }, index) => when(outside[index], effect));
     return [
-      ...remember,
-      ...(origin.kind === 'state' ? [configuration.exit(origin)] : []),
-      ...effects,
-      ...configuration.enterRegion(region, targets),
+      ...choose,
+      ...(early.length > 0 ? histories() : []),
+      ...early,
+      ...this.travel(sources, [...late, ...rest], [target]),
     ];
   }
 
-  /** Whether a transition into this vertex can go on. A junction decides before anything is left. */
-  passable(node: ChartNode | undefined): Condition {
-    return node?.kind === 'pseudo' && this.decidesEarly(node) ? this.decision(node).condition : certain(TRUE);
-  }
-
-  private decidesEarly(node: PseudoNode): boolean {
-    const { kind } = node.element;
-    const early = kind === 'junction' || kind === 'join' || kind === 'entryPoint' || kind === 'exitPoint';
-    return early && node.outgoing.length > 0 && !this.loopHeads.has(node) && !isFork(node);
-  }
-
-  private decision(node: PseudoNode): Decision {
-    return entryOf(this.decisions, node, () =>
-      this.decide(node, `decide ${this.instance.name} ${node.order}`),
+  private isWayOut(source: ChartNode, target: ChartNode): target is PseudoNode & { owner: StateNode } {
+    return (
+      target.kind === 'pseudo' &&
+      target.element.kind === 'exitPoint' &&
+      !!target.owner &&
+      contains(target.owner, source)
     );
   }
 
-  private guardOf(link: Link, node: PseudoNode): Condition {
-    const { guard, triggers, position } = link.element;
-    const isBranch =
-      node.element.kind !== 'join' && node.element.kind !== 'initial' && node.outgoing.length > 1;
-    const label = triggers.map(triggerLabel).join(', ');
-    if (label && node.element.kind !== 'join') {
-      const reading = isBranch && !guard ? 'It is read as a guard.' : 'It is ignored.';
-      this.builder.readAs(
-        'trigger-after-pseudostate',
-        link.element,
-        `A transition from ${node.name} cannot wait for "${label}". ${reading}`,
-      );
-    }
-    const code = guard ?? (isBranch && label ? { text: label, position } : undefined);
-    return compileGuard(code, this.rules.scopeOf(link), { kept: true, at: `${node.order}` });
+  /** PSSM leaves the source of a transition to a terminate node as any other. UML 2.5.1 says that no state is left. */
+  private sparesExit(origin: StateNode, target: ChartNode): boolean {
+    const { kind, id, position } = target.element;
+    if (kind !== 'terminate') return false;
+    const hasExit = this.chart.states.some(
+      (state) => contains(origin, state) && state.element.exit.length > 0,
+    );
+    const text = `The exit behaviours of ${origin.name} run on the way to ${target.name}, as PSSM says.`;
+    return (
+      hasExit &&
+      this.builder.otherReading({
+        id: `terminate ${id} ${origin.element.id}`,
+        kind: 'exit-before-terminate',
+        text,
+        element: id,
+        position,
+      })
+    );
   }
 
-  private decide(node: PseudoNode, key: string): Decision {
-    const isFallback = ({ element }: Link): boolean =>
-      isElse(element.guard) ||
-      (!element.guard && element.triggers.some((trigger) => isElse({ text: triggerLabel(trigger) })));
-    const links = node.outgoing.filter(({ targets }) => targets.length > 0);
-    const [guarded, fallbacks] = [links.filter((link) => !isFallback(link)), links.filter(isFallback)];
-    const guards = guarded.map((link) => this.guardOf(link, node));
-    const onward = [...guarded, ...fallbacks].map(({ targets }) => this.passable(targets[0]));
-    const conditions = guards.map((guard, index) => conjunction([guard, onward[index]]));
-    if (links.length === 1 && guarded.length === 1 && conditions[0].prepare.length === 0) {
-      return { condition: conditions[0], taken: () => TRUE };
-    }
-
-    const nothingElse = {
-      prepare: [],
-      value: not(anyOf(guards.map(({ value }) => value))),
-      may: not(anyOf(guards.map(({ must }) => must))),
-      must: not(anyOf(guards.map(({ may }) => may))),
-    };
-    conditions.push(
-      ...fallbacks.map((_, index) => conjunction([nothingElse, onward[guarded.length + index]])),
+  private historiesAround(nodes: ChartNode[]): PseudoNode[] {
+    const states = new Set(
+      nodes.flatMap((node) => [node, ...ancestorsOf(node)]).filter((node) => node.kind === 'state'),
     );
-    const open = fallbacks.length > 0 ? conditions.map(({ value }) => value) : withWayOut(conditions);
-    const { statements, variable } = chooseAmong(this.instance, `way from ${node.name}`, open);
-    const call = this.builder.call(key, `decide at ${node.name}`, () => [
-      ...conditions.flatMap(({ prepare }) => prepare),
-      ...statements,
-    ]);
-    const may =
-      fallbacks.length > 0 && onward.every(({ must }) => must === TRUE)
-        ? TRUE
-        : anyOf(conditions.map((condition) => condition.may));
-    const ordered = [...guarded, ...fallbacks];
-    return {
-      condition: { prepare: [call], value: not(equals(variable, 0)), may, must: may },
-      taken: (link) => (ordered.includes(link) ? equals(variable, ordered.indexOf(link) + 1) : FALSE),
+    return [...states].flatMap(({ regions }) =>
+      regions.flatMap(({ pseudostates }) => pseudostates.filter(isHistory)),
+    );
+  }
+
+  /** A step may come to a history, or leave its state, when the last state of its region has been left already. */
+  private remember(source: ChartNode, target: ChartNode): Statement[] {
+    const histories = target.kind === 'pseudo' ? this.historiesAround([source]) : [];
+    if (histories.length === 0) return [];
+    const ahead = new Set([target]);
+    for (const node of ahead)
+      if (node.kind === 'pseudo' && !isHistory(node))
+        for (const { targets } of node.outgoing) targets.forEach((next) => ahead.add(next));
+    const isNeeded = (history: PseudoNode): boolean => {
+      const { parent } = history.region!;
+      const isOutside = (node: ChartNode): boolean => regionTowards(parent, node) !== history.region;
+      return contains(parent, target) && [...ahead].some((node) => node === history || isOutside(node));
     };
+    return histories.filter(isNeeded).flatMap((history) => this.configuration.record(history));
+  }
+
+  /** `from` is the region that has come to the point, where others may be yet to. */
+  private comeToExit(point: PseudoNode, from?: RegionNode): Statement[] {
+    const owner = point.owner!;
+    const onward = owner.region
+      ? [this.configuration.exit(owner), ...this.arriveAt(point)]
+      : this.rules.terminate();
+    const flags = from && this.arrivals.get(point);
+    return flags
+      ? [assign(flags.get(from)!, TRUE), ...when(allOf([...flags.values()].map(read)), onward)]
+      : onward;
+  }
+
+  private forgetArrivals({ points }: StateNode): Statement[] {
+    return points.flatMap((point) =>
+      [...(this.arrivals.get(point)?.values() ?? [])].map((flag) => assign(flag, FALSE)),
+    );
+  }
+
+  /** A state is entered only to be left by its exit point. PSSM would start its regions meanwhile. */
+  private passThrough(point: PseudoNode): Statement[] {
+    const owner = point.owner!;
+    const { id, position } = point.element;
+    const text = `On the way straight to ${point.name}, nothing inside ${owner.name} is entered.`;
+    const startsRegions =
+      owner.regions.length > 0 &&
+      this.builder.otherReading({
+        id: `bypass ${id}`,
+        kind: 'bypassed-regions',
+        text,
+        element: id,
+        position,
+      });
+    return [...(startsRegions ? this.configuration.enterInside(owner, []) : []), ...this.comeToExit(point)];
   }
 
   arriveAt(node: PseudoNode): Statement[] {
@@ -256,30 +319,46 @@ export class Paths {
     if (isHistory(node)) {
       const region = node.region ?? node.owner!.regions.at(0);
       const otherwise =
-        node.outgoing.length > 0 ? this.branch(node) : region ? this.initialEntry(region, node) : [];
+        node.outgoing.length > 0
+          ? this.branch(node)
+          : region
+            ? this.defaultEntry.fromInitial(region, node)
+            : [];
       return configuration.restore(node, otherwise);
     }
     if (node.element.kind === 'entryPoint' && node.outgoing.length === 0 && node.owner)
       return configuration.enterInside(node.owner, []);
-    if (!isFork(node)) return this.branch(node);
-    const targets = node.outgoing
-      .flatMap((link) => link.targets)
-      .filter(({ element }) => element.kind !== 'join');
-    const plans = targets.flatMap((target) => this.passable(target).prepare);
+    return isFork(node) ? this.fork(node) : this.branch(node);
+  }
+
+  private fork(node: PseudoNode): Statement[] {
+    const { decisions, instance } = this;
+    const links = forkedLinks(node);
+    const targets = links.map((link) => link.targets[0]);
+    const effects = links.map((link) => [this.effect(link)]);
+    const toJoins = node.outgoing.filter((link) => !links.includes(link)).map((link) => this.effect(link));
+    // At an entry point the state has been entered, and each effect belongs to its region.
+    const { choose, outside } =
+      node.element.kind === 'entryPoint'
+        ? { choose: [], outside: links.map(() => FALSE) }
+        : branchOrder(instance, node, effects, this.travel([node], [], targets));
+    const early = concurrently(
+      instance,
+      effects.map((effect, index) => ({ body: when(outside[index], effect) })),
+    );
+    const prefixes = new Map(
+      targets.map((target, index) => [target, when(not(outside[index]), effects[index])]),
+    );
     return [
-      ...plans,
-      ...this.travel(
-        [node],
-        node.outgoing.map((link) => this.effect(link)),
-        targets,
-      ),
+      ...(decisions.decidesEarly(node) ? [] : decisions.at(node).condition.prepare),
+      ...choose,
+      ...this.travel([node], [...early, ...toJoins], targets, { prefixes }),
     ];
   }
 
   private branch(node: PseudoNode): Statement[] {
-    const { condition, taken } = this.decision(node);
+    const { condition, taken } = this.decisions.at(node);
     const { element, name } = node;
-    const early = this.decidesEarly(node);
     const ways = node.outgoing.filter(({ targets }) => targets.length > 0);
     // A chain, because a way may come by here again and decide anew.
     const go = ways.reduceRight<Statement[]>(
@@ -287,8 +366,8 @@ export class Paths {
         when(taken(link), this.travel([node], [this.effect(link)], link.targets), otherwise),
       [],
     );
-    if (early || condition.value === TRUE) return go;
-    if (condition.may === TRUE) return [...condition.prepare, ...go];
+    if (this.decisions.decidesEarly(node) || condition.value === TRUE) return go;
+    if (condition.must === TRUE) return [...condition.prepare, ...go];
     const failure = this.builder.mark({
       kind: 'assertion',
       object: this.instance.name,
@@ -298,73 +377,5 @@ export class Paths {
       position: element.position,
     });
     return [...condition.prepare, ...when(condition.value, go, [failure, ...this.rules.terminate()])];
-  }
-
-  private enterByDefault(region: RegionNode): Statement[] {
-    const history = region.pseudostates.find((node) => isHistory(node) && node.incoming.length === 0);
-    if (!history || !region.parent.region) return this.initialEntry(region);
-    const unused = this.builder.otherReading({
-      id: `history ${history.element.id}`,
-      kind: 'unconnected-history',
-      text: `No transition leads to the history in ${region.parent.name}, so it applies whenever ${region.parent.name} is entered.`,
-      element: history.element.id,
-      position: history.element.position,
-    });
-    return unused ? this.initialEntry(region) : this.arriveAt(history);
-  }
-
-  /** `from` is a history with nothing to return to, which must not be come to again. */
-  private initialEntry(region: RegionNode, from?: PseudoNode): Statement[] {
-    const { parent } = region;
-    const initials = region.pseudostates.filter(
-      ({ element, outgoing }) =>
-        element.kind === 'initial' &&
-        outgoing.some(({ targets }) => targets.length > 0 && targets[0] !== from),
-    );
-    const entryPoints = parent.region
-      ? []
-      : parent.points.filter(
-          ({ element, outgoing }) =>
-            element.kind === 'entryPoint' && outgoing.length > 0 && parent.regions.length === 1,
-        );
-    const starts = initials.length > 0 ? initials : entryPoints;
-    if (starts.length === 1) return [...this.passable(starts[0]).prepare, ...this.arriveAt(starts[0])];
-    if (starts.length > 1) {
-      if (starts === initials)
-        this.builder.readAs(
-          'several-initials',
-          starts[1].element,
-          `${parent.name || 'The machine'} has several initial states, so it may start at any of them.`,
-        );
-      const { statements, variable } = chooseAmong(
-        this.instance,
-        `start of ${region.name}`,
-        starts.map(() => TRUE),
-      );
-      return [
-        ...statements,
-        ...starts.flatMap((start, index) =>
-          when(equals(variable, index + 1), [...this.passable(start).prepare, ...this.arriveAt(start)]),
-        ),
-      ];
-    }
-    const first = this.likelyStart(region);
-    if (!first) return [];
-    if (!parent.element.implicit)
-      this.builder.readAs(
-        'no-initial',
-        parent.region ? parent.element : first.element,
-        `${parent.name || 'The machine'} has no initial state, so it starts in ${first.name}.`,
-      );
-    return this.configuration.enterRegion(region, [first]);
-  }
-
-  private likelyStart({ states }: RegionNode): StateNode | undefined {
-    const plain = states.filter(({ element }) => element.kind === 'state');
-    return (
-      plain.find(({ incoming, outgoing }) => incoming.length === 0 && outgoing.length > 0) ??
-      plain.at(0) ??
-      states.at(0)
-    );
   }
 }

@@ -2,21 +2,26 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, FALSE, isFalse, not, read, type Term } from '../../system/term';
+import { concurrently } from '../chart/regions';
 import {
   ancestorsOf,
   anyOrthogonal,
   canCoincide,
+  commonRegion,
+  contains,
   isActive,
   type ChartNode,
+  type RegionNode,
   type StateNode,
 } from '../chart/tree';
 import type { Condition } from '../data/condition';
 import { eitherOr } from '../emit/choice';
 import { readsEventData } from '../objects/dispatch';
+import { addTo } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
 import type { Reaction } from '../objects/translator';
-import type { Compound } from './compounds';
-import { commonRegion, withWayOut } from './paths';
+import { awaitedRegions, type Compound } from './compounds';
+import { withWayOut } from './decisions';
 
 export interface Option {
   compound: Compound;
@@ -32,6 +37,10 @@ export interface Occasion {
   branchPoint?: boolean;
   /** Several ways on are what the author means. */
   choiceIntended?: boolean;
+  /** The states that defer the event, unless a transition from them or from inside them takes it. */
+  deferring?: StateNode[];
+  /** Entering a state may lead out of one around it. */
+  entryMayLeave?: boolean;
 }
 
 /** The outermost state that it is sure to leave. */
@@ -40,14 +49,38 @@ function scopeOf({ sources, target, links }: Compound): StateNode {
   if (!target || (links[0].element.kind === 'local' && ancestorsOf(target).includes(source))) return source;
   const path = new Set<ChartNode>([...sources, target]);
   for (const node of path) {
+    if (awaitedRegions(node)) {
+      path.delete(node);
+      continue;
+    }
     const onward =
       node.kind === 'pseudo' && (node.outgoing.length === 1 || node.element.kind === 'fork')
         ? node.outgoing
         : [];
     for (const further of onward.flatMap(({ targets }) => targets)) path.add(further);
   }
-  const region = target.element.kind === 'terminate' ? undefined : commonRegion([...path]);
+  const region = commonRegion([...path]);
   return [source, ...ancestorsOf(source)].find((state) => state.region === region)!;
+}
+
+export function startsIn(state: StateNode, { sources }: Compound): boolean {
+  return sources.some((source) => contains(state, source));
+}
+
+/** Arranges statements by the states that they leave: those of one region exclude each other, and regions are concurrent. */
+function byRegion(instance: ObjectInstance, bodies: Map<StateNode, Statement[]>): Statement[] {
+  const involved = new Set([...bodies.keys()].flatMap((state) => [state, ...ancestorsOf(state)]));
+  const statesOf = new Map<RegionNode | undefined, StateNode[]>();
+  for (const state of [...involved].sort((a, b) => a.order - b.order)) addTo(statesOf, state.region, state);
+  const inRegion = (region: RegionNode | undefined): Statement[] => {
+    const alternatives = statesOf.get(region)!.flatMap((state) => {
+      const regions = state.regions.filter((inner) => statesOf.has(inner));
+      const threads = regions.map((inner) => ({ region: inner.variable, body: inRegion(inner) }));
+      return [...(bodies.get(state) ?? []), ...concurrently(instance, threads)];
+    });
+    return instance.builder.concurrency.oneOf('a transition', alternatives);
+  };
+  return inRegion(undefined);
 }
 
 /** For each of the states, the options that start in it or inside it. */
@@ -111,7 +144,7 @@ export function reactionsOf(instance: ObjectInstance, occasion: Occasion, given:
   });
 }
 
-/** One reaction that picks a maximal set of transitions with no conflict, and fires them in document order. */
+/** One reaction that picks a maximal set of transitions with no conflict, and fires them. */
 function together(
   instance: ObjectInstance,
   occasion: Occasion,
@@ -128,8 +161,12 @@ function together(
   const taken = (option: Option): Term => read(flags.get(option)!);
   const drop = (option: Option): Statement => assign(flags.get(option)!, FALSE);
   const conditions = options.map(({ enabled }) => enabled);
-  const open = occasion.branchPoint ? withWayOut(conditions) : conditions.map(({ value }) => value);
+  const open = occasion.branchPoint ? withWayOut(instance, conditions) : conditions.map(({ value }) => value);
   const enable = options.map((option, index) => assign(flags.get(option)!, open[index]));
+  const defer = (occasion.deferring ?? []).flatMap((state) => {
+    const overriding = options.filter(({ compound }) => startsIn(state, compound));
+    return when(and(isActive(state), not(anyOf(overriding.map(taken)))), options.map(drop));
+  });
   const outermostFirst = options.toSorted(
     (a, b) => a.compound.sources[0].order - b.compound.sources[0].order,
   );
@@ -161,16 +198,21 @@ function together(
     ]);
   });
 
-  // An earlier transition may, by way of a choice, have left this one's source.
+  // A transition in another region may, by way of a pseudostate, have left this one's source.
   const mayLeaveMore =
-    options.length > 1 && options.some(({ compound }) => compound.target?.kind === 'pseudo');
-  const fire = outermostFirst.flatMap((option) => {
-    const stillThere = mayLeaveMore ? allOf(option.compound.sources.map(isActive)) : allOf([]);
-    return when(and(taken(option), stillThere), option.fire);
-  });
+    options.length > 1 &&
+    (occasion.entryMayLeave || options.some(({ compound }) => compound.target?.kind === 'pseudo'));
+  const bodies = new Map<StateNode, Statement[]>();
+  for (const option of widestFirst) {
+    const stillThere = allOf(mayLeaveMore ? option.compound.sources.map(isActive) : []);
+    for (const statement of when(and(taken(option), stillThere), option.fire))
+      addTo(bodies, scopes.get(option)!, statement);
+  }
+  const fire = byRegion(instance, bodies);
   const body = [
     ...conditions.flatMap(({ prepare }) => prepare),
     ...enable,
+    ...defer,
     ...prioritise,
     ...settle,
     ...fire,

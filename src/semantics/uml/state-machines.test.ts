@@ -133,8 +133,8 @@ onEveryEngine(
 );
 
 onEveryEngine(
-  'a history that nothing leads to applies whenever its region is entered',
-  single('P{a b ~h} O', ['a -> b: e', 'P -> O: leave', 'O -> P: back']),
+  'in a sketch, a history that nothing leads to applies whenever its region is entered',
+  single('P{a b ~h} O', ['a -> b: e', 'P -> O: leave', 'O -> P: back'], { semantics: 'sketch' }),
   { holds: ['G (in(b) -> G !in(a))'], fails: ['G (in(b) -> G in(b))'] },
 );
 
@@ -207,7 +207,10 @@ onEveryEngine(
 onEveryEngine(
   'a do behaviour must end before completion, and stops when its state is left (14.2.3.4.3)',
   single('A B C', ['A -> B', 'A -> C: abort'], { states: { A: { does: 'x = 1' } }, data: { x: '0..1' } }),
-  { holds: ['in(B) -> x == 1', 'in(C) -> x == 0', 'F (in(B) || in(C))'], fails: ['!in(B)', '!in(C)'] },
+  {
+    holds: ['in(B) -> x == 1', 'G (in(C) && x == 0 -> G x == 0)', 'F (in(B) || in(C))'],
+    fails: ['!in(B)', '!(in(C) && x == 0)'],
+  },
 );
 
 onEveryEngine(

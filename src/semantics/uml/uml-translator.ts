@@ -1,82 +1,49 @@
-import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { allOf, and, anyOf, equals, FALSE, isFalse, not, or, read, TRUE, type Term } from '../../system/term';
+import { allOf, and, anyOf, FALSE, isFalse, not, or, read, TRUE, type Term } from '../../system/term';
 import type { EmbeddedActivities } from '../activity/embedded';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
-import {
-  ancestorsOf,
-  Chart,
-  contains,
-  isActive,
-  parentOf,
-  type Link,
-  type PseudoNode,
-  type RegionNode,
-  type StateNode,
-} from '../chart/tree';
+import { ancestorsOf, Chart, isActive, parentOf, type Link, type StateNode } from '../chart/tree';
 import { compileActions } from '../data/actions';
-import { certain, conjunction, disjunction, isFree, negation, type Condition } from '../data/condition';
-import { compileGuard, isElse } from '../data/guards';
+import { isFree } from '../data/condition';
 import type { Scope } from '../data/scope';
 import type { Value } from '../data/value';
-import type { SystemBuilder } from '../emit/builder';
 import type { CodeSite } from '../facts/solver';
 import { addTo, entryOf } from '../maps';
 import { answerEvent, withAnyData } from '../objects/dispatch';
 import type { ObjectInstance } from '../objects/instance';
-import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
+import type { BehaviourTranslator, HeldView, Outline, Reaction } from '../objects/translator';
+import { NO_PORT } from '../objects/triggers';
 import { Changes } from './changes';
 import { Completion } from './completion';
-import { compoundsOf, type Compound } from './compounds';
+import { compoundsOf, mayTerminate, type Compound } from './compounds';
+import { Firing } from './firing';
 import { Parameters } from './parameters';
 import { Paths } from './paths';
-import { reactionsOf, type Occasion, type Option } from './selection';
-
-/** A change event goes by its label, such as `when x > 0`. */
-function eventOf(trigger: Trigger): string | undefined {
-  if (trigger.kind === 'time') return undefined;
-  return trigger.kind === 'event'
-    ? trigger.name
-    : trigger.kind === 'any'
-      ? OTHER_EVENT
-      : triggerLabel(trigger);
-}
-
-/** A terminate node and the machine's own exit point end the object, and so does a branch with no way out. */
-function mayTerminate({ element, owner, outgoing }: PseudoNode): boolean {
-  if (element.kind === 'terminate' || (element.kind === 'exitPoint' && !owner?.region)) return true;
-  const isOpen = ({ element: { guard, triggers }, targets }: Link): boolean =>
-    (!guard || isElse(guard)) &&
-    triggers.length === 0 &&
-    targets.length > 0 &&
-    targets.every(({ kind }) => kind === 'state');
-  return !outgoing.some(isOpen);
-}
+import { reactionsOf, startsIn, type Occasion } from './selection';
+import { ShownStates } from './shown-states';
+import { Triggering } from './triggering';
 
 /** An object that follows a UML state machine, one run-to-completion step to a command. */
 export class UmlTranslator implements BehaviourTranslator {
-  private readonly builder: SystemBuilder;
   private readonly chart: Chart;
   private readonly sketch: boolean;
-  private readonly paths: Paths;
-  private readonly completion: Completion;
-  private readonly timers: StateTimers;
-  private readonly parameters: Parameters;
   private readonly compounds: Compound[];
-  private readonly byEvent = new Map<string, Compound[]>();
   private readonly untriggered = new Map<StateNode, Compound[]>();
-  private readonly deferring = new Map<string, StateNode[]>();
+  private readonly triggering: Triggering;
+  private readonly timers: StateTimers;
   private readonly changes: Changes;
-  /** The segments into joins whose events have come. */
-  private readonly arrivals = new Map<Link, number>();
-  /** While a step goes on in further commands, properties read these copies of the last whole configuration. */
-  private readonly shown = new Map<RegionNode, number>();
+  private readonly parameters: Parameters;
+  private readonly completion: Completion;
+  private readonly paths: Paths;
+  private readonly firing: Firing;
+  private readonly shown: ShownStates;
   private readonly terminated: number;
   private readonly ended: Term;
+  /** By event and port. */
   private readonly reactionsTo = new Map<string, Reaction[]>();
   private readonly deferrals = new Map<string, Term>();
 
@@ -85,65 +52,50 @@ export class UmlTranslator implements BehaviourTranslator {
     machine: StateMachine,
     private readonly activities: EmbeddedActivities,
   ) {
-    const builder = (this.builder = instance.builder);
     const chart = (this.chart = new Chart(instance, machine));
+    const compounds = (this.compounds = compoundsOf(chart));
     this.sketch = machine.semantics === 'sketch';
-    this.compounds = compoundsOf(chart);
     this.timers = new StateTimers(instance);
-    this.changes = new Changes(instance);
-    this.terminated = builder.flag(instance.name, 'terminated');
-    for (const compound of this.compounds) this.index(compound);
-    for (const state of chart.states) {
-      for (const event of state.element.deferred.flatMap((trigger) => eventOf(trigger) ?? []))
-        addTo(this.deferring, event, state);
+    this.changes = new Changes(instance, (event) => this.defersChange(event));
+    this.terminated = instance.builder.flag(instance.name, 'terminated');
+    for (const compound of compounds) {
+      const { sources, triggers } = compound;
+      if (triggers.length === 0) for (const source of sources) addTo(this.untriggered, source, compound);
+      this.timers.add(sources[0], triggers);
+      this.changes.add(sources[0], triggers);
     }
+    this.triggering = new Triggering(chart, compounds, (event) => this.changes.has(event));
     this.parameters = new Parameters(
       instance,
-      this.compounds.flatMap(({ triggers }) => triggers),
+      compounds.flatMap(({ triggers }) => triggers),
     );
     this.completion = new Completion(chart, new Set(this.untriggered.keys()), this.sketch, activities);
-    const ended = allOf(chart.root.regions.map((region) => this.completion.hasEnded(region)));
-    this.ended = chart.pseudostates.some(mayTerminate) ? or(ended, read(this.terminated)) : ended;
-    this.paths = new Paths(chart, {
+    const terminated = chart.pseudostates.some(mayTerminate) ? read(this.terminated) : FALSE;
+    this.ended = or(allOf(chart.root.regions.map((region) => this.completion.hasEnded(region))), terminated);
+    this.paths = new Paths(chart, machine, {
       onEntry: (state) => this.onEntry(state),
       onExit: (state) => this.onExit(state),
-      scopeOf: (link) => this.parameters.scopeFor(link.source.kind === 'state' ? link.element.triggers : []),
+      effectOf: (link) => this.effectOf(link),
       terminate: () => [this.terminate()],
+      alive: not(terminated),
     });
-    for (const region of this.paths.loopHeads.size > 0 ? chart.regions : []) {
-      this.shown.set(
-        region,
-        builder.variable(instance.name, '', {
-          ...builder.variables[region.variable],
-          name: `shown ${region.name}`,
-        }),
-      );
-    }
+    this.firing = new Firing(instance, compounds, this.paths, this.completion, this.parameters, this.sketch);
+    this.shown = new ShownStates(chart, this.looping());
   }
 
-  private index(compound: Compound): void {
-    const { sources, triggers, arrival } = compound;
-    if (arrival)
-      this.arrivals.set(arrival, this.builder.flag(this.instance.name, `${compound.name} has arrived`));
-    if (triggers.length === 0) for (const source of sources) addTo(this.untriggered, source, compound);
-    this.timers.add(sources[0], triggers);
-    this.changes.add(sources[0], triggers);
-    for (const trigger of triggers) {
-      const event = eventOf(trigger);
-      if (event !== undefined) addTo(this.byEvent, event, compound);
-    }
-  }
-
-  private suspended(): Term {
+  /** A step has stopped at the head of a loop of pseudostates. */
+  private looping(): Term {
     return anyOf([...this.paths.loopHeads.values()].map(read));
   }
 
   private settled(): Term {
-    return and(not(this.completion.anyPending()), not(this.suspended()));
+    return and(not(this.completion.anyPending()), not(this.looping()));
   }
 
+  /** A change event goes before events that come later, and before or after those that are queued. */
   ready(): Term {
-    return and(this.settled(), not(this.changes.anyPending()));
+    const changed = this.changes.anyPending();
+    return and(this.settled(), isFalse(changed) ? TRUE : not(and(changed, this.instance.mailbox.isEmpty())));
   }
 
   finished(): Term {
@@ -156,9 +108,9 @@ export class UmlTranslator implements BehaviourTranslator {
       ...this.chart.states.flatMap(({ element }) =>
         [element.entry, element.exit].map((actions) => () => compileActions(actions, { instance })),
       ),
-      ...this.completion.codeSites(),
+      ...this.completion.doBehaviours.codeSites(),
       ...this.paths.codeSites(),
-      ...this.compounds.map((compound) => () => this.guardOf(compound)),
+      ...this.compounds.map((compound) => () => this.firing.guardOf(compound)),
       ...this.changes.codeSites(),
     ];
   }
@@ -197,25 +149,12 @@ export class UmlTranslator implements BehaviourTranslator {
         'own steps',
       );
     }
-    for (const state of chart.states.filter(({ insideMissing }) => insideMissing)) {
-      for (const point of state.points.filter(
-        ({ element, outgoing }) => element.kind === 'exitPoint' && outgoing.length > 0,
-      )) {
-        const open = paths.passable(point);
-        const body = [
-          instance.freeGuards.forget(),
-          ...open.prepare,
-          ...when(open.value, paths.travel([state], [], [point])),
-        ];
-        instance.command(
-          `${state.name} ends at ${point.name}`,
-          and(isActive(state), open.may, instance.quiet()),
-          body,
-          { cause: 'environment' },
-        );
-      }
-    }
-    this.changes.addCommands(this.settled());
+    for (const state of chart.states.filter(({ insideMissing }) => insideMissing)) this.unknownExits(state);
+    const mayBeInCall = instance.facts.callees.items().length > 0 ? TRUE : FALSE;
+    this.changes.addCommands(
+      this.settled(),
+      or(not(this.settled()), not(instance.mailbox.isEmpty()), mayBeInCall),
+    );
     this.timers.addCommands((state, label) => {
       const timed = this.compounds.filter(
         ({ sources, triggers }) =>
@@ -225,12 +164,28 @@ export class UmlTranslator implements BehaviourTranslator {
     });
   }
 
+  /** A state whose inside is not at hand may be left by any of its exit points. */
+  private unknownExits(state: StateNode): void {
+    const { instance, paths } = this;
+    for (const point of state.points) {
+      if (point.element.kind !== 'exitPoint' || point.outgoing.length === 0) continue;
+      const open = paths.decisions.passable(point);
+      const body = [
+        instance.freeGuards.forget(),
+        ...open.prepare,
+        ...when(open.value, paths.travel([state], [], [point])),
+      ];
+      const guard = and(isActive(state), open.may, instance.quiet());
+      instance.command(`${state.name} ends at ${point.name}`, guard, body, { cause: 'environment' });
+    }
+  }
+
   private completionEvent(state: StateNode, compounds: Compound[]): void {
     const reactions = this.react(
       { name: `when ${state.name} completes`, branchPoint: compounds.length > 1 },
       compounds,
     );
-    const guard = and(this.completion.isPending(state), not(this.suspended()));
+    const guard = and(this.completion.isPending(state), not(this.looping()));
     const event = {
       name: `${state.name} completes`,
       guard,
@@ -243,7 +198,7 @@ export class UmlTranslator implements BehaviourTranslator {
 
   private freeMoves(state: StateNode, compounds: Compound[]): void {
     const { instance } = this;
-    const options = this.options(compounds);
+    const options = this.firing.options(compounds);
     // A lone unreadable guard waits for the outside world, which may never make it true.
     const waits = options.length === 1 && isFree(options[0].enabled);
     for (const { name, guard, body } of reactionsOf(
@@ -273,171 +228,160 @@ export class UmlTranslator implements BehaviourTranslator {
   }
 
   handles(event: string): boolean {
-    const isSignal = (): boolean =>
-      this.instance.context.model.signals.some(({ name }) => name === event) ||
-      this.instance.context.mentions.has(event);
-    return (
-      this.byEvent.has(event) ||
-      this.activities.events.includes(event) ||
-      this.deferring.has(event) ||
-      (this.byEvent.has(OTHER_EVENT) && isSignal())
-    );
+    return this.triggering.handles(event) || this.activities.accepted.handles(event);
   }
 
   awaited(): string[] {
-    const own = [...this.byEvent.keys()].filter(
-      (event) => !this.changes.has(event) || !isFalse(this.hostEvent(event)!),
-    );
-    return [...new Set([...own, ...this.activities.events])];
+    const own = this.triggering
+      .awaited()
+      .filter((event) => !this.changes.has(event) || !isFalse(this.hostEvent(event)!));
+    return [...new Set([...own, ...this.activities.accepted.awaited()])];
   }
 
-  /** `all` takes the events for which its source has no transition of its own. */
-  private triggeredBy(event: string): Compound[] {
-    const named = this.byEvent.get(event) ?? [];
-    const others = this.changes.has(event) ? [] : (this.byEvent.get(OTHER_EVENT) ?? []);
-    return [
-      ...named,
-      ...others.filter(({ sources }) => !named.some((compound) => compound.sources[0] === sources[0])),
-    ];
+  portsOf(event: string): string[] {
+    return [...new Set([...this.triggering.portsOf(event), ...this.activities.accepted.portsOf(event)])];
   }
 
-  reactions(event: string): Reaction[] {
-    return entryOf(this.reactionsTo, event, () => [
-      ...this.react({ name: `on ${event}` }, this.triggeredBy(event)),
-      ...this.activities.reactions(event),
-    ]);
+  /** The ports that an event with no given port may come through. */
+  private everyPort(event: string): string[] {
+    return [...this.portsOf(event), NO_PORT];
   }
 
-  mayDefer(event: string): Term {
-    return anyOf((this.deferring.get(event) ?? []).map(isActive));
-  }
-
-  /** A transition overrides a deferral, unless it belongs to a state around the one that defers. */
-  defers(event: string): Term {
-    const states = this.deferring.get(event);
-    if (!states) return FALSE;
-    return entryOf(this.deferrals, event, () => {
-      const options = this.options(this.triggeredBy(event));
-      const overrides = (state: StateNode): Term[] =>
-        options
-          .filter(({ compound }) =>
-            compound.sources.some((source) => source === state || !contains(source, state)),
-          )
-          .map(({ enabled }) => withAnyData(this.instance, enabled.may));
-      return anyOf(states.map((state) => and(isActive(state), not(anyOf(overrides(state))))));
+  reactions(event: string, port?: string): Reaction[] {
+    const ports = port === undefined ? this.everyPort(event) : [port];
+    return ports.flatMap((one) => {
+      const { transitions, accepts } = this.reactionsAt(event, one);
+      // The queue and the environment hold back an event only if nothing at all may take it.
+      const deferred =
+        ports.length > 1 || accepts.length > 0
+          ? withAnyData(this.instance, not(this.isHeldBack(event, one)))
+          : TRUE;
+      return [
+        ...transitions.map((reaction) => ({ ...reaction, guard: and(reaction.guard, deferred) })),
+        ...accepts,
+      ];
     });
   }
 
-  private react(occasion: Occasion, compounds: Compound[]): Reaction[] {
-    return reactionsOf(this.instance, occasion, this.options(compounds));
-  }
-
-  private options(compounds: Compound[]): Option[] {
-    const hasElse = ({ links }: Compound): boolean => links.length === 1 && isElse(links[0].element.guard);
-    const guardOf = (compound: Compound): Condition => {
-      if (hasElse(compound)) {
-        const siblings = compounds.filter(
-          (other) => other.sources[0] === compound.sources[0] && !hasElse(other),
-        );
-        return negation(disjunction(siblings.map(guardOf)));
-      }
-      return this.guardOf(compound);
-    };
-    return compounds.map((compound) => ({
-      compound,
-      enabled: conjunction([
-        certain(this.isPoised(compound)),
-        guardOf(compound),
-        this.paths.passable(compound.target),
-      ]),
-      fire: this.fire(compound),
-    }));
-  }
-
-  private guardOf(compound: Compound): Condition {
-    const scope = this.parameters.scopeFor(compound.triggers);
-    const use = { kept: compound.triggers.length === 0, at: `${compound.sources[0].order}` };
-    return conjunction(
-      this.segmentsOf(compound).map(({ element }) => compileGuard(element.guard, scope, use)),
+  private reactionsAt(event: string, port: string): { transitions: Reaction[]; accepts: Reaction[] } {
+    const { triggering } = this;
+    const transitions = entryOf(this.reactionsTo, `${event}\n${port}`, () =>
+      this.react(
+        { name: `on ${event}`, deferring: triggering.deferring(event, port) },
+        triggering.triggeredBy(event, port),
+      ),
     );
+    return { transitions, accepts: this.activities.reactions(event, port) };
   }
 
-  /** A segment that has arrived at a join has had its guard read and its effect run. */
-  private segmentsOf({ links, arrival, between = [] }: Compound): Link[] {
-    return [...links.filter((link) => arrival || !this.arrivals.has(link)), ...between];
+  mayDefer(event: string): Term {
+    return anyOf(this.triggering.deferring(event).map(isActive));
   }
 
-  private isPoised({ sources, links, triggers, arrival }: Compound): Term {
-    if (arrival) return and(isActive(sources[0]), not(read(this.arrivals.get(arrival)!)));
-    const mustBeComplete = links.length > 1 || (this.sketch && triggers.length === 0);
-    return allOf(
-      sources.map((source, index) => {
-        const arrived = this.arrivals.get(links[index]);
+  /** Only a transition from the state that defers, or from inside it, overrides the deferral. */
+  private isHeldBack(event: string, port: string): Term {
+    return entryOf(this.deferrals, `${event}\n${port}`, () => {
+      const holds = (state: StateNode): Term => {
+        const inside = this.triggering
+          .triggeredBy(event, port)
+          .filter((compound) => startsIn(state, compound));
         return and(
-          isActive(source),
-          arrived !== undefined ? read(arrived) : mustBeComplete ? this.completion.isComplete(source) : TRUE,
+          isActive(state),
+          not(anyOf(this.firing.options(inside).map(({ enabled }) => enabled.may))),
         );
-      }),
-    );
+      };
+      return anyOf(this.triggering.deferring(event, port).map(holds));
+    });
   }
 
-  private fire(compound: Compound): Statement[] {
-    const { sources, target, arrival, links } = compound;
-    const effects = this.segmentsOf(compound).map((link) => this.paths.effect(link));
-    if (arrival)
-      return [...effects, assign(this.arrivals.get(arrival)!, TRUE), ...this.completion.announce(sources[0])];
-    return target
-      ? this.paths.travel(sources, effects, [target], links[0].element.kind === 'local')
-      : effects;
+  /** In PSSM a `do` that waits for the event takes it all the same. */
+  defersOccurrence(event: string, port?: string): Term {
+    if (isFalse(this.mayDefer(event))) return FALSE;
+    const defersAt = (one: string): Term =>
+      and(
+        this.isHeldBack(event, one),
+        not(anyOf(this.activities.reactions(event, one).map(({ guard }) => guard))),
+      );
+    return allOf((port === undefined ? this.everyPort(event) : [port]).map(defersAt));
+  }
+
+  defers(event: string, port?: string): Term {
+    return not(withAnyData(this.instance, not(this.defersOccurrence(event, port))));
+  }
+
+  /** It reads no guard, since guards ask whether the object is ready. */
+  private defersChange(event: string): Term {
+    const { triggering } = this;
+    const holds = (state: StateNode): Term => {
+      const sources = triggering.triggeredBy(event).filter((compound) => startsIn(state, compound));
+      return and(isActive(state), not(anyOf(sources.map((compound) => isActive(compound.sources[0])))));
+    };
+    return anyOf(triggering.deferring(event).map(holds));
+  }
+
+  private react(occasion: Occasion, compounds: Compound[]): Reaction[] {
+    const { entryMayLeave } = this.paths;
+    return reactionsOf(this.instance, { ...occasion, entryMayLeave }, this.firing.options(compounds));
+  }
+
+  private effectOf({ source, element }: Link): Statement[] {
+    const { parameters } = this;
+    if (source.kind !== 'state') return compileActions(element.effect, { instance: this.instance });
+    return [
+      ...parameters.storeArguments(element),
+      ...compileActions(element.effect, parameters.scopeFor(element.triggers)),
+    ];
   }
 
   private onEntry(state: StateNode): Statement[] {
-    const entry = compileActions(state.element.entry, { instance: this.instance });
+    const { instance } = this;
+    const { concurrency } = instance.builder;
+    const entry = concurrency.atom(
+      `entry of ${state.name}`,
+      compileActions(state.element.entry, { instance }),
+    );
     const started = [...entry, ...this.timers.start(state), ...this.completion.onEntry(state)];
     if (state.element.kind !== 'final') return started;
     const parent = ancestorsOf(state).find(({ element }) => !element.implicit)!;
-    return [
-      ...started,
-      ...(parent.region
-        ? this.completion.announce(parent)
-        : when(this.finished(), this.instance.mailbox.clear())),
-    ];
+    const ending = parent.region
+      ? this.completion.announce(parent)
+      : when(this.finished(), concurrency.atom('empty the queue', instance.mailbox.clear()));
+    return [...started, ...ending];
   }
 
   private onExit(state: StateNode): Statement[] {
-    const arrivals = state.outgoing.flatMap((link) =>
-      this.arrivals.has(link) ? [assign(this.arrivals.get(link)!, FALSE)] : [],
-    );
+    const { instance } = this;
     return [
       ...this.completion.onExit(state),
       ...this.timers.stop(state),
-      ...arrivals,
-      ...compileActions(state.element.exit, { instance: this.instance }),
+      ...this.firing.onExit(state),
+      ...instance.builder.concurrency.atom(
+        `exit of ${state.name}`,
+        compileActions(state.element.exit, { instance }),
+      ),
     ];
   }
 
-  /** No exit behaviour runs: the object is simply gone. Its attributes keep their values. */
+  /** No further exit behaviour runs: the object is simply gone. Its attributes keep their values. */
   private terminate(): Statement {
-    const { builder, instance } = this;
-    return builder.callLater(`terminate ${instance.name}`, `${instance.name} terminates`, () => [
-      ...builder.variables.flatMap(({ owner, role, lifetime }, variable) =>
-        owner === instance.name && role === 'control' && lifetime === 'state'
-          ? [assign(variable, FALSE)]
-          : [],
-      ),
-      ...instance.mailbox.clear(),
-      assign(this.terminated, TRUE),
-    ]);
+    const { builder, name, mailbox } = this.instance;
+    return builder.callLater(`terminate ${name}`, `${name} terminates`, () =>
+      builder.concurrency.atom('end', [
+        ...builder.variables.flatMap(({ owner, role, lifetime }, variable) =>
+          owner === name && role === 'control' && lifetime === 'state' ? [assign(variable, FALSE)] : [],
+        ),
+        ...mailbox.clear(),
+        assign(this.terminated, TRUE),
+      ]),
+    );
   }
 
   afterStep(): Statement[] {
-    if (this.shown.size === 0) return [];
-    const copy = [...this.shown].map(([region, shown]) => assign(shown, read(region.variable)));
-    return [
-      this.builder.call(`show ${this.instance.name}`, `${this.instance.name} shows its states`, () =>
-        when(not(this.suspended()), copy),
-      ),
-    ];
+    return this.shown.afterStep();
+  }
+
+  viewDuring(waiting: Term): HeldView {
+    return this.shown.during(waiting);
   }
 
   eventValue(name: string, scope: Scope): Value | undefined {
@@ -454,8 +398,7 @@ export class UmlTranslator implements BehaviourTranslator {
   }
 
   outline(): Outline {
-    const shown = (state: StateNode): Term =>
-      equals(this.shown.get(state.region!) ?? state.region!.variable, state.code, state.name);
-    return this.activities.extend(outlineOf(this.chart, this.paths.configuration, this.finished(), shown));
+    const isShown = (state: StateNode): Term => this.shown.isShown(state);
+    return this.activities.extend(outlineOf(this.chart, this.paths.configuration, this.finished(), isShown));
   }
 }

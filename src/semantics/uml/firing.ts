@@ -1,0 +1,106 @@
+// When a compound transition is enabled, and what it does.
+import { assign } from '../../system/statement';
+import type { Statement } from '../../system/system';
+import { allOf, and, FALSE, not, read, TRUE, type Term } from '../../system/term';
+import { isActive, type Link, type StateNode } from '../chart/tree';
+import { certain, conjunction, disjunction, negation, type Condition } from '../data/condition';
+import { compileGuard, isElse } from '../data/guards';
+import type { Owner } from '../emit/owner';
+import { entryOf } from '../maps';
+import type { Completion } from './completion';
+import type { Compound } from './compounds';
+import type { Parameters } from './parameters';
+import type { Paths } from './paths';
+import type { Option } from './selection';
+
+export class Firing {
+  /** The segments into joins whose events have come. */
+  private readonly arrivals = new Map<Link, number>();
+  private readonly bodies = new Map<Compound, Statement[]>();
+
+  constructor(
+    { builder, name }: Owner,
+    compounds: Compound[],
+    private readonly paths: Paths,
+    private readonly completion: Completion,
+    private readonly parameters: Parameters,
+    private readonly sketch: boolean,
+  ) {
+    for (const { arrival, name: segment } of compounds)
+      if (arrival) this.arrivals.set(arrival, builder.flag(name, `${segment} has arrived`));
+  }
+
+  options(compounds: Compound[]): Option[] {
+    const hasElse = ({ links }: Compound): boolean => links.length === 1 && isElse(links[0].element.guard);
+    const guardOf = (compound: Compound): Condition => {
+      if (!hasElse(compound)) return this.guardOf(compound);
+      const siblings = compounds.filter(
+        (other) => other.sources[0] === compound.sources[0] && !hasElse(other),
+      );
+      return negation(disjunction(siblings.map(guardOf)));
+    };
+    return compounds.map((compound) => ({
+      compound,
+      enabled: conjunction([
+        certain(this.isPoised(compound)),
+        guardOf(compound),
+        this.paths.decisions.passable(compound.target),
+      ]),
+      fire: entryOf(this.bodies, compound, () => this.fire(compound)),
+    }));
+  }
+
+  guardOf(compound: Compound): Condition {
+    const scope = this.parameters.scopeFor(compound.triggers);
+    const use = { kept: compound.triggers.length === 0, at: `${compound.sources[0].order}` };
+    const { links, between = [] } = compound;
+    const segments = [...links.filter((link) => this.isTakenBy(compound, link)), ...between];
+    return conjunction(segments.map(({ element }) => compileGuard(element.guard, scope, use)));
+  }
+
+  onExit(state: StateNode): Statement[] {
+    return state.outgoing.flatMap((link) =>
+      this.arrivals.has(link) ? [assign(this.arrivals.get(link)!, FALSE)] : [],
+    );
+  }
+
+  /** A segment that has arrived at a join has had its guard read and its effect run. */
+  private isTakenBy({ arrival }: Compound, link: Link): boolean {
+    return arrival !== undefined || !this.arrivals.has(link);
+  }
+
+  private isPoised({ sources, links, triggers, arrival }: Compound): Term {
+    if (arrival) return and(isActive(sources[0]), not(read(this.arrivals.get(arrival)!)));
+    const mustBeComplete = links.length > 1 || (this.sketch && triggers.length === 0);
+    return allOf(
+      sources.map((source, index) => {
+        const arrived = this.arrivals.get(links[index]);
+        return and(
+          isActive(source),
+          arrived !== undefined ? read(arrived) : mustBeComplete ? this.completion.isComplete(source) : TRUE,
+        );
+      }),
+    );
+  }
+
+  private fire(compound: Compound): Statement[] {
+    const { paths } = this;
+    const { sources, target, arrival, links, between = [] } = compound;
+    const effects = links.map((link) => (this.isTakenBy(compound, link) ? [paths.effect(link)] : []));
+    if (arrival)
+      return [
+        ...effects[0],
+        assign(this.arrivals.get(arrival)!, TRUE),
+        ...this.completion.announce(sources[0]),
+      ];
+    if (!target) return effects[0];
+    if (links.length === 1)
+      return paths.travel(sources, effects[0], [target], { local: links[0].element.kind === 'local' });
+    const branches = sources.map((source, index) => ({ source, effect: effects[index] }));
+    return paths.join(
+      branches,
+      between.map((link) => paths.effect(link)),
+      target,
+    );
+  }
+}
