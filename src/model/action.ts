@@ -56,7 +56,11 @@ export type Action = {
       kind: 'foreign';
       text: string;
       /** How it is taken, where the reader has more to say than that it is the host's. */
-      assumption?: { text: string; onlyData: boolean };
+      assumption?: {
+        text: string;
+        /** It matters only if one of these is read. */
+        variables?: string[];
+      };
     }
 );
 

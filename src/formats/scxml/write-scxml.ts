@@ -12,6 +12,7 @@ import {
   type Vertex,
 } from '../../model/state-machine';
 import { xmlDocument } from '../xml-writer';
+import { chartFromXState } from './from-xstate';
 import { markup, Names, type Markup } from './markup';
 import { ContentWriter, payloadMarkup, type Lose } from './write-content';
 import { redirectReturns } from './write-history';
@@ -85,7 +86,7 @@ export class ChartWriter {
     private readonly path: StateMachine[],
     private readonly lose: Lose,
   ) {
-    const machine = (this.machine = path[0]);
+    const machine = (this.machine = path[0].xstate ? chartFromXState(path[0], lose) : path[0]);
     const content = (this.content = new ContentWriter(model, machine, lose));
     this.root = markup('scxml', {
       xmlns: 'http://www.w3.org/2005/07/scxml',

@@ -20,6 +20,22 @@ function leavesOf(actions: Action[]): Action[] {
   });
 }
 
+/** All the ECMAScript that the actions evaluate. */
+function textsIn(actions: Action[]): string[] {
+  return actions.flatMap((action) => {
+    if (action.kind === 'group')
+      return [...action.constants.map(({ value }) => value.text), ...textsIn(action.actions)];
+    if (action.kind === 'if')
+      return action.branches.flatMap((branch) => [branch.condition?.text ?? '', ...textsIn(branch.actions)]);
+    if (action.kind === 'assign') return [action.value.text];
+    if (action.kind !== 'send') return [];
+    return [
+      ...action.payload.map(({ value }) => value.text),
+      typeof action.event === 'string' ? '' : action.event.text,
+    ];
+  });
+}
+
 /** Whether the actions may change a variable, or send or cancel an event. */
 export function doesSomething(actions: Action[]): boolean {
   return leavesOf(actions).some(({ kind }) => kind !== 'foreign');
@@ -29,17 +45,12 @@ function isAssign(action: Action): boolean {
   return action.kind === 'group' && action.assigns === true;
 }
 
-function usesContext(action: Action): boolean {
-  if (action.kind === 'group') return action.constants.length > 0 || action.actions.some(usesContext);
-  if (action.kind === 'send') return action.payload.length > 0 || typeof action.event !== 'string';
-  return action.kind === 'assign' || action.kind === 'if';
-}
-
 /** Compiles a machine's actions and guards. */
 export class Actions {
   /** Set by what makes XState 5 see a new snapshot. It exists only where an `always` might change nothing. */
   changed?: number;
   readonly classes: ValueClassVariables;
+  private wordsRead?: Set<string>;
 
   constructor(
     private readonly dialect: Dialect,
@@ -68,7 +79,7 @@ export class Actions {
           ])
         : []),
       ...this.list([...assigns, ...others], scope),
-      ...(others.some((action) => usesContext(action) && doesSomething([action]))
+      ...(others.some((action) => textsIn([action]).some(Boolean) && doesSomething([action]))
         ? [assign(early, TRUE)]
         : []),
     ];
@@ -140,9 +151,9 @@ export class Actions {
     const { text: name, assumption, position } = action;
     if (assumption) {
       const note = { id: `action ${assumption.text}`, kind: 'effect', text: assumption.text, position };
-      return [
-        builder.assume(instance.name, note, assumption.onlyData ? { onlyIf: this.contextVariables() } : {}),
-      ];
+      return !assumption.variables || this.readsAny(assumption.variables)
+        ? [builder.assume(instance.name, note)]
+        : [];
     }
     if (this.isReplaced(name)) return [...compileActions([action], scope), ...this.classes.choose()];
     const assumed = builder.assume(instance.name, {
@@ -155,9 +166,26 @@ export class Actions {
     return [...this.called(name), assumed, instance.freeGuards.forget()];
   }
 
-  contextVariables(): number[] {
-    const { store } = this.dialect.instance;
-    return store.names().flatMap((name) => store.find(name)?.variables() ?? []);
+  /** Whether a property, a setting or the machine's own code reads one of the variables. */
+  readsAny(variables: string[]): boolean {
+    const { chart, instance } = this.dialect;
+    const { mentions, settings } = instance.context;
+    this.wordsRead ??= new Set(
+      [
+        ...chart.states.flatMap(({ element }) => [
+          ...textsIn(element.entry),
+          ...textsIn(element.exit),
+          ...(element.doneData ?? []).map(({ value }) => value.text),
+        ]),
+        ...chart.links.flatMap(({ element }) => [
+          element.guard?.meaning?.text ?? '',
+          ...textsIn(element.effect),
+        ]),
+        ...[settings.guards, settings.effects].flatMap((texts) => Object.values(texts)),
+        ...mentions,
+      ].flatMap((text) => text.split(/[^\p{L}\d_$]+/u)),
+    );
+    return variables.some((variable) => this.wordsRead!.has(variable));
   }
 
   guard(code: Code | undefined, events: readonly string[] | undefined, use?: GuardUse): Condition {

@@ -144,7 +144,8 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       text,
       position: top.element.position,
     };
-    const lost = details.mayHideAssigns && version === 5;
+    const lost =
+      details.mayHideAssigns && version === 5 && this.actions.readsAny(this.instance.store.names());
     const [region] = chart.root.regions;
     const initial =
       version === 5 && top === chart.root
@@ -152,9 +153,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
         : [];
     return [
       ...this.initialData(),
-      ...(lost
-        ? [this.dialect.builder.assume(this.instance.name, note, { onlyIf: this.actions.contextVariables() })]
-        : []),
+      ...(lost ? [this.dialect.builder.assume(this.instance.name, note)] : []),
       ...initial.map((link) => this.content(link)),
       this.configuration.enterByDefault(region),
       this.conclusion(),

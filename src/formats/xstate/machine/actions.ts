@@ -69,8 +69,8 @@ export class ActionReader {
     return { kind: 'foreign', text: name, position: this.position };
   }
 
-  private assumed(text: string, onlyData = false): Action {
-    return { kind: 'foreign', text: '', assumption: { text, onlyData }, position: this.position };
+  private assumed(text: string, variables?: string[]): Action {
+    return { kind: 'foreign', text: '', assumption: { text, variables }, position: this.position };
   }
 
   private group(label: string, actions: Action[], rest: Partial<ActionGroup> = {}): ActionGroup {
@@ -196,12 +196,9 @@ export class ActionReader {
         }));
       }
       if (key !== undefined && key !== '*' && !structuredKeys.has(key)) return [];
-      return [
-        this.assumed(
-          `Code outside an assign is taken to leave ${key && key !== '*' ? `context.${key}` : 'the context'} as it is.`,
-          true,
-        ),
-      ];
+      const isOne = key !== undefined && key !== '*';
+      const text = `Code outside an assign is taken to leave ${isOne ? `context.${key}` : 'the context'} as it is.`;
+      return [this.assumed(text, (isOne ? [key] : [...keys]).map(variableFor))];
     });
     return [
       ...this.when(throws, [

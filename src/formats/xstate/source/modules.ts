@@ -65,6 +65,8 @@ export class Modules implements Surroundings {
   private readonly modules = new Map<string, Module | undefined>();
   private readonly exports = new Map<Module, Map<string, Value | undefined>>();
   private readonly types = new DeclaredTypes(this);
+  /** Names under which `createMachine` is imported. */
+  private readonly otherNames = new Set<string>();
   private steps = 0;
   private unknowns = 0;
 
@@ -223,6 +225,7 @@ export class Modules implements Surroundings {
         module.version ??= 4;
     }
     node.specifiers.forEach(({ local }, place) => {
+      if (names[place].endsWith('Machine')) this.otherNames.add(local.name);
       for (const prefix of ['', TYPE_PREFIX])
         module.scope.declare(prefix + local.name, () =>
           this.imported(source, prefix + names[place], module.file.name),
@@ -337,7 +340,7 @@ export class Modules implements Surroundings {
       const context = valueAt(options, 'context') && this.fresh();
       const variant = machineMethod(machine, 'withConfig', context ? [options, context] : [options]);
       if (isMachine(variant)) sites.variants.push(variant);
-    } else if (/Machine$/.test(word)) {
+    } else if (/Machine$/.test(word) || this.otherNames.has(word)) {
       const called = this.evaluate(callee, scope);
       const made = called.kind === 'function' && !called.text ? this.evaluate(node, scope) : undefined;
       if (isMachine(made)) sites.machines.push(this.withTypeArguments(made, node, scope));

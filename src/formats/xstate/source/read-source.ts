@@ -17,7 +17,7 @@ import {
 import { mergedImplementations } from './library';
 import { MAX_STEPS, Modules, TooMuchWork } from './modules';
 
-const MAY_MAKE_MACHINE = /Machine\s*[(<]/;
+const MAY_MAKE_MACHINE = /Machine\b/;
 
 /** Reads XState machines from TypeScript and JavaScript, which is parsed and never run. */
 export const readXStateSource: Reader = (files, opened) => {

@@ -14,10 +14,9 @@ class MachineWriter {
     this.version = version;
     // Each machine has a few features, so that most runs meet no assumption.
     this.has = Object.fromEntries(
-      ['parallel', 'history', 'always', 'after', 'raise', 'final', 'wildcard', 'collect'].map((name) => [
-        name,
-        this.chance(0.5),
-      ]),
+      ['parallel', 'history', 'always', 'after', 'raise', 'final', 'wildcard', 'collect', 'child'].map(
+        (name) => [name, this.chance(0.5)],
+      ),
     );
   }
 
@@ -117,7 +116,19 @@ class MachineWriter {
     return this.pick([`raise(${event})`, `raise(${event})`, `raise(${event})`, toSelf, ...delayed]);
   }
 
+  /** A machine that answers its parent, and may finish. */
+  child() {
+    const tell = () => `sendParent({ type: '${this.pick(RAISED)}' })`;
+    const move = () =>
+      `{ target: '${this.pick(['k0', 'k1', 'k1', 'k2'])}', actions: [${this.random.times(0, 2, tell)}] }`;
+    const state = () =>
+      `{ entry: [${this.random.times(0, 1, tell)}], on: { P: ${move()}, Q: ${move()} }${this.has.after ? `, after: { 45: ${move()} }` : ''} }`;
+    const order = this.version === 4 ? 'predictableActionArguments: true,' : '';
+    return `createMachine({ ${order} initial: 'k0', states: { k0: ${state()}, k1: ${state()}, k2: { type: 'final' } } })`;
+  }
+
   action() {
+    if (this.invoker && this.chance(0.3)) return `sendTo('child', { type: '${this.pick(['P', 'Q'])}' })`;
     let action = this.has.raise && this.chance(0.3) ? this.send() : `assign(${this.assignment()})`;
     if (this.has.collect && this.chance(0.2)) {
       const [condition, first] = [this.condition(), `assign(${this.assignment()})`];
@@ -177,7 +188,15 @@ class MachineWriter {
       );
     }
     parts.push(...this.actionList('entry', 0.4), ...this.actionList('exit', 0.4));
-    const events = [...EVENTS, ...(this.has.raise ? RAISED : []), ...(this.has.wildcard ? ['*', 'C.*'] : [])];
+    if (this.has.child && !this.isInvoked && node.type !== 'final' && this.chance(0.6)) {
+      [this.isInvoked, this.invoker] = [true, node];
+      parts.push(`invoke: { id: 'child', src: child, onDone: ${this.candidates(node)} }`);
+    }
+    const events = [
+      ...EVENTS,
+      ...(this.has.raise || this.has.child ? RAISED : []),
+      ...(this.has.wildcard ? ['*', 'C.*'] : []),
+    ];
     const on = events.filter((event) => this.chance((event.endsWith('*') ? 0.12 : 0.28) * quiet));
     parts.push(`on: { ${on.map((event) => `'${event}': ${this.candidates(node)}`).join(', ')} }`);
     if (this.has.always && this.chance(0.25 * quiet))
@@ -190,6 +209,7 @@ class MachineWriter {
       parts.push(
         `states: {\n${node.children.map((child) => `${child.key}: ${this.state(child)}`).join(',\n')}\n}`,
       );
+    if (this.invoker === node) this.invoker = undefined;
     return `{ ${parts.join(', ')} }`;
   }
 
@@ -206,15 +226,14 @@ class MachineWriter {
       '',
     ]);
     const imports =
-      this.version === 4
-        ? 'createMachine, send, actions'
-        : 'setup, and, or, not, stateIn, enqueueActions, sendTo, cancel';
-    return `import { assign, raise, ${imports} } from 'xstate';
+      this.version === 4 ? 'send, actions' : 'setup, and, or, not, stateIn, enqueueActions, cancel';
+    return `import { createMachine, assign, raise, sendTo, sendParent, ${imports} } from 'xstate';
 ${this.version === 4 ? 'const { choose, cancel } = actions;' : ''}
 const LIMIT = 2;
 const Mode = { Off: 'off', Low: 'low', High: 'high' };
 const NEXT = { [Mode.Off]: Mode.Low, low: Mode.High, high: 'off' };
 function isOdd(number) { if (number % 2 === 1) return true; return false; }
+${this.isInvoked ? `const child = ${this.child()};` : ''}
 export const machine = ${this.version === 4 ? `createMachine({ ${order} ${context} ${config}, ${implementations})` : `setup(${implementations}).createMachine({ ${context} ${config})`};
 `;
   }
