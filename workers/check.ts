@@ -1,12 +1,23 @@
-import { expose } from 'comlink';
-import type { CheckRequest, EngineName, PartReport, Progress, Result } from '../src/index';
+import {
+  browserHost,
+  type CheckRequest,
+  type EngineName,
+  type PartReport,
+  type Progress,
+  type Result,
+} from '../src/index';
 import type { Outcome } from '../src/source/diagnostic';
 import { SessionHolder } from './session-holder';
 
 export type CheckEvent = { progress: Progress } | PartReport;
 type Listener = (event: CheckEvent) => unknown;
 
-class CheckWorker extends SessionHolder {
+export class CheckWorker extends SessionHolder {
+  /** Loads the engine that every check begins with. */
+  async prepare(page: string): Promise<void> {
+    await browserHost(page).loadEngine('explicit');
+  }
+
   /** Tells of the model and then of each property. The listener has had every report when this returns. */
   async check(request: CheckRequest, listener: Listener): Promise<void> {
     const onProgress = (progress: Progress): void => void listener({ progress });
@@ -33,6 +44,3 @@ class CheckWorker extends SessionHolder {
     });
   }
 }
-export type { CheckWorker };
-
-expose(new CheckWorker());

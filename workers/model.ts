@@ -1,11 +1,10 @@
-import { expose } from 'comlink';
 import { trimFiles } from '../src/formats/trim';
 import { hostsNusmv, openFiles } from '../src/index';
 import { sortFiles } from '../src/project/sort-files';
 import { bytesToSave, filesToShare, sourceText } from '../src/project/source-text';
 import { SessionHolder } from './session-holder';
 
-const api = Object.assign(new SessionHolder(), {
+export const modelApi = Object.assign(new SessionHolder(), {
   sortFiles,
   openFiles,
   sourceText,
@@ -14,6 +13,4 @@ const api = Object.assign(new SessionHolder(), {
   trimFiles,
   hostsNusmv,
 });
-export type ModelWorker = typeof api;
-
-expose(api);
+export type ModelWorker = typeof modelApi;

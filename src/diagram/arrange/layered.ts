@@ -25,6 +25,11 @@ function loadElk(): Promise<ELK> {
   return engine;
 }
 
+/** ELK takes longer to load than a model takes to read, so the page asks for it first. */
+export async function prepareElk(): Promise<void> {
+  await loadElk();
+}
+
 function graphOptions({ direction, airy }: Style, labelled: boolean, size: number): Record<string, string> {
   return {
     'elk.algorithm': 'layered',

@@ -21,6 +21,17 @@
   let pause: ReturnType<typeof setTimeout> | undefined;
   let editor = $state.raw<FormulaEditor>();
 
+  // The editor is large, so the picture and the first verdicts load before it, unless they are slow.
+  const PATIENCE_MILLISECONDS = 2000;
+  let wanted = $state(false);
+  $effect(() => {
+    if (wanted) return undefined;
+    const { checks, charts, model } = workspace;
+    const shown = !checks.busy && (!model || charts.drawn.size > 0);
+    const timer = setTimeout(() => (wanted = true), shown ? 0 : PATIENCE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
+
   /** Whether the text can be read and has not changed meanwhile. */
   async function validate(typing = false): Promise<boolean> {
     const { model, opened } = workspace;
@@ -69,7 +80,7 @@
 </script>
 
 <div class="line">
-  <div class="field" {@attach mountEditor}></div>
+  <div class="field" {@attach wanted && mountEditor}></div>
   <button class="button" onclick={submit}>{action}</button>
 </div>
 {#each problems as { severity, message, from }, at (at)}

@@ -3,6 +3,7 @@
   import { LiveLink } from '../live/live-link.svelte';
   import { messageOf } from '../../source/error-message';
   import { providePageActions } from '../state/page-actions';
+  import { warmWorkers } from '../workers/workers';
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
   import Home from './Home.svelte';
@@ -20,15 +21,15 @@
 
   // The first screen stays light. The rest loads at the first sign of life or after a while, in time for the first model.
   const IDLE_MILLISECONDS = 4000;
+  const QUIET_MILLISECONDS = 3000;
   let prepared = false;
   function prepare(): void {
     if (prepared) return;
     prepared = true;
-    shell.warm();
+    warmWorkers();
     void loadWorkspaceView();
   }
 
-  // Its downloads would compete with those of a link or a model, so they wait until the first is checked.
   let registered = false;
   function keepForOffline(): void {
     if (registered || !import.meta.env.PROD || shell.embedded) return;
@@ -56,14 +57,17 @@
   $effect(() => {
     if (shell.opening) prepare();
   });
+  // The service worker's downloads would compete with those of a link, so they wait for a quiet while.
   $effect(() => {
-    if (shell.workspace?.checks.automatic) keepForOffline();
+    if (shell.opening || shell.workspace?.checks.busy) return undefined;
+    const timer = setTimeout(keepForOffline, QUIET_MILLISECONDS);
+    return () => clearTimeout(timer);
   });
   $effect(() => shell.remember());
   onMount(() => {
     void shell.route();
     if (navigator.serviceWorker?.controller) keepForOffline();
-    setTimeout(() => (prepare(), keepForOffline()), IDLE_MILLISECONDS);
+    setTimeout(prepare, IDLE_MILLISECONDS);
     return live.listen();
   });
 </script>

@@ -11,7 +11,7 @@ import { shareLink } from '../projects/sharing';
 import { Notices } from '../state/notices.svelte';
 import { Workspace, type PaneName } from '../state/workspace.svelte';
 import { messageOf } from '../../source/error-message';
-import { checkWorker, layoutWorker, modelWorker } from '../workers/workers';
+import { modelWorker, warmWorkers } from '../workers/workers';
 import { loadExample, type Example } from './examples';
 import { newModel, sketchCopy } from './new-model';
 import { pastedFile, Receiver, type Showing } from './receiver';
@@ -53,11 +53,6 @@ export class Shell {
 
   get atRisk(): boolean {
     return this.autosave?.atRisk === true || this.unsaved.length > 0;
-  }
-
-  /** Starts the workers ahead of need. */
-  warm(): void {
-    for (const worker of [modelWorker, layoutWorker, checkWorker]) worker.warm();
   }
 
   /** Shows what the address bar and the history say. */
@@ -229,7 +224,7 @@ export class Shell {
   async #attempt(what: string, work: (current: () => boolean) => Promise<unknown>): Promise<void> {
     const round = ++this.#round;
     this.opening = what;
-    this.warm();
+    warmWorkers();
     try {
       await work(() => round === this.#round);
     } catch (error) {

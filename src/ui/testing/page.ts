@@ -2,16 +2,11 @@
 import 'fake-indexeddb/auto';
 import { clear, createStore } from 'idb-keyval';
 import { afterEach, beforeEach, vi } from 'vitest';
+import { CheckWorker } from '../../../workers/check';
+import { modelApi } from '../../../workers/model';
 import { Shell } from '../shell/shell.svelte';
 
-const exposed = vi.hoisted(() => []);
-vi.mock('comlink', () => ({
-  expose: (api) => exposed.push(api),
-  proxy: (one) => one,
-  wrap: ({ api }) => api,
-}));
-await import('../../../workers/model');
-await import('../../../workers/check');
+vi.mock('comlink', () => ({ proxy: (one) => one, wrap: ({ api }) => api }));
 
 const PAGE = 'http://localhost/';
 const address = new URL(PAGE);
@@ -27,7 +22,7 @@ vi.stubGlobal(
   'Worker',
   class {
     constructor(_url, { name }) {
-      this.api = { model: exposed[0], check: exposed[1] }[name];
+      this.api = { model: modelApi, check: new CheckWorker(), layout: { prepare() {} } }[name];
     }
     addEventListener() {}
     terminate() {}

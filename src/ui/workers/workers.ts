@@ -14,7 +14,8 @@ async function untilLockIsFree(api: Remote<CheckWorker>): Promise<void> {
 
 /** Reads, translates and simulates: work that is over quickly. */
 export const modelWorker = new WorkerOwner<ModelWorker>(
-  () => new Worker(new URL('../../../workers/model.ts', import.meta.url), { type: 'module', name: 'model' }),
+  () =>
+    new Worker(new URL('../../../workers/session.ts', import.meta.url), { type: 'module', name: 'model' }),
 );
 
 export const layoutWorker = new WorkerOwner<LayoutWorker>(
@@ -23,9 +24,17 @@ export const layoutWorker = new WorkerOwner<LayoutWorker>(
 );
 
 export const checkWorker = new WorkerOwner<CheckWorker>(
-  () => new Worker(new URL('../../../workers/check.ts', import.meta.url), { type: 'module', name: 'check' }),
+  () =>
+    new Worker(new URL('../../../workers/session.ts', import.meta.url), { type: 'module', name: 'check' }),
   untilLockIsFree,
 );
+
+/** Starts the workers, and what they are sure to load, ahead of need. A failure shows when the need comes. */
+export function warmWorkers(): void {
+  modelWorker.warm();
+  layoutWorker.call((api) => api.prepare()).catch(() => {});
+  checkWorker.call((api) => api.prepare(document.baseURI)).catch(() => {});
+}
 
 /** Asks the model worker's session for this model and these settings. */
 export function askSession<Answer>(
