@@ -1,5 +1,6 @@
+import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { anyOf, constant, read, substitute, type Term } from '../../system/term';
+import { anyOf, constant, equals, read, substitute, type Term } from '../../system/term';
 import type { Context } from '../context';
 import { domainCodes, domainOf, domainSize, domainValue, isChoosable } from '../data/domain';
 import { UNKNOWN_VALUE, type Value } from '../data/value';
@@ -25,21 +26,32 @@ function combinations(context: Context, domains: (Domain | undefined)[]): Value[
   );
 }
 
+/** A chart's event has unknown data, unless its types list the cases. */
+function chartData(instance: ObjectInstance, event: string): ReturnType<typeof parameterValues> {
+  const { builder, eventData, name, translator } = instance;
+  const cases = translator.outsideData?.(event) ?? [UNKNOWN_VALUE];
+  const binds = cases.map((data) => eventData.bind(event, data));
+  const forSome = (guard: Term): Term => {
+    if (!readsEventData(instance, guard)) return guard;
+    const variables = eventData.variables();
+    const withData = (terms: Term[]): Term =>
+      substitute(guard, (variable) => terms[variables.indexOf(variable)] ?? read(variable));
+    return anyOf(cases.map((data) => withAnyData(instance, withData(eventData.encode(data)))));
+  };
+  if (binds.length === 1) return { bind: binds[0], forSome };
+  const max = binds.length - 1;
+  const variable = builder.variable(name, `data of ${event}`, { max, lifetime: 'scratch', role: 'inferred' });
+  const choice: Statement = { kind: 'choose', variable, min: 0, max };
+  return { bind: [choice, ...binds.flatMap((bind, place) => when(equals(variable, place), bind))], forSome };
+}
+
 /** Gives the event every value of its parameters, and tells where some value makes a guard true. */
 export function parameterValues(
   instance: ObjectInstance,
   event: string,
 ): { bind: Statement[]; forSome: (guard: Term) => Term } {
   const { context, eventData } = instance;
-  if (instance.isScxml) {
-    const [terms, variables] = [eventData.encode(UNKNOWN_VALUE), eventData.variables()];
-    const withUnknownData = (guard: Term): Term =>
-      substitute(guard, (variable) => terms[variables.indexOf(variable)] ?? read(variable));
-    return {
-      bind: instance.eventData.bind(event, UNKNOWN_VALUE),
-      forSome: (guard) => withAnyData(instance, withUnknownData(guard)),
-    };
-  }
+  if (instance.isScxml) return chartData(instance, event);
   const parameters = parametersOf(instance, event);
   const domains = parameters.map(({ type }) => domainOf(context, type));
   const choices: Statement[] = [];

@@ -5,7 +5,8 @@ import type { Lowered } from '../lowered';
 import type { ObjectInstance } from './instance';
 
 /** In SCXML a descriptor stands for every event that begins with it. */
-function isSentAs({ isScxml }: ObjectInstance, sent: string, event: string): boolean {
+function isSentAs({ plan: { behaviour } }: ObjectInstance, sent: string, event: string): boolean {
+  const isScxml = behaviour?.kind === 'stateMachine' && behaviour.semantics === 'scxml';
   return sent === event || (isScxml && sent.startsWith(`${event}.`));
 }
 

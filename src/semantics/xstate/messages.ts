@@ -91,7 +91,7 @@ export class Messages {
 
   private absentService({ target, position }: SendAction): Statement[] {
     const services = this.invocations.all.filter(({ id }) => `#_${id}` === target);
-    if (services.length === 0 || this.dialect.version === 4) return [];
+    if (services.length === 0) return [];
     const text = `An event is sent to ${services[0].id} while that is not running, which stops the machine. It is taken to go on.`;
     const absent = and(...services.map(({ state }) => not(isActive(state))));
     return when(absent, [this.dialect.assume(text, { id: services[0].state.element.id, position })]);

@@ -52,7 +52,8 @@ export class Moves5 implements Moves {
         ? [configuration.exit(outermost)]
         : configuration.exitInside(domain);
     // The root is entered again, though it was never left.
-    const again = domain !== source && link.targets.includes(domain) ? this.enterWhole(domain) : undefined;
+    const again =
+      domain !== source && link.targets.includes(domain) ? this.enterRootAgain(link, domain) : undefined;
     return {
       within: [domain],
       exit: this.exitFor(link, leave),
@@ -86,11 +87,16 @@ export class Moves5 implements Moves {
     return when(returns, configuration.exitInside(source), leave);
   }
 
-  private enterWhole(state: StateNode): Statement[] {
+  private enterRootAgain({ element }: Link, root: StateNode): Statement[] {
+    const runsMore =
+      root.element.invokes?.length || root.outgoing.some((link) => link.element.triggers[0]?.kind === 'time');
+    const text =
+      'A transition to the machine itself starts its services and timers a second time. Only one of each is taken to run.';
     return [
-      this.configuration.activate(state),
-      ...this.initialActions(state),
-      ...this.enterInside(state, [state]),
+      ...(runsMore ? [this.dialect.assume(text, element)] : []),
+      this.configuration.activate(root),
+      ...this.initialActions(root),
+      ...this.enterInside(root, [root]),
     ];
   }
 

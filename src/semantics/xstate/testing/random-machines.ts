@@ -198,6 +198,8 @@ class MachineWriter {
       ...(this.has.wildcard ? ['*', 'C.*'] : []),
     ];
     const on = events.filter((event) => this.chance((event.endsWith('*') ? 0.12 : 0.28) * quiet));
+    // A timer that nothing waits for is none in the System.
+    if (!node.parent && this.has.after && this.has.raise && !on.includes('S')) on.push('S');
     parts.push(`on: { ${on.map((event) => `'${event}': ${this.candidates(node)}`).join(', ')} }`);
     if (this.has.always && this.chance(0.25 * quiet))
       parts.push(`always: ${this.candidates(node, this.chance(0.85))}`);

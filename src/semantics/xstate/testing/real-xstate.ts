@@ -74,7 +74,7 @@ export function realRun(source, version, inputs) {
       running = observe(type === null ? { timer: true } : { event: type });
     }
   } catch (error) {
-    if (!broken) throw error;
+    if (!broken && !/^Unable to send/.test(error.message)) throw error;
   }
   return run;
 }
