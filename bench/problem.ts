@@ -1,4 +1,4 @@
-import { deadlockQuestions } from '../src/checks/deadlock';
+import { deadlockQuestion } from '../src/checks/deadlock';
 import { readNamedProperty } from '../src/checks/properties';
 import { readModelNow } from '../src/formats/testing/read-now';
 import type { Outcome } from '../src/source/diagnostic';
@@ -39,7 +39,7 @@ export function problemOf(benchmark: Benchmark, asked: Asked[], model = readBenc
   const lowered = lower(model, settings, { mentions: mentionsOf(wanted) });
   const properties = wanted.map((text) => valueOf(readNamedProperty(lowered, text)).property);
   const compiler = new PropertyCompiler(lowered, properties, []);
-  const deadlock = asked.includes('deadlock') ? [deadlockQuestions(lowered).deadlock] : [];
+  const deadlock = asked.includes('deadlock') ? [deadlockQuestion(lowered)] : [];
   return {
     system: compiler.system,
     questions: [...deadlock, ...properties.map((property) => compiler.question(property))],

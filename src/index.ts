@@ -11,6 +11,8 @@ export type { NextStep, Simulation } from './session/simulator';
 export type { Language } from './session/translate';
 export { linesOfStep, type TranslatedModel } from './session/translated-model';
 
+export { confirming, isConfirmable } from './checks/assumptions';
+export { foldAssumptions } from './checks/fold-assumptions';
 export * from './checks/request';
 export * from './checks/report';
 export * from './checks/wording';

@@ -134,17 +134,13 @@ describe('bounds', () => {
     ['+', 'max'],
     ['-', 'min'],
   ])('the remedy for a range of ours widens it the way that n %s 1 goes', async (sign, end) => {
-    const runaway = chart(
-      `<state id="a"><transition event="step"><assign location="n" expr="n ${sign} 1"/></transition>
-        <transition event="stop" cond="n == 1 || n == -1" target="b"/></state><final id="b"/>`,
+    const counting = chart(
+      `<state id="a"><transition event="step" cond="n != ${sign}6"><assign location="n" expr="n ${sign} 1"/></transition></state>`,
       { n: 0 },
     );
-    const failing = ({ results }) =>
-      results.find(({ kind, verdict }) => kind === 'within-bounds' && verdict === 'fails');
-    const first = failing(await checked(runaway));
-    const second = failing(await checked(runaway, [], { settings: first.remedy.settings }));
-    expect(second.trace.steps.length).toBeGreaterThan(first.trace.steps.length);
-    expect(second.trace.steps.length - 2).toBe(Math.abs(first.remedy.settings.variables[0][end]));
+    const settings = { variables: [{ name: 'n', type: 'integer', min: -2, max: 2 }] };
+    const { remedy } = resultOf(await checked(counting, [], { settings }), 'within-bounds');
+    expect(remedy.settings.variables).toEqual([{ ...settings.variables[0], [end]: Number(`${sign}7`) }]);
   });
 });
 
@@ -172,7 +168,7 @@ describe('assumptions', () => {
 
   test('a free guard qualifies "no deadlock", but not "unreachable"', async () => {
     const report = await checked(sketch);
-    expect(resultOf(report, 'deadlock-free').assumptions).toHaveLength(2);
+    expect(resultOf(report, 'deadlock-free').restsOn.flat()).toHaveLength(2);
     expect(resultOf(report, 'reachable', 'lost')).toMatchObject({ verdict: 'fails', assumptions: [] });
   });
 });

@@ -1,31 +1,48 @@
-import type { Diagnostic } from '../source/diagnostic';
-import type { Lowered, LoweredObject } from '../semantics/lowered';
-import type { StructuralQuestion } from '../trace/confirm';
 import { shareOf, type Portfolio } from '../engines/portfolio';
-import { flowOf, foldConsequences } from './consequences';
-import { coverageResults, targetsOf, type Target } from './coverage';
+import { assertionCheck, warningCheck } from './assertions';
+import { mayHideParts } from './assumptions';
+import { boundsCheck } from './bounds';
+import { briefly } from './budget';
+import { coverageCheck } from './coverage';
+import { activeObjects, deadlockCheck } from './deadlock';
+import { ResultIds, type DraftReport, type DraftResult } from './draft';
 import { Exploration, fitted, withFittingQueues } from './exploration';
-import type { Subject } from './subject';
-import { Findings } from './findings';
-import {
-  activeObjects,
-  deadlockOf,
-  FEW_OBJECTS,
-  deadlockQuestions,
-  stuckResult,
-  type DeadlockQuestions,
-} from './deadlock';
-import { foldUnsentEvents } from './unsent-events';
-import { assertionResults, noticesOf, warningsOf, type Notice } from './notices';
-import type { Result, Warning } from './report';
-import { livelockQuestions, livelockResults } from './livelock';
+import { Findings, type Check } from './findings';
+import { livelockCheck } from './livelock';
+import type { ListedAssumption, ResultKind } from './report';
 import { ScenarioChecks } from './scenarios';
-import { waitChecks, waitResults } from './waits';
+import { stuckCheck } from './stuck';
+import type { Subject } from './subject';
 
-export interface AutomaticReport {
-  results: Result[];
-  warnings: Warning[];
-  diagnostics: Diagnostic[];
+/** A check may build on the results of those before it. */
+const CHECKS = [
+  coverageCheck,
+  deadlockCheck,
+  stuckCheck,
+  boundsCheck,
+  livelockCheck,
+  assertionCheck,
+  warningCheck,
+];
+
+/** The checks that it takes to give the results of a kind again, with their remedies. */
+const CHECKS_FOR: Partial<Record<ResultKind, Check[]>> = {
+  fires: [coverageCheck],
+  'deadlock-free': [coverageCheck, deadlockCheck],
+  'never-stuck': [coverageCheck, deadlockCheck, stuckCheck],
+  'within-bounds': [boundsCheck],
+};
+
+/** The order of a group's results. States and transitions keep theirs, at the end. */
+const REPORT_ORDER: ResultKind[] = [
+  'deadlock-free',
+  'never-stuck',
+  'livelock-free',
+  'within-bounds',
+  'assertion',
+];
+
+export interface AutomaticReport extends DraftReport {
   reachableStates: string | null;
   /** The ids of the assumptions that no run meets. */
   unmet: Set<string>;
@@ -35,51 +52,13 @@ export interface AutomaticReport {
 
 interface Search {
   exploration: Exploration;
-  targets: Target[];
-  deadlocks: DeadlockQuestions;
-  livelocks: Map<LoweredObject, StructuralQuestion>;
-  notices: Notice[];
+  plans: ReturnType<Check>[];
 }
 
-/** Puts all the questions at once, so that one search of the states serves them. */
-async function search(exploration: Exploration, portfolio: Portfolio, deadline: number): Promise<Search> {
-  const { lowered } = exploration;
-  const [targets, deadlocks] = [targetsOf(lowered), deadlockQuestions(lowered)];
-  const [livelocks, notices] = [livelockQuestions(lowered), noticesOf(lowered)];
-  const coverage = targets.map(({ question }) => question);
-  const stuck = [...deadlocks.stuck.values()];
-  await exploration.askWithDoubts(portfolio, {
-    questions: [
-      deadlocks.deadlock,
-      ...coverage,
-      ...notices.map(({ question }) => question),
-      ...livelocks.values(),
-      ...stuck,
-    ],
-    withoutRun: new Set([
-      ...(exploration.hasAssumptions ? [] : coverage),
-      ...(stuck.length > FEW_OBJECTS ? stuck : []),
-    ]),
-    wantsCount: true,
-    deadline,
-  });
-  return { exploration, targets, deadlocks, livelocks, notices };
-}
-
-async function searchGroup(
-  subject: Subject,
-  first: Exploration,
-  portfolio: Portfolio,
-  deadline: number,
-): Promise<Search> {
-  if (portfolio.quickest === portfolio) {
-    return withFittingQueues(subject, first, deadline, (exploration, until) =>
-      search(exploration, portfolio, until),
-    );
-  }
-  // The named engine is to give every verdict, so it starts afresh once the queues fit.
-  const { lowered, loweringOptions } = await fitted(subject, first, portfolio, shareOf(deadline, 0.3));
-  return search(new Exploration(lowered, loweringOptions), portfolio, deadline);
+function inReportOrder(results: DraftResult[]): DraftResult[] {
+  const rank = ({ kind }: DraftResult): number =>
+    REPORT_ORDER.includes(kind) ? REPORT_ORDER.indexOf(kind) : REPORT_ORDER.length;
+  return results.toSorted((a, b) => rank(a) - rank(b));
 }
 
 class AutomaticChecks {
@@ -90,108 +69,110 @@ class AutomaticChecks {
     reachableStates: '1',
     unmet: new Set(),
   };
-  readonly ids = new Map<string, number>();
-  private readonly met = new Set<string>();
-  private readonly flow;
+  readonly ids = new ResultIds();
+  /** Of all groups so far. */
+  readonly hiddenRuns: ListedAssumption[] = [];
+  readonly #met = new Set<string>();
 
   constructor(
-    private readonly subject: Subject,
     private readonly portfolio: Portfolio,
-  ) {
-    this.flow = flowOf(subject.model);
+    private readonly checks: Check[],
+  ) {}
+
+  /** Puts all the questions at once, so that one search of the states serves them. */
+  async #search(exploration: Exploration, deadline: number): Promise<Search> {
+    const plans = this.checks.map((check) => check(exploration.lowered));
+    await exploration.askWithApproximations(this.portfolio, {
+      questions: plans.flatMap(({ questions }) => questions),
+      withoutRun: new Set(plans.flatMap(({ withoutRun = [] }) => withoutRun)),
+      wantsCount: this.checks === CHECKS,
+      deadline,
+    });
+    return { exploration, plans };
+  }
+
+  async #searchWithFittingQueues(first: Exploration, deadline: number): Promise<Search> {
+    if (this.portfolio.quickest === this.portfolio)
+      return withFittingQueues(first, deadline, (exploration, until) => this.#search(exploration, until));
+    // The named engine is to give every verdict, so it starts afresh once the queues fit.
+    const { subject, loweringOptions } = await fitted(first, this.portfolio, shareOf(deadline, 0.3));
+    return this.#search(new Exploration(subject, loweringOptions), deadline);
   }
 
   async checkGroup(first: Exploration, deadline: number): Promise<Exploration> {
     const { report, portfolio } = this;
-    const { exploration, targets, deadlocks, livelocks, notices } = await searchGroup(
-      this.subject,
-      first,
-      portfolio,
-      shareOf(deadline, 0.9),
-    );
-    const findings = new Findings(exploration, this.subject.settings, report.diagnostics, this.ids);
-    const coverage = await coverageResults(findings, targets, portfolio, shareOf(deadline, 0.4));
-    this.fold(exploration.lowered, targets, coverage);
-
-    const dead = new Set(
-      coverage.flatMap(({ verdict, element }) => (verdict === 'fails' && element ? [element] : [])),
-    );
-    const deadlock = deadlockOf(findings, deadlocks.deadlock, dead);
-    const unexplained = [...deadlocks.stuck].flatMap(([object, question]) =>
-      deadlock.waits.has(object) ? [] : [question],
-    );
-    const waits = waitChecks(exploration.lowered);
-    await exploration.fetchRuns(
-      portfolio,
-      [...unexplained, ...waits.map(({ question }) => question)],
-      deadline,
-    );
-
-    report.results = report.results.concat(
-      deadlock.result,
-      [...deadlocks.stuck].map(([object, question]) =>
-        stuckResult(findings, object, question, deadlock, dead),
-      ),
-      waitResults(findings, waits, deadlock),
-      livelockResults(findings, livelocks),
-      assertionResults(findings, notices),
-      coverage,
-    );
-    report.warnings.push(...warningsOf(findings, notices));
-    this.noteAssumptions(exploration);
+    const { exploration, plans } = await this.#searchWithFittingQueues(first, shareOf(deadline, 0.9));
+    const refutable = [
+      ...plans.flatMap(({ counterexamples = [] }) => counterexamples),
+      ...exploration.bounds.values(),
+    ];
+    await exploration.preferCertainRuns(portfolio, refutable, briefly(deadline));
+    const findings = new Findings(exploration, report, this.ids);
+    for (const plan of plans)
+      findings.results = findings.results.concat(await plan.results(findings, portfolio, deadline));
+    report.results = report.results.concat(inReportOrder(findings.results));
+    for (const assumption of findings.hiddenRuns) this.hiddenRuns.push(assumption);
+    this.#noteAssumptions(exploration);
     const counts = [report.reachableStates, exploration.reachableStates];
     report.reachableStates = counts[0] && counts[1] ? String(BigInt(counts[0]) * BigInt(counts[1])) : null;
     return exploration;
   }
 
   /** Groups may share an assumption, and one that meets it is enough. */
-  private noteAssumptions(exploration: Exploration): void {
+  #noteAssumptions(exploration: Exploration): void {
     const unmet = new Set(exploration.unmetAssumptions());
     for (const { id } of exploration.lowered.assumptions)
-      (unmet.has(id) ? this.report.unmet : this.met).add(id);
-    for (const id of this.report.unmet) if (this.met.has(id)) this.report.unmet.delete(id);
+      (unmet.has(id) ? this.report.unmet : this.#met).add(id);
+    for (const id of this.report.unmet) if (this.#met.has(id)) this.report.unmet.delete(id);
   }
 
-  private fold(lowered: Lowered, targets: Target[], coverage: Result[]): void {
-    const byObject = new Map(targets.map(({ object }): [LoweredObject, Result[]] => [object, []]));
-    targets.forEach(({ object }, index) => byObject.get(object)?.push(coverage[index]));
-    for (const [object, results] of byObject) foldConsequences(this.flow, object, results);
-    foldUnsentEvents(this.subject.model, lowered, targets, coverage);
-    for (const result of coverage.filter(({ causedBy }) => causedBy)) {
-      result.explanation = ['It lies behind a state or a transition that no run gets to.'];
-      delete result.remedy;
+  /** Objects that cannot affect each other are checked apart. Says whether there were any. */
+  async checkGroups(subject: Subject, deadline: number): Promise<boolean> {
+    const whole = subject.lower();
+    const active = new Set(activeObjects(whole).map(({ name }) => name));
+    const groups = whole.independentGroups.filter((group) => group.some((name) => active.has(name)));
+    if (groups.length === 1)
+      this.report.whole = await this.checkGroup(new Exploration(subject, {}), deadline);
+    for (const [index, only] of groups.length > 1 ? groups.entries() : []) {
+      await this.checkGroup(
+        new Exploration(subject, { only }),
+        shareOf(deadline, index === groups.length - 1 ? 1 : 0.5),
+      );
     }
+    return groups.length > 0;
   }
 }
 
-/** `whole` is the model lowered with no options. Objects that cannot affect each other are checked apart. */
 export async function checkAutomatically(
   subject: Subject,
-  whole: Lowered,
   portfolio: Portfolio,
   deadline: number,
 ): Promise<AutomaticReport> {
-  const checks = new AutomaticChecks(subject, portfolio);
-  const active = new Set(activeObjects(whole).map(({ name }) => name));
-  const groups = whole.independentGroups.filter((group) => group.some((name) => active.has(name)));
-  if (groups.length === 1)
-    checks.report.whole = await checks.checkGroup(new Exploration(whole, {}), deadline);
-  for (const [index, only] of groups.length > 1 ? groups.entries() : []) {
-    const exploration = new Exploration(subject.lower({ only }), { only });
-    await checks.checkGroup(exploration, shareOf(deadline, index === groups.length - 1 ? 1 : 0.5));
-  }
-  await new ScenarioChecks(subject, whole, portfolio, checks.report, checks.ids).run(deadline);
+  const checks = new AutomaticChecks(portfolio, CHECKS);
+  const hasObjects = await checks.checkGroups(subject, deadline);
+  await new ScenarioChecks(subject, subject.lower(), portfolio, checks.report, checks.ids).run(deadline);
   const { results } = checks.report;
-  if (groups.length > 0 && !results.some(({ kind }) => kind === 'within-bounds')) {
-    const subject = 'no step can pass a bound';
+  if (hasObjects && !results.some(({ kind }) => kind === 'within-bounds')) {
     results.push({
       id: 'within-bounds',
       kind: 'within-bounds',
-      subject,
+      subject: 'no step can pass a bound',
       verdict: 'holds',
       engine: portfolio.nominal,
-      assumptions: [],
+      assumptions: checks.hiddenRuns.filter(mayHideParts),
     });
   }
   return checks.report;
+}
+
+/** The results of one kind alone, for trying a remedy. */
+export async function checkKind(
+  subject: Subject,
+  kind: ResultKind,
+  portfolio: Portfolio,
+  deadline: number,
+): Promise<DraftResult[]> {
+  const checks = new AutomaticChecks(portfolio, CHECKS_FOR[kind] ?? CHECKS);
+  await checks.checkGroups(subject, deadline);
+  return checks.report.results.filter((result) => result.kind === kind);
 }

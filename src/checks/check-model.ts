@@ -1,11 +1,18 @@
 import { shareOf, type Portfolio } from '../engines/portfolio';
 import type { Diagnostic } from '../source/diagnostic';
-import { checkAutomatically } from './automatic';
+import { checkAutomatically, type AutomaticReport } from './automatic';
+import { forRepeats } from './budget';
+import type { DraftResult } from './draft';
+import { isCheap, openQuestionsOf } from './open-questions';
+import { compareReadings } from './other-readings';
 import { checkProperties } from './properties';
-import type { Report, Result } from './report';
+import { publish } from './publish';
+import type { Report } from './report';
 import type { CheckRequest } from './request';
+import { similarEvents } from './similar-events';
 import { locatedInModel, statedResult } from './stated-properties';
 import type { Subject } from './subject';
+import { withTriedRemedies } from './try-remedies';
 
 const NOTHING_TO_CHECK: Diagnostic = {
   severity: 'error',
@@ -15,6 +22,34 @@ const NOTHING_TO_CHECK: Diagnostic = {
 
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((diagnostic) => [JSON.stringify(diagnostic), diagnostic])).values()];
+}
+
+/** The automatic checks under both readings of each open question, with the remedies that work. */
+async function checkUnasked(
+  subject: Subject,
+  portfolio: Portfolio,
+  deadline: number,
+): Promise<AutomaticReport & { byDefault: DraftResult[] }> {
+  const began = Date.now();
+  const report = await checkAutomatically(subject, portfolio, deadline);
+  const whole = subject.lower();
+  const questions = await openQuestionsOf(subject, whole, portfolio, deadline, report.results);
+  const until = forRepeats(began, deadline);
+  const { results, warnings } = await compareReadings(report.results, {
+    subject,
+    questions,
+    check: async (...given) => (await checkAutomatically(...given)).results,
+    portfolio,
+    deadline: shareOf(until, 0.7),
+    isCheap: isCheap(whole, report.reachableStates),
+  });
+  return {
+    ...report,
+    byDefault: report.results,
+    results: await withTriedRemedies(subject, results, portfolio, until),
+    warnings: [...warnings, ...report.warnings],
+    diagnostics: [...report.diagnostics, ...similarEvents(whole)],
+  };
 }
 
 /** Yields all that is known so far: first the automatic results, then with each further batch of properties. */
@@ -29,28 +64,31 @@ export async function* checkModel(
   const whole = subject.lower();
   const automatic = propertiesOnly
     ? undefined
-    : await checkAutomatically(subject, whole, portfolio, shareOf(deadline, texts.length > 0 ? 0.5 : 1));
+    : await checkUnasked(subject, portfolio, shareOf(deadline, texts.length > 0 ? 0.5 : 1));
   const isEmpty = automatic?.results.length === 0 && texts.length === 0;
-  const answered = new Map<string, Result>();
+  const answered = new Map<string, DraftResult>();
   const diagnostics = [
     ...whole.diagnostics,
     ...(automatic?.diagnostics ?? []),
     ...(isEmpty ? [NOTHING_TO_CHECK] : []),
   ];
   const report = (): Report => ({
-    results: [
-      ...(automatic?.results ?? []),
-      ...stated.flatMap((check) => statedResult(check, answered.get(check.formula.text)) ?? []),
-      ...[...new Set(properties)].flatMap((text) => answered.get(text) ?? []),
-    ],
+    ...publish(
+      [
+        ...(automatic?.results ?? []),
+        ...stated.flatMap((check) => statedResult(check, answered.get(check.formula.text)) ?? []),
+        ...[...new Set(properties)].flatMap((text) => answered.get(text) ?? []),
+      ],
+      whole.assumptions.filter(({ id }) => !automatic?.unmet.has(id)),
+      subject.settings,
+    ),
     warnings: automatic?.warnings ?? [],
-    assumptions: whole.assumptions.filter(({ id }) => !automatic?.unmet.has(id)),
     reachableStates: automatic?.reachableStates ?? null,
     diagnostics: distinct(diagnostics),
   });
   if (automatic || texts.length === 0) yield report();
-  const base = { whole, known: automatic?.whole };
-  for await (const batch of checkProperties(subject, texts, base, portfolio, deadline)) {
+  const known = { exploration: automatic?.whole, results: automatic?.byDefault };
+  for await (const batch of checkProperties(subject, texts, known, portfolio, deadline)) {
     for (const result of batch.results) answered.set(result.subject, result);
     diagnostics.push(...batch.diagnostics.map((diagnostic) => locatedInModel(diagnostic, stated)));
     yield report();

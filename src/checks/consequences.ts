@@ -2,7 +2,7 @@ import type { ElementId } from '../model/element';
 import type { Behaviour, Model } from '../model/model';
 import { isState, verticesOf, type State, type StateMachine } from '../model/state-machine';
 import type { LoweredObject } from '../semantics/lowered';
-import type { Result } from './report';
+import type { DraftResult } from './draft';
 
 /** From each element, the elements that it may bring about: transitions, their targets, a state's inside. */
 type Flow = Map<ElementId, ElementId[]>;
@@ -51,9 +51,9 @@ export function flowOf({ behaviours }: Model): Flow {
 }
 
 /** Gives each dead state and transition of an object that lies behind another its `causedBy`. */
-export function foldConsequences(flow: Flow, object: LoweredObject, results: Result[]): void {
+export function foldConsequences(flow: Flow, object: LoweredObject, results: DraftResult[]): void {
   const live = new Set<ElementId>(object.behaviours.slice(0, 1));
-  const dead = new Map<ElementId, Result[]>();
+  const dead = new Map<ElementId, DraftResult[]>();
   for (const result of results) {
     if (result.element === undefined) continue;
     if (result.verdict !== 'fails') live.add(result.element);

@@ -1,3 +1,6 @@
+import { boundAssumption, confirmedIn } from './assumptions';
+import { preferCertainRuns } from './certain-runs';
+import type { ListedAssumption } from './report';
 import type { Subject } from './subject';
 import {
   MAX_OWN_QUEUE,
@@ -25,15 +28,11 @@ export function neverMarked(marks: number[]): NeverMarked {
   return { kind: 'neverMarked', marks };
 }
 
-/** The bounds and assumptions that some run meets, as sentences. One that was not ruled out counts as met. */
-export interface Doubts {
-  cuts: string[];
-  hidingRuns: string[];
-  addingRuns: string[];
-}
-
-export function boundSentence({ description }: Bound): string {
-  return `${description}.`;
+/** The bounds and assumptions that some run meets. One that was not ruled out counts as met. */
+export interface Approximations {
+  cuts: ListedAssumption[];
+  hidingRuns: ListedAssumption[];
+  addingRuns: ListedAssumption[];
 }
 
 export function growingCapacity({ limit }: Bound): number | undefined {
@@ -41,7 +40,7 @@ export function growingCapacity({ limit }: Bound): number | undefined {
 }
 
 const GROWTH = 4;
-// Long queues in many objects defeat both engines, so such a model does not keep the user waiting in full.
+// No engine copes with long queues in many objects, so such a model gets only a share of the time limit to grow them.
 const CROWD = 5;
 const CROWDED_SHARE = 0.08;
 
@@ -60,6 +59,9 @@ function sizeSentence({ objects, system, commands, assumptions, bounds }: Lowere
 
 /** One lowering of a model, and all that the engines have said of it. */
 export class Exploration {
+  /** Its assumptions are those that the user has not confirmed. */
+  readonly lowered: Lowered;
+  readonly loweringOptions: LoweringOptions;
   readonly system: System;
   readonly bounds: Map<Bound, NeverMarked>;
   reachableStates?: string;
@@ -68,10 +70,18 @@ export class Exploration {
   private sizeSentence?: string;
   private readonly answers = new Map<Question, SignedAnswer>();
 
+  /** `lowered` is given where something has been added to the subject's own lowering. */
   constructor(
-    readonly lowered: Lowered,
-    readonly loweringOptions: LoweringOptions,
+    readonly subject: Subject,
+    options: LoweringOptions,
+    lowered = subject.lower(options),
   ) {
+    const { otherReadings } = subject;
+    this.loweringOptions = { ...options, ...(otherReadings && { otherReadings }) };
+    const isConfirmed = confirmedIn(subject.settings);
+    this.lowered = subject.settings.confirmed?.length
+      ? { ...lowered, assumptions: lowered.assumptions.filter((assumption) => !isConfirmed(assumption)) }
+      : lowered;
     this.system = withoutSliced(lowered.system);
     this.bounds = new Map(lowered.bounds.map((bound) => [bound, neverMarked([bound.mark])]));
     const marksById = new Map(lowered.assumptions.map(({ id }): [string, number[]] => [id, []]));
@@ -79,7 +89,10 @@ export class Exploration {
       if (markMeaning.kind === 'assumed') marksById.get(markMeaning.assumption)?.push(mark);
     });
     this.assumptions = new Map(
-      lowered.assumptions.map((assumption) => [assumption, neverMarked(marksById.get(assumption.id) ?? [])]),
+      this.lowered.assumptions.map((assumption) => [
+        assumption,
+        neverMarked(marksById.get(assumption.id) ?? []),
+      ]),
     );
   }
 
@@ -105,7 +118,7 @@ export class Exploration {
   }
 
   /** Asks which bounds and assumptions are met, in the same search as the further questions. */
-  async askWithDoubts(portfolio: Portfolio, query: Query): Promise<void> {
+  async askWithApproximations(portfolio: Portfolio, query: Query): Promise<void> {
     const assumed = [...this.assumptions.values()];
     await this.ask(portfolio, {
       ...query,
@@ -160,18 +173,23 @@ export class Exploration {
     return question.marks.length === 0 || this.answer(question).verdict !== 'holds';
   }
 
-  doubts(): Doubts {
-    const texts = (effect: Assumption['effect']): string[] =>
+  approximations(): Approximations {
+    const met = (effect: Assumption['effect']): Assumption[] =>
       [...this.assumptions].flatMap(([assumption, question]) =>
-        assumption.effect === effect && this.isMet(question) ? [assumption.text] : [],
+        assumption.effect === effect && this.isMet(question) ? [assumption] : [],
       );
     return {
       cuts: [...this.bounds].flatMap(([bound, question]) =>
-        this.isMet(question) ? [boundSentence(bound)] : [],
+        this.isMet(question) ? [boundAssumption(bound)] : [],
       ),
-      hidingRuns: texts('hides-runs'),
-      addingRuns: texts('adds-runs'),
+      hidingRuns: met('hides-runs'),
+      addingRuns: met('adds-runs'),
     };
+  }
+
+  /** Of the failing questions, gives those a counterexample that rests on no assumption, where there is one. */
+  async preferCertainRuns(portfolio: Portfolio, questions: Question[], deadline: number): Promise<void> {
+    if (this.hasAssumptions) await preferCertainRuns(this, this.answers, questions, portfolio, deadline);
   }
 
   /** More room for each queue that grows and has overflowed; undefined when there is none. */
@@ -190,7 +208,6 @@ export class Exploration {
  * Lowers the model again, with longer queues for the objects' own events, until they no longer overflow.
  */
 export async function withFittingQueues<T extends { exploration: Exploration }>(
-  subject: Subject,
   first: Exploration,
   deadline: number,
   search: (exploration: Exploration, deadline: number) => Promise<T>,
@@ -203,21 +220,20 @@ export async function withFittingQueues<T extends { exploration: Exploration }>(
     if (!capacities || Date.now() >= until) return searched;
     const loweringOptions = { ...first.loweringOptions, capacities };
     const began = Date.now();
-    const grown = new Exploration(subject.lower(loweringOptions), loweringOptions);
+    const grown = new Exploration(first.subject, loweringOptions);
     searched = await search(grown, Math.min(deadline, until + Date.now() - began));
   }
 }
 
 /** The lowering whose queues fit, with no other question asked. */
 export async function fitted(
-  subject: Subject,
   first: Exploration,
   portfolio: Portfolio,
   deadline: number,
 ): Promise<Exploration> {
   if (first.lowered.bounds.every((bound) => growingCapacity(bound) === undefined)) return first;
-  const { exploration } = await withFittingQueues(subject, first, deadline, async (candidate, until) => {
-    await candidate.askWithDoubts(portfolio.quickest, { questions: [], deadline: until });
+  const { exploration } = await withFittingQueues(first, deadline, async (candidate, until) => {
+    await candidate.askWithApproximations(portfolio.quickest, { questions: [], deadline: until });
     return { exploration: candidate };
   });
   return exploration;

@@ -1,99 +1,81 @@
-import type { EngineName } from '../engines/engine';
-import type { Diagnostic } from '../source/diagnostic';
-import type { Settings } from '../model/settings';
+import { enginesFor } from '../engines/host';
+import type { Portfolio } from '../engines/portfolio';
+import type { Lowered } from '../semantics/lowered';
+import type { Question } from '../system/question';
 import { faultAsCounterexample, type StructuralQuestion } from '../trace/confirm';
 import { assumptionsOn, narrate } from '../trace/narrate';
-import { replayRun, type Replay, type Replayed } from '../trace/replay';
-import { shorten } from '../trace/shorten';
-import type { SignedAnswer } from '../engines/portfolio';
-import type { Doubts, Exploration } from './exploration';
-import type { Result, ResultKind } from './report';
+import { lastStep, type Replay } from '../trace/replay';
+import type { DraftReport, DraftResult, Judgement, ResultIds } from './draft';
+import { evidenceOf, rejection, undecided } from './evidence';
+import type { Approximations, Exploration } from './exploration';
+import type { ListedAssumption, ResultKind } from './report';
 
-export type Judgement = Pick<
-  Result,
-  'verdict' | 'engine' | 'assumptions' | 'reason' | 'reasonCode' | 'trace' | 'decidingStep'
->;
+/** An automatic check. All the checks' questions about one lowering go into one search. */
+export type Check = (lowered: Lowered) => {
+  questions: Question[];
+  /** Those of the questions whose verdict is enough at first. */
+  withoutRun?: Question[];
+  /** Those whose counterexample is a finding, and so should rest on no assumption if it need not. */
+  counterexamples?: Question[];
+  results(findings: Findings, portfolio: Portfolio, deadline: number): DraftResult[] | Promise<DraftResult[]>;
+};
 
-/**
- * Replays an engine's run, and has `faultOf` say whether it shows what the engine claims. Unless that test
- * `isDecisive`, a shorter run might pass it and show nothing.
- */
-export function evidenceOf(
-  { lowered, system }: Exploration,
-  answer: SignedAnswer,
-  faultOf: (replay: Replay) => string | undefined,
-  isDecisive = true,
-): Replayed {
-  if (answer.verdict === 'unknown' || !answer.run) return { ok: false, fault: 'it is missing' };
-  const replayed = replayRun(lowered.system, answer.run);
-  if (!replayed.ok) return replayed;
-  const fault = faultOf(replayed.replay);
-  if (fault) return { ok: false, fault };
-  // The other engines give shortest paths, and the explicit one short lassos too.
-  const mayWander =
-    answer.engine === 'spin' ||
-    (answer.engine !== 'explicit' && answer.run.loopStart !== undefined && isDecisive);
-  if (!mayWander) return replayed;
-  const short = replayRun(lowered.system, shorten(system, replayed.replay, (replay) => !faultOf(replay)).run);
-  return short.ok ? short : replayed;
-}
-
-/** An engine whose run does not replay has no verdict. */
-export function rejection(engine: EngineName, fault: string, diagnostics: Diagnostic[]): Judgement {
-  const reason = `The run that the ${engine} engine gave is wrong: ${fault}. This is a fault in Counterplay, not in the model.`;
-  diagnostics.push({ severity: 'error', code: 'trace-rejected', message: reason });
-  return { verdict: 'unknown', engine, assumptions: [], reason, reasonCode: 'trace-rejected' };
-}
-
-export function undecided({ engine, reason, reasonCode }: SignedAnswer & { verdict: 'unknown' }): Judgement {
-  return { verdict: 'unknown', engine, assumptions: [], reason, reasonCode };
-}
-
-/** What the automatic checks of one group of objects share. */
+/** What the checks of one lowering share, once it has been searched. */
 export class Findings {
-  readonly doubts: Doubts;
+  readonly approximations: Approximations;
+  /** What a claim about all runs rests on. */
+  readonly hiddenRuns: ListedAssumption[];
+  /** Those of the checks that have had their turn. */
+  results: DraftResult[] = [];
+  /** A claim that something can always happen also rests on the runs that were added. */
+  readonly #hiddenAndAddedRuns: ListedAssumption[];
 
   constructor(
     readonly exploration: Exploration,
-    readonly settings: Settings,
-    readonly diagnostics: Diagnostic[],
-    private readonly ids: Map<string, number>,
+    readonly report: Pick<DraftReport, 'warnings' | 'diagnostics'>,
+    readonly ids: ResultIds,
   ) {
-    this.doubts = exploration.doubts();
+    this.approximations = exploration.approximations();
+    const { cuts, hidingRuns, addingRuns } = this.approximations;
+    this.hiddenRuns = [...cuts, ...hidingRuns];
+    this.#hiddenAndAddedRuns = [...this.hiddenRuns, ...addingRuns];
   }
 
-  /** What a claim about all runs rests on. */
-  get hiddenRuns(): string[] {
-    return [...this.doubts.cuts, ...this.doubts.hidingRuns];
+  failures(kind: ResultKind): DraftResult[] {
+    return this.results.filter((result) => result.kind === kind && result.verdict === 'fails');
   }
 
-  /** Made of names, so that it outlives a new export; namesakes are numbered. */
-  id(kind: ResultKind | 'warning', ...names: string[]): string {
-    const id = [kind, ...names].join(':');
-    const count = (this.ids.get(id) ?? 0) + 1;
-    this.ids.set(id, count);
-    return count === 1 ? id : `${id}#${count}`;
-  }
-
-  /** The verdict on a question, with its confirmed counterexample where it fails. */
-  judge(question: StructuralQuestion, ifHolds = this.hiddenRuns): { judgement: Judgement; replay?: Replay } {
+  /** The verdict on a claim that something never happens, with its confirmed counterexample where it fails. */
+  judge(question: StructuralQuestion): { judgement: Judgement; replay?: Replay } {
     const { lowered, loweringOptions } = this.exploration;
     const answer = this.exploration.answer(question);
-    const { engine } = answer;
+    const signature = { engine: answer.engine, confirmableBy: enginesFor(question) };
     if (answer.verdict === 'unknown') return { judgement: undecided(answer) };
-    if (answer.verdict === 'holds') return { judgement: { verdict: 'holds', engine, assumptions: ifHolds } };
+    if (answer.verdict === 'holds')
+      return { judgement: { verdict: 'holds', ...signature, assumptions: this.hiddenRuns } };
     const evidence = evidenceOf(this.exploration, answer, (replay) =>
       faultAsCounterexample(lowered.system, question, replay),
     );
-    if (!evidence.ok) return { judgement: rejection(engine, evidence.fault, this.diagnostics) };
+    if (!evidence.ok) return { judgement: rejection(answer.engine, evidence.fault, this.report.diagnostics) };
     const { replay } = evidence;
     const judgement: Judgement = {
       verdict: 'fails',
-      engine,
-      assumptions: assumptionsOn(lowered, replay.steps).map(({ text }) => text),
+      ...signature,
+      assumptions: assumptionsOn(lowered, replay.steps),
       trace: narrate(lowered, loweringOptions, replay),
       decidingStep: replay.run.loopStart ?? replay.run.moves.length,
+      notes: { isShownByRun: true, lastState: lastStep(replay).state },
     };
     return { judgement, replay };
+  }
+
+  /** The verdict on a claim that something can always go on, such as "no deadlock". */
+  judgeProgress(question: StructuralQuestion): Judgement {
+    const { judgement } = this.judge(question);
+    if (judgement.verdict === 'holds') return { ...judgement, assumptions: this.#hiddenAndAddedRuns };
+    // That no path leads on is a claim about all the runs from there, and one of them may be hidden.
+    const hidden = judgement.trace && question.kind === 'recoverable' ? this.approximations.hidingRuns : [];
+    const notes = { ...judgement.notes, isShownByRun: false };
+    return { ...judgement, assumptions: [...judgement.assumptions, ...hidden], notes };
   }
 }

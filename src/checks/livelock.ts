@@ -1,18 +1,17 @@
-import { MAX_OWN_QUEUE, type Bound, type Lowered, type LoweredObject } from '../semantics/lowered';
+import { MAX_OWN_QUEUE, type Lowered, type LoweredObject } from '../semantics/lowered';
 import type { StructuralQuestion } from '../trace/confirm';
 import { loopSentence } from '../trace/explain';
 import { listed } from '../trace/narrate';
 import type { Trace } from '../trace/trace';
-import { boundSentence, growingCapacity } from './exploration';
-import type { Findings } from './findings';
 import { activeObjects } from './deadlock';
-import { boundRemedy } from './remedies';
-import type { Result } from './report';
+import type { DraftResult } from './draft';
+import { growingCapacity } from './exploration';
+import type { Check, Findings } from './findings';
 
 /** An overflow is a livelock when the object took this many steps of its own in a row on the way to it. */
 const LIVELOCK_STEPS = 8;
 
-export function livelockQuestions(lowered: Lowered): Map<LoweredObject, StructuralQuestion> {
+function livelockQuestions(lowered: Lowered): Map<LoweredObject, StructuralQuestion> {
   const internal = new Map(activeObjects(lowered).map(({ name }): [string, number[]] => [name, []]));
   lowered.commands.forEach(({ object, cause }, command) => {
     if (cause === 'internal') internal.get(object)?.push(command);
@@ -23,30 +22,6 @@ export function livelockQuestions(lowered: Lowered): Map<LoweredObject, Structur
       { kind: 'acyclic', commands: internal.get(object.name) ?? [] },
     ]),
   );
-}
-
-function boundResults(findings: Findings): Map<Bound, Result> {
-  const { lowered, bounds } = findings.exploration;
-  const results = [...bounds].map(([bound, question]): [Bound, Result] => {
-    const others = findings.hiddenRuns.filter((sentence) => sentence !== boundSentence(bound));
-    const { judgement, replay } = findings.judge(question, others);
-    const result: Result = {
-      id: findings.id('within-bounds', bound.key),
-      kind: 'within-bounds',
-      subject: bound.description,
-      object: bound.object,
-      ...judgement,
-    };
-    if (!replay) return [bound, result];
-    const step = replay.run.moves.length;
-    const explanation = [
-      `${step === 0 ? 'The start' : `Step ${step}`} would pass this bound, so the run is cut there.`,
-      'Nothing that could follow it has been checked.',
-    ];
-    const remedy = boundRemedy(lowered, findings.settings, bound, replay.steps.at(-2)?.state);
-    return [bound, { ...result, explanation, remedy }];
-  });
-  return new Map(results);
 }
 
 /** The step from which the object does nothing but internal steps, if it takes many. */
@@ -67,52 +42,57 @@ function repeatedTransitions({ steps }: Trace, from: number): string[] {
   return names.length > 0 ? [`It keeps taking ${listed(names)}.`] : [];
 }
 
-/** The `livelock-free` and `within-bounds` results. An object's own queue that overflows belongs to both. */
-export function livelockResults(
-  findings: Findings,
-  questions: Map<LoweredObject, StructuralQuestion>,
-): Result[] {
-  const bounds = boundResults(findings);
-  const overflows = [...bounds].filter(
-    ([bound, { trace }]) => trace && growingCapacity(bound) === MAX_OWN_QUEUE,
-  );
-  const livelocks = [...questions].map(([{ name }, question]): Result => {
-    const heading = {
-      id: findings.id('livelock-free', name),
-      kind: 'livelock-free' as const,
-      subject: name,
-      object: name,
-    };
-    const { judgement } = findings.judge(question);
-    const cycle = judgement.trace;
-    const livelock: Result = { ...heading, ...judgement };
-    if (cycle) {
-      const claim = `${name} can take internal steps for ever, and then never handles another event.`;
-      livelock.explanation = [
-        claim,
-        ...repeatedTransitions(cycle, cycle.loopStart ?? 0),
-        ...loopSentence(cycle),
-      ];
-    }
-    for (const [bound, overflow] of overflows) {
-      const { trace, engine, assumptions } = overflow;
-      const decidingStep = trace && bound.object === name ? livelockStart(trace, name) : undefined;
-      if (!trace || decidingStep === undefined) continue;
-      overflow.causedBy = heading.id;
-      if (livelock.verdict === 'fails') continue;
-      const claim = `After step ${decidingStep}, ${name} takes only internal steps, until its own queue overflows.`;
-      const explanation = [claim, ...repeatedTransitions(trace, decidingStep)];
-      Object.assign(livelock, {
-        verdict: 'fails',
-        reason: undefined,
-        engine,
-        assumptions,
-        trace,
-        decidingStep,
-        explanation,
-      });
-    }
-    return livelock;
-  });
-  return [...livelocks, ...bounds.values()];
+function cycleResult(findings: Findings, name: string, question: StructuralQuestion): DraftResult {
+  const { judgement } = findings.judge(question);
+  const { trace } = judgement;
+  const explanation = trace && [
+    `${name} can take internal steps for ever, and then never handles another event.`,
+    ...repeatedTransitions(trace, trace.loopStart ?? 0),
+    ...loopSentence(trace),
+  ];
+  const id = findings.ids.next('livelock-free', name);
+  return { id, kind: 'livelock-free', subject: name, object: name, ...judgement, explanation };
 }
+
+/** Internal steps that fill the object's own queue never form a cycle. Such an overflow folds beneath the livelock. */
+function livelockResult(findings: Findings, name: string, question: StructuralQuestion): DraftResult {
+  let livelock = cycleResult(findings, name, question);
+  for (const overflow of findings.failures('within-bounds')) {
+    const { trace, engine, confirmableBy, assumptions, notes: { bound } = {} } = overflow;
+    if (!trace || bound?.object !== name || growingCapacity(bound) !== MAX_OWN_QUEUE) continue;
+    const decidingStep = livelockStart(trace, name);
+    if (decidingStep === undefined) continue;
+    overflow.causedBy = livelock.id;
+    if (livelock.verdict === 'fails') continue;
+    const explanation = [
+      `After step ${decidingStep}, ${name} takes only internal steps, until its own queue overflows.`,
+      ...repeatedTransitions(trace, decidingStep),
+    ];
+    const { id, kind, subject, object } = livelock;
+    livelock = {
+      id,
+      kind,
+      subject,
+      object,
+      verdict: 'fails',
+      engine,
+      confirmableBy,
+      assumptions,
+      trace,
+      decidingStep,
+      explanation,
+    };
+  }
+  return livelock;
+}
+
+export const livelockCheck: Check = (lowered) => {
+  const byObject = livelockQuestions(lowered);
+  const questions = [...byObject.values()];
+  return {
+    questions,
+    counterexamples: questions,
+    results: (findings) =>
+      [...byObject].map(([{ name }, question]) => livelockResult(findings, name, question)),
+  };
+};

@@ -6,10 +6,13 @@ import { hasTimeBound } from '../properties/timed-rule';
 import type { Lowered } from '../semantics/lowered';
 import { LineIndex } from '../source/span';
 import { shareOf, type Portfolio } from '../engines/portfolio';
+import { forRepeats } from './budget';
+import { isCheap, openQuestionsOf } from './open-questions';
+import { compareReadings } from './other-readings';
 import { Exploration, fitted } from './exploration';
 import type { Subject } from './subject';
 import { PropertyBatch, propertyHeading, type NamedProperty } from './property-batch';
-import type { Result } from './report';
+import type { DraftResult } from './draft';
 
 /** Stands for a file's name in the position of a problem in a property. */
 export function propertySource(text: string): string {
@@ -64,19 +67,19 @@ interface Group {
  * Naming a variable or an event changes the System. Each property gets the one that it would get alone, so
  * that no verdict depends on which other properties are asked.
  */
-function groupsOf(subject: Subject, texts: string[], whole: Lowered, known?: Exploration): Group[] {
+function groupsOf(subject: Subject, texts: string[], known?: Exploration): Group[] {
+  const whole = subject.lower();
   const byMentions = new Map<string, Group>();
   const bySystem = new Map<string, Group>();
-  const plain: Group = { exploration: known ?? new Exploration(whole, {}), texts: [] };
+  const plain: Group = { exploration: known ?? new Exploration(subject, {}), texts: [] };
   byMentions.set('[]', plain);
   for (const text of texts) {
     const mentions = mentionsOf([text, ...subject.settings.fairness.extra]);
     let group = byMentions.get(JSON.stringify(mentions));
     if (!group) {
       if (bySystem.size === 0) bySystem.set(fingerprint(whole), plain);
-      const lowered = subject.lower({ mentions });
-      const key = fingerprint(lowered);
-      group = bySystem.get(key) ?? { exploration: new Exploration(lowered, { mentions }), texts: [] };
+      const key = fingerprint(subject.lower({ mentions }));
+      group = bySystem.get(key) ?? { exploration: new Exploration(subject, { mentions }), texts: [] };
       bySystem.set(key, group);
       byMentions.set(JSON.stringify(mentions), group);
     }
@@ -85,25 +88,24 @@ function groupsOf(subject: Subject, texts: string[], whole: Lowered, known?: Exp
   return [...new Set(byMentions.values())].filter((group) => group.texts.length > 0);
 }
 
-function fingerprint({ system, events, objects }: Lowered): string {
-  return JSON.stringify([system, events, objects.map(({ attributes }) => attributes)]);
+function fingerprint({ system, events, objects, openQuestions }: Lowered): string {
+  return JSON.stringify([system, events, openQuestions, objects.map(({ attributes }) => attributes)]);
 }
 
 export interface PropertyResults {
-  results: Result[];
+  results: DraftResult[];
   diagnostics: Diagnostic[];
 }
 
-async function checkGroup(
-  subject: Subject,
+async function checkByDefault(
   group: Group,
   portfolio: Portfolio,
   deadline: number,
 ): Promise<PropertyResults> {
-  const exploration = await fitted(subject, group.exploration, portfolio, shareOf(deadline, 0.4));
-  const fairness = readFairness(exploration.lowered, subject.settings.fairness.extra);
+  const exploration = await fitted(group.exploration, portfolio, shareOf(deadline, 0.4));
+  const fairness = readFairness(exploration.lowered, exploration.subject.settings.fairness.extra);
   const diagnostics = [...fairness.diagnostics];
-  const results: Result[] = [];
+  const results: DraftResult[] = [];
   const readable: NamedProperty[] = [];
   for (const text of group.texts) {
     const read = readNamedProperty(exploration.lowered, text);
@@ -135,18 +137,48 @@ async function checkGroup(
   return { results, diagnostics };
 }
 
-/** Yields results as they come. `known` is what the automatic checks found out about the whole model. */
+/** What the automatic checks found out about the whole model, where they have run. */
+interface Known {
+  exploration?: Exploration;
+  results?: DraftResult[];
+}
+
+async function checkGroup(
+  group: Group,
+  known: Known,
+  portfolio: Portfolio,
+  deadline: number,
+): Promise<PropertyResults> {
+  const began = Date.now();
+  const { subject, lowered, loweringOptions, reachableStates } = group.exploration;
+  const { results, diagnostics } = await checkByDefault(group, portfolio, deadline);
+  const until = forRepeats(began, deadline);
+  const compared = await compareReadings(results, {
+    subject,
+    questions: await openQuestionsOf(subject, lowered, portfolio, until, known.results),
+    async check(reading, ...limits) {
+      const exploration = new Exploration(reading, loweringOptions);
+      return (await checkByDefault({ ...group, exploration }, ...limits)).results;
+    },
+    portfolio,
+    deadline: until,
+    isCheap: isCheap(lowered, reachableStates),
+  });
+  return { results: compared.results, diagnostics };
+}
+
+/** Yields results as they come. */
 export async function* checkProperties(
   subject: Subject,
   texts: string[],
-  base: { whole: Lowered; known?: Exploration },
+  known: Known,
   portfolio: Portfolio,
   deadline: number,
 ): AsyncGenerator<PropertyResults> {
   if (texts.length === 0) return;
-  const groups = groupsOf(subject, [...new Set(texts)], base.whole, base.known);
+  const groups = groupsOf(subject, [...new Set(texts)], known.exploration);
   for (const [index, group] of groups.entries()) {
-    yield checkGroup(subject, group, portfolio, shareOf(deadline, index === groups.length - 1 ? 1 : 0.5));
+    yield checkGroup(group, known, portfolio, shareOf(deadline, index === groups.length - 1 ? 1 : 0.5));
   }
 }
 

@@ -4,15 +4,21 @@ import { atom, claimsOf, isCondition } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import { hasTimeBound, timedRuleOf } from '../properties/timed-rule';
 import { vacuityTests } from '../properties/vacuity';
-import { initialSteps } from '../system/interpreter';
+import { evaluate, initialSteps } from '../system/interpreter';
 import type { Question } from '../system/question';
-import { FALSE, not } from '../system/term';
+import { FALSE, not, or, type Term } from '../system/term';
 import { clause } from '../trace/explain';
+import { replayRun } from '../trace/replay';
+import { enginesFor } from '../engines/host';
 import { answerTo, shareOf, type Portfolio, type SignedAnswer } from '../engines/portfolio';
+import { statedAssumption } from './assumptions';
+import { briefly } from './budget';
+import { preferCertainRuns } from './certain-runs';
+import { mayInfluence, unknownValuesIn } from './influence';
 import type { Exploration } from './exploration';
-import { rejection, undecided } from './findings';
+import { rejection, undecided } from './evidence';
 import { propertyEvidence } from './property-evidence';
-import type { Result } from './report';
+import type { DraftResult } from './draft';
 import { tightestBound, timedEvidence } from './timed-property';
 
 export interface NamedProperty {
@@ -27,7 +33,7 @@ interface Posed {
 }
 
 interface Checked extends NamedProperty {
-  result: Result;
+  result: DraftResult;
   posed: Posed;
   /** Its run settles the verdict, whatever other runs there are. */
   isConclusive: boolean;
@@ -37,7 +43,7 @@ const MAX_VACUITY_TESTS = 6;
 const NO_FAIR_RUN =
   'No run meets all the fairness assumptions, so any such property would hold. Switch some of them off.';
 
-export function propertyHeading(text: string): Pick<Result, 'id' | 'kind' | 'subject'> {
+export function propertyHeading(text: string): Pick<DraftResult, 'id' | 'kind' | 'subject'> {
   return { id: `property:${text}`, kind: 'property', subject: text };
 }
 
@@ -64,7 +70,7 @@ export class PropertyBatch {
     this.hasOneStart = second === undefined;
   }
 
-  async check(portfolio: Portfolio, deadline: number): Promise<Result[]> {
+  async check(portfolio: Portfolio, deadline: number): Promise<DraftResult[]> {
     const posed = this.properties.map(({ property }) => this.pose(property, 'usual'));
     const isTemporal = ({ question }: Posed): boolean => question.kind !== 'invariant';
     // Weak fairness alone always leaves a fair run.
@@ -75,6 +81,17 @@ export class PropertyBatch {
       withoutRun: new Set([noFairRun]),
       deadline: shareOf(deadline, 0.85),
     });
+    const { lowered, hasAssumptions } = this.exploration;
+    if (hasAssumptions && !this.compiler.monitor) {
+      const questions = posed.map(({ question }) => question);
+      await preferCertainRuns(
+        { system: this.compiler.system, lowered },
+        answers,
+        questions,
+        portfolio,
+        briefly(deadline),
+      );
+    }
     const fairRun = mayLackFairRun ? answerTo(answers, noFairRun) : undefined;
     const checked = this.properties.map((named, index) => {
       const answer = verdictOf(answers, posed[index]);
@@ -97,6 +114,7 @@ export class PropertyBatch {
         result,
         await tightestBound(this.exploration, property, result, portfolio.quickest, deadline),
       );
+    await this.listInfluences(checked, portfolio.quickest, deadline);
     return checked.map(({ result }) => result);
   }
 
@@ -121,10 +139,10 @@ export class PropertyBatch {
       ...propertyHeading(named.text),
       ...(claims.some && !claims.all && { existential: true }),
     };
-    const checked = (result: Result, isConclusive = false): Checked => ({
+    const checked = (result: DraftResult, isConclusive = false): Checked => ({
       ...named,
       posed,
-      result,
+      result: { ...result, confirmableBy: enginesFor(posed.question), notes: { isShownByRun: isConclusive } },
       isConclusive,
     });
     if (answer.verdict === 'unknown') return checked({ ...heading, ...undecided(answer) });
@@ -144,6 +162,37 @@ export class PropertyBatch {
     return checked(result, evidence.isConclusive && (verdict === 'fails' || this.hasOneStart));
   }
 
+  /** Drops what cannot bear on a property, and adds the values that it reads and the model does not determine. */
+  private async listInfluences(checked: Checked[], portfolio: Portfolio, deadline: number): Promise<void> {
+    const { lowered } = this.exploration;
+    for (const { property, result } of checked.filter(({ result }) => result.verdict !== 'unknown')) {
+      const properties = [property, ...this.fairness.map((named) => named.property)];
+      if (!this.compiler.monitor)
+        result.assumptions = result.assumptions.filter(mayInfluence(lowered, properties));
+      for (const { isUnknown, assumption } of unknownValuesIn(properties)) {
+        const question: Question = { kind: 'invariant', condition: or(lowered.cut, not(isUnknown)) };
+        await this.exploration.ask(portfolio, {
+          questions: [question],
+          withoutRun: new Set([question]),
+          deadline,
+        });
+        if (this.exploration.answer(question).verdict !== 'holds' && this.mayMeet(result, isUnknown))
+          result.assumptions.push(assumption);
+      }
+    }
+  }
+
+  /** A verdict that one run settles depends only on the states of that run. */
+  private mayMeet({ trace, notes }: DraftResult, condition: Term): boolean {
+    const { system } = this.exploration.lowered;
+    const replayed = notes?.isShownByRun && trace?.run && replayRun(system, trace.run);
+    return (
+      !replayed ||
+      !replayed.ok ||
+      replayed.replay.steps.some(({ state }) => evaluate(system, condition, state))
+    );
+  }
+
   private impossibility(property: Property): string[] | undefined {
     const goal = property.kind === 'E' && property.operand.kind === 'F' && property.operand.operand;
     return goal && !hasTimeBound(property) ? [`No run leads to a point where ${clause(goal)}.`] : undefined;
@@ -153,8 +202,11 @@ export class PropertyBatch {
   private async qualify(decided: Checked[], portfolio: Portfolio, deadline: number): Promise<void> {
     const open = decided.filter(({ isConclusive }) => !isConclusive);
     if (open.length === 0) return;
-    await this.exploration.askWithDoubts(portfolio, { questions: [], deadline: shareOf(deadline, 0.5) });
-    const doubts = this.exploration.doubts();
+    await this.exploration.askWithApproximations(portfolio, {
+      questions: [],
+      deadline: shareOf(deadline, 0.5),
+    });
+    const approximations = this.exploration.approximations();
     const followUps = open.map(({ property, result }) => {
       const holds = result.verdict === 'holds';
       const tests = holds
@@ -164,7 +216,9 @@ export class PropertyBatch {
         : [];
       return {
         againstCuts:
-          doubts.cuts.length > 0 ? this.pose(property, holds ? 'pessimistic' : 'optimistic') : undefined,
+          approximations.cuts.length > 0
+            ? this.pose(property, holds ? 'pessimistic' : 'optimistic')
+            : undefined,
         premises: tests.map(({ premise, stronger }) => ({ premise, posed: this.pose(stronger, 'usual') })),
       };
     });
@@ -187,19 +241,18 @@ export class PropertyBatch {
         return void Object.assign(result, {
           verdict: 'unknown',
           reason: shortage,
+          reasonCode: 'time-limit',
           assumptions: [],
           explanation: undefined,
         });
       }
       const fairness = posed.question.kind === 'invariant' ? [] : this.fairness;
       result.assumptions = [
-        ...new Set([
-          ...result.assumptions,
-          ...(isCutProof ? [] : doubts.cuts),
-          ...doubts.hidingRuns,
-          ...(restsOnSomeRun ? doubts.addingRuns : []),
-          ...fairness.map(({ text }) => `${text} holds again and again.`),
-        ]),
+        ...result.assumptions,
+        ...(isCutProof ? [] : approximations.cuts),
+        ...approximations.hidingRuns,
+        ...(restsOnSomeRun ? approximations.addingRuns : []),
+        ...fairness.map(({ text }) => statedAssumption('fairness', `${text} holds again and again.`)),
       ];
       const idle = premises.find((test) => verdictOf(answers, test.posed).verdict === 'holds');
       if (!idle) return;

@@ -7,16 +7,17 @@ import { replayUpTo } from '../trace/replay';
 import { NO, settlingStep, truthAt, truthRows, truthsAlong, YES } from '../trace/truth';
 import type { SignedAnswer } from '../engines/portfolio';
 import type { Exploration } from './exploration';
-import { evidenceOf } from './findings';
-import type { Result } from './report';
+import { evidenceOf } from './evidence';
+import type { DraftResult } from './draft';
+import type { ListedAssumption } from './report';
 
 export type PropertyEvidence =
   | { ok: false; fault: string }
   | {
       ok: true;
-      shown: Pick<Result, 'trace' | 'explanation' | 'decidingStep' | 'truth'>;
+      shown: Pick<DraftResult, 'trace' | 'explanation' | 'decidingStep' | 'truth'>;
       /** The assumptions on the run. */
-      assumptions: string[];
+      assumptions: ListedAssumption[];
       /** The run alone settles the verdict. */
       isConclusive: boolean;
     };
@@ -54,7 +55,7 @@ export function propertyEvidence(
   return {
     ok: true,
     shown: { trace, explanation: sentences, decidingStep, truth: truthRows(given, truths) },
-    assumptions: assumptionsOn(lowered, replay.steps).map(({ text }) => text),
+    assumptions: assumptionsOn(lowered, replay.steps),
     isConclusive: truthAt(truths, property, 0) === truth,
   };
 }

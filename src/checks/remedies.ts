@@ -3,13 +3,46 @@ import { MAX_OWN_QUEUE, type Bound, type Edge, type Lowered } from '../semantics
 import { evaluate, type Valuation } from '../system/interpreter';
 import { listed } from '../trace/narrate';
 import type { Wait } from '../trace/waiting';
-import type { Result } from './report';
 
-type Remedy = Result['remedy'];
+/** Settings that may remove a finding, and what they change. */
+export interface DraftRemedy {
+  settings: Settings;
+  offered?: string[];
+  validEnds?: string[];
+  /** A clause, such as `widen count to 0..31`. */
+  bound?: string;
+}
 
-/** The events that these edges wait for and the environment could offer, but does not. */
+type Remedy = DraftRemedy | undefined;
+
+/** `next` was found under the settings of `first`, so its settings include those. */
+export function followedBy(first: DraftRemedy, next: DraftRemedy): DraftRemedy {
+  const both = (key: 'offered' | 'validEnds'): string[] => [
+    ...new Set([...(first[key] ?? []), ...(next[key] ?? [])]),
+  ];
+  return {
+    settings: next.settings,
+    offered: both('offered'),
+    validEnds: both('validEnds'),
+    bound: next.bound ?? first.bound,
+  };
+}
+
+export function remedyLabel({ offered = [], validEnds = [], bound }: DraftRemedy): string {
+  const label = [
+    offered.length > 0 && `let the environment send ${listed(offered)}`,
+    validEnds.length > 0 && `mark ${listed(validEnds)} as a valid end`,
+    bound,
+  ]
+    .filter(Boolean)
+    .join(', and ');
+  return label[0].toUpperCase() + label.slice(1);
+}
+
+/** The events that these edges wait for and the environment could offer, but does not. A timer is not the environment's. */
 export function withheldEvents(lowered: Lowered, edges: Edge[]): string[] {
   const awaited = new Set(edges.flatMap(({ events }) => events));
+  for (const { cause, event } of lowered.commands) if (cause === 'timer' && event) awaited.delete(event);
   return lowered.events
     .filter(({ name, offered }) => awaited.has(name) && !offered && !/^(done|error)(\.|$)/.test(name))
     .map(({ name }) => name);
@@ -23,7 +56,7 @@ export function offerRemedy(settings: Settings, events: string[]): Remedy {
     offer: [...new Set([...offer, ...events])],
     withhold: withhold.filter((event) => !events.includes(event)),
   };
-  return { label: `Let the environment send ${listed(events)}`, settings: { ...settings, environment } };
+  return { offered: events, settings: { ...settings, environment } };
 }
 
 /** For objects that stand in states with no way out, which the author may have meant as ends. */
@@ -33,7 +66,7 @@ export function validEndRemedy(settings: Settings, waits: Wait[]): Remedy {
     .flatMap(({ object, places }) => places.map(({ name }) => ({ name, path: `${object.name}.${name}` })));
   if (ends.length === 0) return undefined;
   return {
-    label: `Mark ${listed([...new Set(ends.map(({ name }) => name))])} as a valid end`,
+    validEnds: [...new Set(ends.map(({ name }) => name))],
     settings: { ...settings, validEnds: [...settings.validEnds, ...ends.map(({ path }) => path)] },
   };
 }
@@ -44,7 +77,7 @@ export function boundRemedy(lowered: Lowered, settings: Settings, bound: Bound, 
   if (limit.kind === 'queue' && !limit.grows && limit.capacity < MAX_OWN_QUEUE) {
     const capacity = Math.min(MAX_OWN_QUEUE, Math.max(1, 2 * limit.capacity));
     return {
-      label: `Let the queue of ${object} hold ${capacity}`,
+      bound: `let the queue of ${object} hold ${capacity}`,
       settings: { ...settings, queues: { ...settings.queues, [object]: capacity } },
     };
   }
@@ -63,5 +96,5 @@ export function boundRemedy(lowered: Lowered, settings: Settings, bound: Bound, 
   if (Math.max(-min, max) >= 2 ** 31) return undefined;
   const widened = { ...setting, name: setting?.name ?? name, type: 'integer' as const, min, max };
   const variables = [...settings.variables.filter((variable) => variable !== setting), widened];
-  return { label: `Widen ${limit.variable} to ${min}..${max}`, settings: { ...settings, variables } };
+  return { bound: `widen ${limit.variable} to ${min}..${max}`, settings: { ...settings, variables } };
 }

@@ -20,6 +20,14 @@ export type ResultKind =
 export type ReasonCode =
   NoAnswer | 'unreadable-property' | 'no-fair-run' | 'too-many-orders' | 'trace-rejected';
 
+/** Something that a verdict rests on: an assumption of the lowering, a bound, or a reading of an open question. */
+export interface ListedAssumption extends Assumption {
+  /** The name to give as an example when it is folded with others. */
+  about?: string;
+  /** The event that the settings must offer to make it true. */
+  offers?: string;
+}
+
 export interface Result {
   /** The same for the same question about a changed model. */
   id: string;
@@ -29,12 +37,18 @@ export interface Result {
   name?: string;
   verdict: 'holds' | 'fails' | 'unknown';
   engine: EngineName;
-  /** Sentences. With any, the verdict is only as good as they are. */
+  /** The engines that can answer the same question. */
+  confirmableBy?: EngineName[];
+  /** At most three sentences, with like assumptions folded into one. The verdict is only as good as they are. */
   assumptions: string[];
+  /** For each of those sentences, the ids of the report's assumptions that it stands for. */
+  restsOn?: string[][];
   /** Why the verdict is `unknown`. */
   reason?: string;
   reasonCode?: ReasonCode;
   vacuous?: boolean;
+  /** For a failed time bound: the nearest one that holds. */
+  tightestBound?: { milliseconds: number; formula: string };
   /** A counterexample, or the witness of an existential property. */
   trace?: Trace;
   /** A few plain sentences in the author's names. */
@@ -45,7 +59,7 @@ export interface Result {
   existential?: boolean;
   /** The id of the result that this one is a consequence of. */
   causedBy?: string;
-  /** Where a default of ours is the cause: the settings that would lift it. */
+  /** Where a default of ours is the cause: settings under which the check was repeated, and found nothing. */
   remedy?: { label: string; settings: Settings };
   object?: string;
   element?: ElementId;
@@ -68,7 +82,7 @@ export interface Warning {
 export interface Report {
   results: Result[];
   warnings: Warning[];
-  assumptions: Assumption[];
+  assumptions: ListedAssumption[];
   reachableStates: string | null;
   diagnostics: Diagnostic[];
 }

@@ -11,21 +11,22 @@ import {
 import { observe, type Observed } from '../semantics/interaction/observer';
 import { eventsIn, sceneOf, type Link, type Scene } from '../semantics/interaction/scene';
 import type { Lowered } from '../semantics/lowered';
-import { deadlockTerm } from '../properties/atom';
 import { not, or } from '../system/term';
 import type { StructuralQuestion } from '../trace/confirm';
-import { atStep } from '../trace/explain';
 import { listed } from '../trace/narrate';
 import { shareOf, type Portfolio } from '../engines/portfolio';
 import { Exploration, fitted, neverMarked } from './exploration';
 import type { Subject } from './subject';
-import { Findings, type Judgement } from './findings';
-import type { Report, Result, Warning } from './report';
+import { statedAssumption } from './assumptions';
+import { atLastStep, deadlockQuestion } from './deadlock';
+import type { DraftReport, DraftResult, Judgement, ResultIds } from './draft';
+import { Findings } from './findings';
+import type { Warning } from './report';
 
 const UNMATCHED_GUARDS = 'The guards of the sequence diagram are not evaluated: any operand may apply.';
 const MAX_NAMED_MESSAGES = 3;
 
-type Verdict = Judgement & Pick<Result, 'explanation'> & Partial<Pick<Result, 'element' | 'position'>>;
+type Verdict = Judgement & Pick<DraftResult, 'explanation' | 'element' | 'position'>;
 
 interface Case {
   interaction: Interaction;
@@ -48,17 +49,13 @@ function subjectOf({ interaction, claim, own }: Case): string {
   return `${demand} in ${own ? interaction.name : `the state machines, as ${interaction.name} demands`}`;
 }
 
-function lastStepOf({ trace }: Judgement, claim: string): string[] | undefined {
-  return trace && [`${atStep(trace, trace.steps.length - 1)}, ${claim}.`];
-}
-
 export class ScenarioChecks {
   constructor(
     private readonly subject: Subject,
     private readonly whole: Lowered,
     private readonly portfolio: Portfolio,
-    private readonly report: Pick<Report, 'results' | 'warnings' | 'diagnostics'>,
-    private readonly ids: Map<string, number>,
+    private readonly report: DraftReport,
+    private readonly ids: ResultIds,
   ) {}
 
   async run(deadline: number): Promise<void> {
@@ -70,11 +67,8 @@ export class ScenarioChecks {
       const subject = subjectOf(one);
       const { id: element, position } = one.claim.frame?.fragment ?? one.interaction;
       const verdict = await this.verdict(one, shareOf(deadline, index === cases.length - 1 ? 0.9 : 0.5));
-      const id = `${kind}:${subject}`;
-      const count = (this.ids.get(id) ?? 0) + 1;
-      this.ids.set(id, count);
       this.report.results.push({
-        id: count > 1 ? `${id}#${count}` : id,
+        id: this.ids.next(kind, subject),
         kind,
         subject,
         existential: kind === 'reachable',
@@ -110,7 +104,7 @@ export class ScenarioChecks {
   }
 
   private findingsOf(exploration: Exploration): Findings {
-    return new Findings(exploration, this.subject.settings, this.report.diagnostics, this.ids);
+    return new Findings(exploration, this.report, this.ids);
   }
 
   private async verdict({ scene, claim, casting, own }: Case, deadline: number): Promise<Verdict> {
@@ -123,8 +117,8 @@ export class ScenarioChecks {
     const outside = new Set(this.whole.events.filter(({ offered }) => offered).map(({ name }) => name));
     const names = [...sends.map(({ link }) => link.name), ...consideredIn(claim.root)];
     const options = { only, mentions: own ? [] : names.filter((name) => !outside.has(name)) };
-    const first = new Exploration(subject.lower(options), options);
-    const { lowered, loweringOptions } = await fitted(subject, first, portfolio, shareOf(deadline, 0.3));
+    const first = new Exploration(subject, options);
+    const { lowered, loweringOptions } = await fitted(first, portfolio, shareOf(deadline, 0.3));
     const observed = observe(lowered, scene, claim, casting, !own);
     if (!observed) {
       return {
@@ -132,11 +126,12 @@ export class ScenarioChecks {
         engine: portfolio.nominal,
         assumptions: [],
         reason: 'The events of the sequence diagram can come in too many orders to follow.',
+        reasonCode: 'too-many-orders',
       };
     }
-    const exploration = new Exploration(observed.lowered, loweringOptions);
+    const exploration = new Exploration(subject, loweringOptions, observed.lowered);
     const ask = async (questions: StructuralQuestion[]): Promise<Findings> => {
-      await exploration.askWithDoubts(portfolio, { questions, deadline });
+      await exploration.askWithApproximations(portfolio, { questions, deadline });
       return this.findingsOf(exploration);
     };
     const verdict = await { scenario: canHappen, neg: neverHappens, assert: isKept }[claim.kind](
@@ -153,18 +148,23 @@ export class ScenarioChecks {
           ]
         : []),
     ];
-    return isMatch ? { ...verdict, assumptions: [...verdict.assumptions, ...leniencies] } : verdict;
+    return isMatch
+      ? {
+          ...verdict,
+          assumptions: [
+            ...verdict.assumptions,
+            ...leniencies.map((text) => statedAssumption('scenario', text, 'adds-runs')),
+          ],
+        }
+      : verdict;
   }
 
   /** Gives the warning the run in which the lifelines choose differently, and then wait for each other. */
   private async showDisagreement(warning: Warning, deadline: number): Promise<void> {
     const loweringOptions = { only: [warning.object], choosingAlone: warning.element };
-    const exploration = new Exploration(this.subject.lower(loweringOptions), loweringOptions);
-    const question: StructuralQuestion = {
-      kind: 'invariant',
-      condition: not(deadlockTerm(exploration.lowered)),
-    };
-    await exploration.askWithDoubts(this.portfolio.quickest, { questions: [question], deadline });
+    const exploration = new Exploration(this.subject, loweringOptions);
+    const question = deadlockQuestion(exploration.lowered);
+    await exploration.askWithApproximations(this.portfolio.quickest, { questions: [question], deadline });
     warning.trace = this.findingsOf(exploration).judge(question).judgement.trace ?? warning.trace;
   }
 }
@@ -179,7 +179,7 @@ async function canHappen({ messages, completed }: Observed, ask: Ask): Promise<V
   const { judgement } = findings.judge(questions.at(stop)!);
   if (judgement.verdict === 'unknown') return judgement;
   if (stop < 0)
-    return { ...judgement, verdict: 'holds', explanation: lastStepOf(judgement, 'the scenario is complete') };
+    return { ...judgement, verdict: 'holds', explanation: atLastStep(judgement, 'the scenario is complete') };
   const { trace, decidingStep } =
     stop > 0 ? findings.judge(questions[stop - 1]).judgement : { trace: undefined, decidingStep: undefined };
   const link = messages.at(stop)?.link;
@@ -205,7 +205,7 @@ async function neverHappens({ completed, messages }: Observed, ask: Ask): Promis
   const names = listed(messages.slice(-MAX_NAMED_MESSAGES).map(({ link }) => link.name));
   return {
     ...judgement,
-    explanation: lastStepOf(judgement, `the forbidden trace is complete, ending in ${names}`),
+    explanation: atLastStep(judgement, `the forbidden trace is complete, ending in ${names}`),
   };
 }
 
@@ -221,11 +221,11 @@ async function isKept({ broken, completed, owing, lowered }: Observed, ask: Ask)
   if (judgement.verdict !== 'holds')
     return {
       ...judgement,
-      explanation: lastStepOf(judgement, 'this is none of the continuations that the assert allows'),
+      explanation: atLastStep(judgement, 'this is none of the continuations that the assert allows'),
     };
-  const stalled = findings.judge(stalls, [...findings.hiddenRuns, ...findings.doubts.addingRuns]).judgement;
+  const stalled = findings.judgeProgress(stalls);
   return {
     ...stalled,
-    explanation: lastStepOf(stalled, 'the messages that the assert demands can no longer follow'),
+    explanation: atLastStep(stalled, 'the messages that the assert demands can no longer follow'),
   };
 }

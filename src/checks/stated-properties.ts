@@ -2,11 +2,14 @@
 import type { Model } from '../model/model';
 import type { Diagnostic } from '../source/diagnostic';
 import { propertySource } from './properties';
-import type { Result } from './report';
+import type { DraftResult } from './draft';
 
 type StatedProperty = NonNullable<Model['checks']>[number];
 
-export function statedResult({ name, formula }: StatedProperty, result?: Result): Result | undefined {
+export function statedResult(
+  { name, formula }: StatedProperty,
+  result?: DraftResult,
+): DraftResult | undefined {
   return result && { ...result, id: `stated:${name}:${formula.text}`, name, position: formula.position };
 }
 

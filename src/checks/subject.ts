@@ -6,6 +6,8 @@ import type { Lowered, LoweringOptions } from '../semantics/lowered';
 export interface Subject {
   readonly model: Model;
   readonly settings: Settings;
+  /** The open questions that get their other reading in every lowering. */
+  readonly otherReadings?: string[];
   lower(options?: LoweringOptions): Lowered;
   withSettings(settings: Settings): Subject;
 }

@@ -15,7 +15,7 @@ import { lastStep, replayRun, type Replay } from '../trace/replay';
 import type { Trace } from '../trace/trace';
 import type { Exploration } from './exploration';
 import type { PropertyEvidence } from './property-evidence';
-import type { Result } from './report';
+import type { DraftResult } from './draft';
 
 /** The search for a bound that holds ends at so many times the longest duration that the model or the property names. */
 const FURTHEST_BOUND = 1024;
@@ -61,7 +61,7 @@ function evidenceFrom(
   return {
     ok: true,
     shown: { trace, explanation: sentencesOf(breach, trace), decidingStep: trace.steps.length - 1 },
-    assumptions: assumptionsOn(lowered, replay.steps).map(({ text }) => text),
+    assumptions: assumptionsOn(lowered, replay.steps),
     isConclusive: true,
   };
 }
@@ -106,10 +106,10 @@ function timeBound(milliseconds: number, isOpen: boolean): TimeBound {
 export async function tightestBound(
   exploration: Exploration,
   property: Property,
-  failed: Result,
+  failed: DraftResult,
   portfolio: Portfolio,
   until: number,
-): Promise<Partial<Result>> {
+): Promise<Partial<DraftResult>> {
   const { lowered } = exploration;
   const [part, ...others] = boundedParts(property);
   if (others.length > 0 || failed.existential || !failed.trace?.run) return {};

@@ -3,9 +3,8 @@ import type { ElementId } from '../model/element';
 import { actionsLabel } from '../model/labels';
 import type { Model } from '../model/model';
 import { isState, verticesOf } from '../model/state-machine';
-import type { Lowered } from '../semantics/lowered';
-import type { Target } from './coverage';
-import type { Result } from './report';
+import type { Edge, Lowered, Place } from '../semantics/lowered';
+import type { DraftResult } from './draft';
 
 /** For each word in an action, the states, transitions and nodes that have it. Those that send an event are among them. */
 function elementsByWord({ behaviours }: Model): Map<string, ElementId[]> {
@@ -30,12 +29,17 @@ function elementsByWord({ behaviours }: Model): Map<string, ElementId[]> {
 }
 
 /** Folds a transition that waits for an event under the finding that keeps all its senders from running. */
-export function foldUnsentEvents(model: Model, lowered: Lowered, targets: Target[], results: Result[]): void {
+export function foldUnsentEvents(
+  model: Model,
+  lowered: Lowered,
+  targets: { part: Place | Edge }[],
+  results: DraftResult[],
+): void {
   const dead = new Map(
     results.flatMap((result) => (result.verdict === 'fails' ? [[result.id, result]] : [])),
   );
   if (dead.size < 2) return;
-  const rootOf = (result: Result): Result => {
+  const rootOf = (result: DraftResult): DraftResult => {
     const cause = result.causedBy === undefined ? undefined : dead.get(result.causedBy);
     return cause ? rootOf(cause) : result;
   };
@@ -45,7 +49,7 @@ export function foldUnsentEvents(model: Model, lowered: Lowered, targets: Target
   const senders = elementsByWord(model);
   targets.forEach((target, index) => {
     const result = results[index];
-    if (target.kind !== 'fires' || !dead.has(result.id) || result.causedBy) return;
+    if (!('events' in target.part) || !dead.has(result.id) || result.causedBy) return;
     const { events } = target.part;
     if (events.some((event) => offered.has(event) || !senders.has(event))) return;
     const causes = events

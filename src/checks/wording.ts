@@ -19,7 +19,12 @@ const HEADLINES: Record<ResultKind, Record<Result['verdict'], string>> = {
   property: { holds: '#', fails: '#', unknown: '#' },
 };
 
-export function headline({ kind, verdict, subject, name }: Result): string {
+export function headline({
+  kind,
+  verdict,
+  subject,
+  name,
+}: Pick<Result, 'kind' | 'verdict' | 'subject' | 'name'>): string {
   return HEADLINES[kind][verdict].replace('#', () => name || subject);
 }
 

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import {
-  headline,
+  foldAssumptions, headline,
   qualifiedVerdict,
   type DiagramDescription,
   type Report,
@@ -29,7 +29,7 @@ const UNITS: Record<ResultKind, string> = {
 };
 
 /** How much of each list is shown without `--verbose`. */
-const BRIEF = { steps: 30, assumptions: 3, consequences: 8, warnings: 10 };
+const BRIEF = { steps: 30, consequences: 8, warnings: 10 };
 
 /** Names come from files, and must not drive the terminal. */
 export function plain(text: string): string {
@@ -116,7 +116,7 @@ export function detailLines(result: Result, consequences: Result[], verbose: boo
     ...(reason ? [reason] : []),
     ...explanation,
     ...(trace ? traceLines(trace, limit('steps')) : []),
-    ...shortened(assumptions, limit('assumptions')).map((text) => `Rests on: ${text}`),
+    ...assumptions.map((text) => `Rests on: ${text}`),
     ...(followers.length > 0 ? [`Because of this: ${followers.join('; ')}`] : []),
     ...(remedy ? [`If that is intended: ${remedy.label} (in the settings).`] : []),
   ].map(plain);
@@ -144,6 +144,13 @@ class ReportWriter {
     return (this.hasColours ? styleText(colour, padded) : padded) + plain(text);
   }
 
+  /** What any of the results rests on: folded, or with `--verbose` in full. */
+  private restingOn(results: Result[]): Pick<Result, 'assumptions'> {
+    const ids = new Set(results.flatMap(({ restsOn = [] }) => restsOn.flat()));
+    const members = this.report.assumptions.filter(({ id }) => ids.has(id));
+    return { assumptions: (this.verbose ? members : foldAssumptions(members)).map(({ text }) => text) };
+  }
+
   private resultLines(result: Result): string[] {
     const { verdict, kind, object, position, instance, engine } = result;
     const owner = this.hasSeveralObjects && (kind === 'reachable' || kind === 'fires') ? object : instance;
@@ -153,7 +160,7 @@ class ReportWriter {
       kind === 'property' && engine,
     ].filter(Boolean);
     const title = headline(result) + (where.length > 0 ? `  (${where.join(', ')})` : '');
-    const details = detailLines(result, this.consequences.get(result.id) ?? [], this.verbose);
+    const details = detailLines(this.verbose ? { ...result, ...this.restingOn([result]) } : result, this.consequences.get(result.id) ?? [], this.verbose);
     const colour = result.vacuous ? COLOURS.unknown : COLOURS[verdict];
     return [this.row(qualifiedVerdict(result), colour, title), ...details.map((line) => INDENT + line)];
   }
@@ -168,9 +175,8 @@ class ReportWriter {
     return [...tallies.values()].flatMap((group) => {
       const [first] = group;
       const subject = counted(group.length, UNITS[first.kind]);
-      const assumptions = [...new Set(group.flatMap((result) => result.assumptions))];
-      const summary = { ...first, assumptions, position: undefined, object: undefined };
-      return this.resultLines(group.length === 1 ? summary : { ...summary, id: '', subject });
+      const summary = { ...first, ...this.restingOn(group), position: undefined, object: undefined };
+      return this.resultLines(group.length === 1 ? summary : { ...summary, id: '', subject, explanation: undefined });
     });
   }
 

@@ -39,6 +39,8 @@ export interface EngineReport {
 
 export interface Engine {
   name: EngineName;
+  /** Which of its runs need no shortening: those that end, or its lassos too. */
+  shortRuns?: 'paths' | 'all';
   supports(question: Question): boolean;
   /** The System has no sliced variables. */
   answer(system: System, questions: Question[], limits: EngineLimits): Promise<EngineReport>;

@@ -1,5 +1,5 @@
 import { messageOf } from '../source/error-message';
-import type { Answer, EngineLimits, EngineName } from './engine';
+import type { Answer, Engine, EngineLimits, EngineName } from './engine';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { isTimed } from '../system/time/timers';
@@ -10,7 +10,7 @@ import { answerByReduction } from './reductions';
 export type NoAnswer =
   'time-limit' | 'memory-limit' | 'engine-unavailable' | 'engine-gave-up' | 'unsupported';
 
-export type SignedAnswer = { engine: EngineName } & (
+export type SignedAnswer = { engine: EngineName } & Pick<Engine, 'shortRuns'> & (
   Exclude<Answer, { verdict: 'unknown' }> | { verdict: 'unknown'; reason: string; reasonCode: NoAnswer }
 );
 
@@ -89,8 +89,8 @@ function asNeeded(question: Question, answer: Answer, needsRun: boolean): Answer
   return isUnconfirmed ? { verdict: 'unknown', reason: NO_RUN } : answer;
 }
 
-function signed(answer: Answer, engine: EngineName, isOutOfTime: boolean): SignedAnswer {
-  if (answer.verdict !== 'unknown') return { ...answer, engine };
+function signed(answer: Answer, engine: EngineName, { shortRuns }: Engine, isOutOfTime: boolean): SignedAnswer {
+  if (answer.verdict !== 'unknown') return { ...answer, engine, shortRuns };
   const limit = answer.limit ?? (isOutOfTime ? 'time' : undefined);
   const reasonCode = limit ? (`${limit}-limit` as const) : 'engine-gave-up';
   return { verdict: 'unknown', reason: answer.reason, reasonCode, engine };
@@ -205,7 +205,7 @@ export class Portfolio {
         if (answer)
           reply.answers.set(
             question,
-            signed(asNeeded(question, answer, !withoutRun?.has(question)), name, isOutOfTime),
+            signed(asNeeded(question, answer, !withoutRun?.has(question)), name, engine, isOutOfTime),
           );
       });
       reply.reachableStates ??= report.reachableStates;

@@ -45,6 +45,7 @@ export const settingsSchema: v.GenericSchema<unknown, Settings> = v.strictObject
     {},
   ),
   validEnds: texts,
+  confirmed: v.optional(v.array(v.string())),
   scenario: v.optional(v.string(), ''),
   fairness: v.optional(v.strictObject({ off: texts, extra: texts }), {}),
 });

@@ -19,6 +19,8 @@ export interface Settings {
   };
   /** `State` or `Object.State`. */
   validEnds: string[];
+  /** The texts of the assumptions that the user vouches for. No verdict lists them. */
+  confirmed?: string[];
   /** `create` and `link` lines. */
   scenario: string;
   fairness: {

@@ -15,6 +15,7 @@ export const savedRunSchema = v.object({
     v.object({
       mentions: v.optional(v.array(v.string())),
       only: v.optional(v.array(v.string())),
+      otherReadings: v.optional(v.array(v.string())),
       capacities: v.optional(v.record(v.string(), capacity)),
     }),
   ),

@@ -76,9 +76,9 @@ export interface WaitingPoint {
 
 export type ValueType =
   | { kind: 'boolean' }
-  /** `labels` names values that are no numbers, such as `undefined`. */
-  | { kind: 'integer'; labels?: Record<number, string> }
-  | { kind: 'enumeration'; labels: Record<number, string> };
+  /** `labels` names values that are no numbers, such as `undefined`. `unknown` is the value that stands for any. */
+  | { kind: 'integer'; labels?: Record<number, string>; unknown?: number }
+  | { kind: 'enumeration'; labels: Record<number, string>; unknown?: number };
 
 /** Where an object can be: a state, an activity's node, or a message or operand of an interaction. */
 export interface Place {

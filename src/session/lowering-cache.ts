@@ -4,8 +4,8 @@ import type { Settings } from '../model/settings';
 import { lower } from '../semantics/lower';
 import type { Lowered, LoweringOptions } from '../semantics/lowered';
 
-/** Each name that a property mentions can give another lowering, so only the most recently used are kept. */
-const MAX_LOWERINGS = 8;
+/** Each property and each open question can give another lowering, so only the most recently used are kept. */
+const MAX_LOWERINGS = 16;
 
 function keyOf({ mentions = [], ...rest }: LoweringOptions): string {
   const given = Object.entries(rest).filter(([, value]) => value !== undefined);

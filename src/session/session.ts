@@ -2,6 +2,7 @@ import { checkModel } from '../checks/check-model';
 import { propertyErrors } from '../checks/properties';
 import type { Report, Result } from '../checks/report';
 import { DEFAULT_TIMEOUT_SECONDS, type CheckOptions } from '../checks/request';
+import { similarEvents } from '../checks/similar-events';
 import type { Subject } from '../checks/subject';
 import { conform, type Conformance, type ConformOptions } from '../conformance/conform';
 import type { LogFile } from '../conformance/log';
@@ -57,7 +58,8 @@ export class Session {
   describe(): Description {
     const subject = this.#subject;
     if (!subject) return { diagrams: [], diagnostics: [] };
-    return { ...describe(subject.model), diagnostics: subject.lower().diagnostics };
+    const lowered = subject.lower();
+    return { ...describe(subject.model), diagnostics: [...lowered.diagnostics, ...similarEvents(lowered)] };
   }
 
   summary(): ModelSummary | undefined {

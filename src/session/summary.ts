@@ -7,7 +7,7 @@ import type { Lowered, LoweredObject } from '../semantics/lowered';
 /** What can be said of a model without checking it: for completion, the assistant and the settings. */
 export interface ModelSummary extends Pick<
   Lowered,
-  'assumptions' | 'bounds' | 'events' | 'fairnessNames' | 'diagnostics'
+  'assumptions' | 'openQuestions' | 'bounds' | 'events' | 'fairnessNames' | 'diagnostics'
 > {
   words: Word[];
   objects: Pick<LoweredObject, 'name' | 'className' | 'kind' | 'behaviours'>[];
@@ -15,14 +15,14 @@ export interface ModelSummary extends Pick<
 
 export function summaryOf(subject: Subject): ModelSummary {
   const lowered = subject.lower();
-  const { assumptions, bounds, events, fairnessNames, diagnostics } = lowered;
+  const { assumptions, openQuestions, bounds, events, fairnessNames, diagnostics } = lowered;
   const objects = lowered.objects.map(({ name, className, kind, behaviours }) => ({
     name,
     className,
     kind,
     behaviours,
   }));
-  return { words: vocabularyOf(lowered), objects, assumptions, bounds, events, fairnessNames, diagnostics };
+  return { words: vocabularyOf(lowered), objects, assumptions, openQuestions, bounds, events, fairnessNames, diagnostics };
 }
 
 export function validateProperty(subject: Subject, text: string): PropertyProblem[] {

@@ -10,8 +10,8 @@ import type { System } from '../system/system';
 import { Portfolio } from '../engines/portfolio';
 import { Exploration, fitted, neverMarked } from '../checks/exploration';
 import type { Subject } from '../checks/subject';
-import { deadlockQuestions } from '../checks/deadlock';
-import { noticesOf } from '../checks/notices';
+import { deadlockQuestion } from '../checks/deadlock';
+import { noticesOf } from '../checks/assertions';
 import { propertySource, readFairness, readNamedProperty } from '../checks/properties';
 import type { EngineHost } from '../engines/host';
 import type { TranslatedModel } from './translated-model';
@@ -29,11 +29,9 @@ interface Labelled {
 /** The automatic checks that a sound model passes, as opposed to those that show something reachable. */
 function safetyQuestions(lowered: Lowered): Labelled[] {
   return [
-    { label: 'no deadlock', question: deadlockQuestions(lowered).deadlock },
+    { label: 'no deadlock', question: deadlockQuestion(lowered) },
     ...lowered.bounds.map(({ description, mark }) => ({ label: description, question: neverMarked([mark]) })),
-    ...noticesOf(lowered).flatMap(({ markMeaning: { kind, subject }, question }) =>
-      kind === 'assertion' ? [{ label: subject, question }] : [],
-    ),
+    ...noticesOf(lowered, 'assertion').map(({ markMeaning, question }) => ({ label: markMeaning.subject, question })),
   ];
 }
 
@@ -72,8 +70,8 @@ export async function poseForTranslation(
 ): Promise<Outcome<Posing>> {
   const { settings } = subject;
   const loweringOptions = { mentions: mentionsOf([...texts, ...settings.fairness.extra]) };
-  const first = new Exploration(subject.lower(loweringOptions), loweringOptions);
-  const exploration = await fitted(subject, first, portfolio, Date.now() + QUEUE_FITTING_MILLISECONDS);
+  const first = new Exploration(subject, loweringOptions);
+  const exploration = await fitted(first, portfolio, Date.now() + QUEUE_FITTING_MILLISECONDS);
   const { lowered } = exploration;
 
   const fairness = readFairness(lowered, settings.fairness.extra);

@@ -56,7 +56,8 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
 /** Visits every reachable state, with the System compiled to WebAssembly. Timers are kept in zones. */
 export const explicitEngine: Engine = {
   name: 'explicit',
-  supports: () => true,
+  shortRuns: 'all',
+supports: () => true,
   async answer(system, questions, limits) {
     const budget = new Budget(limits);
     try {

@@ -19,7 +19,8 @@ export function createNusmvEngine(runner: NusmvRunner): Engine {
   };
   return {
     name: 'nusmv',
-    supports: () => true,
+    shortRuns: 'paths',
+supports: () => true,
     answer: (system, questions, limits) => answerInSmv(check, system, questions, limits),
   };
 }

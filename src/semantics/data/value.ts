@@ -196,16 +196,17 @@ export function flatten(
   const others = value.tags.filter((tag) => tag !== NUMBER);
   if (others.length === 0)
     return { value: value.number, type: { kind: value.boolean ? 'boolean' : 'integer' } };
+  const unknown = (offset: number): { unknown?: number } => (others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {});
   if (!value.tags.includes(NUMBER)) {
     return {
       value: value.tag,
-      type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]) },
+      type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]), ...unknown(0) },
     };
   }
   const labels = Object.fromEntries(others.map((tag) => [MAX_MAGNITUDE + tag, symbols.label(tag)]));
   const shifted = arithmetic('+', value.tag, constant(MAX_MAGNITUDE));
   return {
     value: conditional(hasTag(value, NUMBER), value.number, shifted),
-    type: { kind: 'integer', labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels },
+    type: { kind: 'integer', labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels, ...unknown(MAX_MAGNITUDE) },
   };
 }

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { qualifiedVerdict, type Result } from '../../index';
+  import type { Result } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
   import { engines } from '../state/engines.svelte';
   import { ENGINE_TITLES } from '../../export/wording';
+  import RestsOn from './RestsOn.svelte';
 
   const { workspace, result, actions }: { workspace: Workspace; result: Result; actions?: Snippet } =
     $props();
@@ -16,16 +17,7 @@
   {#if !result.trace}
     {#each result.explanation ?? [] as sentence, at (at)}<p>{sentence}</p>{/each}
   {/if}
-  {#if result.assumptions.length > 0}
-    <div class="rests">
-      <strong>
-        {qualifiedVerdict(result).endsWith('if') ? 'This rests on:' : 'Only possible, since it rests on:'}
-      </strong>
-      <ul>
-        {#each result.assumptions as assumption, at (at)}<li>{assumption}</li>{/each}
-      </ul>
-    </div>
-  {/if}
+  {#if result.assumptions.length > 0}<RestsOn {workspace} {result} />{/if}
   {#if result.verdict !== 'unknown'}
     <p class="muted">
       Engine: {ENGINE_TITLES[result.engine]}.
@@ -71,23 +63,6 @@
     padding: 0 var(--space-2) 0.625rem 2.25rem;
     font-size: var(--text-xs);
     overflow-wrap: anywhere;
-  }
-
-  .rests {
-    padding: var(--space-2);
-    border-radius: var(--radius-sm);
-    background: var(--caution-soft);
-  }
-
-  strong {
-    color: var(--caution);
-    font-weight: 600;
-  }
-
-  ul {
-    max-height: 10rem;
-    padding-left: var(--space-4);
-    overflow: auto;
   }
 
   .agrees {

@@ -1,60 +1,41 @@
 <script lang="ts">
   import type { Settings } from '../../model/settings';
-  import type { Assumption } from '../../index';
-  import Capped from '../widgets/Capped.svelte';
+  import type { Assumption, ModelSummary } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
-  import { withEntry } from './editing';
+  import Capped from '../widgets/Capped.svelte';
+  import ReadingField from '../widgets/ReadingField.svelte';
   import Section from './Section.svelte';
 
   interface Props {
     workspace: Workspace;
-    assumptions: Assumption[];
+    survey: ModelSummary;
     onchange: (changes: Partial<Settings>) => void;
   }
-  const { workspace, assumptions, onchange }: Props = $props();
+  const { workspace, survey, onchange }: Props = $props();
   const TABLES = { guard: 'guards', effect: 'effects' } as const;
-  const HINTS = { guard: 'A condition, such as count < 3', effect: 'Statements, such as count++' };
 
-  type Replaceable = NonNullable<Assumption['replaceable']>;
+  type Listed = Pick<Assumption, 'text' | 'replaceable' | 'element' | 'position'>;
   const settings = $derived(workspace.project.settings);
+  const confirmed = $derived(settings.confirmed ?? []);
+  const isOpen = ({ text }: Listed): boolean => !confirmed.includes(text);
+  const assumptions = $derived(survey.assumptions.filter(isOpen));
+  const questions = $derived(survey.openQuestions.filter(isOpen));
   const replaced = $derived(
     (['guard', 'effect'] as const).flatMap((kind) =>
       Object.keys(settings[TABLES[kind]]).map((text) => ({ kind, text })),
     ),
   );
-  const readingOf = ({ kind, text }: Replaceable): string =>
-    Object.hasOwn(settings[TABLES[kind]], text) ? settings[TABLES[kind]][text] : '';
-
-  function replace({ kind, text }: Replaceable, reading: string): void {
-    onchange({ [TABLES[kind]]: withEntry(settings[TABLES[kind]], text, reading.trim() || undefined) });
-  }
 </script>
 
-{#snippet readingField(replaceable: Replaceable)}
-  {#key replaceable.text}
-    <input
-      class="field code"
-      aria-label="Reading of the {replaceable.kind} {replaceable.text}"
-      placeholder={HINTS[replaceable.kind]}
-      value={readingOf(replaceable)}
-      onchange={(event) => replace(replaceable, event.currentTarget.value)}
-    />
-  {/key}
-{/snippet}
-
-{#snippet list(items: Assumption[])}
+{#snippet list(items: Listed[])}
   <Capped {items}>
     {#snippet row(assumption)}
-      <li class={assumption.effect}>
-        <button
-          disabled={!assumption.element && !assumption.position}
-          onclick={() => workspace.locate(assumption)}
-        >
-          {assumption.text}
-        </button>
-        {#if assumption.replaceable && !readingOf(assumption.replaceable)}{@render readingField(
-            assumption.replaceable,
-          )}{/if}
+      {const { text, replaceable, element, position } = $derived(assumption)}
+      <li>
+        <button disabled={!element && !position} onclick={() => workspace.locate(assumption)}>{text}</button>
+        {#if replaceable && !Object.hasOwn(settings[TABLES[replaceable.kind]], replaceable.text)}
+          <ReadingField {settings} {replaceable} {onchange} />
+        {/if}
       </li>
     {/snippet}
   </Capped>
@@ -62,22 +43,45 @@
 
 <Section
   title="Assumptions"
-  state={[assumptions.length || 'none', replaced.length > 0 && `${replaced.length} replaced`]
+  state={[
+    assumptions.length || 'none',
+    replaced.length > 0 && `${replaced.length} replaced`,
+    confirmed.length > 0 && `${confirmed.length} confirmed`,
+  ]
     .filter(Boolean)
     .join(', ')}
   hint="What could not be read, and what stands in for it. Give an expression to make the verdicts certain."
-  open={assumptions.length + replaced.length > 0}
+  open={assumptions.length + replaced.length + confirmed.length > 0}
 >
   <Capped items={replaced}>
     {#snippet row(replaceable)}
       <li class="replaced">
         <span>The {replaceable.kind} <code>{replaceable.text}</code> is read as:</span>
-        {@render readingField(replaceable)}
+        <ReadingField {settings} {replaceable} {onchange} />
+      </li>
+    {/snippet}
+  </Capped>
+  <Capped items={confirmed}>
+    {#snippet row(text)}
+      <li class="replaced">
+        <span>Confirmed: {text}</span>
+        <button class="button small" onclick={() => onchange({ confirmed: confirmed.filter((other) => other !== text) })}>
+          Withdraw
+        </button>
       </li>
     {/snippet}
   </Capped>
   {@render list(assumptions)}
 </Section>
+{#if questions.length > 0}
+  <Section
+    title="Open questions"
+    state={String(questions.length)}
+    hint="The file leaves these open. Both readings are checked, and a verdict lists one only if they differ."
+  >
+    {@render list(questions)}
+  </Section>
+{/if}
 
 <style>
   li {
@@ -102,7 +106,7 @@
     color: var(--accent);
   }
 
-  input {
-    font-size: var(--text-xs);
+  .button {
+    justify-self: start;
   }
 </style>

@@ -56,7 +56,7 @@
   }
 </script>
 
-<Assumptions {workspace} assumptions={survey.assumptions} onchange={change} />
+<Assumptions {workspace} {survey} onchange={change} />
 <Variables {settings} bounds={survey.bounds} onchange={change} />
 
 <Section

@@ -1,8 +1,6 @@
 import type { EngineName, Result, Source } from '../../index';
 import { modelWorker } from '../workers/workers';
 
-const CTL_OPERATOR = /\b(?:[AE][GFX])+\b|\b[AE]\s*\[/;
-
 /** The engines that this host of the page offers. */
 class Engines {
   #hostsNusmv = $state(false);
@@ -22,11 +20,7 @@ class Engines {
 
   /** Another engine that can answer the result's question: the next one after that which was asked `last`. */
   secondOpinion(result: Result, source: Source, last?: EngineName): EngineName | undefined {
-    const branching =
-      result.kind === 'never-stuck' || (result.kind === 'property' && CTL_OPERATOR.test(result.subject));
-    const able = this.for(source).filter(
-      (engine) => engine !== result.engine && !(branching && engine === 'spin'),
-    );
+    const able = this.for(source).filter((engine) => engine !== result.engine && result.confirmableBy?.includes(engine));
     return able.at(last ? (able.indexOf(last) + 1) % able.length : 0);
   }
 }

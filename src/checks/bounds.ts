@@ -1,0 +1,39 @@
+import type { Bound } from '../semantics/lowered';
+import { boundAssumption } from './assumptions';
+import type { DraftResult } from './draft';
+import type { NeverMarked } from './exploration';
+import type { Check, Findings } from './findings';
+import { boundRemedy } from './remedies';
+
+function boundResult(findings: Findings, bound: Bound, question: NeverMarked): DraftResult {
+  const { lowered, subject } = findings.exploration;
+  const { judgement, replay } = findings.judge(question);
+  const own = boundAssumption(bound).id;
+  const result: DraftResult = {
+    id: findings.ids.next('within-bounds', bound.key),
+    kind: 'within-bounds',
+    subject: bound.description,
+    object: bound.object,
+    ...judgement,
+    assumptions: judgement.assumptions.filter(({ id }) => id !== own),
+    notes: { ...judgement.notes, bound },
+  };
+  if (!replay) return result;
+  const step = replay.run.moves.length;
+  const explanation = [
+    `${step === 0 ? 'The start' : `Step ${step}`} would pass this bound, so the run is cut there.`,
+    'Nothing that could follow it has been checked.',
+  ];
+  return {
+    ...result,
+    explanation,
+    remedy: boundRemedy(lowered, subject.settings, bound, replay.steps.at(-2)?.state),
+  };
+}
+
+/** Every search asks about the bounds, so this check has no questions of its own. */
+export const boundsCheck: Check = () => ({
+  questions: [],
+  results: (findings) =>
+    [...findings.exploration.bounds].map(([bound, question]) => boundResult(findings, bound, question)),
+});

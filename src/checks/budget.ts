@@ -1,0 +1,15 @@
+// How long the searches may take that only sharpen verdicts which are known already.
+import { shareOf } from '../engines/portfolio';
+
+const BRIEF_MILLISECONDS = 5000;
+const TIMES_THE_FIRST = 4;
+
+export function briefly(deadline: number): number {
+  return Math.min(shareOf(deadline, 0.4), Date.now() + BRIEF_MILLISECONDS);
+}
+
+/** For repeating a check that has run since `began`. */
+export function forRepeats(began: number, deadline: number): number {
+  const now = Date.now();
+  return Math.min(deadline, now + BRIEF_MILLISECONDS + TIMES_THE_FIRST * (now - began));
+}

@@ -1,0 +1,70 @@
+import type { ListedAssumption } from './report';
+
+export interface AssumptionLine {
+  text: string;
+  members: ListedAssumption[];
+}
+
+const MAX_LINES = 3;
+const MAX_LINE_LENGTH = 240;
+const MAX_EXAMPLES = 3;
+const MAX_EXAMPLE_LENGTH = 40;
+
+/** What is said of several of one kind, after their number. */
+const PHRASES: Record<string, string> = {
+  guard: 'guards cannot be evaluated, and may be true or false',
+  value: 'values cannot be worked out, and may be anything',
+  effect: 'effects cannot be read in full',
+  'host-call': 'host calls are taken to change no variable',
+  'ill-formed': 'ill-formed elements are read as their warnings say',
+  omission: 'parts of the file are left out',
+  bound: 'bounds are taken to be kept',
+  fairness: 'conditions hold again and again',
+  'outside-sends': 'events that the model sends itself are taken not to come from outside',
+  'also-sent': 'events that the model sends itself come from outside too',
+  withheld: 'events never come from outside',
+};
+
+/** Keeps both ends, since a sentence that quotes the model says what is assumed at its end. */
+export function clipped(text: string, length = MAX_LINE_LENGTH): string {
+  const letters = [...text];
+  if (letters.length <= length) return text;
+  const half = Math.floor(length / 2);
+  return `${letters.slice(0, half).join('')}…${letters.slice(1 - half).join('')}`;
+}
+
+function examplesOf(members: ListedAssumption[]): string {
+  const names = members.flatMap(({ replaceable, about }) => replaceable?.text ?? about ?? []);
+  if (names.length === 0) return '.';
+  const shown = names
+    .slice(0, MAX_EXAMPLES)
+    .map((name) => clipped(name.replace(/\s+/g, ' '), MAX_EXAMPLE_LENGTH));
+  return `: ${shown.join(', ')}${members.length > shown.length ? ', …' : '.'}`;
+}
+
+function single(assumption: ListedAssumption): AssumptionLine {
+  return { text: clipped(assumption.text), members: [assumption] };
+}
+
+function lineOf(members: ListedAssumption[]): AssumptionLine {
+  const [first] = members;
+  if (members.length === 1) return single(first);
+  const isOneKind = members.every(({ kind }) => kind === first.kind);
+  const text =
+    isOneKind && Object.hasOwn(PHRASES, first.kind)
+      ? `${members.length} ${PHRASES[first.kind]}${examplesOf(members)}`
+      : `${clipped(first.text)} (And ${members.length - 1} more${isOneKind ? ' like it' : ''}.)`;
+  return { text, members };
+}
+
+/** At most three lines: one for each kind, and the last for all the kinds that are left. */
+export function foldAssumptions(assumptions: ListedAssumption[]): AssumptionLine[] {
+  const byKind = new Map<string, ListedAssumption[]>();
+  for (const assumption of assumptions) {
+    if (!byKind.get(assumption.kind)?.push(assumption)) byKind.set(assumption.kind, [assumption]);
+  }
+  const kinds = [...byKind.values()];
+  const lines =
+    kinds.length > MAX_LINES ? [...kinds.slice(0, MAX_LINES - 1), kinds.slice(MAX_LINES - 1).flat()] : kinds;
+  return lines.map(lineOf);
+}
