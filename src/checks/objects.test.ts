@@ -56,7 +56,10 @@ test('a full queue between objects is a cut, and gets more room where that is en
   expect(findingsOf(first)).toEqual([expect.stringMatching(/^within-bounds .*B.*4/)]);
   expect(overflowOf(first).trace.run.moves).toHaveLength(5);
   expect(overflowOf(first).remedy).toBeUndefined();
-  const burst = pair(['a done', `a -> done: press / ${'send ping to other; '.repeat(6)}`, 'done -> done: idle'], ['b', 'b -> b: ping']);
+  const burst = pair(
+    ['a done', `a -> done: press / ${'send ping to other; '.repeat(6)}`, 'done -> done: idle'],
+    ['b', 'b -> b: ping'],
+  );
   expect(overflowOf(await checked(burst)).remedy.label).toBe('Let the queue of B hold 8');
 });
 

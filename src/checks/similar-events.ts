@@ -18,7 +18,8 @@ function isSlip(first: string, second: string): boolean {
   const [own, other] = [longer.slice(start, longer.length - end), shorter.slice(start, shorter.length - end)];
   const isSwap = own.length === 2 && other === own[1] + own[0];
   // Neither `keyA` and `keyB`, nor `xAxis` and `yAxis`, nor `close` and `closed`.
-  const isInWord = /\p{L}/u.test(longer.charAt(start - 1)) || LOWER_CASE.test(longer.charAt(start + own.length));
+  const isInWord =
+    /\p{L}/u.test(longer.charAt(start - 1)) || LOWER_CASE.test(longer.charAt(start + own.length));
   const isPastTense = end === 0 && own === 'd' && other === '' && shorter.endsWith('e');
   const isOneLetter = (own.length === 1 || isSwap) && LOWER_CASE.test(own + other);
   return isOneLetter && isInWord && !isPastTense && longer.length >= SHORTEST;

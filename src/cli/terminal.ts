@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import {
-  foldAssumptions, headline,
+  foldAssumptions,
+  headline,
   qualifiedVerdict,
   type DiagramDescription,
   type Report,
@@ -160,7 +161,11 @@ class ReportWriter {
       kind === 'property' && engine,
     ].filter(Boolean);
     const title = headline(result) + (where.length > 0 ? `  (${where.join(', ')})` : '');
-    const details = detailLines(this.verbose ? { ...result, ...this.restingOn([result]) } : result, this.consequences.get(result.id) ?? [], this.verbose);
+    const details = detailLines(
+      this.verbose ? { ...result, ...this.restingOn([result]) } : result,
+      this.consequences.get(result.id) ?? [],
+      this.verbose,
+    );
     const colour = result.vacuous ? COLOURS.unknown : COLOURS[verdict];
     return [this.row(qualifiedVerdict(result), colour, title), ...details.map((line) => INDENT + line)];
   }
@@ -176,7 +181,9 @@ class ReportWriter {
       const [first] = group;
       const subject = counted(group.length, UNITS[first.kind]);
       const summary = { ...first, ...this.restingOn(group), position: undefined, object: undefined };
-      return this.resultLines(group.length === 1 ? summary : { ...summary, id: '', subject, explanation: undefined });
+      return this.resultLines(
+        group.length === 1 ? summary : { ...summary, id: '', subject, explanation: undefined },
+      );
     });
   }
 

@@ -10,9 +10,8 @@ import { answerByReduction } from './reductions';
 export type NoAnswer =
   'time-limit' | 'memory-limit' | 'engine-unavailable' | 'engine-gave-up' | 'unsupported';
 
-export type SignedAnswer = { engine: EngineName } & Pick<Engine, 'shortRuns'> & (
-  Exclude<Answer, { verdict: 'unknown' }> | { verdict: 'unknown'; reason: string; reasonCode: NoAnswer }
-);
+export type SignedAnswer = { engine: EngineName } & Pick<Engine, 'shortRuns'> &
+  (Exclude<Answer, { verdict: 'unknown' }> | { verdict: 'unknown'; reason: string; reasonCode: NoAnswer });
 
 export interface PortfolioLimits extends Pick<EngineLimits, 'memoryBytes' | 'onProgress'> {
   signal?: AbortSignal;
@@ -89,7 +88,12 @@ function asNeeded(question: Question, answer: Answer, needsRun: boolean): Answer
   return isUnconfirmed ? { verdict: 'unknown', reason: NO_RUN } : answer;
 }
 
-function signed(answer: Answer, engine: EngineName, { shortRuns }: Engine, isOutOfTime: boolean): SignedAnswer {
+function signed(
+  answer: Answer,
+  engine: EngineName,
+  { shortRuns }: Engine,
+  isOutOfTime: boolean,
+): SignedAnswer {
   if (answer.verdict !== 'unknown') return { ...answer, engine, shortRuns };
   const limit = answer.limit ?? (isOutOfTime ? 'time' : undefined);
   const reasonCode = limit ? (`${limit}-limit` as const) : 'engine-gave-up';

@@ -41,7 +41,14 @@ function resultOf(found: SmvPropertyResult, typed: string[], source: SmvSource, 
           position: new LineIndex(source.name, source.text).restOfLine(line),
         }
       : { id: `property:${given}`, subject: given };
-  const result: Result = { ...origin, kind: 'property', verdict: found.verdict, engine, confirmableBy: ['symbolic', 'nusmv'], assumptions: [] };
+  const result: Result = {
+    ...origin,
+    kind: 'property',
+    verdict: found.verdict,
+    engine,
+    confirmableBy: ['symbolic', 'nusmv'],
+    assumptions: [],
+  };
   if (found.verdict === 'unknown') return { ...result, reason: found.reason };
   if (!found.trace) return result;
   const trace = tableTrace(found.trace);

@@ -22,7 +22,16 @@ export function summaryOf(subject: Subject): ModelSummary {
     kind,
     behaviours,
   }));
-  return { words: vocabularyOf(lowered), objects, assumptions, openQuestions, bounds, events, fairnessNames, diagnostics };
+  return {
+    words: vocabularyOf(lowered),
+    objects,
+    assumptions,
+    openQuestions,
+    bounds,
+    events,
+    fairnessNames,
+    diagnostics,
+  };
 }
 
 export function validateProperty(subject: Subject, text: string): PropertyProblem[] {

@@ -31,7 +31,10 @@ function safetyQuestions(lowered: Lowered): Labelled[] {
   return [
     { label: 'no deadlock', question: deadlockQuestion(lowered) },
     ...lowered.bounds.map(({ description, mark }) => ({ label: description, question: neverMarked([mark]) })),
-    ...noticesOf(lowered, 'assertion').map(({ markMeaning, question }) => ({ label: markMeaning.subject, question })),
+    ...noticesOf(lowered, 'assertion').map(({ markMeaning, question }) => ({
+      label: markMeaning.subject,
+      question,
+    })),
   ];
 }
 

@@ -57,7 +57,7 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
 export const explicitEngine: Engine = {
   name: 'explicit',
   shortRuns: 'all',
-supports: () => true,
+  supports: () => true,
   async answer(system, questions, limits) {
     const budget = new Budget(limits);
     try {

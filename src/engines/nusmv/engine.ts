@@ -20,7 +20,7 @@ export function createNusmvEngine(runner: NusmvRunner): Engine {
   return {
     name: 'nusmv',
     shortRuns: 'paths',
-supports: () => true,
+    supports: () => true,
     answer: (system, questions, limits) => answerInSmv(check, system, questions, limits),
   };
 }

@@ -6,6 +6,6 @@ import { answerInSmv } from '../smv-printer/answer-in-smv';
 export const symbolicEngine: Engine = {
   name: 'symbolic',
   shortRuns: 'paths',
-supports: () => true,
+  supports: () => true,
   answer: (system, questions, limits) => answerInSmv(checkSmv, system, questions, limits),
 };

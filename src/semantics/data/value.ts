@@ -196,7 +196,8 @@ export function flatten(
   const others = value.tags.filter((tag) => tag !== NUMBER);
   if (others.length === 0)
     return { value: value.number, type: { kind: value.boolean ? 'boolean' : 'integer' } };
-  const unknown = (offset: number): { unknown?: number } => (others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {});
+  const unknown = (offset: number): { unknown?: number } =>
+    others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {};
   if (!value.tags.includes(NUMBER)) {
     return {
       value: value.tag,
@@ -207,6 +208,10 @@ export function flatten(
   const shifted = arithmetic('+', value.tag, constant(MAX_MAGNITUDE));
   return {
     value: conditional(hasTag(value, NUMBER), value.number, shifted),
-    type: { kind: 'integer', labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels, ...unknown(MAX_MAGNITUDE) },
+    type: {
+      kind: 'integer',
+      labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels,
+      ...unknown(MAX_MAGNITUDE),
+    },
   };
 }

@@ -1,5 +1,11 @@
 <script lang="ts">
-  import { confirming, isConfirmable, qualifiedVerdict, type ListedAssumption, type Result } from '../../index';
+  import {
+    confirming,
+    isConfirmable,
+    qualifiedVerdict,
+    type ListedAssumption,
+    type Result,
+  } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
   import Capped from '../widgets/Capped.svelte';
   import ReadingField from '../widgets/ReadingField.svelte';
@@ -30,21 +36,31 @@
 
 {#snippet confirmButton(assumptions: ListedAssumption[])}
   {#if assumptions.some(isConfirmable)}
-    <button class="link" title="This is so: stop listing it. Settings can undo that." onclick={() => confirm(assumptions)}>
+    <button
+      class="link"
+      title="This is so: stop listing it. Settings can undo that."
+      onclick={() => confirm(assumptions)}
+    >
       {assumptions.length > 1 ? 'Confirm all' : 'Confirm'}
     </button>
   {/if}
 {/snippet}
 
 <div class="rests">
-  <strong>{qualifiedVerdict(result).endsWith('if') ? 'This rests on:' : 'Only possible, since it rests on:'}</strong>
+  <strong>
+    {qualifiedVerdict(result).endsWith('if') ? 'This rests on:' : 'Only possible, since it rests on:'}
+  </strong>
   <ul>
     {#each lines as { text, members }, at (at)}
       <li>
         {text}
         {@render confirmButton(members)}
         {#if members.length > 1 || members[0]?.replaceable}
-          <button class="link" aria-expanded={open === text} onclick={() => (open = open === text ? undefined : text)}>
+          <button
+            class="link"
+            aria-expanded={open === text}
+            onclick={() => (open = open === text ? undefined : text)}
+          >
             {members.some(({ replaceable }) => replaceable) ? 'Replace' : 'List them'}
           </button>
         {/if}

@@ -65,7 +65,10 @@
     {#snippet row(text)}
       <li class="replaced">
         <span>Confirmed: {text}</span>
-        <button class="button small" onclick={() => onchange({ confirmed: confirmed.filter((other) => other !== text) })}>
+        <button
+          class="button small"
+          onclick={() => onchange({ confirmed: confirmed.filter((other) => other !== text) })}
+        >
           Withdraw
         </button>
       </li>

@@ -20,7 +20,9 @@ class Engines {
 
   /** Another engine that can answer the result's question: the next one after that which was asked `last`. */
   secondOpinion(result: Result, source: Source, last?: EngineName): EngineName | undefined {
-    const able = this.for(source).filter((engine) => engine !== result.engine && result.confirmableBy?.includes(engine));
+    const able = this.for(source).filter(
+      (engine) => engine !== result.engine && result.confirmableBy?.includes(engine),
+    );
     return able.at(last ? (able.indexOf(last) + 1) % able.length : 0);
   }
 }

@@ -13,7 +13,8 @@
   const { workspace }: { workspace: Workspace } = $props();
   let panel = $state<'checks' | 'assistant' | 'settings'>('checks');
   const assumptions = $derived(
-    workspace.survey?.assumptions.filter(({ text }) => !workspace.project.settings.confirmed?.includes(text)).length ?? 0,
+    workspace.survey?.assumptions.filter(({ text }) => !workspace.project.settings.confirmed?.includes(text))
+      .length ?? 0,
   );
   const offered = $derived(engines.for(workspace.source));
 
