@@ -16,6 +16,13 @@ const cases = {
   interlocking: { verdicts: ['fails', 'holds', 'holds'], findings: [] },
   shopping1: { verdicts: ['holds', 'holds', 'fails'], findings: ['assertion'] },
   shopping2: { verdicts: ['holds', 'holds', 'holds'], findings: [] },
+  // The shop gives up after 30 s, and the bank may approve later.
+  'ticket-order': { verdicts: ['holds', 'fails'], findings: [] },
+  // After the third try neither `tries < 3` nor `tries > 3` is true.
+  upload: {
+    verdicts: ['fails', 'holds'],
+    findings: ['deadlock-free', 'fires', 'fires', 'never-stuck', 'reachable'],
+  },
   'ticket-machine': { verdicts: ['fails', 'holds'], findings: [] },
 };
 
@@ -49,6 +56,8 @@ describe.each(examples)('$title', ({ id }) => {
     expect(report.diagnostics).toEqual([]);
   });
 
+  // A run of the properties alone leaves out those that the files state.
+  if (example(id).properties.length === 0) return;
   it.skipIf(!hasSpin)('has its linear-time verdicts on spin', async () => {
     const results = propertiesIn(await reportOf(id, 'spin'));
     const expected = verdicts.filter((_, index) => !isBranchingTime(results[index]));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sessionOf } from '../checks/testing/pipeline';
 import { chartText, checked, propertyResult, sourceOf, textFile } from '../checks/testing/pipeline';
-import { example, exampleFiles, examples } from '../formats/testing/examples';
+import { example, exampleFiles, exampleProperties, examples } from '../formats/testing/examples';
 import { defaultSettings } from '../model/settings';
 import { lower } from '../semantics/lower';
 import { PropertyCompiler } from './compile';
@@ -87,7 +87,7 @@ describe.each(examples.map(({ id }) => id))('on the example %s', (id) => {
   });
 
   test('a mutated property is read or refused, and what is read prints back to itself', () => {
-    const texts = example(id).properties.map(({ text }) => text);
+    const texts = exampleProperties(id);
     const lowered = lower(model, own, { mentions: mentionsOf(texts) });
     const piece = fc.oneof(
       fc.constantFrom(

@@ -42,6 +42,8 @@ export function blocksOf(source: Excerpt): Block[] {
   };
   for (const { 0: line, index } of source.text.matchAll(/^.*$/gm)) {
     const next = index + line.length + 1;
+    // An example of Markdown may show a diagram, and a fence that was never closed should not hide the next one.
+    if (open && /^(mermaid|plantuml)$/.test(FENCE.exec(line)?.[3] ?? '')) close(index);
     if (open) {
       const end = open.end.exec(line);
       if (end) close(open.inclusive ? next : index + end.index);

@@ -12,7 +12,7 @@ function readerOf({ language, body }: Block): typeof addMermaid | undefined {
   return /^(state|sequence) diagram$/.test(mermaidKindOf(body.text) ?? '') ? addMermaid : undefined;
 }
 
-/** A diagram goes by the nearest heading that it shares with no other. A lone one goes by its file. */
+/** A diagram goes by the nearest heading that it shares with the fewest others. A lone one goes by its file. */
 function addBlocks(book: Sketchbook): void {
   const blocks = blocksOf(book.source).filter(readerOf);
   const uses = new Map<string, number>();
@@ -20,7 +20,7 @@ function addBlocks(book: Sketchbook): void {
     uses.set(heading, (uses.get(heading) ?? 0) + 1);
   const byFile = blocks.length === 1 && !/(^|[\\/])(readme|index)\.\w+$/i.test(book.file.name);
   for (const block of blocks) {
-    const heading = block.headings.find((one) => uses.get(one) === 1) ?? block.headings.at(0);
+    const heading = block.headings.toSorted((one, other) => uses.get(one)! - uses.get(other)!).at(0);
     readerOf(block)!(book, block.body, byFile ? undefined : heading);
   }
 }

@@ -125,7 +125,7 @@ class Preprocessor implements Names {
   }
 
   private substitute(line: Excerpt): Excerpt {
-    if (this.macros.size === 0 && this.scopes[0].size === 0) return line;
+    if (this.macros.size === 0 && this.scopes.every(({ size }) => size === 0)) return line;
     const parts: Excerpt[] = [];
     let done = 0;
     for (const { 0: name, index } of line.text.matchAll(NAME)) {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { read } from './models';
 
 const folder = new URL('../../../static/examples/', import.meta.url);
 
@@ -13,4 +14,10 @@ export function exampleFiles(id) {
     name,
     bytes: new Uint8Array(readFileSync(new URL(name, folder))),
   }));
+}
+
+/** Those that its files state, then those of the index. */
+export function exampleProperties(id) {
+  const { checks = [] } = read(...exampleFiles(id));
+  return [...checks.map(({ formula }) => formula.text), ...example(id).properties.map(({ text }) => text)];
 }
