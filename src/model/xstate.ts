@@ -10,6 +10,8 @@ export interface XStateDetails {
   keepsActionOrder: boolean;
   /** It comes from JSON, in which an `assign` of XState 5 leaves no trace. */
   mayHideAssigns: boolean;
+  /** The name of a guard that is only `true` or `false`, if it has one. */
+  stubGuard?: string;
   /** Every event that its declared types allow, if they list them all. */
   events?: string[];
   /** For an event whose declared fields have few values: ECMAScript for its data in each case. */
@@ -32,11 +34,14 @@ export const CLASS_PREFIX = '_class_';
 /** In code that a reader has written, a name with this prefix is a value that only the host knows. */
 export const UNKNOWN_PREFIX = '_unknown_';
 
+/** True in the reading in which a guard that is only `true` or `false` is replaced before the machine runs. */
+export const STUBS_REPLACED = '_stubs_replaced';
+
 /** The target of a send to an actor that is not among the machines. */
 export const HOST_ACTOR = 'host';
 
 const RESERVED = new RegExp(
-  `^(_event|_data|_name|In|Math|undefined|NaN|Infinity|arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|_(unknown|class|next|before\\d+)_.*)$`,
+  `^(_event|_data|_name|In|Math|undefined|NaN|Infinity|arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|_(stubs|unknown|class|next|before\\d+)_.*)$`,
 );
 
 /** The variable that holds a key of the context. */

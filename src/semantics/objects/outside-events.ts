@@ -34,12 +34,18 @@ function alsoFromOutside(instance: ObjectInstance, event: string): boolean {
   const queued = [...mailbox.messages, ...facts.messagesIn('internal queue').items()].filter(
     (message) => matches(message.event) && message.origin !== 'environment',
   );
-  const fromOthers = queued.some(({ origin, sender }) => origin === 'other' || sender !== undefined);
+  // An application sends its events to the XState machine at the top, whatever that machine's children send too.
+  const { parent, plan } = instance;
+  const isAddressed =
+    !parent && plan.behaviour?.kind === 'stateMachine' && plan.behaviour.semantics === 'xstate';
+  const fromOthers = queued.some(
+    ({ origin, sender }) => origin === 'other' || (sender !== undefined && !isAddressed),
+  );
   if (fromOthers || !facts.sentEvents.items().some(matches)) return false;
   return builder.otherReading({
     id: `outside sends ${name} ${event}`,
     kind: 'outside-sends',
-    text: `${name} sends ${event} to itself, so the outside is taken not to send it.`,
+    text: `${queued.some(({ sender }) => sender) ? `A child sends ${name} ${event}` : `${name} sends ${event} to itself`}, so the outside is taken not to send it.`,
     addsRuns: true,
     object: name,
     event,

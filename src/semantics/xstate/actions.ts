@@ -94,13 +94,7 @@ export class Actions {
       case 'group':
         return this.group(action, scope);
       case 'if':
-        return action.branches.reduceRight<Statement[]>((otherwise, { condition, actions }) => {
-          const [test, body] = [compileGuard(condition, scope), this.list(actions, scope)];
-          // An assumption needs no choice: it is met if it may be.
-          if (leavesOf(actions).every((leaf) => leaf.kind === 'foreign' && leaf.assumption))
-            return when(test.may, body, otherwise);
-          return [...test.prepare, ...when(test.value, body, otherwise)];
-        }, []);
+        return this.conditional(action, scope).flat();
       case 'send':
         return this.messages.send(action, scope);
       case 'cancel':
@@ -125,11 +119,35 @@ export class Actions {
       locals.set(local, slot.read());
       return statements;
     });
+    const scope = { ...outer, locals };
+    const parts = actions.map((action) =>
+      action.kind === 'if' ? this.conditional(action, scope) : [[], this.one(action, scope)],
+    );
     return [
       ...this.called(name),
       ...copies,
-      ...this.list(actions, { ...outer, locals }),
+      ...parts.flatMap(([decide]) => decide),
+      ...parts.flatMap(([, act]) => act),
       ...(assigns ? this.noteChange() : []),
+      // The host's part of an action may change what unreadable guards depend on.
+      instance.freeGuards.forget(),
+    ];
+  }
+
+  /** Deciding and acting are apart, because a function picks all its actions before any of them runs. */
+  private conditional(
+    { branches, position }: Action & { kind: 'if' },
+    scope: Scope,
+  ): [decide: Statement[], act: Statement[]] {
+    const [{ condition, actions }, otherwise] = branches;
+    const [test, body] = [compileGuard(condition, scope), this.list(actions, scope)];
+    // An assumption needs no choice: it is met if it may be.
+    if (!otherwise && leavesOf(actions).every((leaf) => leaf.kind === 'foreign' && leaf.assumption))
+      return [when(test.may, body), []];
+    const holds = this.dialect.stepFlag(`condition at line ${position?.line}`, condition);
+    return [
+      [...test.prepare, assign(holds, test.value)],
+      when(read(holds), body, this.list(otherwise?.actions ?? [], scope)),
     ];
   }
 

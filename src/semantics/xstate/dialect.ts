@@ -15,7 +15,9 @@ export class Dialect {
   readonly version: 4 | 5;
   /** XState's root state node. */
   readonly top: StateNode;
-  private readonly flags = new Map<string, number>();
+  /** Guards that are only `true` or `false` are placeholders. */
+  readonly replacesStubs: boolean;
+  private readonly flags = new Map<unknown, number>();
 
   constructor(
     readonly instance: ObjectInstance,
@@ -26,6 +28,16 @@ export class Dialect {
     this.details = machine.xstate!;
     this.top = this.chart.states.find(({ element }) => element.id === this.details.root) ?? this.chart.root;
     this.version = this.details.version ?? (this.isRunIn4(machine) ? 4 : 5);
+    const { stubGuard } = this.details;
+    const text = `A guard that is only true or false, such as ${stubGuard}, is taken not to be replaced by "provide".`;
+    const question = {
+      id: `stubs ${instance.name}`,
+      kind: 'stub-guard',
+      text,
+      addsRuns: true,
+      position: machine.position,
+    };
+    this.replacesStubs = stubGuard !== undefined && this.builder.otherReading(question);
   }
 
   private isRunIn4({ position }: StateMachine): boolean {
@@ -35,7 +47,7 @@ export class Dialect {
   }
 
   /** A flag that lasts for one step. */
-  stepFlag(name: string, key: string = name): number {
+  stepFlag(name: string, key: unknown = name): number {
     return entryOf(this.flags, key, () => this.builder.flag(this.instance.name, name, 'scratch'));
   }
 

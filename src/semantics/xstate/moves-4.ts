@@ -20,7 +20,7 @@ import { eitherOr } from '../emit/choice';
 import { entryOf } from '../maps';
 import type { Selected } from '../scxml/selection';
 import type { Dialect } from './dialect';
-import { initialLink, pairsOf, type Move, type Moves } from './moves';
+import { initialLink, simultaneous, type Move, type Moves } from './moves';
 
 /** Where a transition leads. A region with no goal keeps its state if it has one. */
 interface Plan {
@@ -230,7 +230,7 @@ export class Moves4 implements Moves {
       const isAway = (state: StateNode): boolean => areOrthogonal(state, one.source);
       return within.some((state) => isAway(state) || theirs.some((their) => !areOrthogonal(state, their)));
     };
-    return pairsOf(selected).flatMap(([one, other]) => {
+    return simultaneous(selected).flatMap(([one, other]) => {
       if (!areOrthogonal(one.source, other.source) || !(disturbs(one, other) || disturbs(other, one)))
         return [];
       const text =

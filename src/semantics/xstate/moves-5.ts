@@ -6,7 +6,6 @@ import type { Configuration } from '../chart/configuration';
 import {
   ancestorsOf,
   areOrthogonal,
-  canCoincide,
   contains,
   isHistory,
   parentOf,
@@ -20,7 +19,7 @@ import {
 import type { Selected } from '../scxml/selection';
 import { doesSomething } from './actions';
 import type { Dialect } from './dialect';
-import { initialLink, pairsOf, type Move, type Moves } from './moves';
+import { initialLink, simultaneous, type Move, type Moves } from './moves';
 
 export class Moves5 implements Moves {
   constructor(
@@ -170,13 +169,10 @@ export class Moves5 implements Moves {
       const [first, second] = [domains.get(one), domains.get(other)];
       return !!first && !!second && (contains(first, second) || contains(second, first));
     };
-    const pairs = pairsOf(selected).filter(
-      ([one, other]) => one.source !== other.source && canCoincide(one.source, other.source),
+    const pairs = simultaneous(selected);
+    const drops = pairs.flatMap(([earlier, later]) =>
+      conflict(earlier, later) ? when(earlier.when, [assign(flagOf(later.link), FALSE)]) : [],
     );
-    const drops = selected.flatMap((later) => {
-      const rivals = pairs.filter(([earlier, second]) => second === later && conflict(earlier, later));
-      return when(anyOf(rivals.map(([earlier]) => earlier.when)), [assign(flagOf(later.link), FALSE)]);
-    });
     return [...this.orderAssumed(pairs, conflict), ...drops];
   }
 

@@ -1,5 +1,12 @@
 import type { Statement } from '../../system/system';
-import type { Link, PseudoNode, RegionNode, StateNode } from '../chart/tree';
+import {
+  ancestorsOf,
+  canCoincide,
+  type Link,
+  type PseudoNode,
+  type RegionNode,
+  type StateNode,
+} from '../chart/tree';
 import type { Selected } from '../scxml/selection';
 
 /** What one transition does to the configuration. */
@@ -23,9 +30,21 @@ export function initialLink({ pseudostates }: RegionNode): Link | undefined {
   return pseudostates.find(({ element }) => element.kind === 'initial')?.outgoing[0];
 }
 
-/** Each pair of a list's items once, the earlier first. */
-export function pairsOf<Item>(items: Item[]): [Item, Item][] {
-  return items.flatMap((later, place) =>
-    items.slice(0, place).map((earlier): [Item, Item] => [earlier, later]),
+/** Each pair that can be selected in one step, the earlier first. That takes a parallel state around one of them. */
+export function simultaneous(selected: Selected[]): [Selected, Selected][] {
+  const isInRegion = ({ source }: Selected): boolean =>
+    ancestorsOf(source).some(({ regions }) => regions.length > 1);
+  const inRegions = new Set(selected.filter(isInRegion));
+  if (inRegions.size === 0) return [];
+  return selected.flatMap((later, place) =>
+    selected
+      .slice(0, place)
+      .filter(
+        (earlier) =>
+          inRegions.has(earlier) &&
+          earlier.source !== later.source &&
+          canCoincide(earlier.source, later.source),
+      )
+      .map((earlier): [Selected, Selected] => [earlier, later]),
   );
 }

@@ -1,5 +1,5 @@
 import type { StateMachine } from '../../model/state-machine';
-import { builtInEvent, UNKNOWN_PREFIX } from '../../model/xstate';
+import { builtInEvent, STUBS_REPLACED, UNKNOWN_PREFIX } from '../../model/xstate';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import {
@@ -21,7 +21,7 @@ import { StateTimers } from '../chart/state-timers';
 import { isActive, isHistory, type Link, type StateNode } from '../chart/tree';
 import { initialise } from '../data/initial-values';
 import type { Scope } from '../data/scope';
-import { UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { booleanValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
 import { entryOf } from '../maps';
@@ -471,6 +471,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
 
   eventValue(name: string, { events }: Scope): Value | undefined {
     if (name.startsWith(UNKNOWN_PREFIX)) return UNKNOWN_VALUE;
+    if (name === STUBS_REPLACED) return booleanValue(this.dialect.replacesStubs ? TRUE : FALSE);
     return name === '_event' ? this.event.read(events) : this.actions.classes.valueOf(name);
   }
 

@@ -77,16 +77,13 @@ export class ActionReader {
     return { kind: 'group', label, constants: [], actions, position: this.position, ...rest };
   }
 
-  private when(condition: Value, actions: Action[]): Action[] {
-    if (condition === TRUE || actions.length === 0) return actions;
-    if (condition === FALSE) return [];
+  private when(condition: Value, actions: Action[], otherwise: Action[] = []): Action[] {
+    if (condition === TRUE || actions.length + otherwise.length === 0) return actions;
+    if (condition === FALSE) return otherwise;
     const { position } = this;
+    const first = { condition: { text: codeOf(this.reading, condition), position }, actions };
     return [
-      {
-        kind: 'if',
-        branches: [{ condition: { text: codeOf(this.reading, condition), position }, actions }],
-        position,
-      },
+      { kind: 'if', branches: otherwise.length > 0 ? [first, { actions: otherwise }] : [first], position },
     ];
   }
 
@@ -104,10 +101,11 @@ export class ActionReader {
       return this.reading.isJson ? [this.unknown('action')] : [];
     switch (action.kind) {
       case 'choice':
-        return [
-          ...this.when(action.test, this.one(action.whenTrue, situation)),
-          ...this.when(negation(action.test), this.one(action.whenFalse, situation)),
-        ];
+        return this.when(
+          action.test,
+          this.one(action.whenTrue, situation),
+          this.one(action.whenFalse, situation),
+        );
       case 'array':
         return this.list(action, situation);
       case 'function':
@@ -298,15 +296,15 @@ export class ActionReader {
     const type = wordOf(event) === undefined ? member(event, 'type', run, true) : event;
     const choice = [event, target, type].find((part) => part.kind === 'choice');
     if (choice?.kind === 'choice') {
-      return [choice.whenTrue, choice.whenFalse].flatMap((branch, place) => {
+      const [yes, no] = [choice.whenTrue, choice.whenFalse].map((branch) => {
         const typed: Value =
           event.kind === 'object'
             ? { ...event, entries: [...event.entries, { key: 'type', value: branch }] }
             : branch;
         const sent = choice === target ? event : choice === event ? branch : typed;
-        const actions = this.send(sent, choice === target ? branch : target, options, get, run);
-        return this.when(place === 0 ? choice.test : negation(choice.test), actions);
+        return this.send(sent, choice === target ? branch : target, options, get, run);
       });
+      return this.when(choice.test, yes, no);
     }
     const id = stringOf(target);
     const toSelf = isNothing(target) || valueAt(target, SELF_KEY) !== undefined;

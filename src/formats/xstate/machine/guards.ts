@@ -1,4 +1,5 @@
 import type { Code } from '../../../model/element';
+import { STUBS_REPLACED } from '../../../model/xstate';
 import type { Span } from '../../../source/span';
 import {
   both,
@@ -111,7 +112,11 @@ export class GuardReader {
       .slice(before)
       .some(({ kind, when }) => kind === 'throw' && when === TRUE);
     if (isPlaceholder) run.effects.length = before;
-    return isPlaceholder ? truthOf(unknown(`${name}(${identityOf(params)})`)) : truth;
+    const provided = truthOf(unknown(`${name}(${identityOf(params)})`));
+    if (implementation.kind !== 'function' || !/^(true|false)$/.test(shortened(implementation.text ?? '')))
+      return isPlaceholder ? provided : truth;
+    reading.stubGuard ??= name;
+    return truthOf(choose(residual(STUBS_REPLACED), provided, truth));
   }
 
   private stateTest(from: StateNode, value: Value): Value {

@@ -143,6 +143,7 @@ class Machines {
           root,
           keepsActionOrder,
           mayHideAssigns: isJson && fieldsOf(context).length > 0,
+          stubGuard: reading.stubGuard,
           events: openValues.events(),
           payloads: openValues.payloads(),
           valueClasses: openValues.classes(),

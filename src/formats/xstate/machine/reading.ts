@@ -12,6 +12,7 @@ export class Reading {
   readonly omissions: Omission[] = [];
   /** Files that were not opened, though names of states or events come from them. */
   readonly missingFiles = new Map<string, Span | undefined>();
+  stubGuard?: string;
 
   constructor(
     readonly id: ElementId,

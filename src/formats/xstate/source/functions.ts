@@ -10,6 +10,8 @@ import type { Scope } from './scope';
 const MAX_ROUNDS = 200;
 const ARGUMENTS_OF_5 = /^(context|event|self|system|enqueue|check|spawn|input)$/;
 
+const versions = new WeakMap<FunctionNode, 4 | 5 | undefined>();
+
 /** Where control goes other than onward. */
 interface Exits {
   returns: [when: Value, value: Value][];
@@ -41,7 +43,8 @@ export function functionOf(
     return node.async || node.generator ? run.fresh() : value;
   };
   const text = scope.file.text.slice(node.body.start, Math.min(node.body.end, node.body.start + 400));
-  return { kind: 'function', name: node.id?.name ?? name, text, version: versionOf(node), call };
+  if (!versions.has(node)) versions.set(node, versionOf(node));
+  return { kind: 'function', name: node.id?.name ?? name, text, version: versions.get(node), call };
 }
 
 /** XState 5 passes one object with the context and the event in it, and XState 4 passes them apart. */
@@ -79,10 +82,9 @@ class Body {
       else this.declare(parameter.argument, { kind: 'array', items: values.slice(place), owner: run }, scope);
     });
     if (node.body.type !== 'BlockStatement') return this.expressions(scope).value(node.body);
-    for (const inside of nodesIn(
-      node.body,
-      (part) => !isFunction(part) && !part.type.endsWith('Expression'),
-    )) {
+    const statements = nodesIn(node.body, (part) => !isFunction(part) && !part.type.endsWith('Expression'));
+    this.surroundings.spend(statements.length >> 4);
+    for (const inside of statements) {
       if (inside.type !== 'VariableDeclaration' || inside.kind !== 'var') continue;
       for (const name of inside.declarations.flatMap(({ id }) => namesIn(id)))
         if (scope.find(name) === outer.find(name)) scope.declare(name, UNDEFINED, run);

@@ -122,8 +122,11 @@ export const XSTATE: ObjectValue = objectOf({
   ...creators,
   actions: objectOf(creators),
   createMachine: machineMaker(),
-  Machine: machineMaker(),
-  setup: native('setup', ([implementations = UNDEFINED]) => setUp(implementations)),
+  // Each comes with a table that only its own version has, which tells the version.
+  Machine: machineMaker(objectOf({ services: objectOf({}) })),
+  setup: native('setup', ([implementations = UNDEFINED]) =>
+    setUp(mergedImplementations(objectOf({ actors: objectOf({}) }), implementations)),
+  ),
   createModel,
   assertEvent,
 });

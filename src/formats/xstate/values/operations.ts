@@ -54,7 +54,9 @@ export function textOf(
   arrays = true,
   opaque = (_: Value) => `${UNKNOWN_PREFIX}object`,
 ): string {
+  let parts = 0;
   const write = (part: Value, depth: number): string => {
+    if (++parts > MAX_TEXT && (part.kind === 'object' || part.kind === 'array')) return opaque(part);
     switch (part.kind) {
       case 'constant':
         if (typeof part.value === 'string') return JSON.stringify(part.value);
