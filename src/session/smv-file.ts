@@ -50,6 +50,7 @@ function resultOf(found: SmvPropertyResult, typed: string[], source: SmvSource, 
     assumptions: [],
   };
   if (found.verdict === 'unknown') return { ...result, reason: found.reason };
+  if (found.distance !== undefined) return { ...result, subject: `${text} is ${found.distance}` };
   if (!found.trace) return result;
   const trace = tableTrace(found.trace);
   const decidingStep = trace.loopStart ?? trace.steps.length - 1;
@@ -96,7 +97,8 @@ export async function checkSmvFile(
   const diagnostics = outcome.warnings.map((warning) => located('warning', 'smv-warning', warning));
   const all = outcome.properties.map((found): Result => {
     const result = resultOf(found, typed, source, engine);
-    const isEmpty = outcome.noFairInitialState && found.kind !== 'INVARSPEC' && found.verdict === 'holds';
+    const isEmpty =
+      outcome.noFairInitialState && /^(CTL|LTL)SPEC$/.test(found.kind) && found.verdict === 'holds';
     return isEmpty
       ? { ...result, vacuous: true, explanation: ['The model has no fair run, so any such property holds.'] }
       : result;

@@ -27,13 +27,15 @@ function readDeclared(text: string): Declared | undefined {
     const source = new Source(text);
     const { properties, variables } = readModel(text);
     return {
-      properties: properties.map(({ kind, at, span, name, instance }) => ({
-        kind,
-        text: source.excerpt(span),
-        line: source.position(at).line,
-        name: name && source.excerpt(name),
-        instance,
-      })),
+      properties: properties
+        .filter(({ kind }) => kind !== 'COMPUTE')
+        .map(({ kind, at, span, name, instance }) => ({
+          kind,
+          text: source.excerpt(span),
+          line: source.position(at).line,
+          name: name && source.excerpt(name),
+          instance,
+        })),
       variables: new Set(variables.map(({ name }) => name)),
     };
   } catch (error) {

@@ -2,6 +2,7 @@ import { count, pick } from '../bdd/assignments';
 import { FALSE, not, TRUE } from '../bdd/manager';
 import type { Bdd } from '../bdd/kernel';
 import type { FlatModel } from '../language/flat-model';
+import { BoundedLayers } from './bounded';
 import type { ExistentialFormula, PathFormula } from './existential';
 import type { Fairness } from './fairness';
 import type { StateSpace } from './state-space';
@@ -79,6 +80,7 @@ export class Branching {
   private readonly space: StateSpace;
   private readonly known = new Map<ExistentialFormula, Bdd>();
   private readonly loops = new Map<ExistentialFormula, { fairness: Fairness; core: Bdd }>();
+  private readonly layers = new Map<ExistentialFormula, BoundedLayers>();
 
   constructor(
     private readonly fair: FairStates,
@@ -109,7 +111,7 @@ export class Branching {
   }
 
   /** The fair states in which the claim is true. */
-  private states(existential: ExistentialFormula): Bdd {
+  states(existential: ExistentialFormula): Bdd {
     if (!this.known.has(existential)) {
       const states = this.space.bdds.discarding(() => this.compute(existential));
       this.held.push(states);
@@ -142,6 +144,13 @@ export class Branching {
         return machine.closure(this.states(existential.goal), 'backward', this.corridor(existential));
       case 'EG':
         return this.staying(existential);
+      case 'EBU':
+      case 'EBR': {
+        const sets = { fair: all, hold: this.states(existential.hold), goal: this.states(existential.goal) };
+        const layers = new BoundedLayers(machine, existential, sets, this.held);
+        this.layers.set(existential, layers);
+        return layers.after(0);
+      }
     }
   }
 
@@ -210,6 +219,10 @@ export class Branching {
 
   private travel(walk: Walk, existential: PathFormula): void {
     const { machine } = this.space;
+    if ('window' in existential) {
+      const settling = this.layers.get(existential)!.follow(walk);
+      return settling && this.extend(walk, existential[settling]);
+    }
     if (existential.op === 'EG') {
       const { fairness, core } = this.loops.get(existential)!;
       return fairness.loop(walk, this.states(existential), core);

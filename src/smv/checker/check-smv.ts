@@ -14,7 +14,7 @@ import type { Walk } from './walk';
 
 const DEFAULT_MEMORY = 2 ** 30;
 /** The cheap kinds go first, and traces last, so that a limit costs the fewest verdicts. */
-const KINDS = ['INVARSPEC', 'CTLSPEC', 'LTLSPEC'];
+const KINDS = ['INVARSPEC', 'CTLSPEC', 'COMPUTE', 'LTLSPEC'];
 const PROGRESS_REPORTS = 50;
 const TOO_LARGE = 'The model has too many variables, or a formula is too deep, for the symbolic checker.';
 
@@ -183,9 +183,9 @@ class Check {
     const { traces = 'all' } = this.options;
     const held = bdds.hold();
     try {
-      const { holds, explain } = decider.decide(property, held);
+      const { holds, distance, explain } = decider.decide(property, held);
       const verdict = holds ? 'holds' : 'fails';
-      this.verdicts[index] = { verdict };
+      this.verdicts[index] = distance === undefined ? { verdict } : { verdict, distance };
       const isWanted = typeof traces === 'string' ? traces === 'all' : traces.includes(index);
       if (explain && isWanted) this.pendingTraces.push({ index, verdict, explain, held });
     } finally {

@@ -57,7 +57,7 @@ export function faultOf(
   }
   if (isOpen) return property.kind === 'LTLSPEC' ? 'it has no loop' : undefined;
   if (!model.justice.every((term) => recurring.has(term))) return 'its loop is not fair';
-  if (property.kind === 'CTLSPEC') return undefined;
+  if (property.kind !== 'LTLSPEC') return undefined;
   if (model.compassion.some(({ premise, response }) => recurring.has(premise) && !recurring.has(response))) {
     return 'its loop breaks a COMPASSION';
   }

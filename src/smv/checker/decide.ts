@@ -1,17 +1,20 @@
 import { FALSE, TRUE } from '../bdd/manager';
 import type { Bdd } from '../bdd/kernel';
-import type { CtlOperator, Formula, LtlOperator, Property } from '../language/flat-model';
+import type { CtlOperator, Distance, Formula, LtlOperator, Property } from '../language/flat-model';
 import type { Source } from '../language/source';
 import { isStateTerm, READS_NEXT, type Term, type Variable } from '../language/term';
 import { Branching, FairStates, offersPath } from './branching';
+import { greatestDistance, leastDistance } from './distance';
 import { ctlToExistential, ltlToExistential } from './existential';
 import { findAccepted } from './product';
+import type { SmvDistance } from './result';
 import type { StateSpace } from './state-space';
 import { Tableau } from './tableau';
 import { Walk } from './walk';
 
 export interface Decision {
   holds: boolean;
+  distance?: SmvDistance;
   /** Makes the counterexample or the witness. The diagrams that it needs are in the list that `decide` was given. */
   explain?: () => Walk;
 }
@@ -37,6 +40,8 @@ export class Decider {
         return this.invariant(property.condition, held);
       case 'CTLSPEC':
         return this.ctl(property.formula, held);
+      case 'COMPUTE':
+        return { holds: true, distance: this.distance(property, held) };
       case 'LTLSPEC':
         return this.ltl(property.formula, held);
     }
@@ -94,6 +99,14 @@ export class Decider {
     return offersPath(existential) && !offersPath(denial)
       ? { holds, explain: () => branching.explain(existential) }
       : { holds };
+  }
+
+  private distance({ extreme, start, final }: Distance, held: Bdd[]): SmvDistance {
+    const fair = this.fairStates(false);
+    const branching = new Branching(fair, held);
+    const existential = ctlToExistential(this.space.model.terms, this.source);
+    const [from, to] = [start, final].map((formula) => branching.states(existential(formula, true)));
+    return (extreme === 'MIN' ? leastDistance : greatestDistance)(this.space.machine, fair.all, from, to);
   }
 
   private ltl(formula: Formula<LtlOperator>, held: Bdd[]): Decision {

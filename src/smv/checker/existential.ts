@@ -1,5 +1,6 @@
 import type { CtlOperator, Formula, LtlOperator } from '../language/flat-model';
 import type { Source } from '../language/source';
+import type { Window } from '../language/syntax';
 import { isStateTerm, type Term } from '../language/term';
 import type { Terms } from '../language/terms';
 
@@ -7,7 +8,19 @@ export type PathFormula =
   | { op: 'EX'; operand: ExistentialFormula }
   | { op: 'EU'; hold: ExistentialFormula; goal: ExistentialFormula }
   /** `steps` is a condition that every step of the path meets, and may read inputs. */
-  | { op: 'EG'; operand: ExistentialFormula; steps?: Term };
+  | { op: 'EG'; operand: ExistentialFormula; steps?: Term }
+  | BoundedFormula;
+
+/**
+ * `EBU`: the goal is met at some step of the window, and `hold` at every step before. `EBR` is its dual: the goal is
+ * met at every step of the window, until `hold` is met at some step.
+ */
+export interface BoundedFormula {
+  op: 'EBU' | 'EBR';
+  window: Window;
+  hold: ExistentialFormula;
+  goal: ExistentialFormula;
+}
 
 /** CTL with only existential operators, and with negation only before atoms and before those. */
 export type ExistentialFormula =
@@ -35,6 +48,7 @@ export function ctlToExistential(
   source: Source,
 ): (formula: Formula<CtlOperator>, positive: boolean) => ExistentialFormula {
   const anything: ExistentialFormula = { op: 'atom', term: terms.true };
+  const nothing: ExistentialFormula = { op: 'atom', term: terms.false };
   const both = (...operands: ExistentialFormula[]): ExistentialFormula => ({ op: 'and', operands });
   const existential = byPolarity((formula: Formula<CtlOperator>, positive): ExistentialFormula => {
     if (formula.op === 'atom') return { op: 'atom', term: positive ? formula.term : terms.not(formula.term) };
@@ -48,7 +62,25 @@ export function ctlToExistential(
       op: positive === (op === 'and') ? 'and' : 'or',
       operands,
     });
+    const bounded = (
+      op: BoundedFormula['op'],
+      hold: ExistentialFormula,
+      goal: ExistentialFormula,
+    ): BoundedFormula => ({ op, window: formula.window!, hold, goal });
+    const denial = (): string => negated(formula);
     switch (formula.op) {
+      case 'EBF':
+        return path(bounded('EBU', anything, existential(p, true)));
+      case 'EBG':
+        return path(bounded('EBR', nothing, existential(p, true)));
+      case 'EBU':
+        return path(bounded('EBU', existential(p, true), existential(q, true)));
+      case 'ABF':
+        return noPath(bounded('EBR', nothing, existential(p, false)), denial);
+      case 'ABG':
+        return noPath(bounded('EBU', anything, existential(p, false)), denial);
+      case 'ABU':
+        return noPath(bounded('EBR', existential(p, false), existential(q, false)), denial);
       case 'not':
         return existential(p, !positive);
       case 'and':
@@ -79,10 +111,9 @@ export function ctlToExistential(
         return noPath({ op: 'EU', hold: anything, goal: existential(p, false) }, () => `EF ${negated(p)}`);
       case 'AU': {
         const waiting = existential(q, false);
-        const text = (): string => negated(formula);
         return junction('and', [
-          noPath({ op: 'EU', hold: waiting, goal: both(waiting, existential(p, false)) }, text),
-          noPath({ op: 'EG', operand: waiting }, text),
+          noPath({ op: 'EU', hold: waiting, goal: both(waiting, existential(p, false)) }, denial),
+          noPath({ op: 'EG', operand: waiting }, denial),
         ]);
       }
     }

@@ -57,9 +57,9 @@ describe('modules', () => {
 
 describe('refusals', () => {
   it.each([
-    ['COMPUTE MIN [b, !b]', /COMPUTE is not supported/],
+    ['COMPUTE b', /MIN or MAX/],
     ['PSLSPEC always b', /PSLSPEC is not supported/],
-    ['SPEC EBF 0..2 b', /EBF is not supported/],
+    ['LTLSPEC F [1, 3] b', /bounded LTL operators/],
     ['VAR n : integer;', /integer is not supported/],
     ['VAR n : array word[2] of word[2];', /array word/],
     ['INVARSPEC x < 1.5', /Real numbers/],

@@ -33,9 +33,13 @@ export interface SmvTrace {
   impossible?: string;
 }
 
+/** The answer to a COMPUTE. */
+export type SmvDistance = number | 'infinity' | 'undefined';
+
 export type SmvVerdict =
-  /** A trace with `holds` is the witness of an existential CTL formula. */
-  { verdict: 'holds' | 'fails'; trace?: SmvTrace } | { verdict: 'unknown'; reason: string };
+  /** A trace with `holds` is the witness of an existential CTL formula. A COMPUTE holds once it has its `distance`. */
+  | { verdict: 'holds' | 'fails'; trace?: SmvTrace; distance?: SmvDistance }
+  | { verdict: 'unknown'; reason: string };
 
 export interface SmvProperty {
   kind: PropertyKind;

@@ -1,21 +1,29 @@
 import type { Span } from './source';
-import type { PropertyKind, Moment } from './syntax';
+import type { PropertyKind, Moment, Window } from './syntax';
 import type { Term, Variable } from './term';
 import type { Terms } from './terms';
 
-export type CtlOperator = 'EX' | 'EF' | 'EG' | 'EU' | 'AX' | 'AF' | 'AG' | 'AU';
+export type CtlOperator = `${'E' | 'A'}${'X' | 'F' | 'G' | 'U' | 'BF' | 'BG' | 'BU'}`;
 export type LtlOperator = 'X' | 'F' | 'G' | 'U' | 'V' | 'Y' | 'Z' | 'O' | 'H' | 'S' | 'T';
 
 export type Formula<Temporal = CtlOperator | LtlOperator> = Span &
   (
     | { op: 'atom'; term: Term }
-    | { op: 'not' | 'and' | 'or' | 'iff' | Temporal; operands: Formula<Temporal>[] }
+    | { op: 'not' | 'and' | 'or' | 'iff' | Temporal; operands: Formula<Temporal>[]; window?: Window }
   );
+
+/** The least or the greatest number of steps from a `start` state to the next `final` one. */
+export interface Distance {
+  extreme: 'MIN' | 'MAX';
+  start: Formula<CtlOperator>;
+  final: Formula<CtlOperator>;
+}
 
 export type Property = { at: number; span: Span; name?: Span; instance?: string } & (
   | { kind: Extract<PropertyKind, 'CTLSPEC'>; formula: Formula<CtlOperator> }
   | { kind: Extract<PropertyKind, 'LTLSPEC'>; formula: Formula<LtlOperator> }
   | { kind: Extract<PropertyKind, 'INVARSPEC'>; condition: Term }
+  | ({ kind: Extract<PropertyKind, 'COMPUTE'> } & Distance)
 );
 
 export interface Assignment {
@@ -54,5 +62,6 @@ export function atomsOf(formula: Formula): Term[] {
 }
 
 export function termsOf(property: Property): Term[] {
+  if (property.kind === 'COMPUTE') return [property.start, property.final].flatMap(atomsOf);
   return property.kind === 'INVARSPEC' ? [property.condition] : atomsOf(property.formula);
 }

@@ -1,6 +1,6 @@
 import { run, type Recursion } from './recursion';
 import { Refusal } from './source';
-import type { Application, Expression } from './syntax';
+import type { Application, Expression, Window } from './syntax';
 import type { Tokens } from './tokens';
 
 export type Logic = 'none' | 'CTL' | 'LTL';
@@ -30,7 +30,7 @@ const ARITHMETIC = precedences.get('<<')!;
 const PRIMARY = levels.length;
 
 const temporalLogics = new Map<string, Logic>([
-  ...'EX EF EG AX AF AG E A EU AU'.split(' ').map((name) => [name, 'CTL'] as const),
+  ...'EX EF EG AX AF AG E A EU AU EBF ABF EBG ABG EBU ABU'.split(' ').map((name) => [name, 'CTL'] as const),
   ...'X F G Y Z H O U V S T'.split(' ').map((name) => [name, 'LTL'] as const),
 ]);
 
@@ -59,6 +59,20 @@ export class ExpressionParser {
   expression(logic: Logic = 'none'): Expression {
     this.logic = logic;
     return run(this.operand(0));
+  }
+
+  /** `MIN [start, final]` or `MAX [start, final]`. */
+  distance(): Expression {
+    const { tokens } = this;
+    const { at } = tokens;
+    if (!tokens.is('MIN') && !tokens.is('MAX')) throw tokens.unexpected('MIN or MAX');
+    const operator = tokens.advance();
+    tokens.expect('[');
+    const start = this.expression('CTL');
+    tokens.expect(',');
+    const final = this.expression('CTL');
+    tokens.expect(']');
+    return this.apply(operator, [start, final], at);
   }
 
   /** An end of a range. */
@@ -193,14 +207,22 @@ export class ExpressionParser {
     if (operator === 'E' || operator === 'A') {
       tokens.expect('[');
       const left = yield this.operand(0);
-      tokens.expect('U');
+      const window = tokens.accept('BU') ? this.window() : undefined;
+      if (!window) tokens.expect('U');
       const right = yield this.operand(0);
       tokens.expect(']');
-      return this.apply(`${operator}U`, [left, right], at);
+      return { ...this.apply(`${operator}${window ? 'BU' : 'U'}`, [left, right], at), window };
     }
     if (tokens.is('['))
-      throw new Refusal(`${operator} [from, to] is not supported (bounded temporal operators).`, at);
-    return this.apply(operator, [yield this.operand(BINARY_TEMPORAL + 1)], at);
+      throw new Refusal(`${operator} [from, to] is not supported (bounded LTL operators).`, at);
+    const window = operator[1] === 'B' ? this.window() : undefined;
+    return { ...this.apply(operator, [yield this.operand(BINARY_TEMPORAL + 1)], at), window };
+  }
+
+  private window(): Window {
+    const first = this.integer();
+    this.tokens.expect('..');
+    return { first, last: this.integer() };
   }
 
   private *suffix(base: Expression, at: number): Recursion<Expression> {

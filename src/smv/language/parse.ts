@@ -86,6 +86,8 @@ class Parser {
         return this.ended(this.property('CTLSPEC', 'CTL', at));
       case 'LTLSPEC':
         return this.ended(this.property(keyword, 'LTL', at));
+      case 'COMPUTE':
+        return this.ended(this.property(keyword, 'CTL', at));
       case 'INVARSPEC':
         return this.ended(this.property(keyword, 'none', at));
       default:
@@ -219,7 +221,7 @@ class Parser {
     const { tokens } = this;
     const name = tokens.accept('NAME') ? this.expressions.reference() : undefined;
     if (name) tokens.expect(':=');
-    const formula = this.expressions.expression(logic);
+    const formula = kind === 'COMPUTE' ? this.expressions.distance() : this.expressions.expression(logic);
     const context = tokens.accept('IN') ? this.expressions.reference() : undefined;
     return { kind: 'property', logic: kind, name, formula, context, at };
   }

@@ -1,11 +1,11 @@
 import { constrainByAssignments } from './assignments';
-import type { CtlOperator, FlatModel, Formula, LtlOperator, Property } from './flat-model';
+import type { CtlOperator, Distance, FlatModel, Formula, LtlOperator, Property } from './flat-model';
 import { Hierarchy, type Placed } from './hierarchy';
 import { asContainer, Names, type Container } from './names';
 import { describeTerm } from './operators';
 import { parse } from './parse';
 import { Refusal } from './source';
-import type { Declaration, Expression } from './syntax';
+import type { Application, Declaration, Expression } from './syntax';
 import { commonType, describeType, READS_INPUT, READS_NEXT, variablesOf, type Term } from './term';
 import { Terms } from './terms';
 
@@ -17,6 +17,7 @@ const allowances = {
   JUSTICE: READS_INPUT,
   COMPASSION: READS_INPUT,
   CTLSPEC: 0,
+  COMPUTE: 0,
   LTLSPEC: READS_INPUT | READS_NEXT,
   INVARSPEC: READS_INPUT | READS_NEXT,
   'init() :=': 0,
@@ -160,6 +161,13 @@ class Reader {
         return { ...common, kind, condition: this.condition(formula, scope, kind) };
       case 'CTLSPEC':
         return { ...common, kind, formula: this.formula(formula, scope, kind) as Formula<CtlOperator> };
+      case 'COMPUTE': {
+        const { operator, operands } = formula as Application;
+        const [start, final] = operands.map(
+          (operand) => this.formula(operand, scope, kind) as Formula<CtlOperator>,
+        );
+        return { ...common, kind, extreme: operator as Distance['extreme'], start, final };
+      }
       case 'LTLSPEC':
         return { ...common, kind, formula: this.formula(formula, scope, kind) as Formula<LtlOperator> };
     }
@@ -179,7 +187,7 @@ class Reader {
     if (operator === '->' || operator === 'xor') {
       operands[0] = { op: 'not', operands: [operands[0]], at: operands[0].at, end: operands[0].end };
     }
-    return { op, operands, at, end };
+    return { op, operands, window: expression.window, at, end };
   }
 }
 

@@ -1,15 +1,23 @@
 import type { Span } from './source';
 
+/** Steps from now, with both ends included. */
+export interface Window {
+  first: number;
+  last: number;
+}
+
 export interface Application extends Span {
   kind: 'apply';
   /**
    * An operator or function as written, or one of: `negate`, `?:`, `case` (conditions and values in turn), `{}`,
-   * `[]` (an array), `[:]` (a selection of bits), `EU` and `AU`. `&` and `|` take any number of operands.
+   * `[]` (an array), `[:]` (a selection of bits), `EU`, `AU`, `MIN` and `MAX`. `&` and `|` take any number of operands.
    */
   operator: string;
   operands: Expression[];
   /** It is, or contains, a temporal operator. */
   temporal: boolean;
+  /** For a bounded operator: `EBF`, `ABF`, `EBG`, `ABG`, `EBU` or `ABU`. */
+  window?: Window;
 }
 
 export type Expression =
@@ -58,4 +66,4 @@ export interface ModuleSyntax {
   at: number;
 }
 
-export type PropertyKind = 'CTLSPEC' | 'LTLSPEC' | 'INVARSPEC';
+export type PropertyKind = 'CTLSPEC' | 'LTLSPEC' | 'INVARSPEC' | 'COMPUTE';

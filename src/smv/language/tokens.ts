@@ -5,9 +5,7 @@ export type TokenKind = 'name' | 'integer' | 'word' | 'keyword' | 'punctuation' 
 /** Words of the language that the checker does not take, with what each is for. */
 const unsupported = new Map(
   Object.entries({
-    'COMPUTE MIN MAX': 'quantitative properties',
     PSLSPEC: 'PSL properties',
-    'EBF ABF EBG ABG BU': 'bounded temporal operators',
     'READ WRITE CONSTARRAY typeof': 'word arrays',
     MDEFINE: 'matrix definitions',
     FUN: 'uninterpreted functions',
@@ -19,6 +17,7 @@ const unsupported = new Map(
 const keywords = new Set(
   `MODULE VAR IVAR FROZENVAR DEFINE CONSTANTS ASSIGN INIT INVAR TRANS FAIRNESS JUSTICE COMPASSION ISA
   SPEC CTLSPEC LTLSPEC INVARSPEC NAME IN TRUE FALSE A E F G H O S T U V X Y Z AF AG AX EF EG EX
+  COMPUTE MIN MAX EBF ABF EBG ABG BU
   in mod union xor xnor next init self case esac process array of boolean word Word word1 bool signed unsigned
   extend resize sizeof uwconst swconst count abs max min toint`.split(/\s+/),
 );
