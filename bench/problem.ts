@@ -11,8 +11,8 @@ import type { Question } from '../src/system/question';
 import type { System } from '../src/system/system';
 import type { Benchmark } from './models/families';
 
-/** What is asked: no deadlock, the benchmark's response property, or both. */
-export type Asked = 'deadlock' | 'ctl' | 'ltl';
+/** What is asked: no deadlock, the benchmark's response property, or that its two conditions exclude each other. */
+export type Asked = 'deadlock' | 'ctl' | 'ltl' | 'exclusion';
 
 export interface Problem {
   system: System;
@@ -31,7 +31,11 @@ export function readBenchmark({ name, text }: Benchmark): Model {
 /** Lowers the model and states the questions as `check` does. */
 export function problemOf(benchmark: Benchmark, asked: Asked[], model = readBenchmark(benchmark)): Problem {
   const { request, answer } = benchmark;
-  const texts = { ctl: `AG (${request} -> AF ${answer})`, ltl: `G (${request} -> F ${answer})` };
+  const texts = {
+    ctl: `AG (${request} -> AF ${answer})`,
+    ltl: `G (${request} -> F ${answer})`,
+    exclusion: `!(${request} && ${answer})`,
+  };
   const wanted = asked.flatMap((kind) => (kind === 'deadlock' ? [] : [texts[kind]]));
   const settings = defaultSettings();
   // A silent environment would refute each response property at once.

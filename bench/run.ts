@@ -1,4 +1,4 @@
-// `npm run bench`: measures Counterplay beside native SPIN and NuSMV, and prints Markdown. See docs/performance.md.
+// `npm run bench`: measures Counterplay beside native SPIN, NuSMV and TChecker, and prints Markdown. See docs/performance.md.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,7 @@ import type { Context, Row } from './measure';
 import { dropToVerdicts, firstLoad, largeCharts } from './rows/page';
 import { explicitAgainstPan, explicitCapacity, spinAgainstNative } from './rows/search';
 import { manyPhilosophers, symbolicOnCorpus, symbolicOnOurSmv } from './rows/symbolic';
+import { zonesAgainstTchecker } from './rows/timed';
 
 const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   symbolic: symbolicOnOurSmv,
@@ -15,6 +16,7 @@ const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   explicit: explicitAgainstPan,
   capacity: explicitCapacity,
   spin: spinAgainstNative,
+  timed: zonesAgainstTchecker,
   drop: dropToVerdicts,
   load: firstLoad,
   scale: largeCharts,

@@ -1,5 +1,8 @@
-import type { Portfolio } from '../engines/portfolio';
+import { answerTo, type Portfolio } from '../engines/portfolio';
 import type { Lowered, OpenQuestion } from '../semantics/lowered';
+import type { Question } from '../system/question';
+import { withoutSliced } from '../system/slicing';
+import { allOf, and, enabled, not, type Term } from '../system/term';
 import { checkKind } from './automatic';
 import { briefly } from './budget';
 import type { DraftResult } from './draft';
@@ -12,17 +15,50 @@ export function isCheap({ commands }: Lowered, reachableStates?: string | null):
   return commands.length <= CHEAP.commands && Number(reachableStates ?? 0) <= CHEAP.states;
 }
 
+/** The events whose timer runs wherever a transition waits in vain. Something else comes first, as with a watchdog. */
+async function outrunTimers(
+  lowered: Lowered,
+  questions: OpenQuestion[],
+  waitsFor: (question: OpenQuestion) => Term[],
+  portfolio: Portfolio,
+  deadline: number,
+): Promise<OpenQuestion[]> {
+  const never = (condition: Term): Question => ({ kind: 'invariant', condition: not(condition) });
+  const tests = questions.map((question) => {
+    const firing = lowered.commands.flatMap(({ cause, object, event }, command) =>
+      cause === 'timer' && object === question.object && event === question.event ? command : [],
+    );
+    return waitsFor(question).map((there) => ({
+      waiting: never(there),
+      racing: never(and(there, enabled(firing))),
+    }));
+  });
+  const asked = tests.flat().flatMap(({ waiting, racing }) => [waiting, racing]);
+  if (asked.length === 0) return [];
+  const { answers } = await portfolio.ask(withoutSliced(lowered.system), {
+    questions: asked,
+    withoutRun: new Set(asked),
+    deadline,
+  });
+  const verdictOf = (question: Question): string => answerTo(answers, question).verdict;
+  return questions.filter((_, index) => {
+    const reached = tests[index].filter(({ waiting }) => verdictOf(waiting) !== 'holds');
+    return reached.length > 0 && reached.every(({ racing }) => verdictOf(racing) === 'fails');
+  });
+}
+
 /**
  * The questions of a lowering, without those that the model itself answers by firing every transition that waits
  * for the event. `known` are the results of the automatic checks, where they have run.
  */
 export async function openQuestionsOf(
   subject: Subject,
-  { openQuestions, objects }: Lowered,
+  lowered: Lowered,
   portfolio: Portfolio,
   deadline: number,
   known?: DraftResult[],
 ): Promise<OpenQuestion[]> {
+  const { openQuestions, objects } = lowered;
   if (!openQuestions.some(({ onlyIfUnfired }) => onlyIfUnfired)) return openQuestions;
   const results = known ?? (await checkKind(subject, 'fires', portfolio.quickest, briefly(deadline)));
   const unfired = new Set(
@@ -30,14 +66,24 @@ export async function openQuestionsOf(
       kind === 'fires' && verdict !== 'holds' ? `${object} ${element}` : [],
     ),
   );
-  const awaited = new Set(
-    objects.flatMap(({ name, edges }) =>
-      edges
-        .filter(({ element }) => unfired.has(`${name} ${element}`))
-        .flatMap(({ events }) => events.map((event) => `${name} ${event}`)),
-    ),
+  const waits = objects.flatMap(({ name, edges, places }) =>
+    edges
+      .filter(({ element }) => unfired.has(`${name} ${element}`))
+      .flatMap(({ events, sources }) =>
+        events.map((event) => ({
+          object: name,
+          event,
+          there: allOf(sources.map((source) => places[source].active)),
+        })),
+      ),
   );
+  const waitsFor = ({ object, event }: OpenQuestion): Term[] =>
+    waits.flatMap((wait) => (wait.object === object && wait.event === event ? wait.there : []));
+  const suspects = openQuestions.filter(
+    (question) => question.onlyIfUnfired && waitsFor(question).length > 0,
+  );
+  const outrun = await outrunTimers(lowered, suspects, waitsFor, portfolio.quickest, briefly(deadline));
   return openQuestions.filter(
-    ({ onlyIfUnfired, object, event }) => !onlyIfUnfired || awaited.has(`${object} ${event}`),
+    (question) => !question.onlyIfUnfired || (suspects.includes(question) && !outrun.includes(question)),
   );
 }

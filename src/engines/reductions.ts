@@ -1,5 +1,6 @@
 /** Lets an engine that knows neither timers nor strong fairness answer what it can of a System that has them. */
-import { weakenFairness } from '../system/fairness/compassion';
+import { dependsOnStrongFairness, weakenFairness } from '../system/fairness/compassion';
+import { unfairnessOf } from '../system/fairness/unfairness';
 import { subformulasOf } from '../system/formula/formula';
 import { linearForm } from '../system/formula/linear-form';
 import { stepsOf } from '../system/interpreter';
@@ -54,10 +55,8 @@ function plainly(engine: Engine, system: System): Answering {
     );
 }
 
-function withStrongFairness(engine: Engine, given: System): Answering {
-  return async (questions, limits) => {
-    if (!given.strongFairness?.length || !questions.some(heedsFairness))
-      return plainly(engine, given)(questions, limits);
+function withGuesses(engine: Engine, given: System): Answering {
+  return (questions, limits) => {
     const { system, guesses, restate } = weakenFairness(given);
     const restated = questions
       .map(asLinear)
@@ -68,6 +67,31 @@ function withStrongFairness(engine: Engine, given: System): Answering {
       ...run,
       startChoices: run.startChoices.slice(0, -guesses),
     }));
+  };
+}
+
+/** Guessing is dear. It is needed only where the answer without strong fairness rests on a loop that is unfair. */
+function withStrongFairness(engine: Engine, system: System): Answering {
+  const isSettled = (question: Question, answer: Answer | undefined): boolean => {
+    if (!dependsOnStrongFairness(system, question) || answer?.verdict === 'unknown') return true;
+    if (!answer || !asLinear(question)) return false;
+    if (answer.verdict === 'holds') return true;
+    const steps = answer.run?.loopStart !== undefined && stepsOf(system, answer.run);
+    return Array.isArray(steps) && !unfairnessOf(system, steps.slice(answer.run!.loopStart! + 1));
+  };
+  return async (questions, limits) => {
+    const runsNotNeeded = limits.runsNotNeeded?.filter(
+      (index) => !dependsOnStrongFairness(system, questions[index]),
+    );
+    const worthAsking = questions.map((question) =>
+      dependsOnStrongFairness(system, question) && !asLinear(question) ? undefined : question,
+    );
+    const first = await restating(worthAsking, { ...limits, runsNotNeeded }, plainly(engine, system));
+    const open = questions.map((question, index) =>
+      isSettled(question, first[index]) ? undefined : question,
+    );
+    const second = await restating(open, limits, withGuesses(engine, system));
+    return questions.map((_, index) => (open[index] ? second[index] : first[index]));
   };
 }
 

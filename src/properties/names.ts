@@ -112,11 +112,10 @@ function occurrence(
     return predicate === 'called' ? { object, name: markMeaning.name } : undefined;
   if (markMeaning.kind !== 'sent' && markMeaning.kind !== 'received') return undefined;
   if (markMeaning.kind === predicate) return { object, name: markMeaning.event };
-  // The environment's events are sent and received in one step.
-  const comesFromOutside = markMeaning.kind === 'received' && markMeaning.from === ENVIRONMENT;
-  return predicate === 'sent' && comesFromOutside
-    ? { object: ENVIRONMENT, name: markMeaning.event }
-    : undefined;
+  // The environment's events, and an object's own delayed ones, are sent and received in one step.
+  const from = markMeaning.kind === 'received' ? markMeaning.from : undefined;
+  const isOneStep = from === ENVIRONMENT || (from === object && markMeaning.lifeline === undefined);
+  return predicate === 'sent' && isOneStep ? { object: from, name: markMeaning.event } : undefined;
 }
 
 /** Each name that a predicate accepts, with its marks. */

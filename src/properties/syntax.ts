@@ -1,3 +1,4 @@
+import { TIME_BOUND } from '../semantics/lowered';
 import type { TimeBound } from '../system/question';
 import type { Arithmetic, Comparison } from '../system/term';
 import type { Span } from './problem';
@@ -38,10 +39,12 @@ export function mentionsIn(syntax: Syntax): string[] {
     const isEvent = node.kind === 'predicate' && (node.predicate === 'sent' || node.predicate === 'received');
     return isEvent ? [node.name] : [];
   });
-  return paths.flatMap((path) => {
+  const isTimed = nodesOf(syntax).some((node) => node.kind === 'prefix' && node.bound);
+  const names = paths.flatMap((path) => {
     const parts = path.split('.');
     return parts.flatMap((part, index) => [parts.slice(index).join('.'), part.replace(/\[.*/, '')]);
   });
+  return isTimed ? [...names, TIME_BOUND] : names;
 }
 
 /** A name as it has to be written in a property. */

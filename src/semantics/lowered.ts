@@ -5,6 +5,9 @@ import type { Behaviour } from '../model/model';
 import type { System } from '../system/system';
 import type { Term } from '../system/term';
 
+/** Among the mentions when a property has a time bound. */
+export const TIME_BOUND = '[0,]';
+
 export interface LoweringOptions {
   /** Every name and number in the properties. Such variables are kept, with room for the numbers, and such events are offered. */
   mentions?: string[];
@@ -27,6 +30,8 @@ export interface Lowered {
   markMeanings: MarkMeaning[];
   /** One for each command. */
   commands: CommandMeaning[];
+  /** One for each timer. */
+  timers: TimerMeaning[];
   /** True once a step has passed a bound. No command is enabled then, and the rest of that state means nothing. */
   cut: Term;
   bounds: Bound[];
@@ -129,6 +134,7 @@ export type MarkMeaning = {
   | { kind: 'sent'; event: string; to: string; argumentTypes?: ValueType[] }
   /** `from` is absent when the event comes from the queue: the oldest such `sent` to this object matches it. */
   | { kind: 'received'; event: string; from?: string; argumentTypes?: ValueType[] }
+  | { kind: 'timerStarted'; label: string; timer: number }
   | { kind: 'timedOut'; label: string }
   | { kind: 'called'; name: string }
   /** The step rests on this assumption. For a free guard, the mark's value is the value taken. */
@@ -156,8 +162,18 @@ export interface CommandMeaning {
   event?: string;
   /** An event that fires nothing, offered only because it is named. It does not lift a deadlock. */
   inert?: boolean;
-  /** For a timer: its delay in milliseconds, where that is known. */
-  delay?: number;
+  /** The index of the System's timer that it fires. */
+  timer?: number;
+  /** Its message comes from an object outside its own family of charts. */
+  fromPeer?: boolean;
+}
+
+export interface TimerMeaning {
+  object: string;
+  /** Such as `after 5s`. */
+  label: string;
+  /** The state that it belongs to. */
+  element?: ElementId;
 }
 
 export interface Bound {
@@ -187,6 +203,8 @@ export interface Assumption {
   effect: 'adds-runs' | 'hides-runs';
   /** The key in the settings' `guards` or `effects` that would replace it. */
   replaceable?: { kind: 'guard' | 'effect'; text: string };
+  /** It may go away with more than this capacity, under this key of `LoweringOptions.capacities`. */
+  room?: { key: string; capacity: number };
   element?: ElementId;
   position?: Span;
 }

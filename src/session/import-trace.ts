@@ -52,14 +52,14 @@ async function replayed(
   for (const texts of properties.length > 0 ? [properties, []] : [[]]) {
     const posing = await poseForTranslation(subject, texts, 'smv', portfolio);
     if (!posing.ok) continue;
-    const { exploration, system, labelled } = posing.value;
+    const { exploration, system, labelled, modelRun } = posing.value;
     for (const trace of traces) {
       const run = runFromNusmvTrace(
         system,
         labelled.map(({ question }) => question),
         trace,
       );
-      const replay = run && replayRun(exploration.lowered.system, run);
+      const replay = run && replayRun(exploration.lowered.system, modelRun(run));
       if (replay?.ok) return narrate(exploration.lowered, exploration.loweringOptions, replay.replay);
     }
   }

@@ -4,10 +4,12 @@ import type { Subject } from '../checks/subject';
 import { valueText } from '../properties/atom';
 import { readWatch } from '../properties/resolve';
 import { type Lowered, type LoweringOptions } from '../semantics/lowered';
-import { evaluate, initialSteps, nextSteps, type Step } from '../system/interpreter';
+import { evaluate, initialSteps, nextSteps, type Step, type Valuation } from '../system/interpreter';
 import { IDLE, type Run } from '../system/system';
+import { clocksAlong, earliestTime, latestTime, type Clocks } from '../system/time/clocks';
+import { addDurations, isTimed } from '../system/time/timers';
 import { describeStep, narrate } from '../trace/narrate';
-import { lastStep, replayRun, runUpTo } from '../trace/replay';
+import { lastStep, replayRun, runUpTo, type Replay } from '../trace/replay';
 import type { Trace, TraceStep } from '../trace/trace';
 import { OPEN, truthsAlong, YES } from '../trace/truth';
 import { roomyLowering } from '../checks/roomy-lowering';
@@ -17,6 +19,8 @@ import { problemDiagnostic } from '../checks/properties';
 export interface NextStep extends Pick<TraceStep, 'summary' | 'cause' | 'object' | 'assumptions'> {
   /** The transitions that it would fire. */
   elements: ElementId[];
+  /** For a timer that is not due yet: the milliseconds that pass first. */
+  wait?: number;
   run: Run;
 }
 
@@ -25,6 +29,8 @@ export interface Simulation {
   next: NextStep[];
   /** The ways to start, where there are several. */
   starts: NextStep[];
+  /** Where timers run and time may pass: the present time, and that at which something must happen, if there is one. */
+  time?: { now: number; latest?: number };
 }
 
 const MAX_OPTIONS = 200;
@@ -60,18 +66,46 @@ function misfit(fault: string): Outcome<never> {
   return refuse('run-does-not-fit', `The run does not fit the model as it is now: ${fault}. Start again.`);
 }
 
+/** The steps that can come first from a moment, each as soon as it can. */
+function* stepsInTime({ system }: Lowered, state: Valuation, clocks: Clocks): Generator<Step> {
+  const latest = latestTime(system, state, clocks);
+  for (const step of nextSteps(system, state)) {
+    const at = earliestTime(system, step.move.command, clocks);
+    if (at <= latest) yield { ...step, move: { ...step.move, at } };
+  }
+}
+
+function whatFollows(lowered: Lowered, replay: Replay): Pick<Simulation, 'next' | 'time'> {
+  const { system } = lowered;
+  const [{ state }, before] = [lastStep(replay), runUpTo(replay.run, replay.run.moves.length)];
+  if (!isTimed(system)) return { next: optionsAmong(lowered, nextSteps(system, state), before) };
+  const { starts, now: lastTime } = clocksAlong(system, replay.steps).at(-1)!;
+  const now = replay.run.until ?? lastTime;
+  const latest = latestTime(system, state, { starts, now });
+  const next = optionsAmong(lowered, stepsInTime(lowered, state, { starts, now }), before).map((option) => {
+    const wait = addDurations(option.run.moves.at(-1)!.at!, -now);
+    return wait > 0 ? { ...option, wait } : option;
+  });
+  return starts.size > 0 && latest > now
+    ? { next, time: { now, ...(latest < Infinity && { latest }) } }
+    : { next };
+}
+
 /** With no run, this is the start. A run that comes from a trace needs that trace's `loweringOptions`. */
 export function simulate(subject: Subject, run?: Run, given?: LoweringOptions): Outcome<Simulation> {
   const { lowered, loweringOptions } = given
     ? { lowered: subject.lower(given), loweringOptions: given }
     : roomyLowering(subject);
   const starts = optionsAmong(lowered, initialSteps(lowered.system));
-  const finite = run ? runUpTo(run, run.moves.length) : starts[0].run;
+  const finite = run ? runUpTo(run, Infinity) : starts[0].run;
   const replayed = replayRun(lowered.system, finite);
   if (!replayed.ok) return misfit(replayed.fault);
-  const next = optionsAmong(lowered, nextSteps(lowered.system, lastStep(replayed.replay).state), finite);
   const trace = narrate(lowered, loweringOptions, replayed.replay);
-  return { ok: true, value: { trace, next, starts: starts.length > 1 ? starts : [] }, diagnostics: [] };
+  return {
+    ok: true,
+    value: { trace, ...whatFollows(lowered, replayed.replay), starts: starts.length > 1 ? starts : [] },
+    diagnostics: [],
+  };
 }
 
 /** The value of an expression or a property at each step of a trace; `?` where the trace leaves it open. */
@@ -93,5 +127,6 @@ export function watch(subject: Subject, trace: Trace, expression: string): Outco
       : (truthsAlong(lowered, watched.property, replayed.replay).get(watched.property) ?? []).map((truth) =>
           truth === OPEN ? '?' : String(truth === YES),
         );
-  return { ok: true, value, diagnostics };
+  // A wait at the end of the trace changes no value.
+  return { ok: true, value: trace.steps.map((_, step) => value[step] ?? value.at(-1)), diagnostics };
 }

@@ -4,9 +4,11 @@ import type { ElementId } from '../model/element';
 import { writeScxml } from '../formats/scxml/write-scxml';
 import { PropertyCompiler } from '../properties/compile';
 import { mentionsOf } from '../properties/resolve';
+import { hasTimeBound, timedRuleOf } from '../properties/timed-rule';
 import type { Lowered } from '../semantics/lowered';
 import type { Question } from '../system/question';
-import type { System } from '../system/system';
+import type { Run, System } from '../system/system';
+import { plainProblem } from '../engines/plain-problem';
 import { Portfolio } from '../engines/portfolio';
 import { Exploration, fitted, neverMarked } from '../checks/exploration';
 import type { Subject } from '../checks/subject';
@@ -62,6 +64,10 @@ export interface Posing {
   exploration: Exploration;
   system: System;
   labelled: Labelled[];
+  /** Sentences on how time and fairness are stated. */
+  remarks: string[];
+  /** The model's run that a run of `system` stands for. */
+  modelRun: (run: Run) => Run;
 }
 
 /** Asks the given properties, or with none, about deadlock, bounds and assertions. */
@@ -81,7 +87,17 @@ export async function poseForTranslation(
   const readings = texts.map((text) => readNamedProperty(lowered, text));
   const diagnostics: Diagnostic[] = [lowered, fairness, ...readings].flatMap((part) => part.diagnostics);
   if (!fairness.ok || readings.some(({ ok }) => !ok)) return { ok: false, diagnostics };
-  const properties = readings.flatMap((reading) => (reading.ok ? [reading.value] : []));
+  const leaveOut = (text: string, reason: string): never[] => {
+    const message = `${reason}, so the ${propertySource(text)} is left out.`;
+    diagnostics.push({ severity: 'warning', code: 'property-left-out', message });
+    return [];
+  };
+  const named = readings.flatMap((reading) => (reading.ok ? [reading.value] : []));
+  const properties = named.flatMap((one) =>
+    named.length > 1 && hasTimeBound(one.property)
+      ? leaveOut(one.text, 'A time bound is exported only by itself')
+      : one,
+  );
   const compiler = new PropertyCompiler(
     lowered,
     properties.map(({ property }) => property),
@@ -91,13 +107,28 @@ export async function poseForTranslation(
     const literal = compiler.question(property);
     const question =
       language === 'promela' && literal.kind === 'ctl' ? compiler.simplestQuestion(property) : literal;
-    if (language === 'smv' || question.kind !== 'ctl') return [{ label: text, question }];
-    const message = `Promela has no CTL, so the ${propertySource(text)} is left out.`;
-    diagnostics.push({ severity: 'warning', code: 'property-left-out', message });
-    return [];
+    const label = hasTimeBound(property) && timedRuleOf(property)!.isInverted ? `not: ${text}` : text;
+    return language === 'smv' || question.kind !== 'ctl'
+      ? [{ label, question }]
+      : leaveOut(text, 'Promela has no CTL');
   });
   const labelled = texts.length > 0 ? asked : safetyQuestions(lowered);
-  return { ok: true, value: { exploration, system: compiler.system, labelled }, diagnostics };
+  const plain = plainProblem(
+    compiler.system,
+    labelled.map(({ question }) => question),
+  );
+  for (const message of plain.omissions)
+    diagnostics.push({ severity: 'warning', code: 'left-out-of-export', message });
+  const modelRun = (run: Run): Run =>
+    compiler.monitor?.withoutMonitor(plain.givenRun(run)) ?? plain.givenRun(run);
+  const value = {
+    exploration,
+    system: plain.system,
+    labelled: labelled.map(({ label }, index) => ({ label, question: plain.questions[index] })),
+    remarks: [...plain.remarks, ...plain.omissions],
+    modelRun,
+  };
+  return { ok: true, value, diagnostics };
 }
 
 export async function translate(
@@ -108,7 +139,7 @@ export async function translate(
 ): Promise<Outcome<TranslatedModel>> {
   const posing = await poseForTranslation(subject, texts, language, new Portfolio(host, 'auto'));
   if (!posing.ok) return posing;
-  const { exploration, system, labelled } = posing.value;
+  const { exploration, system, labelled, remarks } = posing.value;
   const print = await printerFor(language);
   const translation = print(
     system,
@@ -118,7 +149,7 @@ export async function translate(
   const legend = labelled.map(
     ({ label }, index) => `${comment} Question ${index + 1}: ${JSON.stringify(label)}\n`,
   );
-  const text = `${translation.text.trimEnd()}\n\n${legend.join('')}`;
+  const text = `${translation.text.trimEnd()}\n\n${[...remarks.map((remark) => `${comment} ${remark}\n`), ...legend].join('')}`;
   return { ...posing, value: annotated(exploration.lowered, { ...translation, text }) };
 }
 

@@ -89,6 +89,8 @@ export interface Procedure {
 
 export interface Command {
   name: string;
+  /** The object whose step it is. */
+  owner?: string;
   guard: Term;
   body: Statement[];
   /** It may never be taken, as with the environment's events. */

@@ -2,11 +2,12 @@ import { isQuantifier, operandsOf } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import type { Lowered } from '../semantics/lowered';
 import { evaluate, nextSteps, stateKey, type Step, type Valuation } from '../system/interpreter';
+import { unfairnessOf } from '../system/fairness/unfairness';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import type { Term } from '../system/term';
 import { timerOf } from '../system/time/clocks';
-import { lastStep, loopOf, unfairnessOf, type Replay } from './replay';
+import { lastStep, loopOf, type Replay } from './replay';
 import { NO, truthAt, truthsAlong, YES } from './truth';
 
 // Each function here says what is wrong with a run as evidence, or gives undefined when nothing is.

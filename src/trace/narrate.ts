@@ -11,6 +11,7 @@ import type {
 import { evaluate, type PassedMark, type Step, type Valuation } from '../system/interpreter';
 import { IDLE, type System } from '../system/system';
 import type { Replay } from './replay';
+import { withTimes } from './times';
 import type { ObjectSnapshot, Trace, TraceStep } from './trace';
 
 type Happened = TraceStep['markMeanings'][number];
@@ -136,7 +137,9 @@ export function listed(items: string[], conjunction = 'and'): string {
 
 /** All of a step but the state after it. */
 export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Omit<TraceStep, 'objects'> {
-  const markMeanings = step.marks.map((mark) => happened(lowered, mark));
+  const markMeanings = step.marks
+    .map((mark) => happened(lowered, mark))
+    .filter(({ kind }) => kind !== 'timerStarted');
   const assumptions = assumptionsOn(lowered, [step]).map(({ text }) => text);
   const cut = markMeanings.find((markMeaning) => markMeaning.kind === 'cut');
   const bound = cut && lowered.bounds.find(({ key }) => key === cut.bound);
@@ -169,5 +172,5 @@ export function narrate(lowered: Lowered, loweringOptions: LoweringOptions, { ru
     snapshots = objects.map((object, place) => snapshot(system, object, state, snapshots.at(place)));
     return { ...describeStep(lowered, step, index === 0), objects: snapshots };
   });
-  return { steps: told, loopStart: run.loopStart, run, loweringOptions };
+  return { steps: withTimes(lowered, told, { run, steps }), loopStart: run.loopStart, run, loweringOptions };
 }

@@ -1,8 +1,8 @@
-import { evaluate, isEnabled, stateKey, stepsOf, type Step } from '../system/interpreter';
+import { stateKey, stepsOf, type Step } from '../system/interpreter';
 import type { Run, System } from '../system/system';
 import { clocksAlong, latestTime } from '../system/time/clocks';
 import { schedule } from '../system/time/schedule';
-import { isTimed, strongFairnessOf } from '../system/time/timers';
+import { isTimed } from '../system/time/timers';
 
 /** A run that the interpreter has carried out. Step 0 is the start. Where time matters, each move has its time. */
 export interface Replay {
@@ -62,32 +62,15 @@ export function loopOf({ run, steps }: Replay): Step[] {
   return run.loopStart === undefined ? [] : steps.slice(run.loopStart + 1);
 }
 
-/** The finite run that ends with this step. */
-export function runUpTo({ startChoices, moves }: Run, step: number): Run {
-  return { startChoices, moves: moves.slice(0, step) };
+/** The finite run that ends with this step. The wait at the end of a run counts as one more. */
+export function runUpTo({ startChoices, moves, until }: Run, step: number): Run {
+  return {
+    startChoices,
+    moves: moves.slice(0, step),
+    ...(step > moves.length && until !== undefined && { until }),
+  };
 }
 
 export function replayUpTo({ run, steps }: Replay, step: number): Replay {
   return { run: runUpTo(run, step), steps: steps.slice(0, step + 1) };
-}
-
-/** Why repeating these steps for ever would be unfair, if it would. */
-export function unfairnessOf(system: System, loop: Step[]): string | undefined {
-  const taken = new Set(loop.map(({ move }) => move.command));
-  const starved = system.fairness.find(
-    ({ commands }) =>
-      !commands.some((command) => taken.has(command)) &&
-      loop.every(({ state }) => commands.some((command) => isEnabled(system, command, state))),
-  );
-  const passed = new Set(loop.flatMap(({ marks }) => marks.map(({ mark }) => mark)));
-  const passes = (marks: number[]): boolean => marks.some((mark) => passed.has(mark));
-  const neglected =
-    starved ??
-    strongFairnessOf(system).find(
-      ({ possible, requested, taken }) =>
-        !passes(taken) && (passes(requested) || loop.some(({ state }) => evaluate(system, possible, state))),
-    );
-  if (neglected) return `its loop is unfair to "${neglected.name}"`;
-  const isJust = system.justice.every((term) => loop.some(({ state }) => evaluate(system, term, state)));
-  return isJust ? undefined : 'its loop misses a fairness condition';
 }

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { assign } from '../system/statement';
 import { arithmetic, constant, equals, read, TRUE } from '../system/term';
 import { faultAsCounterexample } from './confirm';
-import { lastStep, loopOf, replayRun, unfairnessOf } from './replay';
+import { lastStep, loopOf, replayRun } from './replay';
+import { unfairnessOf } from '../system/fairness/unfairness';
 import { shorten } from './shorten';
 
 // A dial with five positions that turns both ways, and a lamp that has nothing to do with it.

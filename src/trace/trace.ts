@@ -1,10 +1,10 @@
 import type { ElementId } from '../model/element';
-import type { CommandMeaning, MarkMeaning, LoweringOptions } from '../semantics/lowered';
+import type { CommandMeaning, MarkMeaning, LoweringOptions, TimerMeaning } from '../semantics/lowered';
 import type { Run } from '../system/system';
 
 /** A replayed run in the author's terms: plain data for every view. */
 export interface Trace {
-  /** Step 0 is the start. */
+  /** Step 0 is the start. Where time passes after the run's last step, that is one more. */
   steps: TraceStep[];
   /** For a lasso: the last step's state is this step's again. */
   loopStart?: number;
@@ -18,6 +18,10 @@ export interface TraceStep {
   /** One short sentence, such as `ATM receives errorPin`. */
   summary: string;
   cause: CommandMeaning['cause'] | 'start' | 'idle';
+  /** Milliseconds since the start, in a run where time matters. */
+  time?: number;
+  /** The timers that run after the step. */
+  timers?: RunningTimer[];
   /** The object that moved. */
   object?: string;
   /** The name of the command that ran. */
@@ -28,6 +32,12 @@ export interface TraceStep {
   objects: ObjectSnapshot[];
   /** The texts of the assumptions that this step rests on. */
   assumptions: string[];
+}
+
+/** It fires between these times since the start. With no `latest`, nothing says by when. */
+export interface RunningTimer extends TimerMeaning {
+  earliest: number;
+  latest?: number;
 }
 
 export interface ObjectSnapshot {

@@ -1,4 +1,3 @@
-import { parseDuration } from '../../code/duration';
 import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import { when } from '../../system/statement';
@@ -8,6 +7,7 @@ import { assignValue } from '../data/assignment';
 import { compileGuard } from '../data/guards';
 import type { CodeSite } from '../facts/solver';
 import type { Timer } from '../objects/clock';
+import { parseDelay } from '../objects/delay';
 import type { ObjectInstance } from '../objects/instance';
 import { parametersOf } from '../objects/signals';
 import type { Reaction } from '../objects/translator';
@@ -36,13 +36,12 @@ export class Acceptance {
   ) {
     for (const trigger of triggers) {
       if (trigger.kind !== 'time') continue;
-      const delay = trigger.absolute ? undefined : parseDuration(trigger.delay.text);
-      this.timers.set(trigger, instance.clock.timer(instance.name, acceptor.name, delay));
+      const delay = trigger.absolute ? undefined : parseDelay(trigger.delay.text);
+      this.timers.set(
+        trigger,
+        instance.clock.timer({ name: acceptor.name, label: triggerLabel(trigger), delay }),
+      );
     }
-  }
-
-  get isTimed(): boolean {
-    return this.timers.size > 0;
   }
 
   startTimers(): Statement[] {
@@ -111,12 +110,12 @@ export class Acceptance {
       const timer = this.timers.get(trigger);
       if (timer) {
         const timedOut = builder.mark({ kind: 'timedOut', object: instance.name, label });
-        const body = [instance.clock.fire(timer), timedOut, instance.freeGuards.forget(), ...this.accept()];
-        const meaning = { cause: 'timer', delay: timer.delay } as const;
+        const body = [instance.clock.stop(timer), timedOut, instance.freeGuards.forget(), ...this.accept()];
+        const meaning = { cause: 'timer', timer: timer.index } as const;
         builder.later(() =>
           instance.command(
             label,
-            and(acceptor.waiting(), instance.clock.due(timer)),
+            and(acceptor.waiting(), instance.clock.isRunning(timer)),
             body,
             meaning,
             acceptor.fairness,

@@ -350,12 +350,10 @@ export class Execution {
 
   private move(node: FlowNode, name: string, guard: Term, body: Statement[]): void {
     const { instance } = this;
-    // Actions take time, so only timers that start in one step are in order.
-    const time = this.acceptances.some(({ isTimed }) => isTimed) ? [instance.clock.outsideEvent()] : [];
     instance.command(
       name,
       and(guard, instance.translator.ready()),
-      [...time, ...body, ...this.afterMove],
+      [...body, ...this.afterMove],
       { cause: 'free' },
       this.fairness(node),
     );

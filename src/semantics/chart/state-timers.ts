@@ -1,18 +1,17 @@
-import { parseDuration } from '../../code/duration';
 import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import type { Statement } from '../../system/system';
 import { and } from '../../system/term';
-import type { ObjectInstance } from '../objects/instance';
 import type { Timer } from '../objects/clock';
-import type { Reaction } from '../objects/translator';
+import { parseDelay } from '../objects/delay';
 import { answerEvent } from '../objects/dispatch';
-import { canCoincide, type StateNode } from './tree';
+import type { ObjectInstance } from '../objects/instance';
+import type { Reaction } from '../objects/translator';
+import type { StateNode } from './tree';
 
 /** Time events: each runs while the source of its transition is active. */
 export class StateTimers {
   private readonly byState = new Map<StateNode, Map<string, Timer>>();
-  private readonly states = new Map<Timer, StateNode>();
 
   constructor(private readonly instance: ObjectInstance) {}
 
@@ -21,12 +20,14 @@ export class StateTimers {
       const label = triggerLabel(trigger);
       const timers = this.byState.get(state) ?? new Map<string, Timer>();
       if (trigger.kind !== 'time' || timers.has(label)) continue;
-      const delay = trigger.absolute ? undefined : parseDuration(trigger.delay.text);
-      const overlaps = (other: Timer): boolean =>
-        !this.states.has(other) || canCoincide(state, this.states.get(other)!);
-      const timer = this.instance.clock.timer(this.instance.name, `${state.name} ${label}`, delay, overlaps);
+      const delay = trigger.absolute ? undefined : parseDelay(trigger.delay.text);
+      const timer = this.instance.clock.timer({
+        name: `${state.name} ${label}`,
+        label,
+        delay,
+        element: state.element.id,
+      });
       this.byState.set(state, timers.set(label, timer));
-      this.states.set(timer, state);
     }
   }
 
@@ -47,12 +48,12 @@ export class StateTimers {
         for (const [label, timer] of timers) {
           const prelude = [
             builder.mark({ kind: 'timedOut', object: instance.name, label }),
-            instance.clock.fire(timer),
+            instance.clock.stop(timer),
             instance.freeGuards.forget(),
           ];
-          const guard = and(instance.clock.due(timer), instance.quiet());
+          const guard = and(instance.clock.isRunning(timer), instance.quiet());
           const event = { name: label, guard, prelude, reactions: reactions(state, label), unhandled: [] };
-          answerEvent(instance, event, { cause: 'timer', delay: timer.delay }, `timer ${timer.name}`);
+          answerEvent(instance, event, { cause: 'timer', timer: timer.index }, `timer ${timer.name}`);
         }
       }
     });

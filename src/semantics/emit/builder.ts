@@ -1,9 +1,9 @@
 import type { ElementId } from '../../model/element';
 import type { Diagnostic } from '../../source/diagnostic';
 import { assign } from '../../system/statement';
-import type { Command, Procedure, Queue, Statement, Variable } from '../../system/system';
+import type { Command, Procedure, Queue, Statement, Timer, Variable } from '../../system/system';
 import { isFalse, TRUE, type Term } from '../../system/term';
-import type { Assumption, Bound, CommandMeaning, MarkMeaning, OpenQuestion } from '../lowered';
+import type { Assumption, Bound, CommandMeaning, MarkMeaning, OpenQuestion, TimerMeaning } from '../lowered';
 import { entryOf } from '../maps';
 import { Concurrency } from '../threads/concurrency';
 import { newProcedure } from '../threads/workspace';
@@ -21,6 +21,15 @@ export interface DraftCommand extends Omit<Command, 'owner'> {
   meaning: CommandMeaning;
   /** The name of its weak-fairness group. */
   fairness?: string;
+}
+
+export interface DraftTimer extends Pick<Timer, 'name' | 'started' | 'earliest' | 'latest'> {
+  index: number;
+  /** The variable. */
+  running: number;
+  /** Whether the model gives its delay. */
+  isKnown: boolean;
+  meaning: TimerMeaning;
 }
 
 /** A condition whose change from false to true, in any object's step, runs `onRise` in that step. */
@@ -48,6 +57,7 @@ export class SystemBuilder {
   readonly procedures: Procedure[] = [];
   readonly start: Statement[] = [];
   readonly commands: DraftCommand[] = [];
+  readonly timers: DraftTimer[] = [];
   readonly markMeanings: MarkMeaning[] = [];
   readonly bounds: Bound[] = [];
   readonly watches: Watch[] = [];
@@ -134,7 +144,7 @@ export class SystemBuilder {
     for (const write of this.unwrittenBodies) write();
   }
 
-  /** Environment commands are optional; any other is weakly fair in its `fairness` group. */
+  /** Environment commands are optional; any other is weakly fair in its `fairness` group, or gives that name to its timer's fairness. */
   command(name: string, guard: Term, body: Statement[], meaning: CommandMeaning, fairness?: string): void {
     if (isFalse(guard)) return;
     this.commands.push({ name, guard, body, optional: meaning.cause === 'environment', meaning, fairness });

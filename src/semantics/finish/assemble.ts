@@ -16,6 +16,7 @@ import { inlineProcedures } from './inlining';
 import { describeMark } from './mark-texts';
 import { RangeInference } from './ranges';
 import { sliceVariables } from './slicing';
+import { markUrgentCommands, timersOf } from './timing';
 import { applyWatches } from './watches';
 
 function mapTerms(object: LoweredObject, map: (term: Term) => Term): LoweredObject {
@@ -39,6 +40,7 @@ function orderVariables(
     cut,
     new Set(builder.queues.flatMap(({ length, slots }) => [length, ...slots.flat()])),
   );
+  for (const { running } of builder.timers) used.add(running);
   const note = (term: Term): Term => (variablesIn(term, used), term);
   for (const object of objects) mapTerms(object, note);
   for (const { guard } of builder.commands) note(guard);
@@ -93,6 +95,7 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
   inlineProcedures(builder);
   const groups = independentGroups(settings, builder, instances);
   applyEnvironmentSettings(builder, settings);
+  markUrgentCommands(context, builder);
   const observed = drafts.flatMap(({ attributes, places, mayRest, finished }) => [
     ...attributes
       .filter(({ name }) => mentions.has(name) || mentions.has(name.split(/[.[]/)[0]))
@@ -137,7 +140,8 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
     });
   const fairness = new Map<string, number[]>();
   builder.commands.forEach(
-    (command, position) => command.fairness && addTo(fairness, command.fairness, position),
+    (command, position) =>
+      command.fairness && command.meaning.timer === undefined && addTo(fairness, command.fairness, position),
   );
   const system: System = {
     name: drafts.length === 1 ? drafts[0].name : context.model.behaviours.at(0)?.name || 'model',
@@ -155,12 +159,15 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
       guard: term(command.guard),
       body: body(command.body),
       optional: command.optional,
+      urgent: command.urgent,
+      timer: command.meaning.timer,
     })),
     marks: builder.markMeanings.map((markMeaning) => describeMark(markMeaning, builder)),
     fairness: [...fairness]
       .filter(([name]) => !settings.fairness.off.includes(name))
       .map(([name, commands]) => ({ name, commands })),
     justice: [],
+    timers: timersOf(context, builder, at),
   };
   const relied = new Set(
     [...passed].flatMap((mark) => {
@@ -173,12 +180,13 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
     objects: drafts.map((object) => mapTerms(object, term)),
     markMeanings: builder.markMeanings,
     commands: builder.commands.map(({ meaning }) => meaning),
+    timers: builder.timers.map(({ meaning }) => meaning),
     cut: term(cut),
     bounds: builder.bounds.filter(({ mark }) => passed.has(mark)),
     assumptions: [...builder.assumptions.values()].filter(({ id }) => relied.has(id)),
     openQuestions: [...builder.openQuestions.values()],
     events: describeEvents(instances),
-    fairnessNames: [...fairness.keys()],
+    fairnessNames: [...new Set(builder.commands.flatMap((command) => command.fairness ?? []))],
     independentGroups: groups,
     diagnostics: [...builder.diagnostics.values()],
   };

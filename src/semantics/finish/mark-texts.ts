@@ -15,6 +15,8 @@ export function describeMark(markMeaning: MarkMeaning, builder: SystemBuilder): 
       return `${object} sends ${markMeaning.event} to ${markMeaning.to}`;
     case 'received':
       return `${object} receives ${markMeaning.event}`;
+    case 'timerStarted':
+      return `${object} starts a timer: ${markMeaning.label}`;
     case 'timedOut':
       return `${object} times out: ${markMeaning.label}`;
     case 'called':

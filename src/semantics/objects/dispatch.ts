@@ -44,7 +44,6 @@ export function arrival(instance: ObjectInstance, message: Message, source: stri
       shown.map(({ value }) => value),
     ),
     instance.freeGuards.forget(),
-    ...(message.origin !== 'own' && mailbox ? [instance.clock.outsideEvent()] : []),
     ...(instance.translator.beforeEvent?.(message, mailbox) ?? []),
   ];
 }
@@ -112,9 +111,7 @@ export function dequeueCommands(
     const { event } = message;
     const { guard, take } = mailbox.next(message);
     const caller = message.call ? instance.peers.get(message.sender!) : undefined;
-    const released = caller
-      ? [assign(caller.callFlag(instance.name), FALSE), caller.clock.outsideEvent()]
-      : [];
+    const released = caller ? [assign(caller.callFlag(instance.name), FALSE)] : [];
     const internal = message.origin === 'own' && message.sender === undefined;
     answerEvent(
       instance,
@@ -126,7 +123,11 @@ export function dequeueCommands(
         ending: released,
         unhandled: unhandled(instance, message),
       },
-      { cause: internal ? 'internal' : 'message', event },
+      {
+        cause: internal ? 'internal' : 'message',
+        event,
+        ...(message.origin === 'other' && { fromPeer: true }),
+      },
       fairness,
     );
   }

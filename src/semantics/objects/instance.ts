@@ -53,7 +53,7 @@ export class ObjectInstance implements DataOwner {
   readonly eventData: EventData;
   /** The chart that invokes it. */
   readonly parent?: ObjectInstance;
-  /** It and the charts that share its clock, as invoker or invoked. */
+  /** It and the charts that it invokes or is invoked by. */
   readonly family: ObjectInstance[];
   /** These two are set when every object exists. */
   translator: BehaviourTranslator = PASSIVE;
@@ -82,7 +82,7 @@ export class ObjectInstance implements DataOwner {
     this.parent = plan.invoker && peers.get(plan.invoker.object);
     this.family = this.parent?.family ?? [];
     this.family.push(this);
-    this.clock = this.parent?.clock ?? new Clock(builder, this.name);
+    this.clock = new Clock(this);
     const inherited = this.lineage.toReversed().flatMap(({ attributes }) => attributes);
     this.store = new Store(this, plan, [
       ...this.activities.flatMap(({ attributes }) => attributes),
@@ -131,7 +131,7 @@ export class ObjectInstance implements DataOwner {
     return allOf(callees.map((callee) => not(read(this.callFlag(callee)))));
   }
 
-  /** It is ready, and nobody in its family has a step of their own to take: now time may pass. */
+  /** It is ready, and nobody in its family has a step of their own to take. */
   quiet(): Term {
     const rests = (member: ObjectInstance): Term =>
       and(member.translator.ready(), not(member.mailbox.hasOwnEvent()));
@@ -146,14 +146,11 @@ export class ObjectInstance implements DataOwner {
     meaning: Omit<CommandMeaning, 'object'>,
     fairness?: string,
   ): void {
-    // A free move, unlike an answer to an event, may come after any time.
-    const waited =
-      meaning.cause === 'free' || meaning.cause === 'environment' ? [this.clock.outsideEvent()] : [];
     const ending = this.translator.afterStep?.() ?? [];
     this.builder.command(
       `${this.name}: ${name}`,
       and(guard, this.unblocked()),
-      [...waited, ...body, ...ending],
+      [...body, ...ending],
       { ...meaning, object: this.name },
       fairness && `${this.name} ${fairness}`,
     );

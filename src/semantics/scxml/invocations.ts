@@ -73,7 +73,7 @@ export class Invocations {
     const { builder } = this.instance;
     return builder.callLater(`cancel invocation ${child.name}`, `cancel ${child.name}`, () => [
       ...child.family.filter(({ parent }) => parent === child).map((grandchild) => this.cancel(grandchild)),
-      child.clock.stopAll(child.name),
+      child.clock.stopAll(),
       ...builder.variables.flatMap(({ owner, lifetime, initial }, variable) =>
         owner === child.name && lifetime === 'state' ? [assign(variable, constant(initial))] : [],
       ),

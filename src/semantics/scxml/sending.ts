@@ -1,43 +1,22 @@
-import { parseDuration } from '../../code/duration';
 import { parseExpression } from '../../code/parse-expression';
 import type { NamedValue, SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
 import { didYouMean } from '../../source/suggestion';
-import { assign, when } from '../../system/statement';
+import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, FALSE, read, TRUE, type Term } from '../../system/term';
+import { and } from '../../system/term';
 import { Effect } from '../data/effects';
 import { Evaluation } from '../data/evaluation';
 import type { Scope } from '../data/scope';
-import { Slot } from '../data/slot';
-import {
-  compoundValue,
-  textCases,
-  textValue,
-  UNDEFINED_VALUE,
-  UNKNOWN_VALUE,
-  type Value,
-} from '../data/value';
-import { eitherOr } from '../emit/choice';
+import { compoundValue, textCases, textValue, UNDEFINED_VALUE, type Value } from '../data/value';
 import type { CodeSite } from '../facts/solver';
-import { UNDEFINED } from '../facts/symbols';
 import { ENVIRONMENT } from '../lowered';
-import type { Timer } from '../objects/clock';
-import { answerEvent, arrival } from '../objects/dispatch';
+import { parseDelay } from '../objects/delay';
 import type { ObjectInstance } from '../objects/instance';
 import type { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
+import { DelayedEvents } from './delayed-events';
 import type { Invocations } from './invocations';
-
-interface DelayedEvent {
-  event: string;
-  id?: string;
-  receivers: ObjectInstance[];
-  timer: Timer;
-  data: Slot;
-  /** It was sent again while pending, so earlier copies are still on their way. */
-  stray: number;
-}
 
 export function payloadOf(values: NamedValue[], scope: Scope): Value {
   const evaluated = values.map(({ name, value }): [string, Value] => [
@@ -50,20 +29,17 @@ export function payloadOf(values: NamedValue[], scope: Scope): Value {
   );
 }
 
-/** Earlier copies keep no data of their own. */
-function strayData({ data }: DelayedEvent): Value {
-  return data.possibilities().tags.every((tag) => tag === UNDEFINED) ? UNDEFINED_VALUE : UNKNOWN_VALUE;
-}
-
 /** A chart's `<raise>`, `<send>` and `<cancel>`. */
 export class Sending {
-  private readonly delayed = new Map<string, DelayedEvent>();
+  private readonly delayed: DelayedEvents;
 
   constructor(
     private readonly instance: ObjectInstance,
     private readonly internalQueue: Mailbox,
     private readonly invocations: Invocations,
-  ) {}
+  ) {
+    this.delayed = new DelayedEvents(instance, (...sent) => this.dispatch(...sent));
+  }
 
   raise(event: string, data: Value = UNDEFINED_VALUE): Statement[] {
     const { instance } = this;
@@ -100,11 +76,14 @@ export class Sending {
           const receivers = toHost ? [] : this.receivers(event, target);
           const doubt = this.doubt(action, scope, event, target, toHost);
           const sent = this.forEachText(action.delay, scope, (text) => {
-            const delay = text === '' ? 0 : parseDuration(text ?? '?');
+            const delay = parseDelay(text === '' ? '0' : (text ?? '?'));
             const unseen = receivers.length === 0 && !this.instance.context.mentions.has(event);
-            return delay === 0 || unseen
+            return delay?.latest === 0 || unseen
               ? this.dispatch(event, receivers, data)
-              : this.schedule({ event, id, receivers }, delay, data);
+              : this.delayed.schedule(
+                  { event, id, idLocation: action.id ? undefined : action.idLocation, receivers, delay },
+                  data,
+                );
           });
           return [...doubt, ...sent];
         }),
@@ -117,125 +96,21 @@ export class Sending {
     return this.forEachText(sendId, scope, (id) =>
       id === undefined
         ? new Effect(scope, sendId as Code).unreadable(`cancel ${(sendId as Code).text}`, [])
-        : [this.stop(id)],
+        : [this.delayed.cancel(id, typeof sendId === 'string' ? undefined : sendId.text)],
     );
   }
 
-  /** Withdraws the delayed events with this id, or all of them. */
-  stop(id?: string): Statement {
-    const { name, clock, builder } = this.instance;
-    return builder.callLater(
-      `cancel ${name} ${id === undefined ? '' : `#${id}`}`,
-      `cancel ${id ?? 'all'}`,
-      () =>
-        [...this.delayed.values()]
-          .filter((pending) => id === undefined || pending.id === id)
-          .flatMap(({ timer, stray, data }) => [clock.stop(timer), assign(stray, FALSE), ...data.clear()]),
-    );
+  /** Withdraws all the delayed events. */
+  stop(): Statement {
+    return this.delayed.cancel();
   }
 
-  /** What the arrival of each delayed event adds to the facts. */
   expirySite(): CodeSite {
-    return () => {
-      for (const key of this.instance.facts.delayedSends.items()) {
-        const pending = this.delayed.get(key)!;
-        for (const data of [pending.data.read(), strayData(pending)]) this.handOver(pending, data, []);
-      }
-    };
-  }
-
-  /** Sends a delayed event on, or makes it the chart's own current event. `after` runs once its data has been read. */
-  private handOver({ event, receivers }: DelayedEvent, data: Value, after: Statement[]): Statement[] {
-    const { instance } = this;
-    if (!receivers.includes(instance)) return [...this.dispatch(event, receivers, data), ...after];
-    return [
-      ...instance.eventData.bind(event, data),
-      ...after,
-      ...arrival(instance, { event, origin: 'own' }, instance.name),
-    ];
+    return this.delayed.expirySite();
   }
 
   addCommands(): void {
-    const { instance } = this;
-    const { builder } = instance;
-    builder.later(() => {
-      for (const pending of this.delayed.values()) {
-        const { timer, stray, event } = pending;
-        this.expiry(
-          pending,
-          instance.clock.due(timer),
-          [instance.clock.fire(timer)],
-          pending.data.read(),
-          pending.data.clear(),
-        );
-        const assumed = builder.overApproximate(instance.name, {
-          id: `stray ${instance.name} ${event}`,
-          kind: 'timer-copies',
-          text: `${event} can be sent again before its delay is over. The earlier copies may then arrive at any time, and their number is not counted.`,
-        });
-        const lastCopy = eitherOr(instance, `more ${event}`, [assign(stray, FALSE)], []);
-        this.expiry(
-          pending,
-          read(stray),
-          [assumed, instance.clock.outsideEvent(), ...lastCopy],
-          strayData(pending),
-          [],
-          'an earlier ',
-        );
-      }
-    });
-  }
-
-  private expiry(
-    pending: DelayedEvent,
-    due: Term,
-    before: Statement[],
-    data: Value,
-    after: Statement[],
-    prefix = '',
-  ): void {
-    const { instance } = this;
-    const { event, receivers, timer } = pending;
-    const name = `${prefix}${event} is due`;
-    const guard = and(due, instance.quiet());
-    const prelude = [
-      instance.builder.mark({ kind: 'timedOut', object: instance.name, label: event }),
-      ...before,
-      ...this.handOver(pending, data, after),
-    ];
-    const meaning = { cause: 'timer', event, delay: timer.delay } as const;
-    const fairness = `timer ${prefix}${timer.name}`;
-    if (!receivers.includes(instance)) return instance.command(name, guard, prelude, meaning, fairness);
-    answerEvent(
-      instance,
-      { name, guard, prelude, reactions: instance.translator.reactions(event), unhandled: [] },
-      meaning,
-      fairness,
-    );
-  }
-
-  private schedule(
-    what: Pick<DelayedEvent, 'event' | 'id' | 'receivers'>,
-    delay: number | undefined,
-    data: Value,
-  ): Statement[] {
-    const { name, clock, facts, builder } = this.instance;
-    const key = JSON.stringify([what.event, what.id, what.receivers.map((receiver) => receiver.name), delay]);
-    const label = `${what.event}${delay === undefined ? '' : ` ${delay} ms`}`;
-    const pending = this.delayed.get(key) ?? {
-      ...what,
-      timer: clock.timer(name, label, delay),
-      data: new Slot(this.instance, `data of timer ${key}`),
-      stray: builder.flag(name, `earlier ${label}`),
-    };
-    this.delayed.set(key, pending);
-    facts.delayedSends.add(key);
-    for (const receiver of what.receivers) receiver.facts.sentEvents.add(what.event);
-    return [
-      ...when(read(pending.timer.running), [assign(pending.stray, TRUE)]),
-      ...pending.data.write(data),
-      clock.start(pending.timer),
-    ];
+    this.delayed.addCommands();
   }
 
   private dispatch(event: string, receivers: ObjectInstance[], data: Value): Statement[] {

@@ -90,12 +90,7 @@ export class Changes {
       builder.watches.push({ owner, condition: must, onRise: when(isKept, occur) });
       for (const active of alsoOnEntry ? sources : [])
         builder.watches.push({ owner, condition: and(active, must), onRise: occur, risesAtStart: true });
-      // Another object may have made the change, at a time that this one's clock knows nothing of.
-      const prelude = [
-        assign(change.pending, FALSE),
-        instance.freeGuards.forget(),
-        instance.clock.outsideEvent(),
-      ];
+      const prelude = [assign(change.pending, FALSE), instance.freeGuards.forget()];
       const guard = and(this.isDue(event, change), mayHandle);
       answerEvent(
         instance,

@@ -1,6 +1,7 @@
+import { existentialForm, type Existential } from '../formula/existential-form';
 import { atom, binary, unary } from '../formula/formula';
 import { observeMarks } from '../observe';
-import type { Formula } from '../question';
+import { heedsFairness, type Formula, type Question } from '../question';
 import type { Statement, System, Variable } from '../system';
 import { and, anyOf, or, read, type Term } from '../term';
 
@@ -26,6 +27,17 @@ export function observeStrongFairness(given: System): { system: System; compassi
     return { name, request: or(possible, ...request), grant };
   });
   return { system: { ...system, strongFairness: [] }, compassion };
+}
+
+function speaksOfLoops(formula: Existential): boolean {
+  if ('operand' in formula) return formula.kind === 'EG' || speaksOfLoops(formula.operand);
+  return 'left' in formula && (speaksOfLoops(formula.left) || speaksOfLoops(formula.right));
+}
+
+/** Any finite path can go on in a way that is fair to steps. So fairness to them bears only on what is said of loops. */
+export function dependsOnStrongFairness({ strongFairness, justice }: System, question: Question): boolean {
+  if (!strongFairness?.length || !heedsFairness(question)) return false;
+  return question.kind === 'ltl' || justice.length > 0 || speaksOfLoops(existentialForm(question.formula));
 }
 
 export interface WeakenedFairness {

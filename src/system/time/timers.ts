@@ -14,7 +14,7 @@ export function addDurations(first: number, second: number): number {
 }
 
 /** Whether it matters how long the timer has run. One whose delay is unknown may fire at any time. */
-export function needsClock({ earliest, latest }: Timer): boolean {
+export function needsClock({ earliest, latest }: Pick<Timer, 'earliest' | 'latest'>): boolean {
   return earliest > 0 || latest < Infinity;
 }
 

@@ -1,0 +1,215 @@
+import { describe, expect, test } from 'vitest';
+import { chart, checked, findingsOf, propertyResult, resultOf, unreachableIn } from './testing/pipeline';
+import { machines, timedModel } from './testing/timed-models';
+
+const MUTEX = '!(in(cs1) && in(cs2))';
+const timesOf = ({ trace }) => trace.steps.map(({ time }) => time);
+
+describe('one clock', () => {
+  test.each([
+    ['1s', '2s', 'holds'],
+    ['997ms', '1009ms', 'holds'],
+    ['7ms', '1h', 'holds'],
+    ['2s', '2s', 'fails'],
+    ['1h', '7ms', 'fails'],
+  ])("Fischer's protocol that writes in %s and waits %s %s", async (write, wait, verdict) => {
+    const source = timedModel(['fischer-correct.scxml'], (text) =>
+      text.replace(/"(1s|2s)"/g, (delay) => `"${delay === '"1s"' ? write : wait}"`),
+    );
+    expect(await propertyResult(source, MUTEX)).toMatchObject({ verdict, assumptions: [] });
+  });
+
+  test.each(['symbolic', 'explicit'])(
+    'the %s engine proves it, and refutes the broken one',
+    async (engine) => {
+      expect(await propertyResult(timedModel(['fischer-correct.scxml']), MUTEX, { engine })).toMatchObject({
+        verdict: 'holds',
+        engine,
+      });
+      const broken = timedModel(['fischer-correct.scxml'], (text) => text.replaceAll('2s', '1s'));
+      expect(await propertyResult(broken, MUTEX, { engine })).toMatchObject({ verdict: 'fails', engine });
+    },
+  );
+
+  test.each([
+    [['worker.scxml', 'dog.scxml'], 'tripped'],
+    [['watchdog-one-chart.scxml'], 'tripped'],
+    [['timer-order-a.scxml'], 'bad'],
+    [['timer-order-b.uml'], 'bad'],
+  ])('in %s, %s cannot be reached', async (files, state) => {
+    expect(unreachableIn(await checked(timedModel(files)))).toEqual([state]);
+  });
+
+  test('objects that never meet share the clock too', async () => {
+    const result = await propertyResult(timedModel(['timer-objects-a.uml']), '!(in(f1) && in(s2))');
+    expect(result).toMatchObject({ verdict: 'holds', assumptions: [] });
+  });
+
+  test('a retry timer does not overtake the messages, so no queue overflows', async () => {
+    const report = await checked(timedModel(['sender.scxml', 'channel.scxml', 'receiver-fixed.scxml']));
+    expect(findingsOf(report)).toEqual([]);
+  });
+
+  test('a trace has the earliest times that fit, even where an early step must wait for a later one', async () => {
+    const source = machines({
+      M: '[*] --> top\nstate top {\n[*] --> a\na --> b: go\nb --> c: after 1s\n}\ntop --> late: after 5s',
+    });
+    const result = await propertyResult(source, 'G (in(b) -> X !in(late))');
+    expect(timesOf(result)).toEqual([0, 4000, 5000]);
+    expect(
+      result.trace.steps[1].timers.map(({ label, earliest, latest }) => [label, earliest, latest]).sort(),
+    ).toEqual([
+      ['after 1s', 5000, 5000],
+      ['after 5s', 5000, 5000],
+    ]);
+  });
+
+  test.each([
+    ['1s..2s', []],
+    ['1..1.999s', ['slow']],
+    ['2001ms..3s', ['fast']],
+  ])('a timer after %s, against one after 2 s, leaves %s unreachable', async (delay, unreachable) => {
+    const source = machines({ M: `[*] --> a\na --> fast: after ${delay}\na --> slow: after 2s` });
+    expect(unreachableIn(await checked(source))).toEqual(unreachable);
+  });
+
+  test('a delay that is not known is any delay, and says so where it races another', async () => {
+    const racing = machines({ M: '[*] --> a\na --> b: after(TIMEOUT)\na --> c: after 2s' });
+    expect((await propertyResult(racing, '!in(b)')).assumptions).toEqual([
+      expect.stringContaining('is not known'),
+    ]);
+    const alone = machines({ M: '[*] --> a\na --> b: after(TIMEOUT)' });
+    expect(await propertyResult(alone, '!in(b)')).toMatchObject({ verdict: 'fails', assumptions: [] });
+  });
+
+  test('an object is stuck if only some timings leave it so', async () => {
+    const source = machines({
+      M: `[*] --> top\nstate top {\n[*] --> idle\nidle --> on: go\non --> done: after 2s\n--\n[*] --> open\nopen --> shut: after 5s\n}`,
+    });
+    expect(
+      (await propertyResult(source, 'AG (in(on) && in(open) -> EF (in(done) && in(open)))')).verdict,
+    ).toBe('fails');
+    expect((await propertyResult(source, 'AG (in(on) -> EF in(done))')).verdict).toBe('holds');
+  });
+});
+
+describe('liveness', () => {
+  const dog = (kick) =>
+    chart(`<state id="run"><onentry><send id="t" event="late" delay="200ms"/></onentry><onexit><cancel sendid="t"/></onexit>
+      ${kick}<transition event="late" target="good"/></state><final id="good"/>`);
+
+  test.each(['explicit', 'symbolic'])(
+    'on the %s engine, a timer fires unless it is restarted for ever',
+    async (engine) => {
+      const verdict = async (kick) => (await propertyResult(dog(kick), 'F in(good)', { engine })).verdict;
+      expect(await verdict('<transition event="kick" target="run"/>')).toBe('fails');
+      // Each kick is followed by a step during which the timer cannot fire. Time goes on all the same.
+      expect(
+        await verdict(
+          '<transition event="kick"><raise event="noted"/></transition><transition event="noted"/>',
+        ),
+      ).toBe('holds');
+    },
+  );
+
+  test('a loop that the timers rule out refutes nothing', async () => {
+    const source = machines({
+      M: '[*] --> top\nstate top {\n[*] --> a\na --> a: after 997ms\n}\ntop --> done: after 20s',
+    });
+    expect((await propertyResult(source, 'F in(done)')).verdict).toBe('holds');
+    expect((await propertyResult(timedModel(['watchdog-one-chart.scxml']), 'G F in(watching)')).verdict).toBe(
+      'holds',
+    );
+  });
+});
+
+describe('delayed sends', () => {
+  test('one to the chart itself counts as sent', async () => {
+    const source = chart(
+      '<state id="a"><onentry><send event="reply" delay="1s"/></onentry><transition event="reply" target="b"/></state><final id="b"/>',
+    );
+    expect((await propertyResult(source, 'G !sent(reply)')).verdict).toBe('fails');
+  });
+
+  test('cancelling by a stored id leaves the earlier copy', async () => {
+    const source = chart(
+      `<state id="arm"><onentry><send event="ring" delay="20ms" idlocation="handle"/><assign location="n" expr="n + 1"/></onentry>
+        <transition cond="n &lt; 2" target="arm"/><transition target="quiet"><cancel sendidexpr="handle"/></transition></state>
+       <state id="quiet"><transition event="ring" target="once"/></state><state id="once"><transition event="ring" target="twice"/></state><final id="twice"/>`,
+      { handle: "''", n: 0 },
+    );
+    expect(await propertyResult(source, 'G !in(once)')).toMatchObject({ verdict: 'fails' });
+  });
+});
+
+describe('time bounds', () => {
+  const gate = machines({
+    Gate: `[*] --> open\nopen --> warning: train\nwarning --> lowering: after 1200ms\nlowering --> closed: after 3s..5s\nclosed --> open: after 10s`,
+  });
+  const verdictOf = async (text, source = gate) => (await propertyResult(source, text)).verdict;
+
+  test.each([
+    ['G (in(warning) -> F[0,6.2s] in(closed))', 'holds'],
+    ['G (in(warning) -> F[0,6.2s) in(closed))', 'fails'],
+    ['G (in(warning) -> F[0,6199ms] in(closed))', 'fails'],
+    ['AG (received(train) -> AF[0,1h] in(closed))', 'holds'],
+    ['G (fired(train) -> G[0,4199ms] !in(closed))', 'holds'],
+    ['G (fired(train) -> G[0,4.2s) !in(closed))', 'holds'],
+    ['G (fired(train) -> G[0,4.2s] !in(closed))', 'fails'],
+    // A state's last moment counts as well as its first.
+    ['G (in(warning) -> G[0,3s) !in(closed))', 'holds'],
+    ['G (in(warning) -> G[0,3s] !in(closed))', 'fails'],
+    ['G (!in(closed) -> X (in(closed) -> G[0,10s) in(closed)))', 'holds'],
+    ['G[0,4s] !in(closed)', 'holds'],
+    ['!F[0,4.2s] in(closed)', 'fails'],
+    ['F[0,1h] in(closed)', 'fails'],
+    ['EF[0,4.2s] in(closed)', 'holds'],
+    ['EF[0,4s] in(closed)', 'fails'],
+    ['G (in(warning) -> F[0,2s] in(lowering) && F[0,7s] in(closed))', 'holds'],
+    ['G (in(warning) -> F[0,2s] in(lowering) && F[0,6s] in(closed))', 'fails'],
+  ])('%s %s', async (text, verdict) => {
+    expect(await verdictOf(text)).toBe(verdict);
+  });
+
+  test('a missed deadline names the least bound that holds, and shows the run that needs it', async () => {
+    const result = await propertyResult(gate, 'G (in(warning) -> F[0,5s] in(closed))');
+    expect(result.tightestBound).toEqual({
+      milliseconds: 6200,
+      formula: 'G (in(warning) -> F[0,6.2s] in(closed))',
+    });
+    expect(result.explanation.at(-1)).toBe('It can take 6.2 s, and no longer.');
+    expect(timesOf(result)).toEqual([0, 0, 1200, 6200]);
+  });
+
+  test('a hold that is too short names the longest that holds', async () => {
+    const result = await propertyResult(gate, 'G (fired(train) -> G[0,1min] !in(closed))');
+    expect(result.tightestBound).toEqual({
+      milliseconds: 4200,
+      formula: 'G (fired(train) -> (G[0,4.2s) !in(closed)))',
+    });
+  });
+
+  test('a wait for the environment has no bound', async () => {
+    const result = await propertyResult(gate, 'G (in(open) -> F[0,5s] in(closed))');
+    expect(result.explanation.at(-1)).toBe('No bound holds: it can take any time.');
+  });
+
+  test('a premise that never comes about is pointed out', async () => {
+    expect(await propertyResult(gate, 'G (in(open) && in(closed) -> F[0,1s] in(warning))')).toMatchObject({
+      verdict: 'holds',
+      vacuous: true,
+    });
+  });
+
+  test.each([
+    ['F[1s,5s] in(open)', 'starts at 0'],
+    ['F[0,5] in(open)', 'with its unit'],
+    ['F G[0,5s] in(open)', 'cannot be checked here'],
+    ['F[0,5s] F in(open)', 'cannot be checked here'],
+  ])('%s is refused', async (text, reason) => {
+    expect(resultOf(await checked(gate, [text]), 'property')).toMatchObject({
+      verdict: 'unknown',
+      reason: expect.stringContaining(reason),
+    });
+  });
+});
