@@ -5,6 +5,11 @@ import type { Range } from '../../system/analysis/intervals';
 import type { Declaration, Expression, Expressions } from './expressions';
 
 const SIMPLIFICATION_DEPTH = 4;
+/**
+ * Merging the two sides of an `if` wraps each variable that they write once for every enclosing `if`, which is
+ * quadratic in a long chain. Below this depth each write carries its own path's condition instead.
+ */
+const DEEPEST_MERGE = 12;
 
 /** A `choose`, and the condition under which it runs. */
 export interface ChoiceSite {
@@ -103,10 +108,13 @@ class Execution {
   private readonly choices: ChoiceSite[] = [];
   private readonly expressions: Expressions;
   private reached: Expression;
+  private depth = 0;
+  /** The part of `reached` that lies below the deepest merge. */
+  private predicate: Expression;
 
   constructor(private readonly surroundings: Surroundings) {
     this.expressions = surroundings.expressions;
-    this.reached = this.expressions.true;
+    this.reached = this.predicate = this.expressions.true;
   }
 
   effect(guard: Expression, body: Statement[]): Effect {
@@ -170,7 +178,8 @@ class Execution {
 
   private write(variable: number, value: Expression): void {
     const { name, type } = this.surroundings.system.variables[variable];
-    const written = type === 'boolean' ? this.expressions.truth(value) : value;
+    const typed = type === 'boolean' ? this.expressions.truth(value) : value;
+    const written = this.expressions.conditional(this.predicate, typed, this.read(variable));
     written.hint ??= name;
     this.values.set(variable, written);
   }
@@ -185,6 +194,7 @@ class Execution {
         case 'if': {
           const test = this.known(this.expressions.truth(this.evaluate(statement.test)));
           if (test.kind === 'constant') this.run(test.min ? statement.then : statement.otherwise);
+          else if (this.depth >= DEEPEST_MERGE) this.runPredicated(test, statement.then, statement.otherwise);
           else
             this.merge(
               test,
@@ -206,7 +216,8 @@ class Execution {
           this.run(procedures[statement.procedure].body);
           break;
         case 'mark':
-          this.passes.set(statement.mark, [...(this.passes.get(statement.mark) ?? []), this.reached]);
+          if (!this.passes.get(statement.mark)?.push(this.reached))
+            this.passes.set(statement.mark, [this.reached]);
           break;
       }
     }
@@ -230,17 +241,47 @@ class Execution {
     if (body.length > 0) {
       this.reached = this.expressions.all([reached, condition]);
       this.assume(condition, true);
+      this.depth++;
       this.run(body);
+      this.depth--;
       this.reached = reached;
     }
     facts.goBackTo(versions[1]);
     return { values: values.goBackTo(versions[0]), picks: picksMade.goBackTo(versions[2]) };
   }
 
+  /** Runs both sides of an `if` in place. Only where both do something is the first set aside for a while. */
+  private runPredicated(test: Expression, then: Statement[], otherwise: Statement[]): void {
+    const { expressions, reached, predicate, values, facts, picksMade } = this;
+    const runUnder = (condition: Expression, body: Statement[]): Map<string, number> => {
+      const versions = [facts.version, picksMade.version];
+      this.reached = expressions.all([reached, condition]);
+      this.predicate = expressions.all([predicate, condition]);
+      this.assume(this.predicate, true);
+      this.run(body);
+      facts.goBackTo(versions[0]);
+      return picksMade.goBackTo(versions[1]);
+    };
+    const before = values.version;
+    const picks = [...runUnder(test, then)];
+    if (otherwise.length > 0) {
+      const [taken, changed] = [this.predicate, values.goBackTo(before)];
+      picks.push(...runUnder(expressions.not(test), otherwise));
+      for (const [variable, value] of changed)
+        values.set(variable, expressions.conditional(taken, value, this.read(variable)));
+    }
+    [this.reached, this.predicate] = [reached, predicate];
+    this.keepPicks(picks);
+  }
+
+  private keepPicks(picks: [range: string, made: number][]): void {
+    for (const [range, made] of picks)
+      this.picksMade.set(range, Math.max(made, this.picksMade.entries.get(range) ?? 0));
+  }
+
   private merge(test: Expression, yes: Changes, no: Changes): void {
     const { expressions } = this;
-    for (const [range, made] of [...yes.picks, ...no.picks])
-      this.picksMade.set(range, Math.max(made, this.picksMade.entries.get(range) ?? 0));
+    this.keepPicks([...yes.picks, ...no.picks]);
     for (const variable of new Set([...yes.values.keys(), ...no.values.keys()])) {
       const [first, second] = [yes, no].map(
         ({ values }) => values.get(variable) ?? this.known(this.read(variable)),

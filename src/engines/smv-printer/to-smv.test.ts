@@ -167,3 +167,46 @@ test('a trace that is no path of the model is not decoded', () => {
   for (const states of [['open'], ['shut', 'shut'], ['shut', 'open', 'shut'], ['shut', 'ajar'], []])
     expect(decode(trace(...states))).toBeUndefined();
 });
+
+describe('a chain of else-ifs that each write a cell of their own', () => {
+  const cellsAt = (count) => {
+    const builder = new SystemBuilder();
+    const [index, seen, pick] = [
+      builder.integer('i', 0, count),
+      builder.boolean('seen'),
+      builder.boolean('pick', { lifetime: 'scratch' }),
+    ];
+    const cells = Array.from({ length: count }, (_, cell) => builder.boolean(`cell ${cell}`));
+    const next = assign(index, arithmetic('+', read(index), constant(1)));
+    // Each side changes the index that the later tests read, and the last ones choose and read back what they wrote.
+    const body = cells.reduceRight((otherwise, cell, at) => {
+      const value = at < count - 3 ? [assign(cell, TRUE)] : [choose(pick, 0, 1), assign(cell, read(pick))];
+      return when(
+        equals(index, at),
+        [next, ...value, ...when(read(cell), [], [assign(seen, TRUE)])],
+        otherwise,
+      );
+    }, []);
+    builder.command('put', compare('<', read(index), constant(count)), body);
+    const conditions = [
+      equals(seen, 0),
+      equals(cells.at(-1), 0),
+      compare('>=', read(cells[14]), read(cells[15])),
+    ];
+    return {
+      system: builder.system,
+      questions: conditions.map((condition) => ({ kind: 'invariant', condition })),
+    };
+  };
+
+  test('means what the interpreter says', async () => {
+    const { system, questions } = cellsAt(20);
+    const report = await symbolicEngine.answer(system, questions, generousLimits());
+    expect(reportProblems(system, questions, report)).toEqual([]);
+  });
+
+  test('has a text that grows in step with it', () => {
+    const [small, large] = [40, 400].map((count) => toSmv(cellsAt(count).system, []).text.length);
+    expect(large).toBeLessThan(15 * small);
+  });
+});
