@@ -40,7 +40,7 @@ test('from New model, by typing, to a counterexample, a fix, a green result and 
   await stranger.expectVerdict('No deadlock', 'holds');
   await expect(stranger.state('Failed')).toBeVisible();
   expect(fetched.filter((url) => /read-mermaid/.test(url))).not.toEqual([]);
-  expect(fetched.filter((url) => /detect-encoding|SourcePane/.test(url))).toEqual([]);
+  expect(fetched.filter((url) => /detect-encoding|SourcePane|elk/.test(url))).toEqual([]);
 
   await page.reload();
   await expect(app.pane('Source').locator('.cm-line').last()).toHaveText('Failed --> Idle: reset');

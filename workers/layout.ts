@@ -1,8 +1,8 @@
 import { expose } from 'comlink';
 import { prepareElk } from '../src/diagram/arrange/layered';
-import { layoutBehaviour } from '../src/diagram/layout';
+import { layoutBehaviour, plansOf } from '../src/diagram/layout';
 
-const api = { layoutBehaviour, prepare: prepareElk };
+const api = { layoutBehaviour, plansOf, prepare: prepareElk };
 export type LayoutWorker = typeof api;
 
 expose(api);

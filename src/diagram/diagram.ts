@@ -34,7 +34,20 @@ export interface LayoutOptions {
   arrangement?: Arrangement;
   /** The picture from before an edit, of which as much as possible stays where it is. */
   earlier?: Diagram;
+  /** A region that has its plan here is drawn without ELK. */
+  plans?: Plans;
 }
+
+/** Where ELK put one region's vertices and edges, in their order. */
+export interface Plan {
+  size: [width: number, height: number];
+  boxes: [x: number, y: number, width: number, height: number][];
+  /** The place of the label, and then the corners. */
+  lines: [x: number, y: number][][];
+}
+
+/** By the form of the region. */
+export type Plans = Record<string, Plan>;
 
 export type ShapeKind =
   | 'state'

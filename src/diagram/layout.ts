@@ -4,7 +4,7 @@ import type { Model } from '../model/model';
 import type { StateMachine } from '../model/state-machine';
 import { arrange, type ArrangeOptions } from './arrange/arrange';
 import { connect } from './connect/connect';
-import type { Arrangement, Diagram, LayoutOptions } from './diagram';
+import type { Arrangement, Diagram, LayoutOptions, Plans } from './diagram';
 import { activityGraph } from './graph/activity-graph';
 import { isLarge } from './graph/graph';
 import { graphDiagram } from './graph-diagram';
@@ -26,8 +26,8 @@ async function layoutGraph(
   model: Model,
   behaviour: StateMachine | Activity,
   options: LayoutOptions,
+  cache: ArrangeOptions['cache'],
 ): Promise<Diagram> {
-  const cache: ArrangeOptions['cache'] = new Map();
   const { earlier } = options;
   const attempt = async (arrangement: Arrangement, spread: number, inPlace = false): Promise<Attempt> => {
     const isActivity = behaviour.kind === 'activity';
@@ -79,5 +79,16 @@ export async function layoutBehaviour(
   const behaviour = model.behaviours.find(({ id }) => id === behaviourId);
   if (!behaviour) throw new Error(`The model has no behaviour ${behaviourId}.`);
   if (behaviour.kind === 'interaction') return interactionDiagram(model, behaviour);
-  return layoutGraph(model, behaviour, options);
+  return layoutGraph(model, behaviour, options, new Map(Object.entries(options.plans ?? {})));
+}
+
+/** What lets another page draw these behaviours without loading ELK, to the nearest half pixel. */
+export async function plansOf(model: Model, behaviours: ElementId[]): Promise<Plans> {
+  const plans: ArrangeOptions['cache'] = new Map();
+  for (const behaviour of model.behaviours)
+    if (behaviours.includes(behaviour.id) && behaviour.kind !== 'interaction')
+      await layoutGraph(model, behaviour, {}, plans);
+  const rounded = (_key: string, value: unknown): unknown =>
+    typeof value === 'number' ? Math.round(value * 2) / 2 : value;
+  return JSON.parse(JSON.stringify(Object.fromEntries(plans), rounded));
 }

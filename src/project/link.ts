@@ -15,11 +15,20 @@ export const COMFORTABLE_LINK_LENGTH = 8000;
 export const MAX_LINK_LENGTH = 1_000_000;
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const pixels = v.pipe(v.number(), v.minValue(-1000), v.maxValue(20_000));
+const pair = v.tuple([pixels, pixels]);
+const planSchema = v.object({
+  size: pair,
+  boxes: v.array(v.tuple([pixels, pixels, pixels, pixels])),
+  lines: v.array(v.array(pair)),
+});
 const placeSchema = v.object({
   chart: v.optional(v.string()),
   result: v.optional(v.string()),
   step: v.optional(count, 0),
   ...v.partial(savedRunSchema).entries,
+  /** They only save time, so a link opens without them. */
+  plans: v.fallback(v.optional(v.record(v.string(), planSchema)), undefined),
 });
 const headerSchema = v.object({
   ...projectEntries,

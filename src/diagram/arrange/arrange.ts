@@ -1,5 +1,4 @@
-import type { ElkNode } from 'elkjs/lib/elk-api';
-import type { Arrangement, Diagram, Direction } from '../diagram';
+import type { Arrangement, Diagram, Direction, Plan } from '../diagram';
 import { bottom, hull, pointBox, type Size } from '../geometry';
 import { headerSize, leafSize } from '../graph/compartments';
 import { moveBy, moveTo, subtree, type Graph, type GraphEdge, type GraphNode } from '../graph/graph';
@@ -28,7 +27,7 @@ export interface ArrangeOptions {
   /** Regions keep the directions that they have in it and, with `inPlace`, the places of their vertices. */
   earlier?: Diagram;
   inPlace?: boolean;
-  cache: Map<string, ElkNode>;
+  cache: Map<string, Plan>;
 }
 
 /** Works from the inside out, one container at a time, so that time grows in step with the chart. */

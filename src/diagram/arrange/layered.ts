@@ -1,10 +1,11 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api';
 import type { Point } from '../../model/element';
-import type { Direction } from '../diagram';
-import { simplified, type Size } from '../geometry';
+import type { Direction, Plan } from '../diagram';
+import type { Size } from '../geometry';
 import { isSymbol } from '../graph/compartments';
 import { moveTo, type GraphNode } from '../graph/graph';
 import type { HostedEdge } from './hosting';
+import { keyOf, planOf } from './plan';
 
 export interface Style {
   direction: Direction;
@@ -198,18 +199,20 @@ export async function layered(
   vertices: GraphNode[],
   edges: HostedEdge[],
   style: Style,
-  cache: Map<string, ElkNode>,
+  cache: Map<string, Plan>,
 ): Promise<LayeredResult> {
   const { direction } = style;
   const nodes = readingOrder(vertices, edges);
   const graph = elkGraph(nodes, edges, style);
-  const key = JSON.stringify(graph);
-  const result = cache.get(key) ?? (await (await loadElk()).layout(graph));
-  cache.set(key, result);
+  const key = keyOf(graph);
+  const known = cache.get(key);
+  // A plan may have come in a link.
+  const fits = known?.boxes.length === nodes.length && known.lines.length === edges.length;
+  const plan = fits ? known : planOf(await (await loadElk()).layout(graph));
+  cache.set(key, plan);
   const apply = (): Point[] => {
-    for (const { id, x = 0, y = 0, width = 0, height = 0 } of result.children ?? []) {
-      if (!id.startsWith('n')) continue;
-      const node = nodes[Number(id.slice(1))];
+    for (const [at, [x, y, width, height]] of plan.boxes.entries()) {
+      const node = nodes[at];
       moveTo(node, { x, y });
       Object.assign(node.box, { width, height });
       // ELK ends a bar at its outermost lines.
@@ -219,26 +222,22 @@ export async function layered(
           direction === 'DOWN' ? { x: x - 12, width: width + 24 } : { y: y - 12, height: height + 24 },
         );
     }
-    return (result.edges ?? []).flatMap((laid) =>
-      applyEdge(edges[Number(laid.id.slice(1))], laid, direction),
-    );
+    return plan.lines.flatMap((line, at) => applyEdge(edges[at], line, direction));
   };
-  return { width: result.width ?? 0, height: result.height ?? 0, direction, apply };
+  const [width, height] = plan.size;
+  return { width, height, direction, apply };
 }
 
-function applyEdge(hosted: HostedEdge, laid: ElkExtendedEdge, direction: Direction): Point[] {
-  const [section] = laid.sections ?? [];
-  if (!section) return [];
+function applyEdge(hosted: HostedEdge, line: Plan['lines'][number], direction: Direction): Point[] {
+  const [label, ...points] = line.map(([x, y]) => ({ x, y }));
+  if (points.length < 2) return [];
   const { edge } = hosted;
-  const corners = [section.startPoint, ...(section.bendPoints ?? []), section.endPoint];
-  const points = simplified(corners).map(({ x, y }) => ({ x, y }));
   if (isReversed(hosted, direction)) points.reverse();
   const [sourceExact, targetExact] = [hosted.source === edge.source, hosted.target === edge.target];
   if (sourceExact && targetExact) edge.route = points;
   else edge.reserved = { points, sourceExact, targetExact };
   if (!edge.label) return points;
-  const [{ x = 0, y = 0 }] = laid.labels ?? [{}];
-  Object.assign(edge.label.box, { x: x + 2, y });
+  Object.assign(edge.label.box, { x: label.x + 2, y: label.y });
   edge.labelled = true;
   return [...points, edge.label.box];
 }

@@ -1,17 +1,41 @@
-import { COMFORTABLE_LINK_LENGTH, encodeLink, MAX_LINK_LENGTH, type Linked } from '../../project/link';
-import { wasRead, type Reading } from '../../project/reading';
+import type { Plans } from '../../diagram/diagram';
+import type { InputFile } from '../../formats/input-file';
+import {
+  COMFORTABLE_LINK_LENGTH,
+  encodeLink,
+  MAX_LINK_LENGTH,
+  type Linked,
+  type Place,
+} from '../../project/link';
+import { wasRead } from '../../project/reading';
 import type { Notice, Notices } from '../state/notices.svelte';
-import { modelWorker } from '../workers/workers';
+import type { Workspace } from '../state/workspace.svelte';
+import { layoutWorker, modelWorker } from '../workers/workers';
 import { exportProject } from './saving';
 
-async function linkTo({ project, place }: Linked): Promise<string> {
-  const page = `${location.origin}${location.pathname}#`;
+/** Past this size, a link has no room for a layout. */
+const MOST_ELEMENTS_PLANNED = 300;
+
+/** Loading ELK is half of a first visit, so the link brings what ELK made of the diagrams on show. */
+async function plansFor({ model, charts: { shown } }: Workspace): Promise<Plans | undefined> {
+  if (!model || shown.reduce((sum, { elements }) => sum + elements.size, 0) > MOST_ELEMENTS_PLANNED)
+    return undefined;
+  const behaviours = shown.map(({ behaviour }) => behaviour);
+  return layoutWorker.call((api) => api.plansOf(model, behaviours)).catch(() => undefined);
+}
+
+async function linkTo({ project, place }: Linked, plans: Plans | undefined): Promise<string> {
+  const withFiles = async (files: InputFile[]): Promise<string> => {
+    const encoded = async (shown: Place): Promise<string> =>
+      `${location.origin}${location.pathname}#${await encodeLink({ project: { ...project, files }, place: shown })}`;
+    const planned = await encoded({ ...place, plans });
+    return planned.length <= COMFORTABLE_LINK_LENGTH ? planned : encoded(place);
+  };
   const read = await modelWorker.call((api) => api.filesToShare(project.files));
-  const whole = page + (await encodeLink({ project: { ...project, files: read }, place }));
+  const whole = await withFiles(read);
   // A short link keeps the files as they are, comments and all.
   if (whole.length <= COMFORTABLE_LINK_LENGTH) return whole;
-  const files = await modelWorker.call((api) => api.trimFiles(read));
-  return page + (await encodeLink({ project: { ...project, files }, place }));
+  return withFiles(await modelWorker.call((api) => api.trimFiles(read)));
 }
 
 export function embedCode(link: string, title: string): string {
@@ -41,13 +65,10 @@ async function copyEmbedCode(code: string): Promise<Notice> {
 }
 
 /** Puts the link in the address bar and the clipboard, and says how that went. */
-export async function shareLink(
-  { project: whole, place }: Linked,
-  reading: Reading,
-  notices: Notices,
-): Promise<Notice> {
+export async function shareLink(workspace: Workspace, notices: Notices): Promise<Notice> {
+  const { project: whole, place, reading } = workspace;
   const project = { ...whole, files: whole.files.filter(({ name }) => wasRead(reading, name)) };
-  const link = await linkTo({ project, place });
+  const link = await linkTo({ project, place }, await plansFor(workspace));
   const length = link.length.toLocaleString('en');
   const download = { label: 'Download the project', run: () => exportProject(project) };
   if (link.length > MAX_LINK_LENGTH) {

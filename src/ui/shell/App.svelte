@@ -3,7 +3,7 @@
   import { LiveLink } from '../live/live-link.svelte';
   import { messageOf } from '../../source/error-message';
   import { providePageActions } from '../state/page-actions';
-  import { warmWorkers } from '../workers/workers';
+  import { warmElk, warmWorkers } from '../workers/workers';
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
   import Home from './Home.svelte';
@@ -27,6 +27,8 @@
     if (prepared) return;
     prepared = true;
     warmWorkers();
+    // A link may bring its layout with it.
+    if (!location.hash) warmElk();
     void loadWorkspaceView();
   }
 

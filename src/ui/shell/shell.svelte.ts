@@ -11,7 +11,7 @@ import { shareLink } from '../projects/sharing';
 import { Notices } from '../state/notices.svelte';
 import { Workspace, type PaneName } from '../state/workspace.svelte';
 import { messageOf } from '../../source/error-message';
-import { modelWorker, warmWorkers } from '../workers/workers';
+import { modelWorker, warmElk, warmWorkers } from '../workers/workers';
 import { loadExample, type Example } from './examples';
 import { newModel, sketchCopy } from './new-model';
 import { pastedFile, Receiver, type Showing } from './receiver';
@@ -162,8 +162,7 @@ export class Shell {
     const { workspace } = this;
     if (!workspace) return;
     await workspace.drafts.read();
-    const { project, place, reading } = workspace;
-    this.notices.show(await shareLink({ project, place }, reading, this.notices));
+    this.notices.show(await shareLink(workspace, this.notices));
   }
 
   refuse(diagnostics: Diagnostic[]): void {
@@ -210,6 +209,7 @@ export class Shell {
     return this.#attempt('the link', async () => {
       const link = await decodeLink(fragment);
       if (link.ok) {
+        if (!link.value.place.plans) warmElk();
         const own = id === undefined ? undefined : await this.#find(id).catch(() => undefined);
         const { project, place } = link.value;
         return this.open(own?.project ?? project, { ...opening, ...own, place });

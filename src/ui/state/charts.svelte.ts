@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { ModelSummary } from '../../index';
-import type { Diagram, LayoutOptions } from '../../diagram/diagram';
+import type { Diagram, LayoutOptions, Plans } from '../../diagram/diagram';
 import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import { layoutWorker } from '../workers/workers';
@@ -19,6 +19,8 @@ export class Charts {
   readonly options = new SvelteMap<ElementId, LayoutOptions>();
   /** The latest picture of each behaviour. It stays on show until the next is ready. */
   readonly drawn = new SvelteMap<ElementId, Diagram>();
+  /** From the link that was opened. */
+  plans?: Plans;
   readonly #drawing: Record<ElementId, Promise<void>> = Object.create(null);
   readonly #origins = new WeakMap<Diagram, { model: Model; options?: LayoutOptions }>();
   readonly #modelOf: () => Model | undefined;
@@ -123,6 +125,8 @@ export class Charts {
     const origin = drawn && this.#origins.get(drawn);
     const earlier = origin?.options === options ? drawn : undefined;
     if (earlier && origin?.model === model) return earlier;
-    return layoutWorker.call((api) => api.layoutBehaviour(model, behaviour, { ...options, earlier }));
+    return layoutWorker.call((api) =>
+      api.layoutBehaviour(model, behaviour, { ...options, earlier, plans: this.plans }),
+    );
   }
 }

@@ -106,7 +106,8 @@ export class Workspace {
     return { chart: this.charts.key, result: this.chosen, step: this.playback.step, ...this.simulator.saved };
   }
 
-  async goTo({ chart, result, step, run, basis, steps }: Place): Promise<void> {
+  async goTo({ chart, result, step, run, basis, steps, plans }: Place): Promise<void> {
+    this.charts.plans = plans;
     this.charts.key = chart;
     this.charts.following = true;
     this.chosen = result;

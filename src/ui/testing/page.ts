@@ -22,7 +22,7 @@ vi.stubGlobal(
   'Worker',
   class {
     constructor(_url, { name }) {
-      this.api = { model: modelApi, check: new CheckWorker(), layout: { prepare() {} } }[name];
+      this.api = { model: modelApi, check: new CheckWorker(), layout: { prepare() {}, plansOf() {} } }[name];
     }
     addEventListener() {}
     terminate() {}

@@ -32,8 +32,12 @@ export const checkWorker = new WorkerOwner<CheckWorker>(
 /** Starts the workers, and what they are sure to load, ahead of need. A failure shows when the need comes. */
 export function warmWorkers(): void {
   modelWorker.warm();
-  layoutWorker.call((api) => api.prepare()).catch(() => {});
+  layoutWorker.warm();
   checkWorker.call((api) => api.prepare(document.baseURI)).catch(() => {});
+}
+
+export function warmElk(): void {
+  layoutWorker.call((api) => api.prepare()).catch(() => {});
 }
 
 /** Asks the model worker's session for this model and these settings. */
