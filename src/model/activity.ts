@@ -42,6 +42,8 @@ export interface ActivityNode extends Element {
   signal?: string;
   /** For `sendSignal`: the reference or port that it goes to. */
   addressee?: Code;
+  /** An `object` that is a parameter of its activity, or a pin of its structured node. */
+  parameter?: boolean;
   /** The value that an action puts on its object flows, or that a decision compares with its guards. */
   result?: Code;
   /** The action raises an exception. These are the names of its type and supertypes, or none if that is unknown. */

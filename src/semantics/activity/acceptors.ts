@@ -1,9 +1,11 @@
 import type { Trigger } from '../../model/action';
+import type { Code } from '../../model/element';
 import { triggerLabel } from '../../model/labels';
-import { when } from '../../system/statement';
+import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, type Term } from '../../system/term';
+import { and, FALSE, read, TRUE, type Term } from '../../system/term';
 import { assignValue } from '../data/assignment';
+import { isFree } from '../data/condition';
 import { compileGuard } from '../data/guards';
 import type { CodeSite } from '../facts/solver';
 import type { Timer } from '../objects/clock';
@@ -28,12 +30,16 @@ export interface Acceptor {
 /** The signals, times and changes that one accept-event action waits for. */
 export class Acceptance {
   private readonly timers = new Map<Trigger, Timer>();
+  /** A condition that it waits for has become true. */
+  private readonly changed?: number;
 
   constructor(
     private readonly instance: ObjectInstance,
     private readonly acceptor: Acceptor,
     private readonly triggers: Trigger[],
   ) {
+    if (triggers.some(({ kind }) => kind === 'change'))
+      this.changed = instance.builder.flag(instance.name, `${acceptor.name} has seen a change`);
     for (const trigger of triggers) {
       if (trigger.kind !== 'time') continue;
       const delay = trigger.absolute ? undefined : parseDelay(trigger.delay.text);
@@ -48,13 +54,16 @@ export class Acceptance {
     return [...this.timers.values()].map((timer) => this.instance.clock.start(timer));
   }
 
-  stopTimers(): Statement[] {
-    return [...this.timers.values()].map((timer) => this.instance.clock.stop(timer));
+  stop(): Statement[] {
+    return [
+      ...[...this.timers.values()].map((timer) => this.instance.clock.stop(timer)),
+      ...(this.changed === undefined ? [] : [assign(this.changed, FALSE)]),
+    ];
   }
 
   private accept(): Statement[] {
     const { held, proceed } = this.acceptor;
-    return [...this.stopTimers(), ...proceed(), ...when(held, this.startTimers())];
+    return [...this.stop(), ...proceed(), ...when(held, this.startTimers())];
   }
 
   codeSites(): CodeSite[] {
@@ -121,19 +130,32 @@ export class Acceptance {
             acceptor.fairness,
           ),
         );
-      } else if (trigger.kind === 'change') {
-        const { open, take } = insist(compileGuard(trigger.condition, { instance }));
-        const body = [...take, instance.freeGuards.forget(), ...this.accept()];
-        // A condition that only the outside knows may never come true.
-        const outside = take.some(({ kind }) => kind === 'assign');
-        instance.command(
-          label,
-          and(acceptor.waiting(), open),
-          body,
-          { cause: outside ? 'environment' : 'free' },
-          outside ? undefined : acceptor.fairness,
-        );
-      }
+      } else if (trigger.kind === 'change') this.buildChange(trigger.condition, label);
     }
+  }
+
+  private buildChange(code: Code, label: string): void {
+    const { instance, acceptor } = this;
+    const { builder, name: owner } = instance;
+    const condition = compileGuard(code, { instance });
+    const { open, take } = insist(condition);
+    const proceed = [instance.freeGuards.forget(), ...this.accept()];
+    // A condition that only the outside knows may never come true.
+    if (isFree(condition))
+      return instance.command(label, and(acceptor.waiting(), open), [...take, ...proceed], {
+        cause: 'environment',
+      });
+    const alsoOnEntry = builder.otherReading({
+      id: `change ${owner} ${label}`,
+      kind: 'when-on-entry',
+      text: `"${label}" waits for its condition to become true, even if that is true already.`,
+      object: owner,
+      position: code.position,
+    });
+    const changed = this.changed!;
+    if (!alsoOnEntry)
+      builder.watches.push({ owner, condition: open, onRise: when(acceptor.held, [assign(changed, TRUE)]) });
+    const guard = and(acceptor.waiting(), alsoOnEntry ? open : read(changed));
+    instance.command(label, guard, [...take, ...proceed], { cause: 'free' }, acceptor.fairness);
   }
 }

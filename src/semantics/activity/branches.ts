@@ -1,16 +1,19 @@
 import type { Code } from '../../model/element';
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, anyOf, constant, FALSE, not, or, type Term } from '../../system/term';
+import { and, anyOf, constant, FALSE, isFalse, not, or, type Term } from '../../system/term';
 import { conjunction, negation, type Condition } from '../data/condition';
 import type { GuardUse } from '../data/free-guards';
 import { compileGuard, isElse } from '../data/guards';
 import type { Scope } from '../data/scope';
+import { freeGuardsLeaveWayOut } from './way-out';
 
 /** One way out of a branch point: when it may be taken, and what taking it says of the free guards. */
 export interface Branch {
   open: Term;
   take: Statement[];
+  /** It is open by a free choice. */
+  isFree?: boolean;
 }
 
 /** Side by side, `[true]` and `[false]` answer the question that the branch point asks, as `[yes]` and `[no]` do. */
@@ -51,6 +54,7 @@ export function insist({ prepare, value, may }: Condition): Branch {
   }
   return {
     open: may,
+    isFree: free.size > 0,
     take: [...[...answers].map(([variable, answer]) => assign(variable, constant(answer))), ...prepare],
   };
 }
@@ -66,9 +70,14 @@ export function branchesOf(
   if (!remembered) return afresh;
   const consistent = branchConditions(guards, scope, { at, remembered }).map(insist);
   const shut = not(anyOf(consistent.map(({ open }) => open)));
-  return consistent.map(({ open, take }, index) =>
-    freeChoicesIn(take).length === 0
-      ? { open, take }
-      : { open: or(open, and(shut, afresh[index].open)), take },
+  return consistent.map((branch, index) =>
+    branch.isFree ? { ...branch, open: or(branch.open, and(shut, afresh[index].open)) } : branch,
   );
+}
+
+/** Whether, in the reading of this lowering, the guards that cannot be evaluated may leave no way out. */
+export function mayAllBeShut(guards: (Code | undefined)[], scope: Scope, at: string): boolean {
+  if (guards.some((guard) => !guard || isElse(guard))) return false;
+  const none = insist(conjunction(branchConditions(guards, scope, { at }).map(negation)));
+  return !!none.isFree && !isFalse(none.open) && !freeGuardsLeaveWayOut(scope.instance);
 }

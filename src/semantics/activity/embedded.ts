@@ -50,7 +50,7 @@ export class EmbeddedActivities implements ActivityHost {
       `${activity.name} may end`,
       () => when(execution.finished(), [...execution.stop(), ...onFinish()]),
     );
-    const execution = new Execution(this, activity, [ending]);
+    const execution = new Execution(this, activity, { afterMove: [ending] });
     this.executions.push(execution);
     return { execution, ending };
   }

@@ -223,12 +223,10 @@ describe('the automatic checks of an activity', () => {
     expect(await verdictsOf([joining], ['n <= 1', 'F n == 1'])).toEqual(['holds', 'holds']);
   });
 
-  it('count object flows as control flow, and say so', async () => {
+  it('take an object that nothing produces to be at hand, and say so', async () => {
     const report = await checkOf([activity('a', ['start > A > object1 > B > end', 'object2 > B'])]);
     expect(findingsOf(report)).toEqual([]);
-    expect(report.assumptions.map(({ text }) => text)).toEqual([
-      expect.stringContaining('count as control flow'),
-    ]);
+    expect(report.assumptions.map(({ text }) => text)).toEqual([expect.stringContaining('always at hand')]);
   });
 
   it('point at what is broken, and still give verdicts', async () => {

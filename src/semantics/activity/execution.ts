@@ -1,26 +1,17 @@
 import type { Activity } from '../../model/activity';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import {
-  allOf,
-  and,
-  anyOf,
-  constant,
-  equals,
-  FALSE,
-  isFalse,
-  isTrue,
-  not,
-  TRUE,
-  type Term,
-} from '../../system/term';
+import { allOf, and, anyOf, constant, equals, FALSE, isFalse, not, TRUE, type Term } from '../../system/term';
 import type { Scope } from '../data/scope';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
+import { blockingAll } from '../objects/synchronous-calls';
 import type { Reaction } from '../objects/translator';
 import { Acceptance } from './acceptors';
-import { branchConditions, branchesOf } from './branches';
+import { branchConditions } from './branches';
 import { Coverage } from './coverage';
+import { handOver, uncaught, unseenException } from './exceptions';
+import { exitsOf, type Exit } from './exits';
 import {
   carriesObjects,
   downstream,
@@ -32,7 +23,8 @@ import {
   type FlowNode,
 } from './flow';
 import type { ActivityHost } from './host';
-import { calleeOf, mergeAgainstUml, ownVariables } from './readings';
+import { Interruptions } from './interruptions';
+import { calleeOf, mergeAgainstUml, ownVariables, pacing } from './readings';
 import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
 import { stagesOf, type Stage } from './stages';
 import { countedTokens, singleToken, type Spot, type Tokens } from './tokens';
@@ -52,6 +44,16 @@ interface Station {
   spots: Spot[];
 }
 
+/** What runs an activity, where that is not just its object. */
+interface Surroundings {
+  /** For a `do`: runs at the end of each move. */
+  afterMove?: Statement[];
+  /** The activities that it runs inside. */
+  callers?: Activity[];
+  /** Passes an exception on to the caller. */
+  raise?(types: string[]): Statement[];
+}
+
 /** One running copy of an activity, as a token game. Each move of a token is a command. */
 export class Execution {
   private readonly instance: ObjectInstance;
@@ -66,18 +68,19 @@ export class Execution {
   private readonly offers = new Map<FlowEdge | FlowNode, Spot>();
   private readonly acceptances: Acceptance[] = [];
   private readonly callees: Execution[] = [];
+  private readonly callers: Activity[];
+  private readonly interruptions: Interruptions;
   private readonly finals: FlowNode[];
   private readonly sequential: boolean;
   /** Which activity final ended it, for the activity that is the object's own. */
   private readonly ending?: number;
 
-  /** `callers` are the activities that this copy runs inside. */
   constructor(
     private readonly host: ActivityHost,
     activity: Activity,
-    private readonly afterMove: Statement[] = [],
-    private readonly callers: Activity[] = [],
+    private readonly surroundings: Surroundings = {},
   ) {
+    this.callers = surroundings.callers ?? [];
     const instance = (this.instance = host.instance);
     const flow = (this.flow = host.flows.of(activity));
     this.scope = { instance };
@@ -93,14 +96,25 @@ export class Execution {
       : singleToken(instance, this.isOwn ? 'at' : `${activity.name} at`);
     for (const node of flow.nodes) this.stations.set(node, this.station(node));
     for (const edge of flow.edges.filter(
-      ({ source, target }) => source.forks && !target.joins && needsOwnStep(target),
+      ({ source, target, interrupts }) =>
+        source.forks && !target.joins && (needsOwnStep(target) || interrupts),
     )) {
       this.offers.set(edge, this.tokens.spot(`way to ${edge.target.name}`));
       this.coverage.occupiedWhen(edge, this.offers.get(edge)!.held);
     }
-    for (const node of flow.starts.filter((start) => flow.starts.length > 1 && this.beginsWithWork(start))) {
+    const mayBeOvertaken = flow.starts.length > 1 || surroundings.afterMove !== undefined;
+    for (const node of flow.starts.filter((start) => mayBeOvertaken && this.beginsWithWork(start))) {
       this.offers.set(node, this.tokens.spot(`way to ${node.name}`));
     }
+    this.interruptions = new Interruptions(instance, flow, {
+      spotsOf: (node) => [
+        ...this.stations.get(node)!.spots,
+        ...[node, ...node.incoming].flatMap((part) => this.offers.get(part) ?? []),
+        ...node.incoming.flatMap((edge) => this.inputs.get(edge) ?? []),
+      ],
+      halt: (node) => this.halt(node),
+      arrive: (node) => this.arrive(node),
+    });
     this.finals = flow.nodes.filter(({ node }) => node.kind === 'activityFinal');
     if (this.isOwn && this.finals.length > 0) {
       const ending = (this.ending = instance.builder.variable(instance.name, 'ended at', {
@@ -121,7 +135,7 @@ export class Execution {
   private station(node: FlowNode): Station {
     const { instance, flow, tokens, coverage } = this;
     for (const edge of node.joins ? node.incoming : []) {
-      const spot = tokens.spot(`${node.name} from ${edge.source.name}`);
+      const spot = tokens.spot(`${node.name} from ${edge.source.name}`, edge.edge.weight);
       this.inputs.set(edge, spot);
       coverage.occupiedWhen(edge, spot.held);
     }
@@ -136,12 +150,13 @@ export class Execution {
           stages[index] = called;
           return undefined;
         }
-        const callee = new Execution(this.host, called, [], callers);
+        const callee = new Execution(this.host, called, {
+          callers,
+          raise: (types) => [...running.take(), ...this.raise(node, types), ...this.afterMove()],
+        });
         this.callees.push(callee);
-        return {
-          spot: tokens.spot(`${node.name} calling`),
-          call: { callee, running: tokens.spot(`${node.name} running`) },
-        };
+        const [spot, running] = ['calling', 'running'].map((phase) => tokens.spot(`${node.name} ${phase}`));
+        return { spot, call: { callee, running } };
       }
       const spot = tokens.spot(`${node.name} waiting`);
       if (stage.kind === 'channel') {
@@ -180,9 +195,9 @@ export class Execution {
       fairness: this.fairness(node),
       waiting: () => and(spot.held, this.instance.translator.ready(), listens ? this.handled(node) : TRUE),
       proceed: () => [
-        ...(listens ? [this.coverage.entered(node), this.pacing(node)] : spot.take()),
+        ...(listens ? [this.coverage.entered(node), ...pacing(this.instance, node)] : spot.take()),
         ...this.runFrom(node, index + 1),
-        ...this.afterMove,
+        ...this.afterMove(),
       ],
     };
   }
@@ -199,16 +214,6 @@ export class Execution {
     return not(anyOf(spots.map(({ held }) => held)));
   }
 
-  private pacing(listener: FlowNode): Statement {
-    return this.instance.builder.assume(this.instance.name, {
-      id: `listener ${listener.node.id}`,
-      kind: 'listener',
-      text: `"${listener.name}" listens all the time, and takes its next event when the last has left its branch.`,
-      element: listener.node.id,
-      position: listener.node.position,
-    });
-  }
-
   /** One token is one thread. With several, a token must not be starved wherever it rests. */
   private fairness(node: FlowNode): string {
     const path = [...this.callers, this.flow.activity].map(({ name }) => name).join(' in ');
@@ -223,7 +228,7 @@ export class Execution {
       ...stages.flatMap((stage) => (stage.kind === 'work' ? [() => stage.compile(scope)] : [])),
       () =>
         branchConditions(
-          outgoing.map(({ edge }) => edge.guard),
+          outgoing.map(({ guard }) => guard),
           scope,
           { at: node.id },
         ),
@@ -237,18 +242,43 @@ export class Execution {
 
   start(): Statement[] {
     const fresh = this.isOwn ? [] : ownVariables(this.instance, this.flow.activity);
+    const { starts, regions } = this.flow;
+    const awake = starts.filter((node) => !regions.some(({ listeners }) => listeners.includes(node)));
     return [
       ...fresh,
-      ...this.flow.starts.flatMap((node) => this.offers.get(node)?.put() ?? this.arrive(node)),
+      ...awake.flatMap((node) => [
+        ...this.interruptions.enter(node),
+        ...(this.offers.get(node)?.put() ?? this.arrive(node)),
+      ]),
     ];
   }
 
   stop(): Statement[] {
-    return [
-      ...this.tokens.clear(),
-      ...this.acceptances.flatMap((acceptance) => acceptance.stopTimers()),
-      ...this.callees.flatMap((callee) => callee.stop()),
+    return [...this.tokens.clear(), ...this.flow.nodes.flatMap((node) => this.halt(node))];
+  }
+
+  private halt(node: FlowNode): Statement[] {
+    const { pauses } = this.stations.get(node)!;
+    return pauses.flatMap((pause) => pause?.acceptance?.stop() ?? pause?.call?.callee.stop() ?? []);
+  }
+
+  private afterMove(): Statement[] {
+    return [...this.interruptions.stopIdleListeners(), ...(this.surroundings.afterMove ?? [])];
+  }
+
+  private raise(node: FlowNode, types: string[]): Statement[] {
+    const { instance, flow, isOwn } = this;
+    const passOn = (): Statement[] => [
+      ...this.stop(),
+      ...(this.surroundings.raise?.(types) ?? uncaught(instance, flow.activity, isOwn)),
     ];
+    return handOver(instance, node, types, (edge) => this.follow(edge), passOn);
+  }
+
+  private mayRaise(): boolean {
+    return (
+      this.flow.nodes.some(({ node }) => node.raises) || this.callees.some((callee) => callee.mayRaise())
+    );
   }
 
   /** No token remains, but for objects that nothing came to use. */
@@ -344,18 +374,25 @@ export class Execution {
   }
 
   private follow(edge: FlowEdge): Statement[] {
-    const rest = this.inputs.get(edge) ?? this.offers.get(edge);
-    return [this.coverage.fired(edge), ...(rest?.put() ?? this.arrive(edge.target))];
+    return [this.coverage.fired(edge), ...(this.offers.get(edge)?.put() ?? this.cross(edge))];
   }
 
-  private move(node: FlowNode, name: string, guard: Term, body: Statement[]): void {
+  private cross(edge: FlowEdge): Statement[] {
+    const { interruptions } = this;
+    const { source, target } = edge;
+    const arrival = this.inputs.get(edge)?.put() ?? this.arrive(target);
+    return [...interruptions.interrupt(edge), ...interruptions.enter(target, source), ...arrival];
+  }
+
+  private move(node: FlowNode, name: string, guard: Term, body: Statement[], optional = false): void {
     const { instance } = this;
+    const isAlone = this.sequential && this.isOwn;
     instance.command(
       name,
       and(guard, instance.translator.ready()),
-      [...body, ...this.afterMove],
-      { cause: 'free' },
-      this.fairness(node),
+      [...(isAlone ? [] : blockingAll(instance, this.flow.activity, body)), ...body, ...this.afterMove()],
+      { cause: optional ? 'environment' : 'free' },
+      optional ? undefined : this.fairness(node),
     );
   }
 
@@ -366,8 +403,8 @@ export class Execution {
       if (done) this.buildExits(node, done);
     }
     for (const [part, spot] of this.offers) {
-      const node = 'target' in part ? part.target : part;
-      this.move(node, `${node.name} begins`, spot.held, [...spot.take(), ...this.arrive(node)]);
+      const [node, body] = 'target' in part ? [part.target, this.cross(part)] : [part, this.arrive(part)];
+      this.move(node, `${node.name} begins`, spot.held, [...spot.take(), ...body]);
     }
     for (const callee of this.callees) callee.build();
   }
@@ -398,46 +435,32 @@ export class Execution {
       ]);
     const returning = [...callee.stop(), ...running.take(), ...this.runFrom(node, index + 1)];
     this.move(node, `${node.name} returns`, and(running.held, callee.finished()), returning);
+    for (const edge of callee.mayRaise() ? [] : node.outgoing.filter(({ edge }) => edge.catches)) {
+      const failing = [
+        unseenException(this.instance, node),
+        ...callee.stop(),
+        ...running.take(),
+        ...this.follow(edge),
+      ];
+      this.move(node, `${node.name} fails`, running.held, failing);
+    }
   }
 
   private buildExits(node: FlowNode, done: Spot): void {
-    const { scope } = this;
-    const exits = regularExits(node);
-    const guards = exits.map(({ edge }) => edge.guard);
-    const leave = (name: string, open: Term, body: Statement[]): void =>
-      this.move(node, name, and(done.held, open), [...done.take(), ...body]);
-    for (const edge of node.outgoing.filter((one) => !exits.includes(one))) {
-      leave(`${node.name} fails`, TRUE, this.follow(edge));
+    const leave = ({ name, open, body, optional }: Exit): void =>
+      this.move(node, name, and(done.held, open), [...done.take(), ...body], optional);
+    const { raises, callee } = node.node;
+    if (raises) return leave({ name: `${node.name} raises`, open: TRUE, body: this.raise(node, raises) });
+    // A sketch's exception edge is a way out like any other. A call's handlers are entered while it runs.
+    for (const edge of node.outgoing.filter(
+      ({ edge }) => edge.kind === 'exception' && !(edge.catches && callee),
+    )) {
+      const unseen = edge.edge.catches ? [unseenException(this.instance, node)] : [];
+      leave({ name: `${node.name} fails`, open: TRUE, body: [...unseen, ...this.follow(edge)] });
     }
-    if (node.forks) {
-      const conditions = branchConditions(guards, scope, { at: node.node.id });
-      const flags = conditions.map(({ value }) =>
-        isTrue(value) ? undefined : this.instance.builder.flag(this.instance.name, 'edge is open', 'scratch'),
-      );
-      // Every guard is read before the first target's body runs.
-      const reading = conditions.flatMap(({ prepare, value }, index) => [
-        ...prepare,
-        ...(flags[index] === undefined ? [] : [assign(flags[index], value)]),
-      ]);
-      const open = flags.map((flag) => (flag === undefined ? TRUE : equals(flag, 1)));
-      return leave(`${node.name} forks`, TRUE, [
-        ...reading,
-        ...exits.flatMap((edge, index) => when(open[index], this.follow(edge))),
-      ]);
-    }
-    if (exits.length === 0 && node.node.kind !== 'decision') return leave(`${node.name} ends`, TRUE, []);
-    const branches = branchesOf(guards, scope, node.node.id, true);
-    exits.forEach((edge, index) => {
-      const { open, take } = branches[index];
-      leave(`${node.name} → ${edge.target.name}`, open, [...take, ...this.follow(edge)]);
-    });
-    if (branchesOf(guards, scope, node.node.id, false).some(({ open }) => isTrue(open))) return;
-    const marks = exits.map((edge) => this.coverage.firedMark(edge));
-    this.watch(
-      node,
-      exits.length > 0 ? 'the guards of its edges stay false' : 'no edge leaves it',
-      done.held,
-      marks,
-    );
+    const { moves, obstacle } = exitsOf(node, this.scope, (edge) => this.follow(edge));
+    moves.forEach(leave);
+    const marks = regularExits(node).map((edge) => this.coverage.firedMark(edge));
+    if (obstacle) this.watch(node, obstacle, done.held, marks);
   }
 }

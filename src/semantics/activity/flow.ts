@@ -1,8 +1,9 @@
 // How tokens pass each node of an activity, with the readings that a broken or sketched diagram needs.
-import type { Activity, ActivityEdge, ActivityNode } from '../../model/activity';
-import type { Element } from '../../model/element';
+import type { Activity, ActivityEdge, ActivityNode, InterruptibleRegion } from '../../model/activity';
+import type { Code, Element } from '../../model/element';
 import type { SystemBuilder } from '../emit/builder';
 import { entryOf } from '../maps';
+import { conditionOf } from '../rewrite/value-guards';
 
 export interface FlowNode {
   node: ActivityNode;
@@ -24,6 +25,15 @@ export interface FlowEdge {
   edge: ActivityEdge;
   source: FlowNode;
   target: FlowNode;
+  guard?: Code;
+  interrupts?: FlowRegion;
+}
+
+export interface FlowRegion {
+  region: InterruptibleRegion;
+  nodes: Set<FlowNode>;
+  /** They are among the starts, but listen only once a token has entered the region. */
+  listeners: FlowNode[];
 }
 
 export interface Flow {
@@ -31,6 +41,7 @@ export interface Flow {
   nodes: FlowNode[];
   edges: FlowEdge[];
   starts: FlowNode[];
+  regions: FlowRegion[];
 }
 
 const KIND_NAMES: Record<ActivityNode['kind'], string> = {
@@ -80,6 +91,8 @@ export class Flows {
 
 class FlowReader {
   private readonly nodes: FlowNode[];
+  /** The edges from objects that nothing produces. */
+  private readonly supplies: Pick<FlowEdge, 'source' | 'target'>[] = [];
 
   constructor(
     private readonly builder: SystemBuilder,
@@ -109,7 +122,61 @@ class FlowReader {
     for (const node of downstream(starts)) node.connected = true;
     for (const node of nodes) this.readInputs(node, starts);
     for (const node of nodes) this.reportDeadEnd(node);
-    return { activity, nodes, edges, starts };
+    for (const node of nodes) this.assumeOffers(node);
+    for (const supply of this.supplies) this.assumeAtHand(supply);
+    return { activity, nodes, edges, starts, regions: this.regions(edges) };
+  }
+
+  private regions(edges: FlowEdge[]): FlowRegion[] {
+    return (this.activity.interruptibleRegions ?? []).map((region) => {
+      const inside = this.nodes.filter(({ node }) => region.nodes.includes(node.id));
+      const listeners = inside.every(isListener) ? [] : inside.filter(isListener);
+      const read = { region, nodes: new Set(inside), listeners };
+      for (const edge of edges) if (edge.edge.interrupts === region.id) edge.interrupts = read;
+      return read;
+    });
+  }
+
+  /** A parameter has one token, and any other such object none. */
+  private assumeAtHand({ source, target }: Pick<FlowEdge, 'source' | 'target'>): void {
+    const usedAgain = downstream(target.outgoing.map((edge) => edge.target)).has(target);
+    const isShared = this.supplies.some((other) => other.source === source && other.target !== target);
+    if (source.node.parameter && !usedAgain && !isShared) return;
+    const { id, position } = source.node;
+    const text = `Nothing produces "${source.name}", so it is taken to be always at hand.`;
+    this.builder.assumeAt('', {
+      id: `at hand ${id}`,
+      kind: 'object-flow',
+      text,
+      element: target.node.id,
+      position,
+    });
+  }
+
+  /** In UML a token waits until its target takes it. Here it moves on at once, which differs only in these cases. */
+  private assumeOffers({ node, name, incoming, outgoing, forks }: FlowNode): void {
+    const assume = (text: string): void =>
+      this.builder.assumeAt('', {
+        id: `offers ${node.id}`,
+        kind: 'object-flow',
+        text,
+        element: node.id,
+        position: node.position,
+      });
+    const rivals = forks ? [] : outgoing.filter(({ edge }) => !edge.guard && edge.kind !== 'exception');
+    if (node.kind !== 'decision' && rivals.length > 1 && rivals.some(({ target }) => target.joins))
+      assume(
+        `A token at "${name}" is taken to pick its edge before the other inputs of that edge's target have come.`,
+      );
+    const passesOn = ({ target }: FlowEdge): boolean => !isAction(target) && target.outgoing.length > 0;
+    if (incoming.some(({ edge }) => edge.weight) && outgoing.some(passesOn))
+      assume(
+        `The tokens that cross the weighted edge to "${outgoing[0].target.name}" are taken to go on as one.`,
+      );
+  }
+
+  private warn(code: string, { id, position }: Element, message: string): void {
+    this.builder.report({ severity: 'warning', code, message, element: id, position });
   }
 
   private readAs(code: string, element: Element, message: string): void {
@@ -146,19 +213,11 @@ class FlowReader {
         );
         return [];
       }
-      if (carriesObjects({ edge, source, target })) {
-        this.builder.assumeAt('', {
-          id: `object flows ${activity.id}`,
-          kind: 'object-flow',
-          text: `The object flows of ${activity.name} count as control flow. An object that nothing produces is always at hand.`,
-          element: edge.id,
-          position: edge.position,
-        });
-      }
+      if (isSupply(source)) this.supplies.push({ source, target });
       if (isSupply(source) && controlled.has(edge.target)) return [];
       // Several objects at hand start an action once.
       controlled.add(edge.target);
-      const link = { edge, source, target };
+      const link = { edge, source, target, guard: conditionOf(edge) };
       source.outgoing.push(link);
       target.incoming.push(link);
       return [link];
@@ -173,7 +232,17 @@ class FlowReader {
     if (kind === 'decision' || kind === 'merge' || kind === 'object') return false;
     const control = exits.filter((exit) => !carriesObjects(exit));
     if (implicitMerge) return control.length < 2 && !exits.some(({ edge }) => edge.guard);
-    return kind !== 'initial' && !exits.every(({ edge }) => edge.guard?.text.trim());
+    if (kind === 'initial') return false;
+    if (!exits.every(({ edge }) => edge.guard?.text.trim())) return true;
+    const { id, position } = node.node;
+    const text = `The guarded edges from "${node.name}" are read as a decision. In UML each whose guard is true gets a token.`;
+    return this.builder.otherReading({
+      id: `guarded edges ${id}`,
+      kind: 'guarded-edges',
+      text,
+      element: id,
+      position,
+    });
   }
 
   private starts(): FlowNode[] {
@@ -189,20 +258,21 @@ class FlowReader {
     const starts = [...initials, ...supplies, ...listeners, ...loose];
     if (initials.length > 0) {
       for (const { node, name } of loose) {
-        this.readAs(
+        this.warn(
           'no-incoming-edge',
           node,
           `No edge leads to "${name}", so it starts together with ${activity.name}, as UML says.`,
         );
       }
-    } else if (nodes.length > 0) {
+    } else if (nodes.length > 0 && !(activity.structured && starts.length > 0)) {
+      const isGuess = starts.length === 0 || loose.some(({ node }) => node.implicitMerge);
       if (starts.length === 0) starts.push(nodes.find(isAction) ?? nodes[0]);
       const names = starts
         .slice(0, 3)
         .map(({ name }) => `"${name}"`)
         .join(', ');
       const rest = starts.length > 3 ? ' and others' : '';
-      this.readAs(
+      this[isGuess ? 'readAs' : 'warn'](
         'no-initial-node',
         starts[0].node,
         `${activity.name} has no initial node, so it starts at ${names}${rest}. Add one.`,
@@ -213,8 +283,9 @@ class FlowReader {
 
   private readInputs(node: FlowNode, starts: FlowNode[]): void {
     const { kind, implicitMerge } = node.node;
+    node.joins = node.incoming.some(({ edge }) => edge.weight);
     if (node.incoming.length < 2) return;
-    if (kind === 'join' || kind === 'fork') {
+    if (kind === 'join' || kind === 'fork' || node.incoming.some(({ edge }) => edge.decisionInput)) {
       node.joins = true;
     } else if (
       isAction(node) &&

@@ -22,7 +22,15 @@ import { chooseAmong } from '../emit/choice';
 import type { ObjectInstance } from '../objects/instance';
 import { branchConditions, branchesOf } from './branches';
 import { Coverage } from './coverage';
-import { carriesObjects, isAction, regularExits, type Flow, type FlowEdge, type FlowNode } from './flow';
+import {
+  carriesObjects,
+  downstream,
+  isAction,
+  regularExits,
+  type Flow,
+  type FlowEdge,
+  type FlowNode,
+} from './flow';
 import type { ActivityHost } from './host';
 import { calleeOf, hidingRuns, mergeAgainstUml, ownVariables } from './readings';
 import { stagesOf } from './stages';
@@ -93,9 +101,18 @@ export class OneStep {
     const busy = order.filter(
       ({ node }) => node.body.length > 0 || node.kind === 'sendSignal' || node.callee,
     );
+    const finals = order.filter(({ node }) => node.kind === 'activityFinal');
+    const mayBeCutShort = (node: FlowNode): boolean => finals.some((final) => !downstream([node]).has(final));
+    const isBeyond =
+      order.some(({ node }) => node.raises) ||
+      flow.edges.some(({ edge }) => edge.weight || edge.interrupts || edge.catches);
+    const beyond = `${activity.name} runs within one step, where weights, interruptions and raised exceptions are taken to change nothing.`;
     return [
       ...ownVariables(instance, activity),
-      ...(this.concurrent && busy.length > 1 ? [hidingRuns(instance, order[0], 'order', interleaved)] : []),
+      ...(isBeyond ? [hidingRuns(instance, order[0], 'one-step', beyond)] : []),
+      ...(this.concurrent && (busy.length > 1 || busy.some(mayBeCutShort))
+        ? [hidingRuns(instance, order[0], 'order', interleaved)]
+        : []),
       ...flow.starts.flatMap((node) => this.put(node)),
       ...Array<Statement>(loops || merges ? MAX_ROUNDS : 1).fill(sweep),
       ...(loops || merges
@@ -198,7 +215,7 @@ export class OneStep {
 
   private leave(node: FlowNode): Statement[] {
     const exits = node.forks ? regularExits(node) : node.outgoing;
-    const guards = exits.map(({ edge }) => edge.guard);
+    const guards = exits.map(({ guard }) => guard);
     if (node.forks) {
       const conditions = branchConditions(guards, this.scope, { at: node.node.id });
       return conditions.flatMap(({ prepare, value }, index) => [

@@ -6,7 +6,7 @@ import { initialValue } from '../data/initial-values';
 import { usedBy } from '../instances/behaviour-use';
 import type { ModelIndex } from '../instances/model-index';
 import type { ObjectInstance } from '../objects/instance';
-import type { FlowNode } from './flow';
+import type { FlowEdge, FlowNode } from './flow';
 import type { Stage } from './stages';
 
 /** Each call is a copy of its activity, so calls within calls could otherwise grow without measure. */
@@ -38,6 +38,15 @@ export function hidingRuns(
 ): Statement {
   const { id: element, position } = node;
   return instance.builder.assume(instance.name, { id: `${kind} ${element}`, kind, text, element, position });
+}
+
+/** A listener's next event waits for the last, which hides nothing if the last one ends all listening. */
+export function pacing(instance: ObjectInstance, listener: FlowNode): Statement[] {
+  const endsIt = ({ target, interrupts }: FlowEdge): boolean =>
+    target.node.kind === 'activityFinal' || !!interrupts?.nodes.has(listener);
+  if (listener.outgoing.every(endsIt)) return [];
+  const text = `"${listener.name}" listens all the time, and takes its next event when the last has left its branch.`;
+  return [hidingRuns(instance, listener, 'listener', text)];
 }
 
 export function mergeAgainstUml(instance: ObjectInstance, node: FlowNode): Statement[] {

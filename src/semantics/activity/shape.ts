@@ -19,7 +19,13 @@ function pumps(fork: FlowNode): boolean {
 }
 
 /** The most tokens that one spot is to hold, or undefined if the activity never has two at all. */
-export function capacityOf({ nodes, starts }: Flow): number | undefined {
+export function capacityOf(flow: Flow): number | undefined {
+  const capacity = capacityWithoutWeights(flow);
+  const heaviest = flow.edges.reduce((most, { edge }) => Math.max(most, edge.weight ?? 1), 1);
+  return capacity && Math.max(capacity, heaviest <= MAX_TOKENS ? heaviest : 1);
+}
+
+function capacityWithoutWeights({ nodes, starts }: Flow): number | undefined {
   const forks = nodes.filter((node) => node.forks && node.connected);
   if (forks.length === 0 && starts.length <= 1 && !nodes.some((node) => isListener(node) || node.joins))
     return undefined;
@@ -40,7 +46,9 @@ export function isFinal({ node }: FlowNode): boolean {
 
 function decidesNothing(node: FlowNode): boolean {
   const { kind } = node.node;
-  const plain = node.outgoing.every(({ edge }) => !edge.guard && edge.kind !== 'exception');
+  const plain = node.outgoing.every(
+    ({ edge }) => !edge.guard && edge.kind !== 'exception' && !edge.interrupts,
+  );
   return (
     ['merge', 'fork', 'join', 'object'].includes(kind) &&
     node.incoming.length > 0 &&

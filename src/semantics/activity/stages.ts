@@ -106,14 +106,12 @@ export function stagesOf(instance: Owner, activity: Activity, node: ActivityNode
   if (node.kind === 'acceptEvent') return [{ kind: 'triggers', triggers: triggersOf(node) }, ...body];
   const signal = node.signal || node.name;
   if (node.kind === 'sendSignal' && signal) {
-    const code = { text: signal, position: node.position };
-    return [
-      ...body,
-      {
-        kind: 'work',
-        compile: (scope) => scope.instance.actions.send(new Evaluation(scope, code), signal, []),
-      },
-    ];
+    const code = node.addressee ?? { text: signal, position: node.position };
+    const parsed = node.addressee && parseExpression(code.text);
+    const target = parsed?.ok ? parsed.expression : undefined;
+    const compile = (scope: Scope): Statement[] =>
+      scope.instance.actions.send(new Evaluation(scope, code), signal, [], target);
+    return [...body, { kind: 'work', compile }];
   }
   return node.callee ? [{ kind: 'call', callee: node.callee }, ...body] : body;
 }

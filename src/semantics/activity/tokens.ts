@@ -9,10 +9,12 @@ export interface Spot {
   held: Term;
   put(): Statement[];
   take(): Statement[];
+  clear(): Statement[];
 }
 
 export interface Tokens {
-  spot(name: string): Spot;
+  /** It counts as `held` with `weight` tokens, and `take` takes that many. */
+  spot(name: string, weight?: number): Spot;
   none(): Term;
   clear(): Statement[];
 }
@@ -31,6 +33,7 @@ export function singleToken(instance: ObjectInstance, name: string): Tokens {
         held: equals(variable, code, label),
         put: () => [assign(variable, constant(code, label))],
         take: clear,
+        clear: () => when(equals(variable, code, label), clear()),
       };
     },
     none: () => equals(variable, 0, labels[0]),
@@ -43,11 +46,11 @@ export function countedTokens(instance: ObjectInstance, activity: Activity, capa
   const { builder } = instance;
   const counters: number[] = [];
   return {
-    spot(name) {
+    spot(name, weight = 1) {
       const counter = builder.variable(instance.name, `tokens at ${name}`, { max: capacity });
       counters.push(counter);
-      const step = (operator: '+' | '-'): Statement[] => [
-        assign(counter, arithmetic(operator, read(counter), constant(1))),
+      const step = (operator: '+' | '-', count: number): Statement[] => [
+        assign(counter, arithmetic(operator, read(counter), constant(count))),
       ];
       const overflow = (): Statement[] =>
         builder.passBound({
@@ -57,9 +60,10 @@ export function countedTokens(instance: ObjectInstance, activity: Activity, capa
           limit: { kind: 'tokens', capacity },
         });
       return {
-        held: compare('>', read(counter), FALSE),
-        put: () => when(compare('<', read(counter), constant(capacity)), step('+'), overflow()),
-        take: () => step('-'),
+        held: compare('>', read(counter), constant(weight - 1)),
+        put: () => when(compare('<', read(counter), constant(capacity)), step('+', 1), overflow()),
+        take: () => step('-', weight),
+        clear: () => [assign(counter, FALSE)],
       };
     },
     none: () => allOf(counters.map((counter) => equals(counter, 0))),

@@ -5,7 +5,8 @@ import { onEveryEngine } from '../testing/every-engine';
 import { attributes, machine, model, operation, single, type } from '../testing/machines';
 import { verdicts } from '../testing/plain-verdicts';
 
-const closed = type('environment');
+/** Nothing comes from outside. */
+const closed = (subject) => ({ ...subject, classes: [...subject.classes, type('environment')] });
 const signal = (name, rest = {}) => ({ id: name, name, parameters: [], ...rest });
 const owned = (name, ...rest) => ({ ...machine(name, ...rest), owner: name });
 /** Each of `logs` can be reached in `state`, and no other. */
@@ -148,7 +149,7 @@ describe('pseudostates (14.2.3.7)', () => {
   verdicts(
     'whether the source of a transition to terminate is exited is an open question',
     single('A !stop', ['A -> stop: go'], { states: { A: { exit: '#1' } } }),
-    { holds: ['log < 2'] },
+    { qualified: ['terminated -> log == 1'], holds: ['log < 2'] },
   );
 });
 
@@ -184,16 +185,18 @@ describe('deferral (14.2.3.4.4)', () => {
   });
   verdicts(
     'an event that its own data keeps deferred stays in its place',
-    single(
-      'A B C D',
-      [
-        'init -> A: / send e(1) to this; send go to this; send f to this',
-        'A -> D: e(n) [n == 2]',
-        'A -> B: go',
-        'B -> C: e',
-        'B -> D: f',
-      ],
-      { states: { A: { defers: ['e'] } } },
+    closed(
+      single(
+        'A B C D',
+        [
+          'init -> A: / send e(1) to this; send go to this; send f to this',
+          'A -> D: e(n) [n == 2]',
+          'A -> B: go',
+          'B -> C: e',
+          'B -> D: f',
+        ],
+        { states: { A: { defers: ['e'] } } },
+      ),
     ),
     { holds: ['F in(C)'] },
   );
@@ -213,7 +216,7 @@ describe('triggers (13.3.3)', () => {
     signal('go'),
   ];
   const alarmed = (lines, rest) => ({
-    ...single('A B C D', ['init -> A: / send Fire(2) to this; send go to this', ...lines], rest),
+    ...closed(single('A B C D', ['init -> A: / send Fire(2) to this; send go to this', ...lines], rest)),
     signals,
   });
   verdicts("a special signal brings its general's attributes", alarmed(['A -> B: Alarm / log = level']), {
@@ -232,7 +235,7 @@ describe('triggers (13.3.3)', () => {
   const withAny = (subject) => {
     for (const transition of subject.behaviours[0].transitions)
       transition.triggers = transition.triggers.map((one) => (one.name === 'all' ? { kind: 'any' } : one));
-    return { ...subject, classes: [closed] };
+    return subject;
   };
   verdicts(
     '`all` leaves it to a trigger for its general, even one whose guard is false',
@@ -249,12 +252,12 @@ describe('triggers (13.3.3)', () => {
   verdicts(
     'whether a condition that is true already triggers is an open question',
     single('A B C', ['A: set / log = 1', 'A -> B: go [log == 1]', 'B -> C: when log == 1']),
-    { holds: ['in(C) -> log == 1'] },
+    { qualified: ['!in(C)'] },
   );
   verdicts(
-    '`e(x)` stores its argument in the attribute x (13.3.4)',
-    single('A B', ['init -> A: / send e(3) to this', 'A -> B: e(log)']),
-    { holds: ['F log == 3'] },
+    'whether `e(x)` stores its argument in the attribute x is an open question (13.3.4)',
+    closed(single('A B', ['init -> A: / send e(3) to this', 'A -> B: e(log)'])),
+    { qualified: ['F log == 3'] },
   );
 });
 
@@ -288,12 +291,14 @@ describe('calls (14.2.3.9.1)', () => {
   );
   verdicts(
     "the event's arguments and the other regions outlast the wait",
-    called(
-      machine('User', 'P{a1 a2 | b1 b2}', [
-        'init -> P: / send go(1) to this',
-        'a1 -> a2: go(n) / door.lock(); saw = n == 1',
-        'b1 -> b2: go',
-      ]),
+    closed(
+      called(
+        machine('User', 'P{a1 a2 | b1 b2}', [
+          'init -> P: / send go(1) to this',
+          'a1 -> a2: go(n) / door.lock(); saw = n == 1',
+          'b1 -> b2: go',
+        ]),
+      ),
     ),
     { holds: ['F (saw && in(a2) && in(b2))'] },
   );
@@ -356,6 +361,6 @@ describe('structure', () => {
     single('P{@way a b} O', ['way -> b: jump / log = 1', 'P -> O: leave', 'O -> P: back'], {
       profile: 'uml-rt',
     }),
-    { fails: ['!in(b)'] },
+    { fails: ['!in(b)'], qualified: ['log == 1 -> !in(a)'] },
   );
 });

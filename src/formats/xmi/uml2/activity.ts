@@ -120,7 +120,7 @@ class ActivityReader {
     // Seen from inside, a structured node's pins are object nodes.
     for (const end of scope === this.root ? [] : edges.flatMap((edge) => edge.all('source', 'target'))) {
       if (!this.within(scope, end) && !nodes.has(end))
-        nodes.set(end, { ...elementOf(end), kind: 'object', body: [], tags: {} });
+        nodes.set(end, { ...elementOf(end), kind: 'object', parameter: true, body: [], tags: {} });
     }
     const ends = { get: (end: XmiNode) => nodes.get(this.within(scope, end) ?? end) };
     const regions = this.interruptibleRegions(nodes);
@@ -165,6 +165,7 @@ class ActivityReader {
     };
     const leaveOut = (message: string): void => reading.leaveOut('not-read', message, node, read.id);
     if (node.is('implicitMerge')) read.implicitMerge = true;
+    if (node.type === 'ActivityParameterNode') read.parameter = true;
     if (this.ids.has(node)) {
       Object.assign(read, { kind: 'call', callee: this.ids.get(node) });
       if (!/^(Structured|Sequence)/.test(node.type)) {
