@@ -26,9 +26,10 @@ function splitLines(sketch: Sketch, source: Excerpt, statements: Scoped[]): void
     if (!before || before.range.end > node.range.start || !/^(State|Transition)$/.test(before.type)) continue;
     const between = source.text.slice(before.range.end, node.range.start);
     if (between.includes('\n') || !/^(State|Transition)$/.test(node.type) || 'declaredOnly' in node) continue;
+    const { line: number } = source.slice(node.range.start).position;
+    if (number === reported) continue;
+    reported = number;
     const line = lineAt(source, node.range.start);
-    if (line.position.line === reported) continue;
-    reported = line.position.line;
     const message = /;/.test(between + source.text[node.range.start])
       ? 'Mermaid ends a label at ";" and draws the rest of the line as states. Write "," between statements, or "#59;".'
       : 'Mermaid draws each word here as a state of its own. For a name with spaces, write: state "Two words" as id';

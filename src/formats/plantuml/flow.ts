@@ -98,7 +98,7 @@ export class Flow {
       nodes,
       edges,
       partitions,
-      attributes: sketch.attributes,
+      attributes: [...sketch.variables.values()],
       tags: {},
     };
   }

@@ -16,7 +16,7 @@ const MARGIN = new RegExp(
 );
 const NOTE = new RegExp(String.raw`^(?:[/&] *|floating +)?[hr]?note\b${AS_NAME}(.*)$`, 'is');
 export const ACTION =
-  /^(?:(?:repeat|(?:\([^()]*\)\s*)?backward)\s*)?(?:#[^\s:]+(?:[:;][^\s:]+)*?\s*)?(?:<<\w+>>\s*)?:(?!\(\S\)$)/i;
+  /^(?:(?:repeat|(?:\([^()]*\)\s*)?backward)\s*)?(?:#[^\s:]+(?::[^\s:]+){0,4}?\s*)?(?:<<\w+>>\s*)?:(?!\(\S\)$)/i;
 export const ACTION_END = /;(\s*<<[^<>]*>>)*(\s*\([^()]*\))?$/;
 /** The shapes of SDL end an action too, but so may a line of its text. */
 const SHAPED_END = /(?<![-=<>/|\\])[|<>/\]}]$/;

@@ -90,9 +90,9 @@ function declareInitialised(sketch: Sketch, top: Shape[], arrows: Arrow[]): void
   if (!label) return;
   const assignment = /(?:\/|[;,\n])\s*([\p{L}_]\w*)\s*:?=\s*(-?\d+|true|false)\s*(?=$|[;,\n])/gu;
   for (const [, name, value] of label.text.matchAll(assignment)) {
-    if (sketch.attributes.some((attribute) => attribute.name === name)) continue;
+    if (sketch.variables.has(name)) continue;
     const type = /\d/.test(value) ? 'int' : 'bool';
-    sketch.attributes.push({ id: sketch.idFor(`@var ${name}`), name, type, position: label.position });
+    sketch.variables.set(name, { id: sketch.idFor(`@var ${name}`), name, type, position: label.position });
   }
 }
 
@@ -142,7 +142,7 @@ function remarkOnUndeclared(sketch: Sketch, machine: StateMachine): void {
   const tested = new Set(
     machine.transitions.flatMap(({ guard }) => guard?.text.match(/[\p{L}\p{N}_$]+/gu) ?? []),
   );
-  for (const { name } of sketch.attributes) tested.delete(name);
+  for (const { name } of sketch.variables.values()) tested.delete(name);
   for (const action of actionsIn(machine)) {
     for (const name of action.kind === 'code' ? codeMayAssign(action.code.text) : []) {
       if (!tested.delete(name)) continue;
@@ -202,7 +202,7 @@ class ChartBuilder {
       freehand: true,
       ...inside,
       transitions: [...transitions, ...internal],
-      attributes: sketch.attributes,
+      attributes: [...sketch.variables.values()],
     };
     remarkOnUndeclared(sketch, machine);
     markEnds(sketch, machine);

@@ -68,11 +68,11 @@ function readVariable(sketch: Sketch, rest: Excerpt): string | undefined {
   const admits = valuesOf(type.text);
   if (!NAME.test(name.text) || !admits || (!type.text && !value.text))
     return 'Write "@var tries: 0..3 = 0". A type is a range, bool, int, or a list such as {red, green}.';
-  if (sketch.attributes.some((other) => other.name === name.text)) return `${name.text} is declared already.`;
+  if (sketch.variables.has(name.text)) return `${name.text} is declared already.`;
   if (value.text && !admits(value.text)) return `${value.text} is no value of ${type.text}.`;
   const least = /^-?\d+/.exec(type.text)?.[0];
   const initial = value.text ? value : least && type.as(least);
-  sketch.attributes.push({
+  sketch.variables.set(name.text, {
     id: sketch.idFor(`@var ${name.text}`),
     name: name.text,
     position: rest.position,

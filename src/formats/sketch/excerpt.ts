@@ -11,8 +11,9 @@ export class Excerpt {
     private readonly offsets: number | Int32Array,
   ) {}
 
+  /** Text that is copied from a web page has no-break spaces. */
   static of({ name, text }: TextFile): Excerpt {
-    return new Excerpt(text, new LineIndex(name, text), 0);
+    return new Excerpt(text.replaceAll('\u00a0', ' '), new LineIndex(name, text), 0);
   }
 
   get position(): Span {

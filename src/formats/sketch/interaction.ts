@@ -114,7 +114,7 @@ export class InteractionBuilder {
   /** There is no interaction without a lifeline. */
   finish(): Interaction | undefined {
     const { sketch, messages, fragments } = this;
-    for (const { position } of [...sketch.attributes, ...sketch.ends])
+    for (const { position } of [...sketch.variables.values(), ...sketch.ends])
       sketch.warn(
         'unused-directive',
         'A sequence diagram has no variables or valid ends, so this is not used.',

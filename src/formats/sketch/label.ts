@@ -34,15 +34,14 @@ export function isStatement(text: string): boolean {
   return ASSIGNMENT.test(text) || SEND.test(text) || STATEMENT.test(text);
 }
 
-export function mentionsVariable({ attributes }: Sketch, text: string): boolean {
-  const words = attributes.length > 0 ? text.split(/[^\p{L}\p{N}_$]+/u) : [];
-  return attributes.some(({ name }) => words.includes(name));
+export function mentionsVariable({ variables }: Sketch, text: string): boolean {
+  return variables.size > 0 && text.split(/[^\p{L}\p{N}_$]+/u).some((word) => variables.has(word));
 }
 
 /** A statement that surely bears on the model: it sets one of its variables, or sends to an object. */
 export function changesModel(sketch: Sketch, text: string): boolean {
   const target = ASSIGNMENT.exec(text)?.[1];
-  if (target) return sketch.attributes.some(({ name }) => name === target);
+  if (target) return sketch.variables.has(target);
   return SEND.test(text) && sketch.object !== undefined && / to |^\^/.test(text);
 }
 
@@ -73,7 +72,7 @@ function timeTrigger(sketch: Sketch, label: Excerpt): Trigger | undefined {
   const isTime =
     (ends.length <= 2 && ends.every((end) => parseDuration(end) !== undefined)) ||
     /^after\(/.test(label.text) ||
-    sketch.attributes.some(({ name }) => name === delay.text);
+    sketch.variables.has(delay.text);
   return isTime && delay.text ? { kind: 'time', delay: delay.code } : undefined;
 }
 

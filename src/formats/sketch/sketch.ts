@@ -42,7 +42,7 @@ export class Sketch {
   semantics: 'sketch' | 'uml' = 'sketch';
   /** From `@state`: what the notation cannot say of a state. */
   readonly additions: { id: Excerpt; kind?: Vertex['kind']; line: Excerpt }[] = [];
-  readonly attributes: Attribute[] = [];
+  readonly variables = new Map<string, Attribute>();
   /** The names after `@end`. */
   readonly ends: Excerpt[] = [];
   readonly checks: StatedCheck[] = [];
