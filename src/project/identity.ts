@@ -51,7 +51,7 @@ function madeUpId({ id, name, position }: Element): string[] {
 
 export function identityOf({ value: source, files }: Reading): Identity {
   if (source.kind === 'smv') {
-    const names = [...new Set(source.text.match(/\w+(?=\s*:[^=])/g))];
+    const names = [...new Set(source.text.match(/\b\w+(?=\s*:[^=])/g))];
     return [{ file: source.name, format: 'smv', machines: [stemOf(source.name)], names, ids: [] }];
   }
   return files.flatMap(({ name: file, format }) => {

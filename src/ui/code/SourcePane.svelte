@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Trash from '@lucide/svelte/icons/trash';
   import { untrack } from 'svelte';
   import { filesAsTyped } from '../../project/project';
   import type { Outcome } from '../../source/diagnostic';
@@ -97,6 +98,14 @@
     >
       {#each files as each, at (at)}<option>{each.name}</option>{/each}
     </select>
+    <button
+      class="button quiet icon small"
+      title="Remove this file from the project"
+      aria-label="Remove {name}"
+      onclick={(event) => event.detail < 2 && page.removeFile(name)}
+    >
+      <Trash size={14} />
+    </button>
   {/if}
   <p>{files.length > 1 ? '' : `${name} · `}The verdicts follow as you type.</p>
   {#if machine && !isSketch(language)}

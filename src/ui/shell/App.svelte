@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
+  import { onMount, untrack } from 'svelte';
   import { LiveLink } from '../live/live-link.svelte';
   import { messageOf } from '../../source/error-message';
   import { providePageActions } from '../state/page-actions';
@@ -14,7 +14,7 @@
 
   const { shell }: { shell: Shell } = $props();
   const live = new LiveLink((file) => shell.receiveFiles([file]));
-  providePageActions({ copyAsSketch: (machine) => shell.copyAsSketch(machine) });
+  providePageActions(untrack(() => shell));
   const updates = new Updates();
   const loadWorkspaceView = (): Promise<typeof import('../workspace/WorkspaceView.svelte')> =>
     import('../workspace/WorkspaceView.svelte');

@@ -103,6 +103,15 @@ describe('files that belong together', () => {
     ]);
   });
 
+  it('one can be removed, unless no model is left', async () => {
+    const shell = await opened(parent(), child());
+    await shell.removeFile('child.scxml');
+    expect(fileNames(shell)).toEqual(['parent.scxml']);
+    expect((await shell.autosave.versions())[0].project.files).toHaveLength(2);
+    await shell.removeFile('parent.scxml');
+    expect(fileNames(shell)).toEqual(['parent.scxml']);
+  });
+
   const layout = (remark = '') => ({
     name: 'lamp.notation',
     text: `<notation:Diagram xmlns:notation="http://www.eclipse.org/gmf/runtime/1.0.2/notation" name="${remark}"></notation:Diagram>`,

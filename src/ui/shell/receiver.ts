@@ -41,13 +41,13 @@ interface Target extends Candidate, Showing {
 }
 
 const PASTED_KINDS: [string, RegExp][] = [
-  ['md', /^\s*(```|~~~)/m],
+  ['md', /^[ \t]*(```|~~~)+ *(mermaid|plantuml|puml)/m],
   ['xml', /^\s*</],
   ['json', /^\s*\{/],
-  ['puml', /^\s*@start/m],
-  ['mmd', /^\s*(state|sequence)Diagram/m],
+  ['puml', /^[ \t]*@start/m],
+  ['mmd', /^[ \t]*(state|sequence)Diagram/m],
   ['ts', /\bcreateMachine\b/],
-  ['smv', /^\s*MODULE\s/m],
+  ['smv', /^[ \t]*MODULE\s/m],
 ];
 
 export function pastedFile(text: string): File {

@@ -117,6 +117,22 @@ export class Shell {
     });
   }
 
+  removeFile(name: string): Promise<void> {
+    const { workspace } = this;
+    return this.#attempt(`the model without ${name}`, async () => {
+      if (!workspace) return;
+      const files = workspace.project.files.filter((file) => file.name !== name);
+      const reading = await this.#read({ ...workspace.project, files });
+      if (!reading || workspace !== this.workspace) return;
+      workspace.replace({ files, draft: undefined }, 'files', reading);
+      this.notices.show({
+        tone: 'done',
+        title: `${name} was removed`,
+        text: 'It is kept in the earlier versions.',
+      });
+    });
+  }
+
   async rename(name: string): Promise<void> {
     const { workspace, autosave } = this;
     await autosave?.settled;
