@@ -73,7 +73,9 @@ class StateGraphBuilder {
     return this.machine.transitions.flatMap((transition) => {
       const source = drawn(transition.source);
       if (!source || isInternal(transition)) return [];
-      const text = transitionLabel(transition, this.nameOf);
+      // In a sketch a transition's name is the words on an arrow that waits for no event.
+      const words = this.machine.freehand ? transition.name : '';
+      const text = `${words} ${transitionLabel(transition, this.nameOf)}`.trim();
       const reached = new Set<GraphNode>();
       return transition.targets.flatMap((id) => {
         const target = drawn(id);
