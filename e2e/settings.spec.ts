@@ -37,6 +37,27 @@ test('a verdict that rests on a free guard looks different, until the guard is g
   await app.expectVerdict('!in(unlocked)', 'holds');
 });
 
+test('like assumptions are one line, to confirm or replace where the verdict is', async ({ app, page }) => {
+  const states = `<state id="shut"><transition event="push" cond="paid()" target="ajar"/></state>
+    <state id="ajar"><transition event="push" cond="clear()" target="wide"/></state><final id="wide"/>`;
+  await app.open(chart('gate', states));
+  await app.ask('!in(wide)');
+  await expect(app.row('!in(wide)')).toContainText('may fail');
+  await app.row('!in(wide)').click();
+  await expect(page.getByText('2 guards cannot be evaluated')).toBeVisible();
+  await app.button('Confirm all').click();
+  await expect(app.row('!in(wide)')).toContainText('fails');
+
+  await app.openSettings();
+  await app.button('Withdraw').last().click();
+  await app.button('Results').click();
+  await expect(app.row('!in(wide)')).toContainText('may fail');
+  await app.button('Replace').click();
+  await page.getByLabel('Reading of the guard clear()').filter({ visible: true }).fill('false');
+  await page.keyboard.press('Enter');
+  await app.expectVerdict('!in(wide)', 'holds');
+});
+
 test('one click marks a last state as a valid end', async ({ app, page }) => {
   await app.open(door());
   await page.getByRole('button', { name: /valid end/i }).click();

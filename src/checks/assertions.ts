@@ -6,7 +6,7 @@ import type { Check, Findings } from './findings';
 import type { Warning } from './report';
 
 /** An assertion or a warning, which the lowering may have placed in several commands. */
-export interface Notice {
+export interface WatchedMark {
   markMeaning: MarkMeaning & { kind: 'assertion' | 'warning' };
   question: NeverMarked;
 }
@@ -14,20 +14,20 @@ export interface Notice {
 /** Later warnings of a group come without a trace. */
 const MAX_WARNING_TRACES = 50;
 
-export function noticesOf({ markMeanings }: Lowered, kind: 'assertion' | 'warning'): Notice[] {
-  const notices = new Map<string, Notice>();
+export function watchedMarksOf({ markMeanings }: Lowered, kind: 'assertion' | 'warning'): WatchedMark[] {
+  const watched = new Map<string, WatchedMark>();
   markMeanings.forEach((markMeaning, mark) => {
     if ((markMeaning.kind !== 'assertion' && markMeaning.kind !== 'warning') || markMeaning.kind !== kind)
       return;
     const key = JSON.stringify([markMeaning.object, markMeaning.subject, markMeaning.element]);
-    const notice = notices.get(key) ?? { markMeaning, question: neverMarked([]) };
-    notice.question.marks.push(mark);
-    notices.set(key, notice);
+    const one = watched.get(key) ?? { markMeaning, question: neverMarked([]) };
+    one.question.marks.push(mark);
+    watched.set(key, one);
   });
-  return [...notices.values()];
+  return [...watched.values()];
 }
 
-function assertionResult(findings: Findings, { markMeaning, question }: Notice): DraftResult {
+function assertionResult(findings: Findings, { markMeaning, question }: WatchedMark): DraftResult {
   const { object, subject, element, position } = markMeaning;
   const { judgement } = findings.judge(question);
   const id = findings.ids.next('assertion', object, subject);
@@ -35,8 +35,8 @@ function assertionResult(findings: Findings, { markMeaning, question }: Notice):
   return { id, kind: 'assertion', subject, ...judgement, explanation, object, element, position };
 }
 
-function warningsOf(findings: Findings, notices: Notice[]): Warning[] {
-  return notices
+function warningsOf(findings: Findings, watched: WatchedMark[]): Warning[] {
+  return watched
     .filter(({ question }) => findings.exploration.answer(question).verdict === 'fails')
     .flatMap(({ markMeaning: { code, object, subject, element }, question }, index): Warning[] => {
       const judgement = index < MAX_WARNING_TRACES ? findings.judge(question).judgement : undefined;
@@ -47,21 +47,21 @@ function warningsOf(findings: Findings, notices: Notice[]): Warning[] {
 }
 
 export const assertionCheck: Check = (lowered) => {
-  const assertions = noticesOf(lowered, 'assertion');
+  const assertions = watchedMarksOf(lowered, 'assertion');
   const questions = assertions.map(({ question }) => question);
   return {
     questions,
     counterexamples: questions,
-    results: (findings) => assertions.map((notice) => assertionResult(findings, notice)),
+    results: (findings) => assertions.map((one) => assertionResult(findings, one)),
   };
 };
 
 export const warningCheck: Check = (lowered) => {
-  const notices = noticesOf(lowered, 'warning');
+  const watched = watchedMarksOf(lowered, 'warning');
   return {
-    questions: notices.map(({ question }) => question),
+    questions: watched.map(({ question }) => question),
     results(findings): DraftResult[] {
-      for (const warning of warningsOf(findings, notices)) findings.report.warnings.push(warning);
+      for (const warning of warningsOf(findings, watched)) findings.report.warnings.push(warning);
       return [];
     },
   };

@@ -50,7 +50,7 @@ export interface AutomaticReport extends DraftReport {
   whole?: Exploration;
 }
 
-interface Search {
+interface PlannedSearch {
   exploration: Exploration;
   plans: ReturnType<Check>[];
 }
@@ -80,7 +80,7 @@ class AutomaticChecks {
   ) {}
 
   /** Puts all the questions at once, so that one search of the states serves them. */
-  async #search(exploration: Exploration, deadline: number): Promise<Search> {
+  async #search(exploration: Exploration, deadline: number): Promise<PlannedSearch> {
     const plans = this.checks.map((check) => check(exploration.lowered));
     await exploration.askWithApproximations(this.portfolio, {
       questions: plans.flatMap(({ questions }) => questions),
@@ -91,7 +91,7 @@ class AutomaticChecks {
     return { exploration, plans };
   }
 
-  async #searchWithFittingQueues(first: Exploration, deadline: number): Promise<Search> {
+  async #searchWithFittingQueues(first: Exploration, deadline: number): Promise<PlannedSearch> {
     if (this.portfolio.quickest === this.portfolio)
       return withFittingQueues(first, deadline, (exploration, until) => this.#search(exploration, until));
     // The named engine is to give every verdict, so it starts afresh once the queues fit.

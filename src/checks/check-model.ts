@@ -3,11 +3,13 @@ import type { Diagnostic } from '../source/diagnostic';
 import { checkAutomatically, type AutomaticReport } from './automatic';
 import { forRepeats } from './budget';
 import type { DraftResult } from './draft';
+import { notTranslated } from './evidence';
 import { isCheap, openQuestionsOf } from './open-questions';
 import { compareReadings } from './other-readings';
 import { checkProperties } from './properties';
+import { propertyHeading } from './property-batch';
 import { publish } from './publish';
-import type { Report } from './report';
+import { emptyReport, type Report } from './report';
 import type { CheckRequest } from './request';
 import { similarEvents } from './similar-events';
 import { locatedInModel, statedResult } from './stated-properties';
@@ -52,6 +54,19 @@ async function checkUnasked(
   };
 }
 
+/** One undecided result stands for the automatic checks, since not even their subjects are known. */
+function outOfTime(
+  { settings }: Subject,
+  texts: string[],
+  { nominal }: Portfolio,
+  propertiesOnly = false,
+): Report {
+  const automatic = { id: 'deadlock-free', kind: 'deadlock-free', subject: 'the model' } as const;
+  const headings = [...(propertiesOnly ? [] : [automatic]), ...texts.map(propertyHeading)];
+  const results = headings.map((heading) => ({ ...heading, ...notTranslated(nominal) }));
+  return { ...emptyReport([]), ...publish(results, [], settings) };
+}
+
 /** Yields all that is known so far: first the automatic results, then with each further batch of properties. */
 export async function* checkModel(
   subject: Subject,
@@ -61,7 +76,8 @@ export async function* checkModel(
 ): AsyncGenerator<Report> {
   const stated = propertiesOnly ? [] : (subject.model.checks ?? []);
   const texts = [...new Set([...stated.map(({ formula }) => formula.text), ...properties])];
-  const whole = subject.lower();
+  const whole = subject.lowerBy(deadline);
+  if (!whole) return yield outOfTime(subject, texts, portfolio, propertiesOnly);
   const automatic = propertiesOnly
     ? undefined
     : await checkUnasked(subject, portfolio, shareOf(deadline, texts.length > 0 ? 0.5 : 1));

@@ -73,6 +73,13 @@ describe('limits', () => {
     );
   });
 
+  test('the time limit also ends the translation of a large model', async () => {
+    const arrows = Array.from({ length: 1500 }, (_, n) => `<transition event="e${n}" target="s"/>`);
+    const large = sessionOf(chart(`<state id="s">${arrows.join('')}</state>`));
+    const { results } = await large.report({ properties: ['G in(s)'], timeoutSeconds: 0 });
+    expect(results).toMatchObject(Array(2).fill({ verdict: 'unknown', reasonCode: 'time-limit' }));
+  });
+
   test('an engine that cannot be loaded leaves its questions unknown', async () => {
     const loadEngine = (name) =>
       name === 'nusmv' ? Promise.reject(new Error('None here.')) : host.loadEngine(name);

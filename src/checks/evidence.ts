@@ -38,3 +38,10 @@ export function rejection(engine: EngineName, fault: string, diagnostics: Diagno
 export function undecided({ engine, reason, reasonCode }: SignedAnswer & { verdict: 'unknown' }): Judgement {
   return { verdict: 'unknown', engine, assumptions: [], reason, reasonCode };
 }
+
+/** For a question that could not even be posed in time. */
+export function notTranslated(engine: EngineName): Judgement {
+  const reason =
+    'The time limit was reached while the model was being translated. Allow more time, or check a part of it.';
+  return { verdict: 'unknown', engine, assumptions: [], reason, reasonCode: 'time-limit' };
+}

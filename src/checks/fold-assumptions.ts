@@ -8,7 +8,7 @@ export interface AssumptionLine {
 const MAX_LINES = 3;
 const MAX_LINE_LENGTH = 240;
 const MAX_EXAMPLES = 3;
-const MAX_EXAMPLE_LENGTH = 40;
+const MAX_EXAMPLE_LENGTH = 32;
 
 /** What is said of several of one kind, after their number. */
 const PHRASES: Record<string, string> = {
@@ -33,13 +33,17 @@ export function clipped(text: string, length = MAX_LINE_LENGTH): string {
   return `${letters.slice(0, half).join('')}…${letters.slice(1 - half).join('')}`;
 }
 
+function quoted(code: string): string {
+  const letters = [...code.replace(/\s+/g, ' ').trim()];
+  return `"${letters.slice(0, MAX_EXAMPLE_LENGTH).join('')}${letters.length > MAX_EXAMPLE_LENGTH ? '…' : ''}"`;
+}
+
 function examplesOf(members: ListedAssumption[]): string {
-  const names = members.flatMap(({ replaceable, about }) => replaceable?.text ?? about ?? []);
-  if (names.length === 0) return '.';
-  const shown = names
+  const names = members
     .slice(0, MAX_EXAMPLES)
-    .map((name) => clipped(name.replace(/\s+/g, ' '), MAX_EXAMPLE_LENGTH));
-  return `: ${shown.join(', ')}${members.length > shown.length ? ', …' : '.'}`;
+    .flatMap(({ replaceable, about }) => (replaceable ? quoted(replaceable.text) : (about ?? [])));
+  if (names.length === 0) return '.';
+  return `: ${names.join(', ')}${members.length > names.length ? ', …' : '.'}`;
 }
 
 function single(assumption: ListedAssumption): AssumptionLine {
@@ -52,7 +56,7 @@ function lineOf(members: ListedAssumption[]): AssumptionLine {
   const isOneKind = members.every(({ kind }) => kind === first.kind);
   const text =
     isOneKind && Object.hasOwn(PHRASES, first.kind)
-      ? `${members.length} ${PHRASES[first.kind]}${examplesOf(members)}`
+      ? clipped(`${members.length} ${PHRASES[first.kind]}${examplesOf(members)}`)
       : `${clipped(first.text)} (And ${members.length - 1} more${isOneKind ? ' like it' : ''}.)`;
   return { text, members };
 }

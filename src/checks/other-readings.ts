@@ -34,6 +34,7 @@ function underOtherReadings(subject: Subject, questions: OpenQuestion[]): Subjec
     settings: subject.settings,
     otherReadings,
     lower: (options) => subject.lower({ ...options, otherReadings }),
+    lowerBy: (deadline, options) => subject.lowerBy(deadline, { ...options, otherReadings }),
     withSettings: (settings) => underOtherReadings(subject.withSettings(settings), questions),
   };
 }
@@ -62,7 +63,7 @@ function isOpenTo(questions: OpenQuestion[], { verdict, notes }: DraftResult): b
   return verdict !== 'unknown' && !(isSettled && questions.every(({ addsRuns }) => addsRuns));
 }
 
-class Comparison {
+class ReadingComparison {
   /** The questions that each verdict depends on. */
   readonly blame = new Map<DraftResult, Set<OpenQuestion>>();
   /** What a result is under a reading that changes its verdict. */
@@ -178,7 +179,7 @@ export async function compareReadings(
   const kinds = [...new Set(open.map(kindOf))].map((kind) =>
     open.filter((question) => kindOf(question) === kind),
   );
-  const comparison = new Comparison(repeat);
+  const comparison = new ReadingComparison(repeat);
   let withOutsideEvents: Results = new Map();
   for (const questions of kinds) {
     const suspects = results.filter((result) => isOpenTo(questions, result));

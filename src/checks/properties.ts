@@ -7,6 +7,7 @@ import type { Lowered } from '../semantics/lowered';
 import { LineIndex } from '../source/span';
 import { shareOf, type Portfolio } from '../engines/portfolio';
 import { forRepeats } from './budget';
+import { notTranslated } from './evidence';
 import { isCheap, openQuestionsOf } from './open-questions';
 import { compareReadings } from './other-readings';
 import { Exploration, fitted } from './exploration';
@@ -65,9 +66,9 @@ interface Group {
 
 /**
  * Naming a variable or an event changes the System. Each property gets the one that it would get alone, so
- * that no verdict depends on which other properties are asked.
+ * that no verdict depends on which other properties are asked. One that cannot get it in time is in no group.
  */
-function groupsOf(subject: Subject, texts: string[], known?: Exploration): Group[] {
+function groupsOf(subject: Subject, texts: string[], deadline: number, known?: Exploration): Group[] {
   const whole = subject.lower();
   const byMentions = new Map<string, Group>();
   const bySystem = new Map<string, Group>();
@@ -78,7 +79,9 @@ function groupsOf(subject: Subject, texts: string[], known?: Exploration): Group
     let group = byMentions.get(JSON.stringify(mentions));
     if (!group) {
       if (bySystem.size === 0) bySystem.set(fingerprint(whole), plain);
-      const key = fingerprint(subject.lower({ mentions }));
+      const lowered = subject.lowerBy(deadline, { mentions });
+      if (!lowered) continue;
+      const key = fingerprint(lowered);
       group = bySystem.get(key) ?? { exploration: new Exploration(subject, { mentions }), texts: [] };
       bySystem.set(key, group);
       byMentions.set(JSON.stringify(mentions), group);
@@ -176,17 +179,25 @@ export async function* checkProperties(
   deadline: number,
 ): AsyncGenerator<PropertyResults> {
   if (texts.length === 0) return;
-  const groups = groupsOf(subject, [...new Set(texts)], known.exploration);
+  const groups = groupsOf(subject, texts, deadline, known.exploration);
+  const grouped = new Set(groups.flatMap((group) => group.texts));
+  const late = texts.filter((text) => !grouped.has(text));
+  if (late.length > 0)
+    yield {
+      results: late.map((text) => ({ ...propertyHeading(text), ...notTranslated(portfolio.nominal) })),
+      diagnostics: [],
+    };
   for (const [index, group] of groups.entries()) {
     yield checkGroup(group, known, portfolio, shareOf(deadline, index === groups.length - 1 ? 1 : 0.5));
   }
 }
 
 /** What would keep any of these properties from being checked. */
-export function propertyErrors(subject: Subject, texts: string[]): Diagnostic[] {
+export function propertyErrors(subject: Subject, texts: string[], deadline = Infinity): Diagnostic[] {
   const { extra } = subject.settings.fairness;
   if (texts.length === 0 && extra.length === 0) return [];
-  const lowered = subject.lower({ mentions: mentionsOf([...texts, ...extra]) });
+  const lowered = subject.lowerBy(deadline, { mentions: mentionsOf([...texts, ...extra]) });
+  if (!lowered) return [];
   const readings = [readFairness(lowered, extra), ...texts.map((text) => readNamedProperty(lowered, text))];
   return readings.flatMap(({ ok, diagnostics }) => (ok ? [] : diagnostics));
 }

@@ -16,6 +16,8 @@ export interface CheckRequest {
 }
 
 export interface CheckOptions extends CheckRequest {
+  /** The `Date.now()` from which the time limit counts, where reading the files is to count too. */
+  began?: number;
   /** Once it is aborted, the check throws its reason. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

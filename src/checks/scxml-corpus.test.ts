@@ -79,7 +79,8 @@ describe.skipIf(!hasCorpus)('real charts', () => {
   });
 
   test("qt-pinball's score decides nothing, so it qualifies no verdict", async () => {
-    expect((await reportOn('qt-pinball')).results.flatMap(({ assumptions }) => assumptions)).toEqual([]);
+    const { assumptions } = await reportOn('qt-pinball');
+    expect(assumptions.filter(({ kind }) => kind !== 'outside-sends')).toEqual([]);
   });
 
   test('the microwave cooks for one microstep after its door opens, and then stops', async () => {
@@ -90,18 +91,19 @@ describe.skipIf(!hasCorpus)('real charts', () => {
     );
   });
 
-  test('ros-packml waits in st2Clearing for an event that only a later state sends', async () => {
+  test('in ros-packml all behind st2Clearing is possible, if the outside sends what only a later state does', async () => {
     const report = await reportOn('ros-packml-qtcreator');
-    const causes = report.results.filter(({ verdict, causedBy }) => verdict === 'fails' && !causedBy);
-    expect(causes).toMatchObject([
-      { kind: 'fires', subject: expect.stringMatching(/st2Clearing.*st2Stopped/) },
-    ]);
-    expect(unreachableIn(report)).toHaveLength(
-      20 - ['st1Faulted', 'st2Aborting', 'st2Aborted', 'st1Operation', 'st2Clearing'].length,
+    expect(findingsOf(report)).toEqual([]);
+    const possible = report.results.filter(
+      ({ kind, assumptions }) => kind === 'reachable' && assumptions.length > 0,
     );
-    const { settings } = causes[0].remedy;
-    expect(settings.environment.offer).toEqual(['trStopped']);
-    expect(unreachableIn(await checked(open('ros-packml-qtcreator'), [], { settings }))).toEqual([]);
+    expect(possible.map(({ assumptions }) => assumptions)).toEqual(
+      Array(20 - ['st1Faulted', 'st2Aborting', 'st2Aborted', 'st1Operation', 'st2Clearing'].length).fill([
+        'The environment sends trStopped too.',
+      ]),
+    );
+    expect(resultOf(report, 'deadlock-free').assumptions).toEqual([expect.stringContaining('trStopped')]);
+    expect(report.diagnostics).toContainEqual(expect.objectContaining({ code: 'similar-events' }));
   });
 
   test("visual-editor-robot's misspelt variable is named, and what lies behind it is only possible", async () => {

@@ -9,5 +9,7 @@ export interface Subject {
   /** The open questions that get their other reading in every lowering. */
   readonly otherReadings?: string[];
   lower(options?: LoweringOptions): Lowered;
+  /** Undefined when the deadline passes first. */
+  lowerBy(deadline: number, options?: LoweringOptions): Lowered | undefined;
   withSettings(settings: Settings): Subject;
 }

@@ -30,7 +30,7 @@ export interface OpenOptions {
   assets?: string | URL;
 }
 
-export type CheckOptions = Omit<SessionOptions, 'propertiesOnly'>;
+export type CheckOptions = Omit<SessionOptions, 'propertiesOnly' | 'began'>;
 
 export interface Simulated {
   /** The active atomic states at the start, and after each event. */
@@ -126,9 +126,10 @@ export function libraryOn(hostFor: (assets?: string | URL) => EngineHost): Libra
       return opened.ok ? { ...opened, value: openedModel(opened.value) } : opened;
     },
     async check(files, { settings, assets, ...options } = {}): Promise<Report> {
+      const began = Date.now();
       const opened = misuse({ options }) ?? (await openSession(files, { settings, assets }));
       if (!opened.ok) return copyOf(emptyReport(opened.diagnostics));
-      const checked = await opened.value.verify(options);
+      const checked = await opened.value.verify({ ...options, began });
       const diagnostics = [...opened.diagnostics, ...checked.diagnostics];
       return copyOf(checked.ok ? { ...checked.value, diagnostics } : emptyReport(diagnostics));
     },

@@ -1,7 +1,7 @@
 import { ENVIRONMENT, type MarkMeaning, type Lowered, type LoweredObject } from '../semantics/lowered';
 import { anyOf } from '../system/term';
 import type { Atom, NamedValue } from './atom';
-import { Refusal, suggestion, type Span } from './problem';
+import { Refusal, suggestion, type TextRange } from './problem';
 import { quoted, type Predicate } from './syntax';
 
 /** Something with a name, and the object that has it. */
@@ -28,12 +28,12 @@ function spellings(entries: Entry<unknown>[], written: string): string[] {
   );
 }
 
-function unknownName(noun: string, entries: Entry<unknown>[], written: string, span: Span): Refusal {
+function unknownName(noun: string, entries: Entry<unknown>[], written: string, span: TextRange): Refusal {
   const hint = suggestion(written, spellings(entries, written));
   return new Refusal('unknown-name', `The model has no ${noun} named "${written}".${hint}`, span);
 }
 
-function requireOneObject(found: Entry<unknown>[], span: Span): void {
+function requireOneObject(found: Entry<unknown>[], span: TextRange): void {
   const choices = [...new Set(found.map(({ object, name }) => `${quoted(object)}.${quoted(name)}`))];
   if (choices.length < 2) return;
   const message = `Several objects have "${found[0].name}". Say which: ${choices.slice(0, 4).join(' or ')}.`;
@@ -49,7 +49,7 @@ export function placePaths({ places }: LoweredObject, index: number): string[] {
   return paths;
 }
 
-export function stateAtom(lowered: Lowered, written: string, text: string, span: Span): Atom {
+export function stateAtom(lowered: Lowered, written: string, text: string, span: TextRange): Atom {
   const placesBy = (namesOf: (object: LoweredObject, index: number) => string[]): Entry<number>[] =>
     lowered.objects.flatMap((object, owner) =>
       object.places.flatMap((_, index) =>
@@ -85,13 +85,13 @@ function attributeEntries(lowered: Lowered): Entry<NamedValue>[] {
   );
 }
 
-export function findAttribute(lowered: Lowered, written: string, span: Span): NamedValue | undefined {
+export function findAttribute(lowered: Lowered, written: string, span: TextRange): NamedValue | undefined {
   const found = matching(attributeEntries(lowered), written);
   requireOneObject(found, span);
   return found.length > 0 ? { ...found[0].item, name: written } : undefined;
 }
 
-export function unknownAttribute(lowered: Lowered, written: string, span: Span): Refusal {
+export function unknownAttribute(lowered: Lowered, written: string, span: TextRange): Refusal {
   const isPlace = lowered.objects.some(({ name: object, places }) =>
     places.some(({ name }) => name === written || `${object}.${name}` === written),
   );
@@ -165,7 +165,7 @@ export function eventAtom(
   predicate: EventPredicate,
   written: string,
   text: string,
-  span: Span,
+  span: TextRange,
 ): Atom {
   const entries = eventEntries(lowered, predicate);
   const exact = entries.filter(({ name }) => normal(name) === normal(written));

@@ -1,7 +1,7 @@
 import { parseDuration } from '../code/duration';
 import type { TimeBound } from '../system/question';
 import { LONGEST_DURATION } from '../system/time/timers';
-import { reading, Refusal, type PropertyProblem, type Reading, type Span } from './problem';
+import { reading, Refusal, type PropertyProblem, type PropertyOutcome, type TextRange } from './problem';
 import {
   nodesOf,
   PREDICATES,
@@ -253,7 +253,7 @@ class Parser {
     return literal?.slice(1, -1).replace(/\\(["\\])/g, '$1');
   }
 
-  private predicate(word: string, span: Span): Syntax {
+  private predicate(word: string, span: TextRange): Syntax {
     const predicate = PREDICATES.find((known: Predicate) => known === (word === 'In' ? 'in' : word));
     if (!predicate) {
       const message = `There is no "${word}(...)". Use ${PREDICATES.map((known) => `${known}(...)`).join(', ')}.`;
@@ -279,7 +279,7 @@ class Parser {
   }
 }
 
-export function parseProperty(text: string): Reading<Syntax> {
+export function parseProperty(text: string): PropertyOutcome<Syntax> {
   return reading((warnings) => {
     if (text.length > MAX_PROPERTY_LENGTH) {
       const message = `The property is longer than ${MAX_PROPERTY_LENGTH} characters. Split it into several.`;

@@ -1,12 +1,12 @@
 import { didYouMean } from '../source/suggestion';
 
 /** Offsets in a property's text. */
-export interface Span {
+export interface TextRange {
   from: number;
   to: number;
 }
 
-export interface PropertyProblem extends Span {
+export interface PropertyProblem extends TextRange {
   severity: 'error' | 'warning';
   code: string;
   message: string;
@@ -16,16 +16,16 @@ export interface PropertyProblem extends Span {
 export class Refusal extends Error {
   readonly problem: PropertyProblem;
 
-  constructor(code: string, message: string, { from, to }: Span) {
+  constructor(code: string, message: string, { from, to }: TextRange) {
     super(message);
     this.problem = { severity: 'error', code, message, from, to };
   }
 }
 
-export type Reading<T> =
+export type PropertyOutcome<T> =
   { ok: true; value: T; problems: PropertyProblem[] } | { ok: false; problems: PropertyProblem[] };
 
-export function reading<T>(read: (warnings: PropertyProblem[]) => T): Reading<T> {
+export function reading<T>(read: (warnings: PropertyProblem[]) => T): PropertyOutcome<T> {
   const problems: PropertyProblem[] = [];
   try {
     return { ok: true, value: read(problems), problems };

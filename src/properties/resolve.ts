@@ -13,10 +13,10 @@ import {
 } from '../system/formula/formula';
 import { eventAtom, findAttribute, stateAtom } from './names';
 import { parseProperty } from './parse';
-import { reading, Refusal, type PropertyProblem, type Reading } from './problem';
+import { reading, Refusal, type PropertyProblem, type PropertyOutcome } from './problem';
 import { mentionsIn, nodesOf, type InfixOperator, type Syntax } from './syntax';
 import { timedRuleOf } from './timed-rule';
-import { hasTruthValues, isCondition, ValueReader, type Value } from './values';
+import { hasTruthValues, isCondition, ValueReader, type Operand } from './values';
 
 export type Property = Formula<Atom>;
 
@@ -221,7 +221,7 @@ function readWith<T>(
   lowered: Lowered,
   text: string,
   read: (resolver: Resolver, syntax: Syntax) => T,
-): Reading<T> {
+): PropertyOutcome<T> {
   const parsed = parseProperty(text);
   if (!parsed.ok) return parsed;
   return reading((warnings) => {
@@ -231,7 +231,7 @@ function readWith<T>(
 }
 
 /** `lowered` must have been made with the `mentionsOf` this text. */
-export function readProperty(lowered: Lowered, text: string): Reading<Property> {
+export function readProperty(lowered: Lowered, text: string): PropertyOutcome<Property> {
   return readWith(lowered, text, (resolver, syntax) => {
     const property = resolver.condition(syntax);
     requireOneLogic(syntax, property);
@@ -239,10 +239,10 @@ export function readProperty(lowered: Lowered, text: string): Reading<Property> 
   });
 }
 
-export type Watched = { kind: 'property'; property: Property } | ({ kind: 'value' } & Value);
+export type Watched = { kind: 'property'; property: Property } | ({ kind: 'value' } & Operand);
 
 /** A property or a value. It may read variables that are only shown. */
-export function readWatch(lowered: Lowered, text: string): Reading<Watched> {
+export function readWatch(lowered: Lowered, text: string): PropertyOutcome<Watched> {
   const variables = lowered.system.variables.map((variable) =>
     variable.lifetime === 'sliced' ? { ...variable, lifetime: 'state' as const } : variable,
   );

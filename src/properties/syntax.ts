@@ -1,7 +1,7 @@
 import { TIME_BOUND } from '../semantics/lowered';
 import type { TimeBound } from '../system/question';
 import type { Arithmetic, Comparison } from '../system/term';
-import type { Span } from './problem';
+import type { TextRange } from './problem';
 
 export const PREDICATES = ['in', 'sent', 'received', 'fired', 'called'] as const;
 export type Predicate = (typeof PREDICATES)[number];
@@ -10,13 +10,13 @@ export type PrefixOperator = '!' | '-' | 'X' | 'F' | 'G' | 'A' | 'E';
 export type InfixOperator = Arithmetic | Comparison | '&&' | '||' | 'xor' | '->' | '<->' | 'U' | 'W' | 'R';
 
 /** A parsed property, before its names are looked up. */
-export type Syntax = Span & { parenthesised?: boolean } & (
+export type Syntax = TextRange & { parenthesised?: boolean } & (
     | { kind: 'number'; value: number }
     | { kind: 'boolean'; value: boolean }
     | { kind: 'string'; value: string }
     /** Such as `count`, `Object.order.total` or `slots[2]`, without quotes. */
     | { kind: 'name'; name: string }
-    | { kind: 'predicate'; predicate: Predicate; name: string; argument: Span }
+    | { kind: 'predicate'; predicate: Predicate; name: string; argument: TextRange }
     | { kind: 'prefix'; operator: PrefixOperator; operand: Syntax; bound?: TimeBound }
     | { kind: 'infix'; operator: InfixOperator; left: Syntax; right: Syntax }
   );

@@ -15,10 +15,10 @@ import {
 } from '../system/term';
 import type { NamedValue } from './atom';
 import { findAttribute, stateAtom, unknownAttribute } from './names';
-import { Refusal, suggestion, type Span } from './problem';
+import { Refusal, suggestion, type TextRange } from './problem';
 import type { Syntax } from './syntax';
 
-export interface Value {
+export interface Operand {
   term: Term;
   type: ValueType;
   reads: NamedValue[];
@@ -59,7 +59,7 @@ function magnitude(system: System, term: Term): number {
   return term.operator === '+' || term.operator === '-' ? parts[0] + parts[1] : parts[0];
 }
 
-function typeError(message: string, span: Span): Refusal {
+function typeError(message: string, span: TextRange): Refusal {
   return new Refusal('property-type', message, span);
 }
 
@@ -76,7 +76,7 @@ export class ValueReader {
   }
 
   /** Undefined for a name that is no attribute, which may still be a literal of the other side's type. */
-  private attribute(syntax: Syntax): Value | undefined {
+  private attribute(syntax: Syntax): Operand | undefined {
     const name = syntax.kind === 'name' ? syntax.name : syntax.kind === 'string' ? syntax.value : undefined;
     const found = name === undefined ? undefined : findAttribute(this.lowered, name, syntax);
     if (!found) return undefined;
@@ -88,7 +88,7 @@ export class ValueReader {
     return { term: found.value, type: found.type, reads: [found] };
   }
 
-  value(syntax: Syntax): Value {
+  value(syntax: Syntax): Operand {
     if (syntax.kind === 'number') {
       if (!Number.isInteger(syntax.value) || syntax.value > LARGEST) {
         throw typeError(`Numbers in a property are whole, and at most ${LARGEST}.`, syntax);
@@ -115,13 +115,13 @@ export class ValueReader {
     throw typeError(`"${this.textOf(syntax)}" is a condition, but a value is needed here.${hint}`, syntax);
   }
 
-  private number(syntax: Syntax): Value {
+  private number(syntax: Syntax): Operand {
     const value = this.value(syntax);
     if (value.type.kind !== 'enumeration') return value;
     throw typeError(`"${this.textOf(syntax)}" is no number. Compare it with == or != instead.`, syntax);
   }
 
-  private calculation(operator: Arithmetic, leftSyntax: Syntax, rightSyntax: Syntax): Value {
+  private calculation(operator: Arithmetic, leftSyntax: Syntax, rightSyntax: Syntax): Operand {
     const [left, right] = [this.number(leftSyntax), this.number(rightSyntax)];
     if (
       (operator === '/' || operator === '%') &&
@@ -137,7 +137,7 @@ export class ValueReader {
   }
 
   /** One side of a comparison, which may be a literal of the other side's type. */
-  private side(syntax: Syntax, other: Syntax): Value {
+  private side(syntax: Syntax, other: Syntax): Operand {
     const isLiteral = syntax.kind === 'string' || (syntax.kind === 'name' && !this.attribute(syntax));
     const type = isLiteral ? this.attribute(other)?.type : undefined;
     if (!type || labelsOf(type).length === 0 || (syntax.kind !== 'string' && syntax.kind !== 'name')) {
@@ -157,9 +157,9 @@ export class ValueReader {
     throw new Refusal('unknown-name', `"${this.textOf(other)}" has no value "${written}".${hint}`, syntax);
   }
 
-  comparison(operator: Comparison, leftSyntax: Syntax, rightSyntax: Syntax): Value {
+  comparison(operator: Comparison, leftSyntax: Syntax, rightSyntax: Syntax): Operand {
     const [left, right] = [this.side(leftSyntax, rightSyntax), this.side(rightSyntax, leftSyntax)];
-    const result = (term: Term): Value => ({
+    const result = (term: Term): Operand => ({
       term,
       type: { kind: 'boolean' },
       reads: [...left.reads, ...right.reads],

@@ -23,4 +23,6 @@ export interface Context {
   readonly staticHolders: ReadonlyMap<string, string>;
   readonly symbols: Symbols;
   readonly facts: Facts;
+  /** Called for each command and each event. The caller of the lowering may throw here to end it. */
+  readonly poll: () => void;
 }

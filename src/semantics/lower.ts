@@ -45,7 +45,12 @@ function emit(context: Context): Translation {
 }
 
 /** Gives a Model its meaning as a System: finds its objects, analyses their code, emits them once, and runs the passes. */
-export function lower(drawn: Model, settings: Settings, options: LoweringOptions = {}): Lowered {
+export function lower(
+  drawn: Model,
+  settings: Settings,
+  options: LoweringOptions = {},
+  poll = (): void => {},
+): Lowered {
   const model = rewriteModel(drawn);
   const index = new ModelIndex(model);
   const scenario = new Scenario(index, settings);
@@ -64,6 +69,7 @@ export function lower(drawn: Model, settings: Settings, options: LoweringOptions
     staticHolders: staticHoldersOf(index, plans),
     symbols: new Symbols(),
     facts: new Facts(),
+    poll,
   };
   analyse(context);
   const { builder, instances } = emit(context);

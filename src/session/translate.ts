@@ -13,7 +13,7 @@ import { Portfolio } from '../engines/portfolio';
 import { Exploration, fitted, neverMarked } from '../checks/exploration';
 import type { Subject } from '../checks/subject';
 import { deadlockQuestion } from '../checks/deadlock';
-import { noticesOf } from '../checks/assertions';
+import { watchedMarksOf } from '../checks/assertions';
 import { propertySource, readFairness, readNamedProperty } from '../checks/properties';
 import type { EngineHost } from '../engines/host';
 import type { TranslatedModel } from './translated-model';
@@ -33,7 +33,7 @@ function safetyQuestions(lowered: Lowered): Labelled[] {
   return [
     { label: 'no deadlock', question: deadlockQuestion(lowered) },
     ...lowered.bounds.map(({ description, mark }) => ({ label: description, question: neverMarked([mark]) })),
-    ...noticesOf(lowered, 'assertion').map(({ markMeaning, question }) => ({
+    ...watchedMarksOf(lowered, 'assertion').map(({ markMeaning, question }) => ({
       label: markMeaning.subject,
       question,
     })),

@@ -65,7 +65,7 @@ export function faultAsCounterexample(
   }
 }
 
-export interface Claim {
+export interface ClaimedTruth {
   property: Property;
   /** Conditions that a fair loop meets. */
   fairness: Property[];
@@ -74,7 +74,7 @@ export interface Claim {
   mustDecide: boolean;
 }
 
-export function faultAsEvidence(lowered: Lowered, claim: Claim, replay: Replay): string | undefined {
+export function faultAsEvidence(lowered: Lowered, claim: ClaimedTruth, replay: Replay): string | undefined {
   const { property, fairness, truth, mustDecide } = claim;
   const loop = loopOf(replay);
   const isCut = loop.some(({ state }) => evaluate(lowered.system, lowered.cut, state));

@@ -34,7 +34,7 @@ describe('an unreadable guard', () => {
   test('says nothing of another text', async () => {
     const result = resultOf(await checked(guarded('ready()', '!done()')), 'reachable', 'c');
     expect(result.verdict).toBe('holds');
-    expect(result.assumptions).toHaveLength(2);
+    expect(result.restsOn.flat()).toHaveLength(2);
   });
 
   test('may change with an effect', async () => {

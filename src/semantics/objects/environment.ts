@@ -108,6 +108,7 @@ export function environmentSite(instance: ObjectInstance): CodeSite {
   const { translator, mailbox, eventData } = instance;
   return () => {
     for (const { event } of outsideEvents(instance)) {
+      instance.context.poll();
       const message = { event, origin: 'environment' } as const;
       parameterValues(instance, event);
       arrival(instance, message, ENVIRONMENT);

@@ -146,6 +146,7 @@ export class ObjectInstance implements DataOwner {
     meaning: Omit<CommandMeaning, 'object'>,
     fairness?: string,
   ): void {
+    this.context.poll();
     const ending = this.translator.afterStep?.() ?? [];
     this.builder.command(
       `${this.name}: ${name}`,
