@@ -19,6 +19,7 @@ export * from './checks/wording';
 
 export type { Conformance, ConformOptions } from './conformance/conform';
 export type { LogFile } from './conformance/log';
+export type * from './testgen/suite';
 
 export type { EngineName, Progress } from './engines/engine';
 export * from './engines/host';
@@ -31,6 +32,7 @@ export * from './properties/patterns';
 export type { PropertyProblem } from './properties/problem';
 export type { Word } from './properties/vocabulary';
 
+export { SETTINGS_CODES } from './semantics/settings-problems';
 export { ENVIRONMENT, MAX_OWN_QUEUE } from './semantics/lowered';
 export type { Assumption, Bound, LoweringOptions, MarkMeaning } from './semantics/lowered';
 export type { Run } from './system/system';

@@ -29,6 +29,28 @@ export function orphansOf({ behaviours }: Model): Set<ElementId> {
   return orphans;
 }
 
+/** Tells each dead transition which unreached states it leads to, or into. */
+function noteDeadEnds(
+  targets: { object: LoweredObject; part: Place | Edge }[],
+  results: DraftResult[],
+): void {
+  const failing = new Map(
+    targets.flatMap(({ part }, index) =>
+      results[index].verdict === 'fails' ? [[part, results[index]] as const] : [],
+    ),
+  );
+  for (const {
+    object: { places },
+    part,
+  } of targets) {
+    if (!('targets' in part) || !failing.has(part)) continue;
+    const around = (place: number | undefined): Place[] =>
+      place === undefined ? [] : [places[place], ...around(places[place].parent)];
+    const leadsTo = part.targets.flatMap(around).flatMap((place) => failing.get(place)?.id ?? []);
+    if (leadsTo.length > 0) failing.get(part)!.leadsTo = leadsTo;
+  }
+}
+
 /** `results` are those of the targets, in their order. */
 export function foldCauses(
   model: Model,
@@ -37,6 +59,7 @@ export function foldCauses(
   results: DraftResult[],
 ): void {
   if (!results.some(({ verdict }) => verdict === 'fails')) return;
+  noteDeadEnds(targets, results);
   const flow = flowOf(model);
   const byObject = new Map(targets.map(({ object }): [LoweredObject, DraftResult[]] => [object, []]));
   targets.forEach(({ object }, index) => byObject.get(object)?.push(results[index]));

@@ -59,6 +59,8 @@ export interface Result {
   existential?: boolean;
   /** The id of the result that this one is a consequence of. */
   causedBy?: string;
+  /** For a transition that never fires: the ids of the results that say that its targets are never reached. */
+  leadsTo?: string[];
   /** Where a default of ours is the cause: settings under which the check was repeated, and found nothing. */
   remedy?: { label: string; settings: Settings };
   object?: string;

@@ -19,6 +19,7 @@ process.exitCode = await runCommand(process.argv.slice(2), {
   out: (text) => process.stdout.write(text),
   error: (text) => process.stderr.write(text),
   hasColours: process.stdout.isTTY && process.stdout.hasColors(),
+  columns: process.stderr.isTTY ? process.stderr.columns || 80 : undefined,
   // The bundle is dist/cli/counterplay.js, and the page is the rest of dist.
   pageFolder: new URL(/* @vite-ignore */ '../', import.meta.url),
 });

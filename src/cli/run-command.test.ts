@@ -1,30 +1,9 @@
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { DOMParser } from '@xmldom/xmldom';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { chartText } from '../checks/testing/pipeline';
-import { runCommand } from './run-command';
-
-const folder = mkdtempSync(join(tmpdir(), 'counterplay-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function saved(name, text) {
-  writeFileSync(join(folder, name), text);
-  return join(folder, name);
-}
-
-async function counterplay(...args) {
-  const seen = { out: '', error: '' };
-  const code = await runCommand(args, {
-    out: (text) => (seen.out += text),
-    error: (text) => (seen.error += text),
-    hasColours: false,
-    pageFolder: pathToFileURL(`${folder}/`),
-  });
-  return { code, ...seen, json: args.includes('--json') ? JSON.parse(seen.out) : undefined };
-}
+import { counterplay, folder, saved } from './testing/command';
 
 const door = saved(
   'door.scxml',

@@ -1,49 +1,28 @@
 import type { AddressInfo } from 'node:net';
 import { version } from '../../package.json';
 import { messageOf } from '../source/error-message';
-import { emptyReport, Session, type Report } from '../index';
+import { emptyReport, Session } from '../index';
 import { nodeHost } from '../node';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { answer, type Output } from './answer';
 import { parseArguments, USAGE, type Invocation } from './arguments';
+import { checkCommand } from './check-command';
 import { conformCommand } from './conform-command';
-import { readInputs, type Inputs } from './inputs';
-import { junitXml } from './junit';
-import { outputRefusal, writeOutput } from './outputs';
+import type { Inputs } from './inputs';
+import { readModels } from './models';
 import { serve } from './serve';
 import { EXIT, type Surroundings } from './surroundings';
-import { configurationsText, descriptionText, diagnosticsText, reportText } from './terminal';
+import { configurationsText, descriptionText, diagnosticsText } from './terminal';
+import { testsCommand } from './tests-command';
 
 /** A refusal in JSON has the same fields as an answer. */
 const EMPTY_JSON: Record<string, object> = {
   describe: { diagrams: [] },
   check: emptyReport([]),
   simulate: { configurations: [], dropped: [] },
+  tests: { tests: [], uncovered: [] },
   conform: { conforms: null, line: null },
 };
-
-function exitCodeOf({ results }: Report): number {
-  if (results.some(({ verdict }) => verdict === 'fails')) return EXIT.fails;
-  return results.some(({ verdict }) => verdict === 'unknown') ? EXIT.unknown : EXIT.holds;
-}
-
-async function checkCommand(
-  invocation: Invocation,
-  session: Session,
-  hasColours: boolean,
-): Promise<Outcome<Output>> {
-  const { properties, engine, timeoutSeconds, junit, files, verbose } = invocation;
-  const refusal = await outputRefusal([junit ?? []].flat(), [...files, invocation.settings ?? []].flat());
-  const checked = refusal ?? (await session.verify({ properties, engine, timeoutSeconds }));
-  if (!checked.ok) return checked;
-  const { value: report, diagnostics } = checked;
-  const written = junit === undefined ? undefined : writeOutput(junit, junitXml(report, files.join(' ')));
-  if (written?.ok === false) return written;
-  return answer(
-    { code: exitCodeOf(report), json: report, text: () => reportText(report, verbose, hasColours) },
-    diagnostics,
-  );
-}
 
 function simulateCommand({ events, strict }: Invocation, session: Session): Outcome<Output> {
   const simulated = session.simulate(events);
@@ -66,15 +45,10 @@ function describeCommand(session: Session): Outcome<Output> {
   return answer({ code: EXIT.holds, json: { diagrams }, text }, diagnostics);
 }
 
-async function fileCommand(
-  invocation: Invocation,
-  { source, settings }: Inputs,
-  surroundings: Surroundings,
-): Promise<Outcome<Output>> {
-  const session = new Session(source, settings, nodeHost(new URL('spin/', surroundings.pageFolder)));
+function modelCommand(invocation: Invocation, session: Session): Outcome<Output> | Promise<Outcome<Output>> {
   const { command } = invocation;
-  if (command === 'check') return checkCommand(invocation, session, surroundings.hasColours);
   if (command === 'conform') return conformCommand(invocation, session);
+  if (command === 'tests') return testsCommand(invocation, session);
   if (command === 'describe') return describeCommand(session);
   return command === 'simulate'
     ? simulateCommand(invocation, session)
@@ -91,10 +65,15 @@ async function outcomeOf(invocation: Invocation, surroundings: Surroundings): Pr
     const { port } = server.value.address() as AddressInfo;
     return answer({ code: EXIT.holds, text: () => `Counterplay is at http://localhost:${port}/\n` });
   }
-  const inputs = await readInputs(invocation.files, invocation.settings);
-  if (!inputs.ok) return inputs;
-  const outcome = await fileCommand(invocation, inputs.value, surroundings);
-  return { ...outcome, diagnostics: [...inputs.diagnostics, ...outcome.diagnostics] };
+  const models = await readModels(invocation);
+  if (!models.ok) return models;
+  const host = nodeHost(new URL('spin/', surroundings.pageFolder));
+  const sessionOf = ({ reading, project }: Inputs): Session =>
+    new Session(reading.value, project.settings, host);
+  if (command === 'check') return checkCommand(invocation, models.value, sessionOf, surroundings);
+  const [inputs] = models.value;
+  const outcome = await modelCommand(invocation, sessionOf(inputs));
+  return { ...outcome, diagnostics: [...inputs.reading.diagnostics, ...outcome.diagnostics] };
 }
 
 /** Gives the exit code. After `serve` the server keeps the process alive. */

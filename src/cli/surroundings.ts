@@ -3,6 +3,8 @@ export interface Surroundings {
   out: (text: string) => void;
   error: (text: string) => void;
   hasColours: boolean;
+  /** The width of the terminal that shows errors, if one does. */
+  columns?: number;
   /** The built page, with SPIN in `spin/`. */
   pageFolder: URL;
 }

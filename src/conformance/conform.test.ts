@@ -138,3 +138,49 @@ test('a run that fits comes with its lines', async () => {
   const { trace } = await conform(door, ['öffne', '', 'close', 'close'], { traceUpTo: 10 });
   expect(trace.steps.map(({ summary }) => summary.slice(0, 6))).toEqual(['Start', 'Line 1', 'Line 3']);
 });
+
+describe('time', () => {
+  const lamp = chart(`
+    <state id="dark"><transition event="press" target="lit"/></state>
+    <state id="lit"><onentry><send id="t" event="fade" delay="1s"/></onentry><onexit><cancel sendid="t"/></onexit>
+      <transition event="fade" target="dark"/><transition event="dim" target="dark"/></state>`);
+
+  test.each([
+    [['0ms press', '999ms dim'], null],
+    [['0ms press', '1001ms dim'], 2],
+    [['0ms press', '999ms press'], 2],
+    [['0ms press', '1001ms press'], null],
+    [['0ms press', '1s dim', '2s press', '3s press'], null],
+    [['0ms press', '1s fade'], null],
+    [['0ms press', '900ms fade'], 2],
+    [['0ms press', { state: 'lit', time: '2s' }], 2],
+    [['0ms press', 'press', '1500ms press'], 3],
+    [['0ms press', 'press', '2500ms press'], null],
+    [['2030-01-01T00:00:00Z press', '2030-01-01T01:00:01.001+01:00 dim'], 2],
+  ])('%j fails at line %s', async (log, line) => {
+    expect(await lineOf(lamp, log)).toBe(line);
+  });
+
+  test('a tolerance lets each timestamp be off by so much', async () => {
+    const lines = await Promise.all(
+      [1, 2].map((tolerance) => lineOf(lamp, ['10ms press', '1014ms dim'], { tolerance })),
+    );
+    expect(lines).toEqual([2, null]);
+  });
+
+  test('durations count without timestamps too', async () => {
+    const source =
+      chart(`<state id="a"><onentry><send event="soon" delay="1s"/><send event="late" delay="2s"/></onentry>
+      <transition event="soon" target="b"/><transition event="late" target="c"/></state><state id="b"/><state id="c"/>`);
+    expect([await lineOf(source, [{ state: 'b' }]), await lineOf(source, [{ state: 'c' }])]).toEqual([
+      null,
+      1,
+    ]);
+  });
+
+  test('seconds since 1970 are not taken for milliseconds', async () => {
+    expect((await conform(lamp, [{ event: 'press', time: 1_900_000_000 }])).message).toContain(
+      'seconds since 1970',
+    );
+  });
+});

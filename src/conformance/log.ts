@@ -1,5 +1,6 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import { parseDuration } from '../code/duration';
+import { nameOfType } from '../model/xstate';
 import { refuse, type Outcome } from '../source/diagnostic';
 
 /** A log is read in pieces, and more than once. */
@@ -59,11 +60,12 @@ function statesOf(given: unknown, depth = 0): string[] {
 }
 
 function observation(
-  event: string | undefined,
+  type: string | undefined,
   object: string | undefined,
   values: string[],
   states: string[],
 ): Observation {
+  const event = type === undefined || type === 'xstate.init' ? undefined : nameOfType(type);
   const isBare = event !== undefined && object === undefined && values.length + states.length === 0;
   const key = isBare ? ` ${event}` : JSON.stringify([event, object, values, states]);
   return { key, event, object, arguments: values, states };
@@ -93,7 +95,7 @@ function jsonLine(text: string): Omit<Entry, 'line'> {
   if (values.some((value) => typeof value === 'object' && value !== null))
     throw new BadLine('"arguments" must be a list of numbers, booleans and strings.');
   const states = state === undefined || state === null ? [] : statesOf(state);
-  const says = observation(event === 'xstate.init' ? undefined : event, object, values.map(String), states);
+  const says = observation(event, object, values.map(String), states);
   return { says, time: time === undefined ? undefined : timeOf(time) };
 }
 

@@ -2,6 +2,7 @@ import { headline, qualifiedVerdict, type Report, type Result, type Trace } from
 import type { Diagram } from '../diagram/diagram';
 import type { Diagnostic } from '../source/diagnostic';
 import type { Model } from '../model/model';
+import { isIntended, objectionTo, type Judged } from '../project/expectations';
 import { failuresOf, groupsOf, marksOf } from './result-groups';
 import { counted, ENGINE_TITLES } from './wording';
 import { columnName, isChanged, remarksOf, stepColumns } from './step-table';
@@ -15,7 +16,7 @@ export interface ReportInput {
   /** Absent for an `.smv` file. */
   model?: Model;
   diagrams: Diagram[];
-  report: Report;
+  report: Omit<Report, 'results'> & { results: Judged[] };
   /** All that were asked. */
   properties: NamedProperty[];
 }
@@ -81,6 +82,7 @@ function propertyHeading({ name, text }: NamedProperty): Content {
 
 function headingOf(result: Result, properties: NamedProperty[]): Content {
   const property = result.kind === 'property' && properties.find(({ text }) => text === result.subject);
+  if (result.name) return propertyHeading({ name: result.name, text: result.subject });
   return property ? propertyHeading(property) : headline(result);
 }
 
@@ -89,16 +91,16 @@ function verdicts(
   anchors: Map<Trace | undefined, string>,
 ): Content {
   const statesOnly = diagrams.every(({ kind }) => kind === 'stateMachine');
-  const row = (standing: string, question: Content, members: Result[], more: Content): Content[] => [
+  const row = (standing: string, question: Content, members: Judged[], more: Content): Content[] => [
     badge(standing),
     [
       question,
       more,
       list([
         ...new Set(
-          members.flatMap(({ reason, assumptions }) => [
-            ...(reason ? [reason] : []),
-            ...assumptions.map((text) => `Assumed: ${text}`),
+          members.flatMap((member) => [
+            ...[member.reason, member.accepted, objectionTo(member, false)].filter(Boolean),
+            ...member.assumptions.map((text) => `Assumed: ${text}`),
           ]),
         ),
       ]),
@@ -112,10 +114,14 @@ function verdicts(
   };
   const folded = (summary: string, members: Result[]): Markup =>
     tag('details', {}, tag('summary', {}, summary), list(members.map(linked)));
+  const failures = [
+    ...failuresOf(results.filter((result) => !isIntended(result))),
+    ...failuresOf(results.filter(isIntended)),
+  ];
   const rows = [
-    ...failuresOf(results).map(({ result, consequences }) =>
+    ...failures.map(({ result, consequences }) =>
       row(
-        qualifiedVerdict(result),
+        isIntended(result) ? 'intended' : qualifiedVerdict(result),
         linked(result),
         [result],
         consequences.length > 0 && folded(counted(consequences.length, 'consequence'), consequences),
@@ -191,8 +197,7 @@ function diagnosticText({ message, position }: Diagnostic): string {
   return position ? `${message} (${position.file}, line ${position.line})` : message;
 }
 
-/** One HTML file, with no script and no link to anything outside it. */
-export function reportFile(input: ReportInput): string {
+function modelReport(input: ReportInput, anchorOf: (finding: number) => string): Content {
   const { name, model, diagrams, report, properties } = input;
   const { results, warnings, assumptions, diagnostics, reachableStates } = report;
   const told = results.filter(
@@ -207,7 +212,7 @@ export function reportFile(input: ReportInput): string {
     ...warnings.flatMap(({ message, trace }) => (trace ? { title: message, heading: message, trace } : [])),
   ];
   const anchors = new Map<Trace | undefined, string>(
-    findings.map(({ trace }, index) => [trace, `trace-${index + 1}`]),
+    findings.map(({ trace }, index) => [trace, anchorOf(index)]),
   );
   const unanswered = properties.filter(
     ({ text }) => !results.some(({ kind, subject }) => kind === 'property' && subject === text),
@@ -220,17 +225,7 @@ export function reportFile(input: ReportInput): string {
     reachableStates !== null &&
       `${BigInt(reachableStates).toLocaleString('en')} reachable ${reachableStates === '1' ? 'state' : 'states'}`,
   ];
-  const head = [
-    block('meta', { charset: 'utf-8' }),
-    block('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
-    block('meta', {
-      'http-equiv': 'Content-Security-Policy',
-      content: "default-src 'none'; style-src 'unsafe-inline'",
-    }),
-    tag('title', {}, `${name}: Counterplay report`),
-    tag('style', {}, REPORT_STYLE),
-  ];
-  const body = [
+  return [
     tag('h1', {}, name),
     tag('p', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
     section('Verdicts', verdicts(input, anchors)),
@@ -250,10 +245,26 @@ export function reportFile(input: ReportInput): string {
             { class: 'muted' },
             'Traces of consequences, and of automatic checks that hold, are left out.',
           ),
-        findings.map((finding, index) => traceSection(finding, `trace-${index + 1}`)),
+        findings.map((finding, index) => traceSection(finding, anchorOf(index))),
       ],
     ),
   ];
+}
+
+/** One HTML file, with no script and no link to anything outside it. */
+export function reportFile(...models: ReportInput[]): string {
+  const name = models.length === 1 ? models[0].name : counted(models.length, 'model');
+  const head = [
+    block('meta', { charset: 'utf-8' }),
+    block('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
+    block('meta', {
+      'http-equiv': 'Content-Security-Policy',
+      content: "default-src 'none'; style-src 'unsafe-inline'",
+    }),
+    tag('title', {}, `${name}: Counterplay report`),
+    tag('style', {}, REPORT_STYLE),
+  ];
+  const body = models.map((input, at) => modelReport(input, (finding) => `trace-${at + 1}-${finding + 1}`));
   return htmlDocument(
     tag('html', { lang: 'en' }, tag('head', {}, head), tag('body', {}, tag('main', {}, body))),
   );

@@ -4,7 +4,11 @@ import { refuse, type Outcome } from '../source/diagnostic';
 import { projectEntries, type Project } from './project';
 import { savedRunSchema } from './saved-run';
 
-export const PROJECT_FORMAT = 'counterplay-project';
+const PROJECT_FORMAT = 'counterplay-project';
+
+export function isProjectFile(text: string): boolean {
+  return text.trimStart().startsWith('{') && text.includes(`"${PROJECT_FORMAT}"`);
+}
 
 const markSchema = v.looseObject({
   format: v.literal(PROJECT_FORMAT),

@@ -3,6 +3,7 @@ import { DEFAULT_TIMEOUT_SECONDS, ENGINE_CHOICES } from '../index';
 import { settingsSchema } from '../model/settings-file';
 import { fileOfText, type InputFile } from '../formats/input-file';
 import { defaultSettings } from '../model/settings';
+import { acceptanceSchema } from './expectations';
 import type { SavedRun } from './saved-run';
 
 export const LIMIT_RANGES = {
@@ -18,7 +19,10 @@ function limit(name: keyof typeof LIMIT_RANGES): v.GenericSchema<number> {
 /** All of a project but its files. Links, project files and the browser's store each keep files in their own way. */
 export const projectEntries = {
   name: v.string(),
-  properties: v.array(v.object({ name: v.string(), text: v.string() })),
+  properties: v.array(
+    v.object({ name: v.string(), text: v.string(), expect: v.optional(v.literal('fails')) }),
+  ),
+  accept: v.optional(v.array(acceptanceSchema)),
   settings: settingsSchema,
   engine: v.picklist(ENGINE_CHOICES),
   timeoutSeconds: limit('timeoutSeconds'),
@@ -70,7 +74,8 @@ export function sameFiles(first: InputFile[], second: InputFile[]): boolean {
 export function sameContent(stored: Project, project: Project): boolean {
   const choices = (one: Project): string =>
     JSON.stringify([
-      one.properties.map(({ name, text }) => [name, text]),
+      one.properties.map(({ name, text, expect }) => [name, text, expect]),
+      v.parse(projectEntries.accept, one.accept ?? []),
       v.parse(settingsSchema, one.settings),
       one.engine,
       one.timeoutSeconds,

@@ -7,7 +7,7 @@ import type { Settings } from '../model/settings';
 import { parseSettings } from '../model/settings-file';
 import { refuse, type Outcome } from '../source/diagnostic';
 import type { Project } from './project';
-import { PROJECT_FORMAT, readProjectFile } from './project-file';
+import { isProjectFile, readProjectFile } from './project-file';
 
 export interface SortedFiles {
   modelFiles: InputFile[];
@@ -30,7 +30,7 @@ export async function sortFiles(files: InputFile[]): Promise<Outcome<SortedFiles
     const format = formatOf({ name, text })?.id;
     // This format takes whatever JSON no other does.
     const json = format === 'xstate-json';
-    if (text.trimStart().startsWith('{') && text.includes(`"${PROJECT_FORMAT}"`)) {
+    if (isProjectFile(text)) {
       if (files.length > 1)
         return refuse('project-not-alone', `${name} is a whole project. Open it by itself.`);
       const project = readProjectFile(text, name);

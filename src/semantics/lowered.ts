@@ -137,8 +137,8 @@ export type MarkMeaning = {
   | { kind: 'timerStarted'; label: string; timer: number }
   | { kind: 'timedOut'; label: string }
   | { kind: 'called'; name: string }
-  /** The step rests on this assumption. For a free guard, the mark's value is the value taken. */
-  | { kind: 'assumed'; assumption: string }
+  /** The step rests on this assumption. For a free guard, the mark's value is the value taken for its part `claim`. */
+  | { kind: 'assumed'; assumption: string; claim?: string }
   | { kind: 'cut'; bound: string }
   /** Each of these gets a result: `assertion` fails when the mark can be passed, and the others are warnings. */
   | {

@@ -4,18 +4,24 @@ import type { Report, Result } from '../checks/report';
 import { DEFAULT_TIMEOUT_SECONDS, type CheckOptions } from '../checks/request';
 import { similarEvents } from '../checks/similar-events';
 import type { Subject } from '../checks/subject';
+import { waysTo, type Asking } from '../checks/ways';
 import { conform, type Conformance, type ConformOptions } from '../conformance/conform';
 import type { LogFile } from '../conformance/log';
 import type { EngineName } from '../engines/engine';
 import type { EngineHost } from '../engines/host';
 import { Portfolio } from '../engines/portfolio';
+import type { ElementId } from '../model/element';
 import type { Settings } from '../model/settings';
 import type { PropertyProblem } from '../properties/problem';
 import type { LoweringOptions } from '../semantics/lowered';
 import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import type { Run } from '../system/system';
+import { generateTests, testOfTrace, testsOfResults } from '../testgen/generate';
+import type { TestSuite } from '../testgen/suite';
+import { narrate } from '../trace/narrate';
 import type { Trace } from '../trace/trace';
 import { describe, type DiagramDescription } from './describe';
+import { joinsOf } from './joins';
 import { LoweringCache } from './lowering-cache';
 import { runScript, type ScriptResult } from './script';
 import { secondOpinion } from './second-opinion';
@@ -101,7 +107,11 @@ export class Session {
   async verify(options: CheckOptions = {}): Promise<Outcome<Report>> {
     const errors = this.#subject ? propertyErrors(this.#subject, options.properties ?? []) : [];
     if (errors.length > 0) return { ok: false, diagnostics: errors };
-    const report = await this.report(options);
+    const checked = await this.report(options);
+    const report = {
+      ...checked,
+      diagnostics: [...checked.diagnostics, ...(this.#subject ? joinsOf(this.#subject) : [])],
+    };
     const { results, diagnostics } = report;
     const isRefused = results.length === 0 && diagnostics.some(({ severity }) => severity === 'error');
     return isRefused ? { ok: false, diagnostics } : { ok: true, value: report, diagnostics };
@@ -134,6 +144,41 @@ export class Session {
   /** Whether a log is a run of the model. */
   async conform(log: LogFile, options?: ConformOptions): Promise<Outcome<Conformance>> {
     return this.#subject ? conform(this.#subject, log, options) : needsDiagram('conform');
+  }
+
+  /** A few runs that together fire every transition that can fire. */
+  async tests(options: CheckOptions = {}): Promise<Outcome<TestSuite>> {
+    const subject = this.#subject;
+    if (!subject) return needsDiagram('tests');
+    const value = await generateTests(subject, this.#asking(options), () => this.report(options));
+    return { ok: true, value, diagnostics: subject.lower().diagnostics };
+  }
+
+  testOf(trace: Trace, name: string): Outcome<TestSuite> {
+    return this.#subject ? testOfTrace(this.#subject, trace, name) : needsDiagram('A test');
+  }
+
+  /** A test for the counterexample or the witness of each property. */
+  async testsOfProperties(options: CheckOptions): Promise<Outcome<TestSuite>> {
+    const checked = await this.verify({ ...options, propertiesOnly: true });
+    if (!checked.ok) return checked;
+    return this.#subject ? testsOfResults(this.#subject, checked.value) : needsDiagram('tests');
+  }
+
+  /** A shortest run that enters this state, or fires this transition. */
+  async wayTo(object: string, element: ElementId, options: CheckOptions = {}): Promise<Outcome<Trace>> {
+    if (!this.#subject) return needsDiagram('A way to a state');
+    const [way] = await waysTo(this.#subject, [{ object, element }], this.#asking(options));
+    if (way.kind !== 'found')
+      return refuse('no-way', way.kind === 'never' ? 'No run gets there.' : way.reason);
+    return { ok: true, value: narrate(way.lowered, way.loweringOptions, way.replay), diagnostics: [] };
+  }
+
+  #asking({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, signal }: CheckOptions): Asking {
+    return {
+      portfolio: new Portfolio(this.#host, 'auto', { signal }),
+      deadline: Date.now() + 1000 * timeoutSeconds,
+    };
   }
 
   /** Plays a run, and says what can happen next. A run that comes from a trace needs that trace's options. */

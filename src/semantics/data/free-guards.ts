@@ -86,7 +86,7 @@ export class FreeGuards {
       prepare: when(needed, [
         ...when(is(variable, UNDECIDED), [choose]),
         ...(memory === variable ? [] : [assign(memory, read(variable))]),
-        builder.overApproximate(name, note, { onlyIf: [variable], values: [is(variable, YES)] }),
+        builder.overApproximate(name, note, { onlyIf: [variable], values: [is(variable, YES)], claim: text }),
       ]),
       value: is(variable, YES),
       may: use.remembered ? not(is(memory, NO)) : TRUE,

@@ -48,6 +48,8 @@ export interface AssumptionUse {
   onlyIf?: number[];
   /** For display. */
   values?: Term[];
+  /** For a free guard: the condition whose truth the first value is. */
+  claim?: string;
 }
 
 /** Collects the parts of a System, with their meanings. `finish/` turns it into a Lowered. */
@@ -186,10 +188,10 @@ export class SystemBuilder {
   private approximation(
     object: string,
     assumption: Assumption,
-    { onlyIf, values }: AssumptionUse,
+    { onlyIf, values, claim }: AssumptionUse,
   ): Statement {
     entryOf(this.assumptions, assumption.id, () => assumption);
-    const meaning = { kind: 'assumed', object, assumption: assumption.id } as const;
+    const meaning = { kind: 'assumed', object, assumption: assumption.id, ...(claim && { claim }) } as const;
     return onlyIf ? this.incidentalMark(meaning, onlyIf, values) : this.mark(meaning, values);
   }
 

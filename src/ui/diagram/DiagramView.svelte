@@ -80,7 +80,7 @@
   });
 
   const fit = (gliding = false): void =>
-    camera.fit(diagram, { glide: gliding, fromTop: !gliding && diagram.kind !== 'stateMachine' });
+    camera.fit(diagram, { glide: gliding, fromTop: !gliding && !compact && diagram.kind !== 'stateMachine' });
   function reveal(ids: ElementId[]): void {
     const box = index.extentOf(ids);
     if (box && camera.width > 0) camera.reveal(box);
@@ -94,7 +94,9 @@
     const other = before?.behaviour !== diagram.behaviour || before.arrangement !== diagram.arrangement;
     const edited = !other && before !== diagram && before.hidden.length === diagram.hidden.length;
     lastShown = diagram;
-    untrack(() => (edited ? follow(before) : other || camera.fitted ? fit() : cursor && reveal([cursor])));
+    untrack(() =>
+      edited ? follow(before) : other || compact || camera.fitted ? fit() : cursor && reveal([cursor]),
+    );
   });
 
   function follow(before: Diagram): void {

@@ -39,7 +39,16 @@
 
 <section aria-label={chart.title} data-object={chart.object}>
   {#if tiled || charts.objects.length < 2}
-    <div class={['caption', { tiled, moving: playback.trace && playback.current?.object === chart.object }]}>
+    <div
+      class={[
+        'caption',
+        {
+          tiled,
+          moving:
+            playback.trace && playback.current?.object === chart.object && (chart.main || fired?.length),
+        },
+      ]}
+    >
       {#if tiled}
         <button title="Show this diagram alone" onclick={() => (charts.key = chart.key)}>
           {chart.title}
