@@ -16,6 +16,7 @@ const PHRASES: Record<string, string> = {
   value: 'values cannot be worked out, and may be anything',
   effect: 'effects cannot be read in full',
   'host-call': 'host calls are taken to change no variable',
+  'named-action': 'actions are not in the files, and are taken to assign and raise nothing',
   'ill-formed': 'ill-formed elements are read as their warnings say',
   omission: 'parts of the file are left out',
   bound: 'bounds are taken to be kept',

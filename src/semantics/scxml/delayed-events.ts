@@ -86,6 +86,17 @@ export class DelayedEvents {
     );
   }
 
+  /** Runs `then` if an event with this id is on its way. */
+  whenPending(id: string, then: Statement[]): Statement {
+    const { name, builder, clock } = this.instance;
+    return builder.callLater(`pending ${JSON.stringify([name, id])}`, `if ${id} is pending`, () => {
+      const copies = [...this.pending.values()].flatMap((pending) =>
+        pending.id === id ? pending.copies : [],
+      );
+      return when(anyOf(copies.map(({ timer }) => clock.isRunning(timer))), then);
+    });
+  }
+
   /** What the arrival of each delayed event adds to the facts. */
   expirySite(): CodeSite {
     return () => {

@@ -12,34 +12,7 @@ import { payloadOf } from '../scxml/sending';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
 import { ValueClassVariables } from './value-classes';
-
-function leavesOf(actions: Action[]): Action[] {
-  return actions.flatMap((action) => {
-    if (action.kind === 'group') return leavesOf(action.actions);
-    return action.kind === 'if' ? action.branches.flatMap((branch) => leavesOf(branch.actions)) : [action];
-  });
-}
-
-/** All the ECMAScript that the actions evaluate. */
-function textsIn(actions: Action[]): string[] {
-  return actions.flatMap((action) => {
-    if (action.kind === 'group')
-      return [...action.constants.map(({ value }) => value.text), ...textsIn(action.actions)];
-    if (action.kind === 'if')
-      return action.branches.flatMap((branch) => [branch.condition?.text ?? '', ...textsIn(branch.actions)]);
-    if (action.kind === 'assign') return [action.value.text];
-    if (action.kind !== 'send') return [];
-    return [
-      ...action.payload.map(({ value }) => value.text),
-      typeof action.event === 'string' ? '' : action.event.text,
-    ];
-  });
-}
-
-/** Whether the actions may change a variable, or send or cancel an event. */
-export function doesSomething(actions: Action[]): boolean {
-  return leavesOf(actions).some(({ kind }) => kind !== 'foreign');
-}
+import { actionsIn, doesSomething, leavesOf, textsIn, wordsOf } from './written-actions';
 
 function isAssign(action: Action): boolean {
   return action.kind === 'group' && action.assigns === true;
@@ -98,7 +71,7 @@ export class Actions {
       case 'send':
         return this.messages.send(action, scope);
       case 'cancel':
-        return this.messages.cancel(action, scope);
+        return [this.messages.delayed.cancel(String(action.sendId))];
       case 'foreign':
         return this.foreign(action, scope);
       case 'assign':
@@ -188,21 +161,13 @@ export class Actions {
   readsAny(variables: string[]): boolean {
     const { chart, instance } = this.dialect;
     const { mentions, settings } = instance.context;
-    this.wordsRead ??= new Set(
-      [
-        ...chart.states.flatMap(({ element }) => [
-          ...textsIn(element.entry),
-          ...textsIn(element.exit),
-          ...(element.doneData ?? []).map(({ value }) => value.text),
-        ]),
-        ...chart.links.flatMap(({ element }) => [
-          element.guard?.meaning?.text ?? '',
-          ...textsIn(element.effect),
-        ]),
-        ...[settings.guards, settings.effects].flatMap((texts) => Object.values(texts)),
-        ...mentions,
-      ].flatMap((text) => text.split(/[^\p{L}\d_$]+/u)),
-    );
+    this.wordsRead ??= wordsOf([
+      ...textsIn(actionsIn(chart)),
+      ...chart.states.flatMap(({ element }) => (element.doneData ?? []).map(({ value }) => value.text)),
+      ...chart.links.map(({ element }) => element.guard?.meaning?.text ?? ''),
+      ...[settings.guards, settings.effects].flatMap((texts) => Object.values(texts)),
+      ...mentions,
+    ]);
     return variables.some((variable) => this.wordsRead!.has(variable));
   }
 

@@ -13,8 +13,9 @@ import {
   type StateNode,
 } from '../chart/tree';
 import type { Condition } from '../data/condition';
-import { doesSomething, type Actions } from './actions';
+import type { Actions } from './actions';
 import type { Dialect } from './dialect';
+import { doesSomething } from './written-actions';
 
 /** Whether its source may be active after it. */
 function mayStay({ source: from, targets }: Link): boolean {

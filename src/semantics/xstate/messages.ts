@@ -1,5 +1,5 @@
 // `raise`, `sendTo` and `cancel`.
-import type { Action, SendAction } from '../../model/action';
+import type { SendAction } from '../../model/action';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, compare, constant, not, read, type Term } from '../../system/term';
@@ -7,25 +7,35 @@ import { isActive } from '../chart/tree';
 import type { Scope } from '../data/scope';
 import { textCases, type Value } from '../data/value';
 import { ENVIRONMENT } from '../lowered';
+import { parseDelay } from '../objects/delay';
 import type { ObjectInstance } from '../objects/instance';
 import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
+import { DelayedEvents } from '../scxml/delayed-events';
 import type { Invocations } from '../scxml/invocations';
-import { payloadOf, Sending } from '../scxml/sending';
+import { payloadOf } from '../scxml/sending';
 import type { Dialect } from './dialect';
+import type { Turns } from './family';
+import { actionsIn, leavesOf } from './written-actions';
 
 export class Messages {
   readonly internalQueue: Mailbox;
-  /** For delayed events, which work as in SCXML. */
-  readonly delayed: Sending;
+  readonly delayed: DelayedEvents;
   private older?: number;
+  private cancelled?: Set<unknown>;
 
   constructor(
     private readonly dialect: Dialect,
     private readonly invocations: Invocations,
+    turns: Turns,
   ) {
     this.internalQueue = new Mailbox(dialect.instance, 'internal queue');
-    this.delayed = new Sending(dialect.instance, this.internalQueue, invocations);
+    this.delayed = new DelayedEvents(dialect.instance, (event, receivers, data) => [
+      ...turns.beforeOutsideEvent(),
+      ...(receivers.length > 0
+        ? this.post(receivers[0], event, data)
+        : [sentMark(dialect.instance, event, ENVIRONMENT, [])]),
+    ]);
   }
 
   raise(event: string, data: Value): Statement[] {
@@ -70,14 +80,26 @@ export class Messages {
     if (action.target === '#_internal') return this.raise(event, payloadOf(payload, scope));
     const receiver = this.receiverOf(action);
     const checks = this.absentService(action);
-    if (!receiver?.translator.handles(event)) return [...checks, sentMark(instance, event, ENVIRONMENT, [])];
-    // Even a delay of 0 lets events from outside come first.
-    if (action.delay !== undefined)
+    const receivers = receiver?.translator.handles(event) ? [receiver] : [];
+    if (typeof action.delay === 'string' && (receivers.length > 0 || instance.context.mentions.has(event))) {
+      const send = { event, id: action.id, receivers, delay: parseDelay(action.delay) };
       return [
         ...checks,
-        ...this.delayed.send({ ...action, delay: action.delay === '0ms' ? 'no time' : action.delay }, scope),
+        ...this.sentTwice(action),
+        ...this.delayed.schedule(send, payloadOf(payload, scope)),
       ];
-    return [...checks, ...this.post(receiver, event, payloadOf(payload, scope))];
+    }
+    if (receivers.length === 0) return [...checks, sentMark(instance, event, ENVIRONMENT, [])];
+    return [...checks, ...this.post(receivers[0], event, payloadOf(payload, scope))];
+  }
+
+  private sentTwice({ id, position }: SendAction): Statement[] {
+    this.cancelled ??= new Set(
+      leavesOf(actionsIn(this.dialect.chart)).flatMap((leaf) => (leaf.kind === 'cancel' ? leaf.sendId : [])),
+    );
+    if (id === undefined || !this.cancelled.has(id)) return [];
+    const text = `"${id}" is sent again before its delay is over. XState can then cancel one at most, and here all are cancelled.`;
+    return [this.delayed.whenPending(id, [this.dialect.assume(text, { id: '', position })])];
   }
 
   post(receiver: ObjectInstance, event: string, data: Value): Statement[] {
@@ -95,10 +117,6 @@ export class Messages {
     const text = `An event is sent to ${services[0].id} while that is not running, which stops the machine. It is taken to go on.`;
     const absent = and(...services.map(({ state }) => not(isActive(state))));
     return when(absent, [this.dialect.assume(text, { id: services[0].state.element.id, position })]);
-  }
-
-  cancel({ sendId }: Action & { kind: 'cancel' }, scope: Scope): Statement[] {
-    return this.delayed.cancel(sendId, scope);
   }
 
   /** How many raised events were waiting when the step began. Only XState 4 keeps count. */

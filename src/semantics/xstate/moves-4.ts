@@ -20,7 +20,8 @@ import { eitherOr } from '../emit/choice';
 import { entryOf } from '../maps';
 import type { Selected } from '../scxml/selection';
 import type { Dialect } from './dialect';
-import { initialLink, simultaneous, type Move, type Moves } from './moves';
+import { assumeWrittenOrder, initialLink, simultaneous, type Move, type Moves } from './moves';
+import { dependOnOrder } from './written-actions';
 
 /** Where a transition leads. A region with no goal keeps its state if it has one. */
 interface Plan {
@@ -230,9 +231,9 @@ export class Moves4 implements Moves {
       const isAway = (state: StateNode): boolean => areOrthogonal(state, one.source);
       return within.some((state) => isAway(state) || theirs.some((their) => !areOrthogonal(state, their)));
     };
-    return simultaneous(selected).flatMap(([one, other]) => {
-      if (!areOrthogonal(one.source, other.source) || !(disturbs(one, other) || disturbs(other, one)))
-        return [];
+    const pairs = simultaneous(selected).filter(([one, other]) => areOrthogonal(one.source, other.source));
+    const drops = pairs.flatMap(([one, other]) => {
+      if (!disturbs(one, other) && !disturbs(other, one)) return [];
       const text =
         'Transitions of two regions conflict, and XState 4 has no rule for that. Either is taken, and the other is dropped.';
       const [first, second] = [one, other].map(({ link }) => [assign(flagOf(link), FALSE)]);
@@ -241,5 +242,10 @@ export class Moves4 implements Moves {
         ...eitherOr(instance, `transition ${one.link.order} to ${other.link.order}`, second, first),
       ]);
     });
+    // The region that moved last is asked first.
+    const unordered = pairs.filter(([one, other]) =>
+      dependOnOrder(one.link.element.effect, other.link.element.effect),
+    );
+    return [...assumeWrittenOrder(this.dialect, unordered), ...drops];
   }
 }

@@ -1,7 +1,7 @@
 // XState 5 follows SCXML, but a transition's domain may be its own source or a parallel state.
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, anyOf, FALSE, isFalse, not, or, type Term } from '../../system/term';
+import { anyOf, FALSE, not, or } from '../../system/term';
 import type { Configuration } from '../chart/configuration';
 import {
   ancestorsOf,
@@ -17,9 +17,9 @@ import {
   type StateNode,
 } from '../chart/tree';
 import type { Selected } from '../scxml/selection';
-import { doesSomething } from './actions';
 import type { Dialect } from './dialect';
-import { initialLink, simultaneous, type Move, type Moves } from './moves';
+import { assumeWrittenOrder, initialLink, simultaneous, type Move, type Moves } from './moves';
+import { dependOnOrder } from './written-actions';
 
 export class Moves5 implements Moves {
   constructor(
@@ -170,26 +170,21 @@ export class Moves5 implements Moves {
       return !!first && !!second && (contains(first, second) || contains(second, first));
     };
     const pairs = simultaneous(selected);
-    const drops = pairs.flatMap(([earlier, later]) =>
-      conflict(earlier, later) ? when(earlier.when, [assign(flagOf(later.link), FALSE)]) : [],
-    );
-    return [...this.orderAssumed(pairs, conflict), ...drops];
-  }
-
-  /** XState goes through the `always` of regions in the order in which their states were last entered. */
-  private orderAssumed(
-    pairs: [Selected, Selected][],
-    conflict: (one: Selected, other: Selected) => boolean,
-  ): Statement[] {
-    const matters = ([one, other]: [Selected, Selected]): boolean =>
-      one.link.element.triggers.length === 0 &&
-      (conflict(one, other)
-        ? areOrthogonal(one.source, other.source)
-        : [one, other].every(({ link }) => doesSomething(link.element.effect)));
-    const together: Term = anyOf(pairs.filter(matters).map(([one, other]) => and(one.when, other.when)));
-    if (isFalse(together)) return [];
-    const text =
-      'Two "always" transitions of a parallel state are enabled at once. They are taken in the order in which they are written.';
-    return when(together, [this.dialect.assume(text, pairs.find(matters)![0].link.element)]);
+    // A history that leads back to the source narrows the domain, and that may end a conflict.
+    const mayStay = ({ link, source }: Selected): boolean =>
+      link.targets.some((target) => isHistory(target) && target.region === source.region);
+    const isDoubtful = ([one, other]: [Selected, Selected]): boolean => {
+      // XState goes through the `always` of regions in the order in which their states were last entered.
+      const isEventless = one.link.element.triggers.length === 0;
+      if (!conflict(one, other))
+        return isEventless && dependOnOrder(one.link.element.effect, other.link.element.effect);
+      return (isEventless && areOrthogonal(one.source, other.source)) || mayStay(one) || mayStay(other);
+    };
+    return [
+      ...assumeWrittenOrder(this.dialect, pairs.filter(isDoubtful)),
+      ...pairs.flatMap(([earlier, later]) =>
+        conflict(earlier, later) ? when(earlier.when, [assign(flagOf(later.link), FALSE)]) : [],
+      ),
+    ];
   }
 }

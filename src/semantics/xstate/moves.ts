@@ -1,4 +1,6 @@
+import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
+import { and, anyOf } from '../../system/term';
 import {
   ancestorsOf,
   canCoincide,
@@ -8,6 +10,7 @@ import {
   type StateNode,
 } from '../chart/tree';
 import type { Selected } from '../scxml/selection';
+import type { Dialect } from './dialect';
 
 /** What one transition does to the configuration. */
 export interface Move {
@@ -47,4 +50,13 @@ export function simultaneous(selected: Selected[]): [Selected, Selected][] {
       )
       .map((earlier): [Selected, Selected] => [earlier, later]),
   );
+}
+
+/** For pairs of transitions whose order XState takes from how its states came to be active. */
+export function assumeWrittenOrder(dialect: Dialect, pairs: [Selected, Selected][]): Statement[] {
+  if (pairs.length === 0) return [];
+  const text =
+    'Two transitions of a parallel state are enabled at once, and their order matters. It is taken to be the one in which they are written.';
+  const together = anyOf(pairs.map(([one, other]) => and(one.when, other.when)));
+  return when(together, [dialect.assume(text, pairs[0][0].link.element)]);
 }

@@ -5,7 +5,7 @@ import { defaultSettings } from '../../model/settings';
 import { lower } from '../lower';
 import { compareWithRealRun, seeds } from '../testing/real-runs';
 import { EVENTS, randomMachine } from './testing/random-machines';
-import { realRun } from './testing/real-xstate';
+import { ENDINGS, realRun } from './testing/real-xstate';
 
 test.each([4, 5])('random sources run as they do in XState %i', (version) => {
   vi.spyOn(console, 'warn').mockImplementation(() => {});
@@ -20,7 +20,7 @@ test.each([4, 5])('random sources run as they do in XState %i', (version) => {
       const run = realRun(
         source,
         version,
-        Array.from({ length: 10 }, () => random.pick([...EVENTS, null])),
+        Array.from({ length: 14 }, () => random.pick([...EVENTS, ...ENDINGS, null])),
       );
       if (run.length === 0) continue;
       const { outcome, detail } = compareWithRealRun(lowered, run);

@@ -80,7 +80,8 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     this.transitions = dialect.chart.links.filter(({ source }) => source.kind === 'state');
     this.descriptors = new Descriptors(this.transitions, dialect.version);
     this.services = new Services(dialect, this.descriptors);
-    this.messages = new Messages(dialect, this.services.invocations);
+    this.turns = new Turns(dialect);
+    this.messages = new Messages(dialect, this.services.invocations, this.turns);
     this.actions = new Actions(dialect, this.messages);
     this.eventless = new Eventless(dialect, this.actions, this.transitions);
     this.stirred = this.eventless.stirredByAnyEvent();
@@ -93,7 +94,6 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.event = new CurrentEvent(instance, this.eventless.links.length > 0);
-    this.turns = new Turns(dialect);
     if (this.services.failuresStop) this.failed = instance.builder.flag(instance.name, 'has failed');
   }
 
@@ -388,7 +388,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
         ...messages.internalQueue.clear(),
         ...instance.mailbox.clear(),
       ]),
-      messages.delayed.stop(),
+      messages.delayed.cancel(),
     ];
   }
 

@@ -14,9 +14,18 @@ class MachineWriter {
     this.version = version;
     // Each machine has a few features, so that most runs meet no assumption.
     this.has = Object.fromEntries(
-      ['parallel', 'history', 'always', 'after', 'raise', 'final', 'wildcard', 'collect', 'child'].map(
-        (name) => [name, this.chance(0.5)],
-      ),
+      [
+        'parallel',
+        'history',
+        'always',
+        'after',
+        'raise',
+        'final',
+        'wildcard',
+        'collect',
+        'child',
+        'service',
+      ].map((name) => [name, this.chance(0.5)]),
     );
   }
 
@@ -191,6 +200,12 @@ class MachineWriter {
     if (this.has.child && !this.isInvoked && node.type !== 'final' && this.chance(0.6)) {
       [this.isInvoked, this.invoker] = [true, node];
       parts.push(`invoke: { id: 'child', src: child, onDone: ${this.candidates(node)} }`);
+    } else if (this.has.service && !this.isServed && node.type !== 'final' && this.chance(0.5)) {
+      this.isServed = true;
+      const answers = ['onDone', 'onError']
+        .filter(() => this.chance(0.8))
+        .map((key) => `${key}: ${this.candidates(node)}`);
+      parts.push(`invoke: { id: 'job', src: service, ${answers} }`);
     }
     const events = [
       ...EVENTS,
@@ -229,7 +244,7 @@ class MachineWriter {
     ]);
     const imports =
       this.version === 4 ? 'send, actions' : 'setup, and, or, not, stateIn, enqueueActions, cancel';
-    return `import { createMachine, assign, raise, sendTo, sendParent, ${imports} } from 'xstate';
+    return `import { createMachine, assign, raise, sendTo, sendParent, service, ${imports} } from 'xstate';
 ${this.version === 4 ? 'const { choose, cancel } = actions;' : ''}
 const LIMIT = 2;
 const Mode = { Off: 'off', Low: 'low', High: 'high' };

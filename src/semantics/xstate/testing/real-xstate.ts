@@ -1,6 +1,9 @@
 import * as xstate4 from 'xstate';
 import * as xstate5 from 'xstate5';
 
+/** The inputs that end the service `job`. */
+export const ENDINGS = ['done.invoke.job', 'error.platform.job'];
+
 /** A machine that takes more steps than this for one event is taken to go on for ever. */
 const MAX_STEPS = 60;
 
@@ -44,7 +47,19 @@ function leavesOf(value) {
  * or `null` for the next timer. The run ends early where the machine is done, throws or never comes to rest.
  */
 export function realRun(source, version, inputs) {
-  const machine = machineOf(source, version === 4 ? xstate4 : xstate5);
+  // An observable ends when the test says so, and without waiting for a promise.
+  let job;
+  const observable = () => ({
+    subscribe(...given) {
+      job = typeof given[0] === 'function' ? { error: given[1], complete: given[2] } : given[0];
+      return { unsubscribe: () => (job = undefined) };
+    },
+  });
+  const library =
+    version === 4
+      ? { ...xstate4, service: observable }
+      : { ...xstate5, service: xstate5.fromObservable(observable) };
+  const machine = machineOf(source, library);
   const clock = new Clock();
   const { transition } = machine;
   let [steps, broken] = [0, false];
@@ -68,13 +83,19 @@ export function realRun(source, version, inputs) {
     };
     let running = observe(undefined);
     for (const type of inputs) {
-      if (!running || (type === null && clock.timers.size === 0)) continue;
+      if (!running || (type === null && clock.timers.size === 0) || (ENDINGS.includes(type) && !job))
+        continue;
       if (type === null) clock.fireNext();
-      else actor.send({ type });
+      else if (ENDINGS.includes(type)) {
+        const { complete, error } = job;
+        job = undefined;
+        if (type === ENDINGS[0]) complete();
+        else error(new Error('The job has failed.'));
+      } else actor.send({ type });
       running = observe(type === null ? { timer: true } : { event: type });
     }
   } catch (error) {
-    if (!broken && !/^Unable to send/.test(error.message)) throw error;
+    if (!broken && !/^(Unable to send|The job)/.test(error.message)) throw error;
   }
   return run;
 }
