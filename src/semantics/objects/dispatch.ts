@@ -88,7 +88,7 @@ function unhandled(instance: ObjectInstance, message: Message): Statement[] {
   const subject = `${name} drops ${message.event}, which arrives when no transition can take it.`;
   const dropped = [builder.mark({ kind: 'warning', object: name, code: 'dropped-event', subject })];
   // A guard that turns out false must not lose an event that the state defers.
-  const deferring = translator.mayDefer?.(message.event) ?? FALSE;
+  const deferring = translator.defersUnlessGuarded?.(message.event) ?? FALSE;
   if (isFalse(deferring)) return dropped;
   const { event, origin, port } = message;
   const requeued = builder.assume(name, {

@@ -65,6 +65,8 @@ export interface BehaviourTranslator extends BehaviourAccess {
   defersOccurrence?(event: string, port?: string): Term;
   /** True in the states that defer the event, even where a transition might take it. */
   mayDefer?(event: string): Term;
+  /** The same for those in which a guard decides that. */
+  defersUnlessGuarded?(event: string): Term;
   /** Variables other than the event's data that `beforeEvent` sets. */
   eventVariables?(): number[];
   /** Runs for each event from outside or from the queue, before the reaction. */

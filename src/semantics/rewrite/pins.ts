@@ -1,12 +1,13 @@
 // Pins, weights and exception handlers, restated with the control nodes that the token game knows.
 import type { Activity, ActivityEdge, ActivityNode } from '../../model/activity';
+import { addTo } from '../maps';
 
 function groupsOf(
   edges: ActivityEdge[],
   keyOf: (edge: ActivityEdge) => string | undefined,
 ): ActivityEdge[][] {
   const groups = new Map<string | undefined, ActivityEdge[]>();
-  for (const edge of edges) groups.set(keyOf(edge), [...(groups.get(keyOf(edge)) ?? []), edge]);
+  for (const edge of edges) addTo(groups, keyOf(edge), edge);
   groups.delete(undefined);
   return [...groups.values()];
 }
@@ -27,9 +28,10 @@ export function withPinsAsNodes(original: Activity): Activity {
   const byId = new Map(nodes.map((node) => [node.id, node]));
 
   /** It lies in the same interruptible regions as `owner`. */
-  const addNode = (owner: string, kind: ActivityNode['kind']): string => {
+  const addNode = (owner: string, kind: ActivityNode['kind'], role: string): string => {
     const id = `${owner}/${kind} ${nodes.length}`;
-    const node = { id, name: '', position: byId.get(owner)?.position, kind, body: [], tags: {} };
+    const { name = '', position } = byId.get(owner) ?? {};
+    const node = { id, name: name && `${role} of ${name}`, position, kind, body: [], tags: {} };
     nodes.push(node);
     byId.set(id, node);
     for (const region of activity.interruptibleRegions ?? [])
@@ -47,7 +49,7 @@ export function withPinsAsNodes(original: Activity): Activity {
   // A pin has one token, and the edges from it compete for that (UML 2.5.1, 15.4.3.2).
   for (const rivals of groupsOf(edges, ({ sourcePin }) => sourcePin).filter(({ length }) => length > 1)) {
     const [{ source }] = rivals;
-    const pin = addNode(source, 'object');
+    const pin = addNode(source, 'object', 'output');
     for (const edge of rivals) edge.source = pin;
     addEdge(source, pin, 'object');
   }
@@ -57,9 +59,11 @@ export function withPinsAsNodes(original: Activity): Activity {
     const [{ source }] = handlers;
     const exits = edges.filter((edge) => edge.source === source && edge.kind !== 'exception');
     if (exits.length === 0) continue;
-    const after = addNode(source, 'merge');
+    const after = addNode(source, 'merge', 'end');
     const onward =
-      exits.length === 1 ? after : addNode(source, exits.every(({ guard }) => guard) ? 'decision' : 'fork');
+      exits.length === 1
+        ? after
+        : addNode(source, exits.every(({ guard }) => guard) ? 'decision' : 'fork', 'exit');
     for (const edge of exits) edge.source = onward;
     if (onward !== after) addEdge(after, onward, 'control');
     addEdge(source, after, 'control');
@@ -71,7 +75,7 @@ export function withPinsAsNodes(original: Activity): Activity {
     ({ length }) => length > 1,
   )) {
     const [{ target, targetPin }] = alternatives;
-    const pin = addNode(target, 'merge');
+    const pin = addNode(target, 'merge', 'input');
     for (const edge of alternatives) edge.target = pin;
     addEdge(pin, target, 'object', { targetPin });
   }
@@ -81,7 +85,7 @@ export function withPinsAsNodes(original: Activity): Activity {
   for (const edge of edges.filter(({ weight }) => weight)) {
     if (byId.get(edge.source)?.kind === 'object' && !fed.has(edge.source)) edge.weight = undefined;
     else {
-      const gate = addNode(edge.target, 'join');
+      const gate = addNode(edge.target, 'join', 'input');
       const { targetPin, decisionInput, interrupts } = edge;
       addEdge(gate, edge.target, edge.kind, { targetPin, decisionInput, interrupts });
       Object.assign(edge, { target: gate, decisionInput: undefined, interrupts: undefined });

@@ -278,6 +278,15 @@ export class UmlTranslator implements BehaviourTranslator {
     return anyOf(this.triggering.deferring(event).map(isActive));
   }
 
+  defersUnlessGuarded(event: string): Term {
+    const { triggering } = this;
+    const guarded = triggering
+      .triggeredBy(event)
+      .filter(({ links, target }) => target?.kind === 'pseudo' || links.some(({ element }) => element.guard));
+    const states = triggering.deferring(event).filter((state) => guarded.some((one) => startsIn(state, one)));
+    return anyOf(states.map(isActive));
+  }
+
   /** Only a transition from the state that defers, or from inside it, overrides the deferral. */
   private isHeldBack(event: string, port: string): Term {
     return entryOf(this.deferrals, `${event}\n${port}`, () => {
