@@ -56,7 +56,12 @@ export class Services {
     return this.hosted().flatMap((service) => this.endings(service));
   }
 
-  isFailure(event: string): boolean {
+  /** Whether the event stops the machine unless a transition takes it. */
+  mayStop(event: string): boolean {
+    return this.failuresStop && this.isFailure(event);
+  }
+
+  private isFailure(event: string): boolean {
     return this.invocations.all.some(({ id }) => builtInEvent.serviceError(id) === event);
   }
 

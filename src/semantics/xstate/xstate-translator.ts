@@ -1,20 +1,8 @@
 import type { StateMachine } from '../../model/state-machine';
-import { builtInEvent, STUBS_REPLACED, UNKNOWN_PREFIX } from '../../model/xstate';
+import { STUBS_REPLACED, UNKNOWN_PREFIX } from '../../model/xstate';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import {
-  and,
-  anyOf,
-  compare,
-  constant,
-  FALSE,
-  isFalse,
-  not,
-  or,
-  read,
-  TRUE,
-  type Term,
-} from '../../system/term';
+import { and, anyOf, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
 import { Configuration, describeLink } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
@@ -36,6 +24,7 @@ import { Actions } from './actions';
 import { Completion } from './completion';
 import { Descriptors, TIMER_EVENT } from './descriptors';
 import { Dialect } from './dialect';
+import { Ending } from './ending';
 import { Eventless } from './eventless';
 import { Turns, type Relative } from './family';
 import { Messages } from './messages';
@@ -47,6 +36,7 @@ import { Services } from './services';
 /** An object that follows XState 4 or 5, one microstep to a command. */
 export class XStateTranslator implements BehaviourTranslator, Relative {
   readonly turns: Turns;
+  readonly ending: Ending;
   private readonly dialect: Dialect;
   private readonly configuration: Configuration;
   private readonly transitions: Link[];
@@ -60,8 +50,6 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   private readonly timers: StateTimers;
   private readonly event: CurrentEvent;
   private readonly stirred: Link[];
-  /** Set when a failure has stopped the machine. */
-  private readonly failed?: number;
   private readonly reactionsTo = new Map<string, Reaction[]>();
 
   constructor(
@@ -94,7 +82,8 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.event = new CurrentEvent(instance, this.eventless.links.length > 0);
-    if (this.services.failuresStop) this.failed = instance.builder.flag(instance.name, 'has failed');
+    const { actions, completion, messages, services, timers } = this;
+    this.ending = new Ending(dialect, { actions, completion, messages, services, timers });
   }
 
   settled(): Term {
@@ -109,25 +98,8 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return and(this.settled(), this.turns.mayTakeMail());
   }
 
-  private hasEnded(): Term {
-    return or(
-      this.completion.isDone(this.dialect.top),
-      this.failed === undefined ? FALSE : read(this.failed),
-    );
-  }
-
-  private parent(): XStateTranslator | undefined {
-    return this.instance.parent?.translator as XStateTranslator | undefined;
-  }
-
-  private invocation(): Services['invocations']['all'][number] | undefined {
-    return this.parent()?.services.invocations.all.find(({ child }) => child === this.instance);
-  }
-
   finished(): Term {
-    const invocation = this.invocation();
-    const idle = invocation ? or(not(isActive(invocation.state)), this.parent()!.hasEnded()) : FALSE;
-    return or(idle, this.hasEnded());
+    return this.ending.finished();
   }
 
   start(): Statement[] {
@@ -156,7 +128,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       ...(lost ? [this.dialect.builder.assume(this.instance.name, note)] : []),
       ...initial.map((link) => this.content(link)),
       this.configuration.enterByDefault(region),
-      this.conclusion(),
+      this.ending.conclusion(),
       ...this.afterStep(),
     ];
   }
@@ -176,7 +148,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
 
   codeSites(): CodeSite[] {
     const { instance, messages } = this;
-    const { chart, top } = this.dialect;
+    const { chart } = this.dialect;
     const timed = this.transitions.filter(({ element }) => element.triggers[0]?.kind === 'time');
     for (const link of timed.length > 0 ? [...timed, ...this.descriptors.matching(TIMER_EVENT)] : [])
       instance.facts.eventsMatching(link.order).add(TIMER_EVENT);
@@ -189,7 +161,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
         for (const event of instance.facts.eventsMatching(order).items())
           this.actions.guard(element.guard, [event]);
       }),
-      () => [this.completion.afterEntries(), this.resultFor(top), this.failure()],
+      () => [this.completion.afterEntries(), this.ending.result(), this.ending.failure()],
       arrivalSite(instance, messages.internalQueue),
       messages.delayed.expirySite(),
     ];
@@ -235,7 +207,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return (
       this.stirred.length > 0 ||
       this.descriptors.matching(event).length > 0 ||
-      (this.failed !== undefined && this.services.isFailure(event)) ||
+      this.services.mayStop(event) ||
       this.services.invocations.forwardees().some(({ translator }) => translator.handles(event))
     );
   }
@@ -276,12 +248,15 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   reactions(event: string): Reaction[] {
     return entryOf(this.reactionsTo, event, () => {
       const own = this.microsteps(event, this.descriptors.matching(event), event);
-      if (this.failed === undefined || !this.services.isFailure(event))
+      if (!this.services.mayStop(event))
         return this.withStirring(own, this.services.invocations.childWouldReact(event));
-      const stops = own.map((reaction) => ({ ...reaction, body: () => reaction.body(this.failure()) }));
+      const stops = own.map((reaction) => ({
+        ...reaction,
+        body: () => reaction.body(this.ending.failure()),
+      }));
       return [
         ...stops,
-        { name: 'which stops the machine', guard: this.noneOf(own), body: () => this.failure() },
+        { name: 'which stops the machine', guard: this.noneOf(own), body: () => this.ending.failure() },
       ];
     });
   }
@@ -318,7 +293,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       flagOf,
       fire: (selected) => [
         ...this.moves.settleConflicts(selected, flagOf),
-        ...this.messages.aroundStep(() => [...this.fire(selected), this.conclusion()]),
+        ...this.messages.aroundStep(() => [...this.fire(selected), this.ending.conclusion()]),
       ],
     });
   }
@@ -331,64 +306,6 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       ...moving.toReversed().flatMap(({ chosen, exit }) => when(chosen, exit)),
       ...selected.flatMap(({ when: chosen, content }) => when(chosen, [content])),
       ...moving.flatMap(({ chosen, enter }) => when(chosen, enter)),
-    ];
-  }
-
-  /** What follows the entries of a step: `done` events, and the end of the machine. */
-  private conclusion(): Statement {
-    const { builder, top } = this.dialect;
-    return builder.callLater(
-      `conclude ${this.instance.name}`,
-      `${this.instance.name} looks for final states`,
-      () => {
-        const text =
-          'XState 4 may go on with raised events after the machine is done. They are taken to be dropped.';
-        const leftOver = compare('>', this.messages.olderEvents(), constant(0));
-        const mayGoOn =
-          !isFalse(leftOver) &&
-          this.completion.inEachState(({ outgoing }) => outgoing.map((link) => this.content(link))).length >
-            0;
-        return [
-          ...this.completion.afterEntries(),
-          ...when(this.completion.isDone(top), [
-            ...(mayGoOn ? when(leftOver, [this.dialect.assume(text, top.element)]) : []),
-            ...this.completion.inEachState(({ element }) => this.actions.block(element.exit)),
-            ...this.resultFor(top),
-            ...this.shutDown(),
-          ]),
-        ];
-      },
-    );
-  }
-
-  /** Tells the parent that the machine is done. */
-  private resultFor(top: StateNode): Statement[] {
-    const event = builtInEvent.serviceDone(this.invocation()?.id ?? '');
-    if (!this.parent()?.handles(event)) return [];
-    const tell = (data: Value): Statement[] => this.messages.post(this.instance.parent!, event, data);
-    if (top.element.parallel) return tell(UNKNOWN_VALUE);
-    return this.completion.inEachState((state) => (state === top ? [] : tell(this.completion.dataOf(state))));
-  }
-
-  private failure(): Statement[] {
-    if (this.failed === undefined) return [];
-    const event = builtInEvent.serviceError(this.invocation()?.id ?? '');
-    const tell = this.parent()?.handles(event)
-      ? this.messages.post(this.instance.parent!, event, UNKNOWN_VALUE)
-      : [];
-    return [...tell, assign(this.failed, TRUE), ...this.shutDown()];
-  }
-
-  private shutDown(): Statement[] {
-    const { instance, messages } = this;
-    const { chart, builder } = this.dialect;
-    return [
-      builder.callLater(`shut down ${instance.name}`, `${instance.name} stops`, () => [
-        ...chart.states.flatMap((state) => [...this.services.onExit(state), ...this.timers.stop(state)]),
-        ...messages.internalQueue.clear(),
-        ...instance.mailbox.clear(),
-      ]),
-      messages.delayed.cancel(),
     ];
   }
 
@@ -460,7 +377,10 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       instance.builder.call(
         `settle ${instance.name}`,
         `${instance.name} looks for eventless transitions`,
-        () => [...eventless.settle(not(this.hasEnded())), ...when(not(eventless.due), this.event.forget())],
+        () => [
+          ...eventless.settle(not(this.ending.hasEnded())),
+          ...when(not(eventless.due), this.event.forget()),
+        ],
       ),
     ];
   }
