@@ -112,6 +112,23 @@ describe('a sequence diagram against state machines', () => {
     expect((await against(['front:Door>User opened', 'User>front pull'])).verdict).toBe('holds');
   });
 
+  it('takes a special signal for the general one that the diagram draws', async () => {
+    const signals = [{ id: 'Fire', name: 'Fire', parameters: [], generals: ['Alarm'] }];
+    const behaviours = [
+      machine('Sensor', ['idle > hot: heat / send Fire']),
+      machine('Panel', ['armed > ringing: Alarm']),
+      interaction('d', ['User>Sensor heat', 'Sensor>Panel Alarm']),
+    ];
+    expect(resultOf(await checkOf({ behaviours, signals }), 'reachable', 'scenario d').verdict).toBe('holds');
+  });
+
+  it('rests on the values that are not compared, and on what was left out of the diagram', async () => {
+    const diagram = { ...interaction('d', asking), omissions: [{ text: 'A message is left out.' }] };
+    diagram.messages[0].arguments = ['1'];
+    const { assumptions } = resultOf(await checkOf([...machines, diagram]), 'reachable', 'scenario d');
+    expect(assumptions.toSorted()).toEqual(['A message is left out.', expect.stringContaining('arguments')]);
+  });
+
   it('lets host code send what its machine does not, and says so', async () => {
     const parts = [
       machine('Pump', ['off > on: start / startMotor()']),

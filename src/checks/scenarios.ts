@@ -1,15 +1,15 @@
 // Sequence diagrams as questions about runs: those of the state machines, and the diagram's own.
 import type { Interaction } from '../model/interaction';
-import { machineCasting, ownCasting, type Casting } from '../semantics/interaction/casting';
+import { machineBinding, ownBinding, type LifelineBinding } from '../semantics/interaction/lifeline-binding';
 import {
   allEvents,
   consideredIn,
-  fragmentClaims,
+  fragmentRequirements,
   scenarioOf,
-  type Claim,
-} from '../semantics/interaction/claims';
+  type Requirement,
+} from '../semantics/interaction/requirements';
 import { observe, type Observed } from '../semantics/interaction/observer';
-import { eventsIn, sceneOf, type Link, type Scene } from '../semantics/interaction/scene';
+import { eventsIn, treeOf, type MessageUse, type InteractionTree } from '../semantics/interaction/tree';
 import type { Lowered } from '../semantics/lowered';
 import { not, or } from '../system/term';
 import type { StructuralQuestion } from '../trace/confirm';
@@ -24,28 +24,31 @@ import { Findings } from './findings';
 import type { Warning } from './report';
 
 const UNMATCHED_GUARDS = 'The guards of the sequence diagram are not evaluated: any operand may apply.';
+const UNMATCHED_ARGUMENTS = 'Messages of the sequence diagram are matched by name, whatever their arguments.';
+/** An argument that is a value, and not just a parameter's name. */
+const VALUE = /^(-?\d|["']|(true|false)$)|=/;
 const MAX_NAMED_MESSAGES = 3;
 
 type Verdict = Judgement & Pick<DraftResult, 'explanation' | 'element' | 'position'>;
 
 interface Case {
   interaction: Interaction;
-  scene: Scene;
-  claim: Claim;
-  casting: Casting;
+  tree: InteractionTree;
+  requirement: Requirement;
+  binding: LifelineBinding;
   /** The runs are the diagram's own, and not those of state machines. */
   own: boolean;
 }
 
-function describeLink({ name, from, to }: Link): string {
+function describeMessage({ name, from, to }: MessageUse): string {
   return [name, from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ');
 }
 
-function subjectOf({ interaction, claim, own }: Case): string {
-  if (claim.kind === 'scenario') return `scenario ${interaction.name}`;
-  const names = [...new Set(eventsIn(claim.subject).map(({ link }) => link))].map(({ name }) => name);
+function subjectOf({ interaction, requirement, own }: Case): string {
+  if (requirement.kind === 'scenario') return `scenario ${interaction.name}`;
+  const names = [...new Set(eventsIn(requirement.subject).map(({ use }) => use))].map(({ name }) => name);
   const brief = `${names.slice(0, MAX_NAMED_MESSAGES).join(', ')}${names.length > MAX_NAMED_MESSAGES ? ', ...' : ''}`;
-  const demand = claim.kind === 'neg' ? `neg (${brief}) never happens` : `assert (${brief}) is kept`;
+  const demand = requirement.kind === 'neg' ? `neg (${brief}) never happens` : `assert (${brief}) is kept`;
   return `${demand} in ${own ? interaction.name : `the state machines, as ${interaction.name} demands`}`;
 }
 
@@ -63,9 +66,9 @@ export class ScenarioChecks {
       .filter(({ kind }) => kind === 'interaction')
       .flatMap(({ name, behaviours }) => this.casesOf(name, behaviours[0]));
     for (const [index, one] of cases.entries()) {
-      const kind = one.claim.kind === 'scenario' ? 'reachable' : 'assertion';
+      const kind = one.requirement.kind === 'scenario' ? 'reachable' : 'assertion';
       const subject = subjectOf(one);
-      const { id: element, position } = one.claim.frame?.fragment ?? one.interaction;
+      const { id: element, position } = one.requirement.frame?.fragment ?? one.interaction;
       const verdict = await this.verdict(one, shareOf(deadline, index === cases.length - 1 ? 0.9 : 0.5));
       this.report.results.push({
         id: this.ids.next(kind, subject),
@@ -86,40 +89,43 @@ export class ScenarioChecks {
     const { model } = this.subject;
     const interaction = model.behaviours.find((behaviour) => behaviour.id === id);
     if (interaction?.kind !== 'interaction') return [];
-    const scene = sceneOf(model, interaction);
-    const claims = fragmentClaims(scene.root);
-    const own = claims.map((claim) => ({
+    const tree = treeOf(model, interaction);
+    const requirements = fragmentRequirements(tree.root);
+    const own = requirements.map((requirement) => ({
       interaction,
-      scene,
-      claim,
-      casting: ownCasting(object),
+      tree,
+      requirement,
+      binding: ownBinding(object),
       own: true,
     }));
-    const casting = machineCasting(scene, this.whole);
-    if (!casting) return own;
-    const visible = [scenarioOf(scene.root), ...claims].filter(({ subject }) =>
-      eventsIn(subject).some(casting.ofEvent),
+    const binding = machineBinding(tree, this.whole, model.signals);
+    if (!binding) return own;
+    const visible = [scenarioOf(tree.root), ...requirements].filter(({ subject }) =>
+      eventsIn(subject).some(binding.ofEvent),
     );
-    return [...own, ...visible.map((claim) => ({ interaction, scene, claim, casting, own: false }))];
+    return [
+      ...own,
+      ...visible.map((requirement) => ({ interaction, tree, requirement, binding, own: false })),
+    ];
   }
 
   private findingsOf(exploration: Exploration): Findings {
     return new Findings(exploration, this.report, this.ids);
   }
 
-  private async verdict({ scene, claim, casting, own }: Case, deadline: number): Promise<Verdict> {
+  private async verdict({ tree, requirement, binding, own }: Case, deadline: number): Promise<Verdict> {
     const { subject, portfolio } = this;
     const only = this.whole.independentGroups
-      .filter((group) => group.some((name) => casting.objects.includes(name)))
+      .filter((group) => group.some((name) => binding.objects.includes(name)))
       .flat();
-    const sends = allEvents(scene.root).filter((event) => event.end === 'send' && casting.ofEvent(event));
+    const sends = allEvents(tree.root).filter((event) => event.end === 'send' && binding.ofEvent(event));
     // A send that is mentioned stays in the search. An outside event that is mentioned would come where it does nothing.
     const outside = new Set(this.whole.events.filter(({ offered }) => offered).map(({ name }) => name));
-    const names = [...sends.map(({ link }) => link.name), ...consideredIn(claim.root)];
+    const names = [...sends.map(({ use }) => use.name), ...consideredIn(requirement.root)];
     const options = { only, mentions: own ? [] : names.filter((name) => !outside.has(name)) };
     const first = new Exploration(subject, options);
     const { lowered, loweringOptions } = await fitted(first, portfolio, shareOf(deadline, 0.3));
-    const observed = observe(lowered, scene, claim, casting, !own);
+    const observed = observe(lowered, tree, requirement, binding, !own);
     if (!observed) {
       return {
         verdict: 'unknown',
@@ -134,29 +140,35 @@ export class ScenarioChecks {
       await exploration.askWithApproximations(portfolio, { questions, deadline });
       return this.findingsOf(exploration);
     };
-    const verdict = await { scenario: canHappen, neg: neverHappens, assert: isKept }[claim.kind](
+    const verdict = await { scenario: canHappen, neg: neverHappens, assert: isKept }[requirement.kind](
       observed,
       ask,
     );
     // These add ways to match the diagram, so they matter where a match was found.
-    const isMatch = verdict.verdict === (claim.kind === 'scenario' ? 'holds' : 'fails');
+    const isMatch = verdict.verdict === (requirement.kind === 'scenario' ? 'holds' : 'fails');
+    const sendsValues =
+      !own &&
+      eventsIn(requirement.root).some(({ use }) => use.message.arguments.some((text) => VALUE.test(text)));
     const leniencies = [
-      ...(claim.guarded ? [UNMATCHED_GUARDS] : []),
-      ...(casting.unmentioned.length > 0
+      ...(requirement.guarded ? [UNMATCHED_GUARDS] : []),
+      ...(sendsValues ? [UNMATCHED_ARGUMENTS] : []),
+      ...(binding.unmentioned.length > 0
         ? [
-            `The state machines do not show ${listed(casting.unmentioned, 'or')}, so that part of the diagram is taken to happen.`,
+            `The state machines do not show ${listed(binding.unmentioned, 'or')}, so that part of the diagram is taken to happen.`,
           ]
         : []),
     ];
-    return isMatch
-      ? {
-          ...verdict,
-          assumptions: [
-            ...verdict.assumptions,
-            ...leniencies.map((text) => statedAssumption('scenario', text, 'adds-runs')),
-          ],
-        }
-      : verdict;
+    // The diagram's own runs have marks for what was left out of it, and those of the machines do not.
+    const omitted = own ? [] : [...tree.interactions].flatMap(({ omissions = [] }) => omissions);
+    const assumptions = [
+      ...verdict.assumptions,
+      ...(isMatch ? leniencies : []).map((text) => statedAssumption('scenario', text, 'adds-runs')),
+      ...omitted
+        .filter(({ onlyRestricts }) => isMatch || !onlyRestricts)
+        .map(({ text }) => statedAssumption('omission', text)),
+      ...(own ? [] : tree.faults).map(({ message }) => statedAssumption('ill-formed', message)),
+    ];
+    return { ...verdict, assumptions };
   }
 
   /** Gives the warning the run in which the lifelines choose differently, and then wait for each other. */
@@ -182,12 +194,12 @@ async function canHappen({ messages, completed }: Observed, ask: Ask): Promise<V
     return { ...judgement, verdict: 'holds', explanation: atLastStep(judgement, 'the scenario is complete') };
   const { trace, decidingStep } =
     stop > 0 ? findings.judge(questions[stop - 1]).judgement : { trace: undefined, decidingStep: undefined };
-  const link = messages.at(stop)?.link;
+  const use = messages.at(stop)?.use;
   const explanation = [
-    link
-      ? `The first message that cannot happen in its turn is ${describeLink(link)}.`
+    use
+      ? `The first message that cannot happen in its turn is ${describeMessage(use)}.`
       : 'Each message can happen, but no one run goes through the whole diagram.',
-    ...(trace ? [`This run gets as far as ${describeLink(messages[stop - 1].link)}.`] : []),
+    ...(trace ? [`This run gets as far as ${describeMessage(messages[stop - 1].use)}.`] : []),
   ];
   return {
     ...judgement,
@@ -195,14 +207,14 @@ async function canHappen({ messages, completed }: Observed, ask: Ask): Promise<V
     trace,
     decidingStep,
     explanation,
-    ...(link && { element: link.message.id, position: link.message.position }),
+    ...(use && { element: use.message.id, position: use.message.position }),
   };
 }
 
 async function neverHappens({ completed, messages }: Observed, ask: Ask): Promise<Verdict> {
   const question = neverMarked([completed]);
   const { judgement } = (await ask([question])).judge(question);
-  const names = listed(messages.slice(-MAX_NAMED_MESSAGES).map(({ link }) => link.name));
+  const names = listed(messages.slice(-MAX_NAMED_MESSAGES).map(({ use }) => use.name));
   return {
     ...judgement,
     explanation: atLastStep(judgement, `the forbidden trace is complete, ending in ${names}`),

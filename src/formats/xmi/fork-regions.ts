@@ -138,7 +138,7 @@ function branchesOf(fork: Vertex, starts: Vertex[], { successors, predecessors }
       return vertex.kind !== 'join' || predecessors.get(vertex)!.every((source) => found.has(source));
     }),
   ]);
-  const claims = new Map<Vertex, number>();
-  for (const vertex of reached.flat()) claims.set(vertex, (claims.get(vertex) ?? 0) + 1);
-  return reached.map((branch) => branch.filter((vertex) => claims.get(vertex) === 1));
+  const owners = new Map<Vertex, number>();
+  for (const vertex of reached.flat()) owners.set(vertex, (owners.get(vertex) ?? 0) + 1);
+  return reached.map((branch) => branch.filter((vertex) => owners.get(vertex) === 1));
 }

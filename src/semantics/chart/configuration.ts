@@ -10,7 +10,7 @@ import {
   regionTowards,
   type Chart,
   type ChartNode,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -38,7 +38,7 @@ export interface ConfigurationRules {
 /** For a target, what runs in its region before anything is entered there. */
 export type Prefixes = Map<ChartNode, Statement[]>;
 
-export function describeLink({ source, targets }: Link): string {
+export function describeTransition({ source, targets }: TransitionNode): string {
   return targets.length > 0
     ? `${source.name} → ${targets.map(({ name }) => name).join(', ')}`
     : `within ${source.name}`;
@@ -91,12 +91,12 @@ export class Configuration {
     });
   }
 
-  firedMark(link: Link): number {
+  firedMark(transition: TransitionNode): number {
     return this.builder.markOf({
       kind: 'fired',
       object: this.object,
-      element: link.element.id,
-      name: describeLink(link),
+      element: transition.element.id,
+      name: describeTransition(transition),
     });
   }
 

@@ -2,15 +2,19 @@ import { triggerLabel } from '../../model/labels';
 import { allOf, and, anyOf, FALSE, or, TRUE, type Term } from '../../system/term';
 import type { Edge, Place } from '../lowered';
 import type { Outline } from '../objects/translator';
-import { describeLink, type Configuration } from './configuration';
-import { isActive, isHistory, type Chart, type ChartNode, type Link, type StateNode } from './tree';
+import { describeTransition, type Configuration } from './configuration';
+import { isActive, isHistory, type Chart, type ChartNode, type TransitionNode, type StateNode } from './tree';
 
-function description(link: Link): string {
-  const { triggers, guard } = link.element;
+function description(transition: TransitionNode): string {
+  const { triggers, guard } = transition.element;
   const on = triggers.map((trigger) =>
     trigger.kind === 'event' ? `on ${trigger.name}` : triggerLabel(trigger),
   );
-  return [describeLink(link), on.join(', '), guard && `[${guard.text.replace(/\s+/g, ' ').trim()}]`]
+  return [
+    describeTransition(transition),
+    on.join(', '),
+    guard && `[${guard.text.replace(/\s+/g, ' ').trim()}]`,
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -50,21 +54,21 @@ export function outlineOf(
       if (node.kind === 'pseudo') for (const further of next(node)) found.add(further);
     return [...found].flatMap((node) => indices.get(node) ?? []);
   };
-  const edges = chart.links.map((link): Edge => {
-    const events = link.element.triggers.flatMap((trigger) =>
+  const edges = chart.transitions.map((transition): Edge => {
+    const events = transition.element.triggers.flatMap((trigger) =>
       trigger.kind === 'event' ? [trigger.name] : [],
     );
-    const byDefault = link.source.element.kind === 'initial' || isHistory(link.source);
+    const byDefault = transition.source.element.kind === 'initial' || isHistory(transition.source);
     return {
-      element: link.element.id,
-      description: description(link),
-      names: [link.element.name, ...events].filter(Boolean),
-      sources: statesBeyond([link.source], ({ incoming }) => incoming.map(({ source }) => source)),
-      targets: statesBeyond(link.targets, ({ outgoing }) => outgoing.flatMap(({ targets }) => targets)),
+      element: transition.element.id,
+      description: description(transition),
+      names: [transition.element.name, ...events].filter(Boolean),
+      sources: statesBeyond([transition.source], ({ incoming }) => incoming.map(({ source }) => source)),
+      targets: statesBeyond(transition.targets, ({ outgoing }) => outgoing.flatMap(({ targets }) => targets)),
       events,
-      marks: [configuration.firedMark(link)],
-      checked: !byDefault && isFirst(link.element.id),
-      position: link.element.position,
+      marks: [configuration.firedMark(transition)],
+      checked: !byDefault && isFirst(transition.element.id),
+      position: transition.element.position,
     };
   });
 

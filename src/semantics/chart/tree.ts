@@ -19,8 +19,8 @@ export interface StateNode {
   /** Its place in document order, and that of its last descendant. */
   order: number;
   last: number;
-  outgoing: Link[];
-  incoming: Link[];
+  outgoing: TransitionNode[];
+  incoming: TransitionNode[];
 }
 
 export interface PseudoNode {
@@ -31,8 +31,8 @@ export interface PseudoNode {
   region?: RegionNode;
   owner?: StateNode;
   order: number;
-  outgoing: Link[];
-  incoming: Link[];
+  outgoing: TransitionNode[];
+  incoming: TransitionNode[];
 }
 
 export type ChartNode = StateNode | PseudoNode;
@@ -46,7 +46,7 @@ export interface RegionNode {
   pseudostates: PseudoNode[];
 }
 
-export interface Link {
+export interface TransitionNode {
   element: Transition;
   source: ChartNode;
   targets: ChartNode[];
@@ -122,7 +122,7 @@ export class Chart {
   readonly states: StateNode[] = [];
   readonly regions: RegionNode[] = [];
   readonly pseudostates: PseudoNode[] = [];
-  readonly links: Link[] = [];
+  readonly transitions: TransitionNode[] = [];
   readonly machines = new Set<ElementId>();
   private readonly regionNames = new Set<string>();
   private count = 0;
@@ -183,10 +183,10 @@ export class Chart {
       const source = nodes.get(element.source);
       const targets = element.targets.flatMap((id) => nodes.get(id) ?? []);
       if (!source || targets.length < element.targets.length) continue;
-      const link = { element, source, targets, order: this.links.length };
-      this.links.push(link);
-      source.outgoing.push(link);
-      for (const target of targets) target.incoming.push(link);
+      const transition = { element, source, targets, order: this.transitions.length };
+      this.transitions.push(transition);
+      source.outgoing.push(transition);
+      for (const target of targets) target.incoming.push(transition);
     }
     return nodes;
   }

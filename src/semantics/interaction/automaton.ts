@@ -1,11 +1,11 @@
-import type { Claim } from './claims';
+import type { Requirement } from './requirements';
 import { TooLarge, type Letter, type Matcher } from './matcher';
-import type { Link } from './scene';
+import type { MessageUse } from './tree';
 
 export interface Arc {
   to: number;
-  matched: Link[];
-  /** The claim's trace is complete. */
+  matched: MessageUse[];
+  /** The requirement's trace is complete. */
   completes: boolean;
   /** The event is none of the continuations that an `assert` allows. */
   breaks: boolean;
@@ -24,11 +24,16 @@ const MAX_STATES = 4000;
  * A state is the set of attempts under way, and an attempt is the set of positions that fit its events.
  * With `anywhere` a new attempt begins at every event.
  */
-export function automatonOf(claim: Claim, matcher: Matcher, letters: Letter[], anywhere: boolean): Automaton {
+export function automatonOf(
+  requirement: Requirement,
+  matcher: Matcher,
+  letters: Letter[],
+  anywhere: boolean,
+): Automaton {
   const owes = (attempt: number[]): boolean =>
-    claim.kind === 'assert' && attempt.some((position) => matcher.owes(position));
+    requirement.kind === 'assert' && attempt.some((position) => matcher.owes(position));
   const goingOn = (positions: number[]): number[] => {
-    const met = claim.kind === 'assert' && positions.some((position) => matcher.isDone(position));
+    const met = requirement.kind === 'assert' && positions.some((position) => matcher.isDone(position));
     return positions.filter((position) => !matcher.isOver(position) && !(met && matcher.owes(position)));
   };
   const start = goingOn(matcher.start);
@@ -38,7 +43,7 @@ export function automatonOf(claim: Claim, matcher: Matcher, letters: Letter[], a
   const indices = new Map<string, number>();
   const indexOf = (attempts: number[][]): number => {
     // Only an assertion can fail in one attempt while another goes on.
-    const sets = (claim.kind === 'assert' ? attempts : [attempts.flat()]).map((attempt) =>
+    const sets = (requirement.kind === 'assert' ? attempts : [attempts.flat()]).map((attempt) =>
       [...new Set(attempt)].sort((a, b) => a - b),
     );
     const distinct = new Map(

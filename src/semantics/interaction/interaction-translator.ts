@@ -13,22 +13,22 @@ import { nonLocalChoices, racesOf, type NonLocalChoice, type Race } from './real
 import {
   describeOperand,
   partsIn,
-  sceneOf,
+  treeOf,
   type Choice,
-  type Event,
-  type Link,
+  type MessageEnd,
+  type MessageUse,
   type Loop,
   type Part,
-  type Scene,
-} from './scene';
-import type { Copy, Move } from './moves';
+  type InteractionTree,
+} from './tree';
+import type { Copy, InteractionMove } from './moves';
 import { Unfolding } from './unfolding';
 
 const ELSE: Code = { text: 'else' };
 
 /** A sequence diagram as one object, whose runs are the diagram's valid traces. */
 export class InteractionTranslator implements BehaviourTranslator {
-  private readonly scene: Scene;
+  private readonly tree: InteractionTree;
   private readonly unfolding: Unfolding;
   private readonly nonLocal: NonLocalChoice[];
   private readonly races: Map<number | undefined, Race[]>;
@@ -41,10 +41,10 @@ export class InteractionTranslator implements BehaviourTranslator {
   ) {
     const { builder } = instance;
     const { model, options } = instance.context;
-    this.scene = sceneOf(model, interaction);
-    this.nonLocal = nonLocalChoices(this.scene.root);
-    this.endless = partsIn(this.scene.root).some((part) => part.kind === 'loop' && part.max === Infinity);
-    this.unfolding = new Unfolding(this.scene.root, {
+    this.tree = treeOf(model, interaction);
+    this.nonLocal = nonLocalChoices(this.tree.root);
+    this.endless = partsIn(this.tree.root).some((part) => part.kind === 'loop' && part.max === Infinity);
+    this.unfolding = new Unfolding(this.tree.root, {
       variable: (name, max, labels) => builder.variable(instance.name, name, { max, labels }),
       procedure: (name, body) =>
         builder.call(`${instance.name} ${builder.procedures.length}`, name, () => body),
@@ -65,7 +65,7 @@ export class InteractionTranslator implements BehaviourTranslator {
   }
 
   codeSites(): CodeSite[] {
-    return partsIn(this.scene.root).flatMap((part) => {
+    return partsIn(this.tree.root).flatMap((part) => {
       if (part.kind === 'loop') return [() => this.branches([part.guard], part.fragment)];
       return part.kind === 'choice'
         ? [
@@ -89,7 +89,7 @@ export class InteractionTranslator implements BehaviourTranslator {
 
   start(): Statement[] {
     const { builder } = this.instance;
-    return this.scene.faults.flatMap(({ code, element, message, hidesRuns }) => {
+    return this.tree.faults.flatMap(({ code, element, message, hidesRuns }) => {
       if (!hidesRuns) builder.readAs(code, element, message);
       else
         builder.report({
@@ -120,13 +120,13 @@ export class InteractionTranslator implements BehaviourTranslator {
     }
   }
 
-  private meaningOf(move: Move): Branch & { name: string } {
+  private meaningOf(move: InteractionMove): Branch & { name: string } {
     switch (move.kind) {
       case 'event': {
-        const { lifeline, end, link } = move.event;
+        const { lifeline, end, use } = move.event;
         const races = (end === 'send' && this.races.get(move.copy.message)) || [];
-        const take = [...this.eventMarks(move.event), ...this.raceWarnings(link, races)];
-        return { name: `${lifeline} ${end}s ${link.name}`, open: TRUE, take };
+        const take = [...this.eventMarks(move.event), ...this.raceWarnings(use, races)];
+        return { name: `${lifeline} ${end}s ${use.name}`, open: TRUE, take };
       }
       case 'option':
         return this.option(move.choice, move.option);
@@ -149,18 +149,18 @@ export class InteractionTranslator implements BehaviourTranslator {
     return { kind: 'mark', mark: builder.markOf({ kind, object, element: id, name }) };
   }
 
-  private passage({ link, end }: Event): Statement & { kind: 'mark' } {
-    return this.mark('fired', link.message, end === 'send' ? link.name : `${link.name} received`);
+  private passage({ use, end }: MessageEnd): Statement & { kind: 'mark' } {
+    return this.mark('fired', use.message, end === 'send' ? use.name : `${use.name} received`);
   }
 
-  private eventMarks(event: Event): Statement[] {
+  private eventMarks(event: MessageEnd): Statement[] {
     const { name: object, builder } = this.instance;
-    const { link, lifeline } = event;
-    const common = { object, lifeline, event: link.name };
+    const { use, lifeline } = event;
+    const common = { object, lifeline, event: use.name };
     const markMeaning =
       event.end === 'send'
-        ? ({ kind: 'sent', ...common, to: link.to ?? ENVIRONMENT } as const)
-        : ({ kind: 'received', ...common, from: link.from === undefined ? ENVIRONMENT : undefined } as const);
+        ? ({ kind: 'sent', ...common, to: use.to ?? ENVIRONMENT } as const)
+        : ({ kind: 'received', ...common, from: use.from === undefined ? ENVIRONMENT : undefined } as const);
     return [builder.mark(markMeaning), this.passage(event)];
   }
 
@@ -169,10 +169,10 @@ export class InteractionTranslator implements BehaviourTranslator {
     return builder.mark({ kind: 'warning', object: name, code, subject, element: id, position });
   }
 
-  private raceWarnings(link: Link, races: Race[]): Statement[] {
+  private raceWarnings(use: MessageUse, races: Race[]): Statement[] {
     return races.flatMap(({ overtaken, pending }) => {
-      const subject = `${link.name} from ${link.from} may reach ${link.to} before ${overtaken.name} from ${overtaken.from}, which is drawn first.`;
-      return when(pending, [this.warning(link.message, 'race', subject)]);
+      const subject = `${use.name} from ${use.from} may reach ${use.to} before ${overtaken.name} from ${overtaken.from}, which is drawn first.`;
+      return when(pending, [this.warning(use.message, 'race', subject)]);
     });
   }
 
@@ -193,7 +193,7 @@ export class InteractionTranslator implements BehaviourTranslator {
     const warnings = this.nonLocal
       .filter((found) => found.choice === choice)
       .map(({ rivals: [one, other] }) => {
-        const subject = `No single lifeline can decide this ${fragment.operator}: ${one.lifeline} commits by sending ${one.link.name}, and ${other.lifeline} by sending ${other.link.name}.`;
+        const subject = `No single lifeline can decide this ${fragment.operator}: ${one.lifeline} commits by sending ${one.use.name}, and ${other.lifeline} by sending ${other.use.name}.`;
         return this.warning(fragment, 'non-local-choice', subject);
       });
     const taken = operand ? this.mark('entered', operand, name) : this.mark('fired', fragment, name);
@@ -261,13 +261,13 @@ export class InteractionTranslator implements BehaviourTranslator {
     const isLive = (part: Copy['part']): Term => anyOf(lives.get(part) ?? []);
     const visit = (part: Part, parent: number | undefined): void => {
       if (part.kind === 'event') {
-        const { link, end } = part;
+        const { use, end } = part;
         // A message occurs when its last end does.
-        if (end === 'send' && link.to !== undefined) return;
+        if (end === 'send' && use.to !== undefined) return;
         const inFlight = anyOf(
-          flights.filter((flight) => flight.link === link).map(({ inFlight }) => inFlight),
+          flights.filter((flight) => flight.use === use).map(({ inFlight }) => inFlight),
         );
-        place(link.message, link.name, this.passage(part).mark, inFlight, parent, true);
+        place(use.message, use.name, this.passage(part).mark, inFlight, parent, true);
       } else if (part.kind === 'choice') {
         for (const option of part.options) {
           const { operand, body } = option;
@@ -303,9 +303,9 @@ export class InteractionTranslator implements BehaviourTranslator {
         for (const inner of 'parts' in part ? part.parts : [part.body]) visit(inner, parent);
       }
     };
-    visit(this.scene.root, undefined);
+    visit(this.tree.root, undefined);
     return {
-      behaviours: [...this.scene.interactions].map(({ id }) => id),
+      behaviours: [...this.tree.interactions].map(({ id }) => id),
       places,
       edges: [],
       mayRest: complete,

@@ -1,11 +1,11 @@
-// Follows a claim along the events of a run. A position is one state of the claim's unfolding.
+// Follows a requirement along the events of a run. A position is one state of the requirement's unfolding.
 import { commandSteps, evaluate, type Valuation } from '../../system/interpreter';
 import { assign } from '../../system/statement';
 import type { System } from '../../system/system';
 import { allOf, and, anyOf, not, read, TRUE, type Term } from '../../system/term';
-import { allEvents, type Claim } from './claims';
-import type { Event, Link } from './scene';
-import type { Copy, Move } from './moves';
+import { allEvents, type Requirement } from './requirements';
+import type { MessageEnd, MessageUse } from './tree';
+import type { Copy, InteractionMove } from './moves';
 import { Unfolding } from './unfolding';
 
 /** An event as a run shows it. */
@@ -21,7 +21,7 @@ export class TooLarge {}
 
 const MAX_POSITIONS = 30_000;
 
-function isImpossible(move: Move): boolean {
+function isImpossible(move: InteractionMove): boolean {
   const guard = move.kind === 'option' ? move.choice.options[move.option].operand?.guard : undefined;
   return (
     move.kind === 'option' &&
@@ -53,18 +53,18 @@ export class Matcher {
   private readonly owed: Term;
   readonly start: number[];
 
-  constructor(claim: Claim, keyOf: (event: Event) => string | undefined) {
+  constructor(requirement: Requirement, keyOf: (event: MessageEnd) => string | undefined) {
     const { system } = this;
     const variable = (name: string, max: number): number =>
       system.variables.push({ name, type: 'integer', min: 0, max, initial: 0, lifetime: 'state' }) - 1;
-    this.unfolding = new Unfolding(claim.root, {
+    this.unfolding = new Unfolding(requirement.root, {
       variable,
       procedure: (name, body) => ({ kind: 'call', procedure: system.procedures.push({ name, body }) - 1 }),
       windowFull: () => [],
     });
     const { moves, copies, complete } = this.unfolding;
     const begun = variable('the subject has begun', 1);
-    const first = copies.findIndex(({ part }) => part === claim.subject);
+    const first = copies.findIndex(({ part }) => part === requirement.subject);
     const own = new Set(copies.slice(first));
     this.keys = moves.map((move) => (move.kind === 'event' ? keyOf(move.event) : undefined));
     system.commands = moves.map((move, index) => {
@@ -76,13 +76,13 @@ export class Matcher {
         optional: false,
       };
     });
-    this.concurrent = new Set(claim.concurrent.map(keyOf));
-    for (const event of allEvents(claim.root)) this.concurrent.delete(keyOf(event));
-    // A forbidden or wanted trace is not matched by doing nothing. An assertion is.
-    this.done = claim.kind === 'assert' ? complete : and(complete, read(begun));
+    this.concurrent = new Set(requirement.concurrent.map(keyOf));
+    for (const event of allEvents(requirement.root)) this.concurrent.delete(keyOf(event));
+    // The empty trace satisfies an `assert`, and matches no `neg` or scenario.
+    this.done = requirement.kind === 'assert' ? complete : and(complete, read(begun));
     this.owed = and(
       allOf([...copies[first].before.values()]),
-      claim.unannounced ? read(begun) : TRUE,
+      requirement.unannounced ? read(begun) : TRUE,
       not(complete),
     );
     this.start = this.closure(this.indexOf(system.variables.map(() => 0)));
@@ -161,25 +161,25 @@ export class Matcher {
   }
 
   /** The positions after an event, and the messages that it completes. */
-  step(positions: number[], letter: Letter): { positions: number[]; matched: Link[] } {
-    const [next, matched] = [new Set<number>(), new Set<Link>()];
+  step(positions: number[], letter: Letter): { positions: number[]; matched: MessageUse[] } {
+    const [next, matched] = [new Set<number>(), new Set<MessageUse>()];
     this.unfolding.moves.forEach((move, index) => {
       if (this.keys[index] !== letter.key || move.kind !== 'event') return;
       for (const position of positions
         .flatMap((from) => this.after(index, from))
         .flatMap((at) => this.closure(at))) {
         next.add(position);
-        if (this.isLastEnd(move.event)) matched.add(move.event.link);
+        if (this.isLastEnd(move.event)) matched.add(move.event.use);
       }
     });
     for (const position of positions) if (this.ignores(position, letter)) next.add(position);
     return { positions: [...next], matched: [...matched] };
   }
 
-  private isLastEnd({ end, link }: Event): boolean {
-    const receives = (move: Move, index: number): boolean =>
+  private isLastEnd({ end, use }: MessageEnd): boolean {
+    const receives = (move: InteractionMove, index: number): boolean =>
       move.kind === 'event' &&
-      move.event.link === link &&
+      move.event.use === use &&
       move.event.end === 'receive' &&
       this.keys[index] !== undefined;
     return end === 'receive' || !this.unfolding.moves.some(receives);

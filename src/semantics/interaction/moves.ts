@@ -1,7 +1,7 @@
 import type { Statement } from '../../system/system';
 import type { Term } from '../../system/term';
 import type { Outcome, Progress } from './progress';
-import type { Choice, Event, Loop, Option, Part } from './scene';
+import type { Choice, MessageEnd, Loop, Alternative, Part } from './tree';
 
 export interface UnfoldingHost {
   variable(name: string, max: number, labels?: Record<number, string>): number;
@@ -13,8 +13,8 @@ export interface UnfoldingHost {
   split?: { choice: Choice; optionOf(lifeline: string): number };
 }
 
-export type Move = { copy: Copy; guard: Term; effect: Statement[]; tidy: Statement[] } & (
-  | { kind: 'event'; event: Event }
+export type InteractionMove = { copy: Copy; guard: Term; effect: Statement[]; tidy: Statement[] } & (
+  | { kind: 'event'; event: MessageEnd }
   | { kind: 'option'; choice: Choice; option: number }
   | { kind: 'split'; choice: Choice }
   /** `forced`: the loop's bounds decide, whatever its guard says. `crowded`: only the window holds a round back. */
@@ -23,7 +23,7 @@ export type Move = { copy: Copy; guard: Term; effect: Statement[]; tidy: Stateme
 
 /** One copy of a part: when it is under way, and how far. */
 export interface Copy {
-  part: Part | Option;
+  part: Part | Alternative;
   live: Term;
   /** All that is before it on the lifeline is over. */
   before: Progress;

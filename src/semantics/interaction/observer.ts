@@ -3,57 +3,64 @@ import type { Statement, Variable } from '../../system/system';
 import { anyOf, constant, equals, read, type Term } from '../../system/term';
 import type { MarkMeaning, Lowered } from '../lowered';
 import { automatonOf, type Automaton } from './automaton';
-import type { Casting, Sighting } from './casting';
-import { allEvents, consideredIn, type Claim } from './claims';
+import type { LifelineBinding, Observation } from './lifeline-binding';
+import { allEvents, consideredIn, type Requirement } from './requirements';
 import { Matcher, TooLarge, type Letter } from './matcher';
-import { eventsIn, type Event, type Link, type Scene } from './scene';
+import { eventsIn, type MessageEnd, type MessageUse, type InteractionTree } from './tree';
 
-/** A System that also follows a claim. It makes no choice of its own, so its runs are those of the original. */
+/** A System that also follows a requirement. It makes no choice of its own, so its runs are those of the original. */
 export interface Observed {
   lowered: Lowered;
-  /** Passed when the claim's trace is complete. */
+  /** Passed when the requirement's trace is complete. */
   completed: number;
   /** Passed by an event that breaks an `assert`. */
   broken: number;
   /** True while an `assert` waits for its events. */
   owing: Term;
   /** From top to bottom, each message that runs can show, with the mark passed when it happens in its turn. */
-  messages: { link: Link; mark: number }[];
+  messages: { use: MessageUse; mark: number }[];
 }
 
-function keyOf(sighting: Sighting | undefined): string | undefined {
-  return sighting && JSON.stringify([sighting.end, sighting.lifeline, sighting.name, sighting.to]);
+function keyOf(observation: Observation | undefined): string | undefined {
+  return (
+    observation && JSON.stringify([observation.end, observation.lifeline, observation.name, observation.to])
+  );
 }
 
-/** `anywhere`: the claim's events may begin at any point of a run. Undefined when the claim is too large to follow. */
+/** `anywhere`: the requirement's events may begin at any point of a run. Undefined when the requirement is too large to follow. */
 export function observe(
   lowered: Lowered,
-  scene: Scene,
-  claim: Claim,
-  casting: Casting,
+  tree: InteractionTree,
+  requirement: Requirement,
+  binding: LifelineBinding,
   anywhere: boolean,
 ): Observed | undefined {
-  const keyOfEvent = (event: Event): string | undefined => keyOf(casting.ofEvent(event));
-  const drawn = new Set(allEvents(scene.root).map(keyOfEvent));
-  const considered = new Set(consideredIn(claim.root));
+  const keyOfEvent = (event: MessageEnd): string | undefined => keyOf(binding.ofEvent(event));
+  const drawn = new Set(allEvents(tree.root).map(keyOfEvent));
+  const considered = new Set(consideredIn(requirement.root));
   const letters = new Map<string, Letter>();
   const keysByMark = lowered.markMeanings.map((markMeaning) => {
-    const sighting = casting.ofMark(markMeaning);
-    const key = keyOf(sighting);
-    if (!sighting || !key || !(drawn.has(key) || considered.has(sighting.name))) return undefined;
-    letters.set(key, { key, lifeline: sighting.lifeline, name: sighting.name, drawn: drawn.has(key) });
+    const observation = binding.ofMark(markMeaning);
+    const key = keyOf(observation);
+    if (!observation || !key || !(drawn.has(key) || considered.has(observation.name))) return undefined;
+    letters.set(key, { key, lifeline: observation.lifeline, name: observation.name, drawn: drawn.has(key) });
     return key;
   });
   let automaton: Automaton;
   try {
-    automaton = automatonOf(claim, new Matcher(claim, keyOfEvent), [...letters.values()], anywhere);
+    automaton = automatonOf(
+      requirement,
+      new Matcher(requirement, keyOfEvent),
+      [...letters.values()],
+      anywhere,
+    );
   } catch (error) {
     if (error instanceof TooLarge) return undefined;
     throw error;
   }
 
   const { system } = lowered;
-  const [{ id: element, name: object }] = scene.interactions;
+  const [{ id: element, name: object }] = tree.interactions;
   const added: MarkMeaning[] = [];
   const markFor = (id: string, name: string): number =>
     lowered.markMeanings.length +
@@ -61,14 +68,14 @@ export function observe(
     1;
   const [completed, broken] = [
     markFor(element, 'complete'),
-    markFor(claim.frame?.fragment.id ?? element, 'broken'),
+    markFor(requirement.frame?.fragment.id ?? element, 'broken'),
   ];
-  const links = new Set(
-    eventsIn(claim.root)
+  const uses = new Set(
+    eventsIn(requirement.root)
       .filter(keyOfEvent)
-      .map(({ link }) => link),
+      .map(({ use }) => use),
   );
-  const messages = new Map([...links].map((link) => [link, markFor(link.message.id, link.name)]));
+  const messages = new Map([...uses].map((use) => [use, markFor(use.message.id, use.name)]));
 
   const [state, before] = [system.variables.length, system.variables.length + 1];
   const variable = (name: string, lifetime: Variable['lifetime']): Variable => ({
@@ -83,7 +90,7 @@ export function observe(
     const cases = automaton.arcs.flatMap((arcs, from) => {
       const { to, matched, completes, breaks } = arcs[letter];
       const marks = [
-        ...new Set(matched.map((link) => messages.get(link)!)),
+        ...new Set(matched.map((use) => messages.get(use)!)),
         ...(completes ? [completed] : []),
         ...(breaks ? [broken] : []),
       ];
@@ -122,6 +129,6 @@ export function observe(
     completed,
     broken,
     owing: anyOf(automaton.owing.map((owing) => equals(state, owing))),
-    messages: [...messages].map(([link, mark]) => ({ link, mark })),
+    messages: [...messages].map(([use, mark]) => ({ use, mark })),
   };
 }

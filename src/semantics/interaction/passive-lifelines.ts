@@ -1,4 +1,4 @@
-import { childrenOf, eventsIn, partsIn, type Part } from './scene';
+import { childrenOf, eventsIn, partsIn, type Part } from './tree';
 
 /**
  * Whether, from a part on, a lifeline only ever acts after it has received something. Such a lifeline gains
@@ -14,7 +14,7 @@ export function passiveLifelines(root: Part): (part: Part, lifeline: string) => 
   const visit = (part: Part, loopStart: number | undefined, followsEvent: boolean): void => {
     const index = count++;
     starts.set(part, loopStart ?? index);
-    if (part.kind === 'event' && !followsEvent && (part.end === 'send' || part.link.from === undefined))
+    if (part.kind === 'event' && !followsEvent && (part.end === 'send' || part.use.from === undefined))
       lastInitiative.set(part.lifeline, index);
     const justActed = new Set<string>();
     for (const child of childrenOf(part)) {

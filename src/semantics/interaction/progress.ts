@@ -1,5 +1,5 @@
 import { allOf, and, TRUE, type Term } from '../../system/term';
-import type { Part } from './scene';
+import type { Part } from './tree';
 
 /** A condition for each lifeline. */
 export type Progress = Map<string, Term>;
@@ -25,7 +25,7 @@ export function merged(outcomes: Outcome[]): Outcome {
 
 export function after(before: Progress, part: Part, { settled }: Outcome): Progress {
   const next = new Map(before);
-  // An event waits for all that is before it, so it stands for all that.
+  // An event implies all that precedes it on its lifeline, so the earlier conditions can be dropped.
   for (const [lifeline, term] of settled)
     next.set(lifeline, part.kind === 'event' ? term : and(reached(before, lifeline), term));
   return next;

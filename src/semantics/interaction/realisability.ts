@@ -1,6 +1,6 @@
 // What a diagram promises but lifelines that only exchange its messages cannot keep.
 import { and, not, type Term } from '../../system/term';
-import { eventsIn, partsIn, type Choice, type Event, type Link, type Part } from './scene';
+import { eventsIn, partsIn, type Choice, type MessageEnd, type MessageUse, type Part } from './tree';
 import type { Copy } from './moves';
 
 /** The lifelines that surely have an event in the part. */
@@ -22,7 +22,7 @@ function surelyIn(part: Part): string[] {
 }
 
 /** The sends with which the part can begin. */
-export function openings(part: Part): Event[] {
+export function openings(part: Part): MessageEnd[] {
   if (part.kind === 'event') return part.end === 'send' ? [part] : [];
   if (part.kind === 'neg') return [];
   if (part.kind === 'choice') return part.options.flatMap(({ body }) => openings(body));
@@ -33,7 +33,7 @@ export function openings(part: Part): Event[] {
       part.kind === 'strict' && told.size > 0
         ? []
         : openings(inner).filter(({ lifeline }) => !told.has(lifeline));
-    // A lifeline that hears of the choice in an optional part is given the benefit of the doubt.
+    // A lifeline that might receive a message, as in an optional part, counts as knowing the choice.
     const hearing = eventsIn(inner)
       .filter(({ end }) => end === 'receive')
       .map(({ lifeline }) => lifeline);
@@ -45,7 +45,7 @@ export function openings(part: Part): Event[] {
 export interface NonLocalChoice {
   choice: Choice;
   /** Two sends, by different lifelines, each of which commits to an operand. */
-  rivals: [Event, Event];
+  rivals: [MessageEnd, MessageEnd];
   /** The option that a lifeline follows when those two disagree. */
   optionOf(lifeline: string): number;
 }
@@ -74,7 +74,7 @@ const MAX_RIVALS = 4;
 
 export interface Race {
   /** It is drawn as received first. */
-  overtaken: Link;
+  overtaken: MessageUse;
   /** True while it is still to be received. */
   pending: Term;
 }
@@ -85,22 +85,22 @@ export interface Race {
  */
 export function racesOf(copies: Copy[]): Map<number | undefined, Race[]> {
   const races = new Map<number | undefined, Race[]>();
-  const earlier = new Map<string, { copy: Copy; link: Link }[]>();
+  const earlier = new Map<string, { copy: Copy; use: MessageUse }[]>();
   for (const copy of copies) {
     const event = copy.part;
     if (!('kind' in event) || event.kind !== 'event' || event.end !== 'receive') continue;
-    const { link, lifeline } = event;
-    if (link.message.sort !== 'asynchronous' || link.from === undefined || link.from === lifeline) continue;
+    const { use, lifeline } = event;
+    if (use.message.sort !== 'asynchronous' || use.from === undefined || use.from === lifeline) continue;
     const known = earlier.get(lifeline) ?? [];
     const rivals: Race[] = [];
     for (const rival of known.toReversed()) {
       if (rivals.length === MAX_RIVALS) break;
-      if (rival.link.from === link.from || !precedes(rival.copy, copy)) continue;
-      rivals.push({ overtaken: rival.link, pending: and(rival.copy.live, not(rival.copy.outcome.complete)) });
+      if (rival.use.from === use.from || !precedes(rival.copy, copy)) continue;
+      rivals.push({ overtaken: rival.use, pending: and(rival.copy.live, not(rival.copy.outcome.complete)) });
       if (rival.copy.live === copy.live) break;
     }
     races.set(copy.message, rivals);
-    earlier.set(lifeline, [...known, { copy, link }]);
+    earlier.set(lifeline, [...known, { copy, use }]);
   }
   return races;
 }

@@ -27,15 +27,15 @@ import {
   eventsIn,
   partsIn,
   type Choice,
-  type Event,
+  type MessageEnd,
   type Frame,
   type Group,
-  type Link,
+  type MessageUse,
   type Loop,
-  type Option,
+  type Alternative,
   type Part,
-} from './scene';
-import type { Copy, Move, Thread, UnfoldingHost } from './moves';
+} from './tree';
+import type { Copy, InteractionMove, Thread, UnfoldingHost } from './moves';
 import { passiveLifelines } from './passive-lifelines';
 import { windowsFor } from './windows';
 import { regionsAllow, type Region } from './critical-regions';
@@ -52,7 +52,7 @@ interface Context {
   /** Procedures that forget what is over, innermost first. */
   tidy: Statement[];
   regions: Region[];
-  messages: Map<Link, number>;
+  messages: Map<MessageUse, number>;
   loop?: { lifelines: string[]; leave: Statement[]; undecided: Term[] };
   threads: Thread[];
 }
@@ -64,15 +64,15 @@ function lifelinesIn(part: Part): string[] {
 }
 
 export class Unfolding {
-  readonly moves: Move[] = [];
+  readonly moves: InteractionMove[] = [];
   /** From top to bottom. */
   readonly copies: Copy[] = [];
   /** True while a copy of the message is on its way. */
-  readonly flights: { link: Link; inFlight: Term }[] = [];
+  readonly flights: { use: MessageUse; inFlight: Term }[] = [];
   readonly complete: Term;
   private readonly variables: number[] = [];
   private readonly regions: Region[] = [];
-  private readonly regionsOf = new Map<Move & { kind: 'event' }, Region[]>();
+  private readonly regionsOf = new Map<InteractionMove & { kind: 'event' }, Region[]>();
   private readonly windowOf: (loop: Loop) => number;
   private readonly everyone: string[];
   /** Choices with no event in them, and when each is open. Nothing depends on them, so they go first. */
@@ -135,7 +135,7 @@ export class Unfolding {
     return variable;
   }
 
-  private record(part: Part | Option, context: Context, unfold: (copy: Copy) => Outcome): Outcome {
+  private record(part: Part | Alternative, context: Context, unfold: (copy: Copy) => Outcome): Outcome {
     const copy: Copy = {
       part,
       live: context.live,
@@ -172,21 +172,21 @@ export class Unfolding {
     });
   }
 
-  private event(event: Event, context: Context, copy: Copy): Outcome {
-    const { link, lifeline, end } = event;
+  private event(event: MessageEnd, context: Context, copy: Copy): Outcome {
+    const { use, lifeline, end } = event;
     const { messages, live, before, gate, tidy } = context;
-    let variable = messages.get(link);
+    let variable = messages.get(use);
     if (variable === undefined) {
-      variable = this.variable(link.name, RECEIVED, { 0: 'unsent', [SENT]: 'sent', [RECEIVED]: 'received' });
-      messages.set(link, variable);
-      if (link.from !== undefined && link.to !== undefined)
-        this.flights.push({ link, inFlight: equals(variable, SENT, 'sent') });
+      variable = this.variable(use.name, RECEIVED, { 0: 'unsent', [SENT]: 'sent', [RECEIVED]: 'received' });
+      messages.set(use, variable);
+      if (use.from !== undefined && use.to !== undefined)
+        this.flights.push({ use, inFlight: equals(variable, SENT, 'sent') });
     }
     copy.message = variable;
-    const [from, to] = end === 'send' ? [0, SENT] : [link.from === undefined ? 0 : SENT, RECEIVED];
+    const [from, to] = end === 'send' ? [0, SENT] : [use.from === undefined ? 0 : SENT, RECEIVED];
     const follows = context.follows?.(lifeline) ?? TRUE;
     const guard = and(equals(variable, from), live, follows, reached(before, lifeline), gate);
-    const move: Move & { kind: 'event' } = {
+    const move: InteractionMove & { kind: 'event' } = {
       kind: 'event',
       event,
       guard,
@@ -234,7 +234,7 @@ export class Unfolding {
     const hasCause = (lifeline: string): Term =>
       lifelines.length > 0 && this.rehearsed && this.isPassive(part, lifeline)
         ? anyOf(
-            this.rehearsed.flights.filter(({ link }) => link.to === lifeline).map(({ inFlight }) => inFlight),
+            this.rehearsed.flights.filter(({ use }) => use.to === lifeline).map(({ inFlight }) => inFlight),
           )
         : TRUE;
     return eager || concerned.length === 0

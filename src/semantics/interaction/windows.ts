@@ -1,4 +1,4 @@
-import { childrenOf, type Loop, type Part } from './scene';
+import { childrenOf, type Loop, type Part } from './tree';
 
 /**
  * Weak sequencing lets one lifeline run rounds ahead of another, without limit, which no finite system can

@@ -1,6 +1,6 @@
 import type { Trigger } from '../../model/action';
 import type { StateMachine } from '../../model/state-machine';
-import type { Link } from '../chart/tree';
+import type { TransitionNode } from '../chart/tree';
 import { addTo } from '../maps';
 
 export const WILDCARD = '*';
@@ -18,35 +18,41 @@ export function descriptorsOf(triggers: Trigger[]): string[] {
 
 /** A chart's transitions, by the events that they wait for. */
 export class Descriptors {
-  private readonly links = new Map<string, Link[]>();
+  private readonly transitions = new Map<string, TransitionNode[]>();
 
-  constructor(transitions: Link[]) {
-    for (const link of transitions) {
-      for (const descriptor of descriptorsOf(link.element.triggers)) addTo(this.links, descriptor, link);
+  constructor(transitions: TransitionNode[]) {
+    for (const transition of transitions) {
+      for (const descriptor of descriptorsOf(transition.element.triggers))
+        addTo(this.transitions, descriptor, transition);
     }
   }
 
   all(): string[] {
-    return [...this.links.keys()];
+    return [...this.transitions.keys()];
   }
 
   /** In document order. */
-  matching(event: string): Link[] {
+  matching(event: string): TransitionNode[] {
     const prefixes = event.split('.').map((_, index, tokens) => tokens.slice(0, index + 1).join('.'));
-    const links = new Set([...prefixes, WILDCARD].flatMap((descriptor) => this.links.get(descriptor) ?? []));
-    return [...links].sort((a, b) => a.order - b.order);
+    const transitions = new Set(
+      [...prefixes, WILDCARD].flatMap((descriptor) => this.transitions.get(descriptor) ?? []),
+    );
+    return [...transitions].sort((a, b) => a.order - b.order);
   }
 
   /** A transition that waits for the errors of the chart's own code. */
-  errorHandler(): Link | undefined {
+  errorHandler(): TransitionNode | undefined {
     return ['error', 'error.execution', 'error.communication']
-      .flatMap((name) => this.links.get(name) ?? [])
+      .flatMap((name) => this.transitions.get(name) ?? [])
       .at(0);
   }
 }
 
 /** Whether one of these transitions' conditions may read `_event`, itself or through a function of the chart's. */
-export function mayReadEvent({ setup = [], attributes }: StateMachine, transitions: Link[]): boolean {
+export function mayReadEvent(
+  { setup = [], attributes }: StateMachine,
+  transitions: TransitionNode[],
+): boolean {
   const conditions = transitions.flatMap(({ element }) => element.guard?.text ?? []);
   const inScripts = JSON.stringify([setup, attributes]).includes('_event');
   return conditions.some((text) => text.includes('_event') || (inScripts && text.includes('(')));

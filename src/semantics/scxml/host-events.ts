@@ -1,5 +1,5 @@
 import { anyOf, TRUE, type Term } from '../../system/term';
-import { contains, isActive, type Chart, type Link, type StateNode } from '../chart/tree';
+import { contains, isActive, type Chart, type TransitionNode, type StateNode } from '../chart/tree';
 import type { ObjectInstance } from '../objects/instance';
 import { covers } from './descriptors';
 import type { Invocation } from './invocations';
@@ -26,7 +26,7 @@ function sendsOwnErrors({ name, builder }: ObjectInstance): boolean {
 export function hostEvent(
   chart: Chart,
   invocations: Invocation[],
-  handlers: Link[],
+  handlers: TransitionNode[],
   event: string,
 ): Term | undefined {
   if (!PROCESSOR_EVENT.test(event)) return undefined;

@@ -3,7 +3,7 @@ import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { anyOf, FALSE } from '../../system/term';
 import type { Configuration } from '../chart/configuration';
-import { ancestorsOf, canCoincide, contains, type Link, type StateNode } from '../chart/tree';
+import { ancestorsOf, canCoincide, contains, type TransitionNode, type StateNode } from '../chart/tree';
 import { addTo } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
 import type { Reaction } from '../objects/translator';
@@ -14,29 +14,29 @@ interface Moving extends Selected {
 }
 
 /** getTransitionDomain. A transition with no target has none. */
-function domainOf({ link, source }: Candidate): StateNode | undefined {
-  if (link.targets.length === 0) return undefined;
+function domainOf({ transition, source }: Candidate): StateNode | undefined {
+  if (transition.targets.length === 0) return undefined;
   const holdsTargets = (state: StateNode): boolean =>
-    link.targets.every((target) => target !== state && contains(state, target));
-  if (link.element.kind === 'local' && !source.element.parallel && holdsTargets(source)) return source;
+    transition.targets.every((target) => target !== state && contains(state, target));
+  if (transition.element.kind === 'local' && !source.element.parallel && holdsTargets(source)) return source;
   return ancestorsOf(source).find((ancestor) => !ancestor.element.parallel && holdsTargets(ancestor));
 }
 
 /** removeConflictingTransitions. With inner states first, of two whose exit sets meet the earlier always wins. */
-function removeConflicts(selected: Moving[], flagOf: (link: Link) => number): Statement[] {
+function removeConflicts(selected: Moving[], flagOf: (transition: TransitionNode) => number): Statement[] {
   const byDomain = new Map<StateNode, Moving[]>();
   const below = new Map<StateNode, Moving[]>();
-  return selected.flatMap((transition) => {
-    const { domain } = transition;
+  return selected.flatMap((candidate) => {
+    const { domain } = candidate;
     if (!domain) return [];
     const outer = ancestorsOf(domain);
     const rivals = [
       ...(below.get(domain) ?? []),
       ...outer.flatMap((state) => byDomain.get(state) ?? []),
-    ].filter(({ source }) => source !== transition.source && canCoincide(source, transition.source));
-    addTo(byDomain, domain, transition);
-    for (const state of [domain, ...outer]) addTo(below, state, transition);
-    return when(anyOf(rivals.map((rival) => rival.when)), [assign(flagOf(transition.link), FALSE)]);
+    ].filter(({ source }) => source !== candidate.source && canCoincide(source, candidate.source));
+    addTo(byDomain, domain, candidate);
+    for (const state of [domain, ...outer]) addTo(below, state, candidate);
+    return when(anyOf(rivals.map((rival) => rival.when)), [assign(flagOf(candidate.transition), FALSE)]);
   });
 }
 
@@ -50,8 +50,8 @@ function fire(configuration: Configuration, selected: Moving[]): Statement[] {
   return [
     ...moving.toReversed().flatMap((transition) => when(transition.when, exit(transition))),
     ...selected.flatMap((transition) => when(transition.when, [transition.content])),
-    ...moving.flatMap(({ when: chosen, domain, link }) =>
-      when(chosen, configuration.enterInside(domain!, link.targets)),
+    ...moving.flatMap(({ when: chosen, domain, transition }) =>
+      when(chosen, configuration.enterInside(domain!, transition.targets)),
     ),
   ];
 }
@@ -61,7 +61,7 @@ export function microsteps(
   configuration: Configuration,
   name: string,
   candidates: Candidate[],
-  flagOf: (link: Link) => number,
+  flagOf: (transition: TransitionNode) => number,
 ): Reaction[] {
   return reactionsOf(instance, name, candidates, {
     eachRegionAsks: true,

@@ -3,7 +3,7 @@ import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
-import { Configuration, describeLink } from '../chart/configuration';
+import { Configuration, describeTransition } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
 import {
@@ -11,7 +11,7 @@ import {
   contains,
   isActive,
   parentOf,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -49,14 +49,14 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private readonly invocations: Invocations;
   private readonly timers: StateTimers;
   private readonly event: CurrentEvent;
-  private readonly transitions: Link[];
+  private readonly transitions: TransitionNode[];
   private readonly descriptors: Descriptors;
   /** Some eventless transition may be enabled. It only repeats what the state says, to keep guards short. */
   private readonly eventlessDue: Term;
   /** An eventless transition may test `_event`, so even an event that no transition names can move the chart. */
   private readonly seesEveryEvent: boolean;
   private readonly reactionsTo = new Map<string, Reaction[]>();
-  private readonly selectionFlags = new Map<Link, number>();
+  private readonly selectionFlags = new Map<TransitionNode, number>();
 
   constructor(
     private readonly instance: ObjectInstance,
@@ -77,7 +77,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     this.invocations = new Invocations(this.chart);
     this.sending = new Sending(instance, this.internalQueue, this.invocations);
     this.timers = new StateTimers(instance);
-    this.transitions = this.chart.links.filter(({ source }) => source.kind === 'state');
+    this.transitions = this.chart.transitions.filter(({ source }) => source.kind === 'state');
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.descriptors = new Descriptors(this.transitions);
@@ -87,7 +87,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
       this.eventless().length > 0 ? read(this.builder.flag(name, 'eventless transition due')) : FALSE;
   }
 
-  private eventless(): Link[] {
+  private eventless(): TransitionNode[] {
     return this.transitions.filter(({ element }) => element.triggers.length === 0);
   }
 
@@ -134,23 +134,28 @@ export class ScxmlTranslator implements BehaviourTranslator {
       () =>
         this.invocations.start((child, given) => (child.translator as ScxmlTranslator).initialData(given)),
       ...chart.states.flatMap((state) => [() => this.onEntry(state), () => this.onExit(state)]),
-      ...chart.links.map((link) => () => this.effectOf(link)),
-      ...this.transitions.flatMap((link) => (link.element.guard ? [() => this.guardsOf(link)] : [])),
+      ...chart.transitions.map((transition) => () => this.effectOf(transition)),
+      ...this.transitions.flatMap((transition) =>
+        transition.element.guard ? [() => this.guardsOf(transition)] : [],
+      ),
       arrivalSite(instance, this.internalQueue),
       this.sending.expirySite(),
     ];
   }
 
   /** A transition's guard, once for each occasion on which it can be read. */
-  private guardsOf(link: Link): Condition[] {
+  private guardsOf(transition: TransitionNode): Condition[] {
     const { instance } = this;
-    const { triggers, guard } = link.element;
+    const { triggers, guard } = transition.element;
     if (triggers.length === 0) {
       const arriving = this.seesEveryEvent ? instance.facts.arrivingEvents.items() : [];
-      return [this.eventlessGuard(link), ...arriving.map((event) => this.eventlessGuard(link, [event]))];
+      return [
+        this.eventlessGuard(transition),
+        ...arriving.map((event) => this.eventlessGuard(transition, [event])),
+      ];
     }
     const arriving = instance.facts
-      .eventsMatching(link.order)
+      .eventsMatching(transition.order)
       .items()
       .map((event) => [event]);
     const occasions = triggers.some(({ kind }) => kind === 'time') ? [[], ...arriving] : arriving;
@@ -166,14 +171,14 @@ export class ScxmlTranslator implements BehaviourTranslator {
   }
 
   private errorsLeftOut(): Statement[] {
-    const link = this.descriptors.errorHandler();
-    if (!link) return [];
+    const transition = this.descriptors.errorHandler();
+    if (!transition) return [];
     const assumed = this.builder.assume(this.instance.name, {
       id: 'error events',
       kind: 'error-events',
       text: 'The chart waits for error events. Those that a failing expression or send would raise are left out.',
-      element: link.element.id,
-      position: link.element.position,
+      element: transition.element.id,
+      position: transition.element.position,
     });
     return [assumed];
   }
@@ -182,7 +187,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     const { instance, configuration } = this;
     // Even what never runs is compiled, so that it gets its warnings.
     configuration.compileAll();
-    for (const link of this.chart.links) this.content(link);
+    for (const transition of this.chart.transitions) this.content(transition);
 
     for (const { name, guard, body } of this.microsteps('no event', this.eventless(), undefined)) {
       instance.command(name ?? 'eventless transition', guard, body([]), { cause: 'internal' }, 'own steps');
@@ -201,10 +206,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
     );
     this.sending.addCommands();
     this.timers.addCommands((state, label) => {
-      const links = state.outgoing.filter(({ element }) =>
+      const transitions = state.outgoing.filter(({ element }) =>
         element.triggers.some((trigger) => triggerLabel(trigger) === label),
       );
-      return this.microsteps(`${label} in ${state.name}`, links, []);
+      return this.microsteps(`${label} in ${state.name}`, transitions, []);
     });
   }
 
@@ -245,10 +250,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
       const own = this.microsteps(event, this.descriptors.matching(event), [event]);
       const unanswered = not(withAnyData(this.instance, anyOf(own.map(({ guard }) => guard))));
       const forwarded = this.invocations.childWouldReact(event);
-      const tested = (this.seesEveryEvent ? this.eventless() : []).map((link) =>
+      const tested = (this.seesEveryEvent ? this.eventless() : []).map((transition) =>
         and(
-          isActive(link.source as StateNode),
-          withAnyData(this.instance, this.eventlessGuard(link, [event]).may),
+          isActive(transition.source as StateNode),
+          withAnyData(this.instance, this.eventlessGuard(transition, [event]).may),
         ),
       );
       return [
@@ -267,40 +272,41 @@ export class ScxmlTranslator implements BehaviourTranslator {
     return withAnyData(this.instance, anyOf(this.reactions(event).map(({ guard }) => guard)));
   }
 
-  private microsteps(name: string, links: Link[], events: string[] | undefined): Reaction[] {
+  private microsteps(name: string, transitions: TransitionNode[], events: string[] | undefined): Reaction[] {
     const { instance } = this;
     // `<finalize>` may change the data between a command's guard and the selection.
     const finalized = events?.some((event) => instance.facts.finalizedEvents.has(event));
-    const candidates = links.map((link) => {
+    const candidates = transitions.map((transition) => {
       const guard = events
-        ? compileGuard(link.element.guard, { instance, events })
-        : this.eventlessGuard(link);
+        ? compileGuard(transition.element.guard, { instance, events })
+        : this.eventlessGuard(transition);
       return {
-        link,
-        source: link.source as StateNode,
+        transition,
+        source: transition.source as StateNode,
         guard: finalized ? { ...guard, may: TRUE, must: FALSE } : guard,
-        content: this.content(link),
+        content: this.content(transition),
       };
     });
-    return microsteps(instance, this.configuration, name, candidates, (link) =>
-      entryOf(this.selectionFlags, link, () =>
-        this.builder.flag(instance.name, `takes ${describeLink(link)}`, 'scratch'),
+    return microsteps(instance, this.configuration, name, candidates, (transition) =>
+      entryOf(this.selectionFlags, transition, () =>
+        this.builder.flag(instance.name, `takes ${describeTransition(transition)}`, 'scratch'),
       ),
     );
   }
 
-  private eventlessGuard(link: Link, events?: string[]): Condition {
-    return eventlessCondition(link, { instance: this.instance, events });
+  private eventlessGuard(transition: TransitionNode, events?: string[]): Condition {
+    return eventlessCondition(transition, { instance: this.instance, events });
   }
 
-  private content(link: Link): Statement {
-    return this.builder.call(`content ${this.instance.name} ${link.order}`, describeLink(link), () => [
-      { kind: 'mark', mark: this.configuration.firedMark(link) },
-      ...this.effectOf(link),
-    ]);
+  private content(transition: TransitionNode): Statement {
+    return this.builder.call(
+      `content ${this.instance.name} ${transition.order}`,
+      describeTransition(transition),
+      () => [{ kind: 'mark', mark: this.configuration.firedMark(transition) }, ...this.effectOf(transition)],
+    );
   }
 
-  private effectOf({ element, order }: Link): Statement[] {
+  private effectOf({ element, order }: TransitionNode): Statement[] {
     const { instance } = this;
     const events = element.triggers.length > 0 ? instance.facts.eventsMatching(order).items() : undefined;
     return compileActions(element.effect, { instance, events });
@@ -321,8 +327,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
       `settle ${instance.name}`,
       `${instance.name} looks for eventless transitions`,
       () => {
-        const guards = this.eventless().map((link) =>
-          and(isActive(link.source as StateNode), this.eventlessGuard(link).may),
+        const guards = this.eventless().map((transition) =>
+          and(isActive(transition.source as StateNode), this.eventlessGuard(transition).may),
         );
         return [
           assign(eventlessDue.variable, anyOf(guards)),
@@ -369,15 +375,16 @@ export class ScxmlTranslator implements BehaviourTranslator {
   }
 
   private enterByDefault(region: RegionNode): Statement[] {
-    const link = region.pseudostates.find(({ element }) => element.kind === 'initial')?.outgoing[0];
+    const transition = region.pseudostates.find(({ element }) => element.kind === 'initial')?.outgoing[0];
     const targets =
-      link?.targets.filter((target) => target !== region.parent && contains(region.parent, target)) ?? [];
-    if (link && targets.length > 0)
-      return [this.content(link), ...this.configuration.enterRegion(region, targets)];
-    if (link)
+      transition?.targets.filter((target) => target !== region.parent && contains(region.parent, target)) ??
+      [];
+    if (transition && targets.length > 0)
+      return [this.content(transition), ...this.configuration.enterRegion(region, targets)];
+    if (transition)
       this.builder.readAs(
         'initial-outside',
-        link.element,
+        transition.element,
         `The initial state of ${region.parent.name} is not inside it, so its first child is entered.`,
       );
     return region.states.length > 0 ? this.configuration.enterRegion(region, [region.states[0]]) : [];
@@ -385,14 +392,14 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   private enterHistory(history: PseudoNode): Statement[] {
     const parent = parentOf(history)!;
-    const [link] = history.outgoing;
+    const [transition] = history.outgoing;
     const targets =
-      link?.targets.filter(
+      transition?.targets.filter(
         (target) => target.kind === 'state' && target !== parent && contains(parent, target),
       ) ?? [];
     if (targets.length > 0)
       return this.configuration.restore(history, [
-        this.content(link),
+        this.content(transition),
         ...this.configuration.enterInside(parent, targets),
       ]);
     const startsHere = history.incoming.some(({ source }) => source.element.kind === 'initial');

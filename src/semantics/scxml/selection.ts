@@ -2,8 +2,8 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, FALSE, isFalse, not, or, read, TRUE, type Term } from '../../system/term';
-import { describeLink } from '../chart/configuration';
-import { ancestorsOf, anyOrthogonal, isActive, type Link, type StateNode } from '../chart/tree';
+import { describeTransition } from '../chart/configuration';
+import { ancestorsOf, anyOrthogonal, isActive, type TransitionNode, type StateNode } from '../chart/tree';
 import { certain, conjunction, isFree, type Condition } from '../data/condition';
 import { addTo } from '../maps';
 import { readsEventData } from '../objects/dispatch';
@@ -12,7 +12,7 @@ import type { Reaction } from '../objects/translator';
 
 /** A transition that the event matches. Those of one state are listed in the order in which they are tried. */
 export interface Candidate {
-  link: Link;
+  transition: TransitionNode;
   source: StateNode;
   guard: Condition;
   /** Marks it as fired and runs its content. */
@@ -27,7 +27,7 @@ export interface StepRules {
   /** A parallel state's transitions are tried if any region has found none, and not only if all have found none. */
   eachRegionAsks: boolean;
   /** The scratch variable that says whether a transition is selected. */
-  flagOf(link: Link): number;
+  flagOf(transition: TransitionNode): number;
   /** Settles conflicts and takes the transitions. Inner states come first, and otherwise document order. */
   fire(selected: Selected[]): Statement[];
 }
@@ -49,7 +49,7 @@ function selectTransitions(
     let done = regions.length === 0 ? FALSE : rules.eachRegionAsks ? allOf(regions) : anyOf(regions);
     for (const candidate of own.get(state) ?? []) {
       const condition = conjunction([certain(and(isActive(state), not(done))), candidate.guard]);
-      const flag = rules.flagOf(candidate.link);
+      const flag = rules.flagOf(candidate.transition);
       selection.push(...condition.prepare, assign(flag, condition.value));
       selected.push({ ...candidate, when: read(flag) });
       done = or(done, read(flag));
@@ -80,7 +80,7 @@ function loneTransitions(candidates: Candidate[], rules: StepRules): Reaction[] 
       inside.get(state)?.push(candidate);
   }
   return candidates.map((candidate, place) => {
-    const { source, guard, link } = candidate;
+    const { source, guard, transition } = candidate;
     const stronger = inside
       .get(source)!
       .filter((other) => other.source !== source || places.get(other)! < place);
@@ -88,7 +88,7 @@ function loneTransitions(candidates: Candidate[], rules: StepRules): Reaction[] 
       and(other.source === source ? TRUE : isActive(other.source), other.guard.value),
     );
     return {
-      name: describeLink(link),
+      name: describeTransition(transition),
       guard: and(isActive(source), guard.value, ...yields.map(not)),
       body: () => rules.fire([{ ...candidate, when: TRUE }]),
     };

@@ -1,5 +1,5 @@
 import type { Trigger } from '../../model/action';
-import { describeLink } from '../chart/configuration';
+import { describeTransition } from '../chart/configuration';
 import {
   ancestorsOf,
   areOrthogonal,
@@ -7,7 +7,7 @@ import {
   regionTowards,
   type Chart,
   type ChartNode,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -17,15 +17,15 @@ import { isElse } from '../data/guards';
 /** The start of a compound transition: one transition from a state, or all that meet at a join. */
 export interface Compound {
   name: string;
-  links: Link[];
+  segments: TransitionNode[];
   /** The segments that lead from inner joins to the last one. */
-  between?: Link[];
+  between?: TransitionNode[];
   sources: StateNode[];
   triggers: Trigger[];
   /** Absent for an internal transition. */
   target?: ChartNode;
   /** A segment into a join has a trigger of its own, and this step only notes that its event has come. */
-  arrival?: Link;
+  arrival?: TransitionNode;
 }
 
 const MAX_JOIN_VARIANTS = 64;
@@ -37,7 +37,7 @@ function inOtherRegions(first: ChartNode, second: ChartNode): boolean {
 }
 
 /** The branches of a fork, but for those that lead straight to a join. */
-export function forkedLinks({ outgoing }: PseudoNode): Link[] {
+export function forkedSegments({ outgoing }: PseudoNode): TransitionNode[] {
   return outgoing.filter(({ targets }) => targets.length > 0 && targets[0].element.kind !== 'join');
 }
 
@@ -45,9 +45,9 @@ export function forkedLinks({ outgoing }: PseudoNode): Link[] {
 export function isFork(node: PseudoNode): boolean {
   const { kind } = node.element;
   if (kind !== 'fork' && kind !== 'entryPoint' && kind !== 'join') return false;
-  const targets = forkedLinks(node).map((link) => link.targets[0]);
+  const targets = forkedSegments(node).map((transition) => transition.targets[0]);
   if (targets.length === 0 || (kind !== 'fork' && targets.length === 1)) return false;
-  if (kind === 'join' && node.outgoing.some((link) => link.element.guard)) return false;
+  if (kind === 'join' && node.outgoing.some((transition) => transition.element.guard)) return false;
   return targets.every((target, index) =>
     targets.slice(0, index).every((other) => inOtherRegions(target, other)),
   );
@@ -64,7 +64,7 @@ export function awaitedRegions(node: ChartNode): RegionNode[] | undefined {
 /** A terminate node and the machine's own exit point end the object, and so does a branch with no way out. */
 export function mayTerminate({ element, owner, outgoing }: PseudoNode): boolean {
   if (element.kind === 'terminate' || (element.kind === 'exitPoint' && !owner?.region)) return true;
-  const isOpen = ({ element: { guard, triggers }, targets }: Link): boolean =>
+  const isOpen = ({ element: { guard, triggers }, targets }: TransitionNode): boolean =>
     (!guard || isElse(guard)) &&
     triggers.length === 0 &&
     targets.length > 0 &&
@@ -77,40 +77,40 @@ function feedsJoin({ element, outgoing }: ChartNode): boolean {
 }
 
 /** The segments into a join, with those into the joins that feed it. */
-function segmentsInto(node: ChartNode): Link[] {
+function segmentsInto(node: ChartNode): TransitionNode[] {
   const segments = new Set(node.incoming);
   for (const { source } of segments)
-    if (feedsJoin(source)) for (const link of source.incoming) segments.add(link);
+    if (feedsJoin(source)) for (const transition of source.incoming) segments.add(transition);
   return [...segments].filter(({ source }) => source.element.kind !== 'fork');
 }
 
 /** The segments that must meet at a join or exit point, with alternatives from one region grouped. */
-function joinGroups(node: PseudoNode): Link[][] | undefined {
-  const links = segmentsInto(node).filter(({ source }) => !feedsJoin(source));
+function joinGroups(node: PseudoNode): TransitionNode[][] | undefined {
+  const segments = segmentsInto(node).filter(({ source }) => !feedsJoin(source));
   const isJoin =
     node.element.kind === 'join' ||
-    (node.element.kind === 'exitPoint' && links.every(({ element }) => element.triggers.length === 0));
-  if (!isJoin || links.some(({ source }) => source.kind !== 'state')) return undefined;
-  const groups: Link[][] = [];
-  for (const link of links) {
+    (node.element.kind === 'exitPoint' && segments.every(({ element }) => element.triggers.length === 0));
+  if (!isJoin || segments.some(({ source }) => source.kind !== 'state')) return undefined;
+  const groups: TransitionNode[][] = [];
+  for (const transition of segments) {
     const group = groups.find((members) =>
-      members.some(({ source }) => !areOrthogonal(source as StateNode, link.source as StateNode)),
+      members.some(({ source }) => !areOrthogonal(source as StateNode, transition.source as StateNode)),
     );
-    if (group) group.push(link);
-    else groups.push([link]);
+    if (group) group.push(transition);
+    else groups.push([transition]);
   }
   return groups.length > 1 && groups.reduce((count, { length }) => count * length, 1) <= MAX_JOIN_VARIANTS
     ? groups
     : undefined;
 }
 
-function single(link: Link, source: StateNode): Compound {
-  const target = link.element.kind === 'internal' ? undefined : link.targets.at(0);
+function single(transition: TransitionNode, source: StateNode): Compound {
+  const target = transition.element.kind === 'internal' ? undefined : transition.targets.at(0);
   return {
-    name: describeLink(link),
-    links: [link],
+    name: describeTransition(transition),
+    segments: [transition],
     sources: [source],
-    triggers: link.element.triggers,
+    triggers: transition.element.triggers,
     target,
   };
 }
@@ -118,7 +118,7 @@ function single(link: Link, source: StateNode): Compound {
 export function compoundsOf(chart: Chart): Compound[] {
   const { builder } = chart.instance;
   const joins = new Map(chart.pseudostates.map((node) => [node as ChartNode, joinGroups(node)]));
-  const innerSegments = (node: ChartNode): Link[] =>
+  const innerSegments = (node: ChartNode): TransitionNode[] =>
     segmentsInto(node).filter(({ source }) => feedsJoin(source));
   const inner = new Set(
     [...joins].flatMap(([node, groups]) => (groups ? innerSegments(node).map(({ source }) => source) : [])),
@@ -137,7 +137,7 @@ export function compoundsOf(chart: Chart): Compound[] {
         `The transitions into ${name} do not come from states that are active together, so any one of them passes it.`,
       );
     }
-    if (awaitedRegions(node) && outgoing.some((link) => link.element.guard)) {
+    if (awaitedRegions(node) && outgoing.some((transition) => transition.element.guard)) {
       const text = `The guards after ${name} are taken to be read when its state has been left.`;
       builder.assumeAt('', { id: `exit ${element.id}`, kind: 'junction', text, position: element.position });
     }
@@ -149,24 +149,24 @@ export function compoundsOf(chart: Chart): Compound[] {
       );
     }
   }
-  for (const link of chart.links) {
-    const ends = [link.source, ...link.targets];
+  for (const transition of chart.transitions) {
+    const ends = [transition.source, ...transition.targets];
     if (ends.length < 2 || ends.some(({ element }) => element.kind === 'fork' || element.kind === 'join'))
       continue;
     if (!inOtherRegions(ends[0], ends[1])) continue;
-    const message = `${describeLink(link)} leads from one region to another beside it, so all of them are left and entered again.`;
-    builder.readAs('transition-between-regions', link.element, message);
+    const message = `${describeTransition(transition)} leads from one region to another beside it, so all of them are left and entered again.`;
+    builder.readAs('transition-between-regions', transition.element, message);
   }
 
-  const singles = chart.links.flatMap((link): Compound[] => {
-    const { source, targets, element } = link;
+  const singles = chart.transitions.flatMap((transition): Compound[] => {
+    const { source, targets, element } = transition;
     if (source.kind !== 'state') return [];
     const [target] = targets;
     if (!joins.get(target) && !inner.has(target)) {
       const afterJoin = target?.element.kind === 'join' && element.triggers.length === 0;
       return [
         {
-          ...single(link, source),
+          ...single(transition, source),
           triggers: afterJoin
             ? target.outgoing.flatMap((onward) => onward.element.triggers)
             : element.triggers,
@@ -179,22 +179,22 @@ export function compoundsOf(chart: Chart): Compound[] {
       element,
       `A transition into ${target.name} cannot have a trigger. Its event is remembered until the other branches have come too.`,
     );
-    return [{ ...single(link, source), target: undefined, arrival: link }];
+    return [{ ...single(transition, source), target: undefined, arrival: transition }];
   });
   const joined = [...joins].flatMap(([node, groups]) => {
     if (inner.has(node)) return [];
     const variants =
-      groups?.reduce<Link[][]>(
-        (heads, group) => heads.flatMap((head) => group.map((link) => [...head, link])),
+      groups?.reduce<TransitionNode[][]>(
+        (heads, group) => heads.flatMap((head) => group.map((transition) => [...head, transition])),
         [[]],
       ) ?? [];
-    return variants.map((links): Compound => {
-      const sources = links.map(({ source }) => source as StateNode);
+    return variants.map((segments): Compound => {
+      const sources = segments.map(({ source }) => source as StateNode);
       const triggers =
         node.element.kind === 'join' ? node.outgoing.flatMap(({ element }) => element.triggers) : [];
       return {
         name: `${sources.map(({ name }) => name).join(', ')} → ${node.name}`,
-        links,
+        segments,
         between: innerSegments(node).reverse(),
         sources,
         triggers,

@@ -2,20 +2,20 @@
 import { triggerLabel } from '../../model/labels';
 import { and, anyOf, equals, FALSE, not, or, TRUE, type Term } from '../../system/term';
 import { freeGuardsLeaveWayOut } from '../activity/way-out';
-import type { ChartNode, Link, PseudoNode } from '../chart/tree';
+import type { ChartNode, TransitionNode, PseudoNode } from '../chart/tree';
 import { certain, conjunction, isFree, type Condition } from '../data/condition';
 import { compileGuard, isElse } from '../data/guards';
 import { chooseAmong } from '../emit/choice';
 import type { Owner } from '../emit/owner';
 import { entryOf } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
-import { awaitedRegions, forkedLinks, isFork } from './compounds';
+import { awaitedRegions, forkedSegments, isFork } from './compounds';
 
 export interface Decision {
   /** Picks the way on. Its value is false when there is none. */
   condition: Condition;
   /** Takes the way that was picked. */
-  taken: (link: Link) => Term;
+  taken: (transition: TransitionNode) => Term;
 }
 
 /** Opens the guards that might have been true, where the free choices left no way out. */
@@ -49,9 +49,9 @@ export class Decisions {
     return entryOf(this.decisions, node, () => (isFork(node) ? this.takeAll(node) : this.takeOne(node)));
   }
 
-  guardOf(link: Link, node: PseudoNode): Condition {
+  guardOf(transition: TransitionNode, node: PseudoNode): Condition {
     const { instance } = this;
-    const { guard, triggers, position } = link.element;
+    const { guard, triggers, position } = transition.element;
     const isBranch =
       node.element.kind !== 'join' &&
       node.element.kind !== 'initial' &&
@@ -61,7 +61,7 @@ export class Decisions {
     if (label && node.element.kind !== 'join') {
       const reading = isBranch && !guard ? 'It is read as a guard.' : 'It is ignored.';
       const message = `A transition from ${node.name} cannot wait for "${label}". ${reading}`;
-      instance.builder.readAs('trigger-after-pseudostate', link.element, message);
+      instance.builder.readAs('trigger-after-pseudostate', transition.element, message);
     }
     const code = guard ?? (isBranch && label ? { text: label, position } : undefined);
     return compileGuard(code, { instance }, { kept: true, at: `${node.order}` });
@@ -69,26 +69,29 @@ export class Decisions {
 
   /** The guards after an entry point must all be true. Those after a fork are ill-formed. */
   private takeAll(node: PseudoNode): Decision {
-    const conditions = forkedLinks(node).flatMap((link) => {
-      const [guard, onward] = [this.guardOf(link, node), this.passable(link.targets[0])];
-      if (node.element.kind === 'entryPoint' || !link.element.guard) return [guard, onward];
+    const conditions = forkedSegments(node).flatMap((transition) => {
+      const [guard, onward] = [this.guardOf(transition, node), this.passable(transition.targets[0])];
+      if (node.element.kind === 'entryPoint' || !transition.element.guard) return [guard, onward];
       const message = `A transition from ${node.name} cannot have a guard. It is ignored.`;
-      this.instance.builder.readAs('guard-after-fork', link.element, message);
+      this.instance.builder.readAs('guard-after-fork', transition.element, message);
       return [onward];
     });
     return { condition: conjunction(conditions), taken: () => TRUE };
   }
 
   private takeOne(node: PseudoNode): Decision {
-    const isFallback = ({ element }: Link): boolean =>
+    const isFallback = ({ element }: TransitionNode): boolean =>
       isElse(element.guard) ||
       (!element.guard && element.triggers.some((trigger) => isElse({ text: triggerLabel(trigger) })));
-    const links = node.outgoing.filter(({ targets }) => targets.length > 0);
-    const [guarded, fallbacks] = [links.filter((link) => !isFallback(link)), links.filter(isFallback)];
-    const guards = guarded.map((link) => this.guardOf(link, node));
+    const segments = node.outgoing.filter(({ targets }) => targets.length > 0);
+    const [guarded, fallbacks] = [
+      segments.filter((transition) => !isFallback(transition)),
+      segments.filter(isFallback),
+    ];
+    const guards = guarded.map((transition) => this.guardOf(transition, node));
     const onward = [...guarded, ...fallbacks].map(({ targets }) => this.passable(targets[0]));
     const conditions = guards.map((guard, index) => conjunction([guard, onward[index]]));
-    if (links.length === 1 && guarded.length === 1 && conditions[0].prepare.length === 0) {
+    if (segments.length === 1 && guarded.length === 1 && conditions[0].prepare.length === 0) {
       // A guard that is read during the step goes the long way, so that other regions can be ordered around it.
       if (conditions[0].value === TRUE || this.decidesEarly(node))
         return { condition: conditions[0], taken: () => TRUE };
@@ -120,7 +123,8 @@ export class Decisions {
     const ordered = [...guarded, ...fallbacks];
     return {
       condition: { prepare, value: not(equals(variable, 0)), may, must },
-      taken: (link) => (ordered.includes(link) ? equals(variable, ordered.indexOf(link) + 1) : FALSE),
+      taken: (transition) =>
+        ordered.includes(transition) ? equals(variable, ordered.indexOf(transition) + 1) : FALSE,
     };
   }
 }

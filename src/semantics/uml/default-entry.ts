@@ -8,7 +8,7 @@ import {
   isHistory,
   type Chart,
   type ChartNode,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -22,7 +22,7 @@ export interface EntryPaths {
   arriveAt(node: PseudoNode): Statement[];
   enter(state: StateNode): Statement[];
   /** What the transition does before it enters anything, and what entering the state alone does. */
-  behavioursOf(part: Link | StateNode): Statement[];
+  behavioursOf(part: TransitionNode | StateNode): Statement[];
 }
 
 /** UML ignores a history that nothing leads to. Those who sketch one, and UML-RT, mean it for every entry. */

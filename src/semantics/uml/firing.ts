@@ -2,7 +2,7 @@
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, FALSE, not, read, TRUE, type Term } from '../../system/term';
-import { isActive, type Link, type StateNode } from '../chart/tree';
+import { isActive, type TransitionNode, type StateNode } from '../chart/tree';
 import { certain, conjunction, disjunction, negation, type Condition } from '../data/condition';
 import { compileGuard, isElse } from '../data/guards';
 import type { Owner } from '../emit/owner';
@@ -11,11 +11,11 @@ import type { Completion } from './completion';
 import type { Compound } from './compounds';
 import type { Parameters } from './parameters';
 import type { Paths } from './paths';
-import type { Option } from './selection';
+import type { Candidate } from './selection';
 
 export class Firing {
   /** The segments into joins whose events have come. */
-  private readonly arrivals = new Map<Link, number>();
+  private readonly arrivals = new Map<TransitionNode, number>();
   private readonly bodies = new Map<Compound, Statement[]>();
 
   constructor(
@@ -30,8 +30,9 @@ export class Firing {
       if (arrival) this.arrivals.set(arrival, builder.flag(name, `${segment} has arrived`));
   }
 
-  options(compounds: Compound[]): Option[] {
-    const hasElse = ({ links }: Compound): boolean => links.length === 1 && isElse(links[0].element.guard);
+  options(compounds: Compound[]): Candidate[] {
+    const hasElse = ({ segments }: Compound): boolean =>
+      segments.length === 1 && isElse(segments[0].element.guard);
     const guardOf = (compound: Compound): Condition => {
       if (!hasElse(compound)) return this.guardOf(compound);
       const siblings = compounds.filter(
@@ -53,28 +54,28 @@ export class Firing {
   guardOf(compound: Compound): Condition {
     const scope = this.parameters.scopeFor(compound.triggers);
     const use = { kept: compound.triggers.length === 0, at: `${compound.sources[0].order}` };
-    const { links, between = [] } = compound;
-    const segments = [...links.filter((link) => this.isTakenBy(compound, link)), ...between];
-    return conjunction(segments.map(({ element }) => compileGuard(element.guard, scope, use)));
+    const { segments, between = [] } = compound;
+    const guarded = [...segments.filter((transition) => this.isTakenBy(compound, transition)), ...between];
+    return conjunction(guarded.map(({ element }) => compileGuard(element.guard, scope, use)));
   }
 
   onExit(state: StateNode): Statement[] {
-    return state.outgoing.flatMap((link) =>
-      this.arrivals.has(link) ? [assign(this.arrivals.get(link)!, FALSE)] : [],
+    return state.outgoing.flatMap((transition) =>
+      this.arrivals.has(transition) ? [assign(this.arrivals.get(transition)!, FALSE)] : [],
     );
   }
 
   /** A segment that has arrived at a join has had its guard read and its effect run. */
-  private isTakenBy({ arrival }: Compound, link: Link): boolean {
-    return arrival !== undefined || !this.arrivals.has(link);
+  private isTakenBy({ arrival }: Compound, transition: TransitionNode): boolean {
+    return arrival !== undefined || !this.arrivals.has(transition);
   }
 
-  private isPoised({ sources, links, triggers, arrival }: Compound): Term {
+  private isPoised({ sources, segments, triggers, arrival }: Compound): Term {
     if (arrival) return and(isActive(sources[0]), not(read(this.arrivals.get(arrival)!)));
-    const mustBeComplete = links.length > 1 || (this.sketch && triggers.length === 0);
+    const mustBeComplete = segments.length > 1 || (this.sketch && triggers.length === 0);
     return allOf(
       sources.map((source, index) => {
-        const arrived = this.arrivals.get(links[index]);
+        const arrived = this.arrivals.get(segments[index]);
         return and(
           isActive(source),
           arrived !== undefined ? read(arrived) : mustBeComplete ? this.completion.isComplete(source) : TRUE,
@@ -85,8 +86,10 @@ export class Firing {
 
   private fire(compound: Compound): Statement[] {
     const { paths } = this;
-    const { sources, target, arrival, links, between = [] } = compound;
-    const effects = links.map((link) => (this.isTakenBy(compound, link) ? [paths.effect(link)] : []));
+    const { sources, target, arrival, segments, between = [] } = compound;
+    const effects = segments.map((transition) =>
+      this.isTakenBy(compound, transition) ? [paths.effect(transition)] : [],
+    );
     if (arrival)
       return [
         ...effects[0],
@@ -94,12 +97,12 @@ export class Firing {
         ...this.completion.announce(sources[0]),
       ];
     if (!target) return effects[0];
-    if (links.length === 1)
-      return paths.travel(sources, effects[0], [target], { local: links[0].element.kind === 'local' });
+    if (segments.length === 1)
+      return paths.travel(sources, effects[0], [target], { local: segments[0].element.kind === 'local' });
     const branches = sources.map((source, index) => ({ source, effect: effects[index] }));
     return paths.join(
       branches,
-      between.map((link) => paths.effect(link)),
+      between.map((transition) => paths.effect(transition)),
       target,
     );
   }

@@ -51,7 +51,7 @@ function enteredByDefault(source: PseudoNode, target: ChartNode): RegionNode[] {
 
 /** The pseudostates that a step may come to next, with no other in between. */
 function successorsOf(node: PseudoNode): PseudoNode[] {
-  const targets = node.outgoing.flatMap((link) => link.targets);
+  const targets = node.outgoing.flatMap((transition) => transition.targets);
   const own = node.region ? [node.region] : node.owner!.regions;
   const entered = [
     ...targets.flatMap((target) => enteredByDefault(node, target)),
@@ -76,7 +76,9 @@ export function loopHeadsOf(chart: Chart): PseudoNode[] {
     successorsOf(node).forEach(visit);
     onPath.delete(node);
   };
-  const fromStates = chart.links.flatMap(({ source, targets }) => (source.kind === 'state' ? targets : []));
+  const fromStates = chart.transitions.flatMap(({ source, targets }) =>
+    source.kind === 'state' ? targets : [],
+  );
   const roots = [
     ...chart.root.regions.flatMap((region) => startsOf(region)),
     ...fromStates,

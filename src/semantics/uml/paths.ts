@@ -3,7 +3,12 @@ import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, FALSE, not, read, TRUE, type Term } from '../../system/term';
-import { Configuration, describeLink, type ConfigurationRules, type Prefixes } from '../chart/configuration';
+import {
+  Configuration,
+  describeTransition,
+  type ConfigurationRules,
+  type Prefixes,
+} from '../chart/configuration';
 import { concurrently } from '../chart/regions';
 import {
   ancestorsOf,
@@ -14,7 +19,7 @@ import {
   regionTowards,
   type Chart,
   type ChartNode,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -23,21 +28,21 @@ import type { SystemBuilder } from '../emit/builder';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
 import { branchOrder } from './branch-order';
-import { awaitedRegions, forkedLinks, isFork, mayTerminate } from './compounds';
+import { awaitedRegions, forkedSegments, isFork, mayTerminate } from './compounds';
 import { Decisions } from './decisions';
 import { DefaultEntry, impliedHistories, type EntryPaths } from './default-entry';
 import { loopHeadsOf } from './loop-heads';
 
 export interface PathRules extends Pick<ConfigurationRules, 'onEntry' | 'onExit'> {
   /** The transition's own code. */
-  effectOf(link: Link): Statement[];
+  effectOf(transition: TransitionNode): Statement[];
   /** Ends the object's life. */
   terminate(): Statement[];
   /** False once it has. */
   alive: Term;
 }
 
-function leavesItsState({ source, targets }: Link): boolean {
+function leavesItsState({ source, targets }: TransitionNode): boolean {
   const parent = source.kind === 'pseudo' ? source.region?.parent : undefined;
   return (
     !!parent && targets.some((target) => !contains(parent, target) || target.element.kind === 'exitPoint')
@@ -72,7 +77,7 @@ export class Paths implements EntryPaths {
     const implied = impliedHistories(chart, machine);
     this.decisions = new Decisions(instance, this.loopHeads);
     this.defaultEntry = new DefaultEntry(chart, this, implied);
-    this.entryMayLeave = chart.links.some(leavesItsState) || chart.pseudostates.some(mayTerminate);
+    this.entryMayLeave = chart.transitions.some(leavesItsState) || chart.pseudostates.some(mayTerminate);
     this.configuration = new Configuration(chart, {
       onEntry: rules.onEntry,
       onExit: (state) => [...this.forgetArrivals(state), ...rules.onExit(state)],
@@ -96,18 +101,18 @@ export class Paths implements EntryPaths {
 
   /** The effects of all transitions, and the guards of those that leave a pseudostate. */
   codeSites(): CodeSite[] {
-    return this.chart.links.map((link) => () => {
-      this.rules.effectOf(link);
-      if (link.source.kind === 'pseudo') this.decisions.guardOf(link, link.source);
+    return this.chart.transitions.map((transition) => () => {
+      this.rules.effectOf(transition);
+      if (transition.source.kind === 'pseudo') this.decisions.guardOf(transition, transition.source);
     });
   }
 
   /** Marks a transition as fired and runs its effect. */
-  effect(link: Link): Statement {
-    const name = describeLink(link);
-    return this.builder.call(`effect ${this.instance.name} ${link.order}`, name, () => [
-      { kind: 'mark', mark: this.configuration.firedMark(link) },
-      ...this.builder.concurrency.atom(name, this.rules.effectOf(link)),
+  effect(transition: TransitionNode): Statement {
+    const name = describeTransition(transition);
+    return this.builder.call(`effect ${this.instance.name} ${transition.order}`, name, () => [
+      { kind: 'mark', mark: this.configuration.firedMark(transition) },
+      ...this.builder.concurrency.atom(name, this.rules.effectOf(transition)),
     ]);
   }
 
@@ -115,7 +120,7 @@ export class Paths implements EntryPaths {
     return this.configuration.enterRegion(state.region!, [state]);
   }
 
-  behavioursOf(part: Link | StateNode): Statement[] {
+  behavioursOf(part: TransitionNode | StateNode): Statement[] {
     if ('kind' in part) return [this.configuration.activate(part)];
     const origin = vertexIn(commonRegion([part.source, ...part.targets]), part.source);
     return [...(origin?.kind === 'state' ? [this.configuration.exit(origin)] : []), this.effect(part)];
@@ -333,14 +338,16 @@ export class Paths implements EntryPaths {
 
   private fork(node: PseudoNode): Statement[] {
     const { decisions, instance } = this;
-    const links = forkedLinks(node);
-    const targets = links.map((link) => link.targets[0]);
-    const effects = links.map((link) => [this.effect(link)]);
-    const toJoins = node.outgoing.filter((link) => !links.includes(link)).map((link) => this.effect(link));
+    const segments = forkedSegments(node);
+    const targets = segments.map((transition) => transition.targets[0]);
+    const effects = segments.map((transition) => [this.effect(transition)]);
+    const toJoins = node.outgoing
+      .filter((transition) => !segments.includes(transition))
+      .map((transition) => this.effect(transition));
     // At an entry point the state has been entered, and each effect belongs to its region.
     const { choose, outside } =
       node.element.kind === 'entryPoint'
-        ? { choose: [], outside: links.map(() => FALSE) }
+        ? { choose: [], outside: segments.map(() => FALSE) }
         : branchOrder(instance, node, effects, this.travel([node], [], targets));
     const early = concurrently(
       instance,
@@ -362,8 +369,12 @@ export class Paths implements EntryPaths {
     const ways = node.outgoing.filter(({ targets }) => targets.length > 0);
     // A chain, because a way may come by here again and decide anew.
     const go = ways.reduceRight<Statement[]>(
-      (otherwise, link) =>
-        when(taken(link), this.travel([node], [this.effect(link)], link.targets), otherwise),
+      (otherwise, transition) =>
+        when(
+          taken(transition),
+          this.travel([node], [this.effect(transition)], transition.targets),
+          otherwise,
+        ),
       [],
     );
     if (this.decisions.decidesEarly(node) || condition.value === TRUE) return go;

@@ -23,7 +23,7 @@ import type { Reaction } from '../objects/translator';
 import { awaitedRegions, type Compound } from './compounds';
 import { withWayOut } from './decisions';
 
-export interface Option {
+export interface Candidate {
   compound: Compound;
   /** Its sources are active, and its guards let it through. */
   enabled: Condition;
@@ -44,9 +44,10 @@ export interface Occasion {
 }
 
 /** The outermost state that it is sure to leave. */
-function scopeOf({ sources, target, links }: Compound): StateNode {
+function scopeOf({ sources, target, segments }: Compound): StateNode {
   const [source] = sources;
-  if (!target || (links[0].element.kind === 'local' && ancestorsOf(target).includes(source))) return source;
+  if (!target || (segments[0].element.kind === 'local' && ancestorsOf(target).includes(source)))
+    return source;
   const path = new Set<ChartNode>([...sources, target]);
   for (const node of path) {
     if (awaitedRegions(node)) {
@@ -84,8 +85,8 @@ function byRegion(instance: ObjectInstance, bodies: Map<StateNode, Statement[]>)
 }
 
 /** For each of the states, the options that start in it or inside it. */
-function startingWithin(states: StateNode[], options: Option[]): Map<StateNode, Option[]> {
-  const within = new Map<StateNode, Option[]>(states.map((state) => [state, []]));
+function startingWithin(states: StateNode[], options: Candidate[]): Map<StateNode, Candidate[]> {
+  const within = new Map<StateNode, Candidate[]>(states.map((state) => [state, []]));
   for (const option of options) {
     const enclosing = new Set(option.compound.sources.flatMap((source) => [source, ...ancestorsOf(source)]));
     for (const state of enclosing) within.get(state)?.push(option);
@@ -100,7 +101,7 @@ function conflictMark(
   second: Compound,
 ): Statement[] {
   if (occasion.choiceIntended) return [];
-  const { id, position } = first.links[0].element;
+  const { id, position } = first.segments[0].element;
   const subject = `In ${instance.name}, ${first.name} and ${second.name} are both enabled ${occasion.name}, and either may fire.`;
   return [
     instance.builder.mark({
@@ -114,11 +115,11 @@ function conflictMark(
   ];
 }
 
-export function reactionsOf(instance: ObjectInstance, occasion: Occasion, given: Option[]): Reaction[] {
+export function reactionsOf(instance: ObjectInstance, occasion: Occasion, given: Candidate[]): Reaction[] {
   const options = given.filter(({ enabled }) => !isFalse(enabled.may));
   const sources = options.flatMap(({ compound }) => compound.sources);
   const within = startingWithin(sources, options);
-  const inner = ({ compound }: Option): Option[] =>
+  const inner = ({ compound }: Candidate): Candidate[] =>
     compound.sources.flatMap((source) =>
       within.get(source)!.filter((other) => !other.compound.sources.includes(source)),
     );
@@ -148,8 +149,8 @@ export function reactionsOf(instance: ObjectInstance, occasion: Occasion, given:
 function together(
   instance: ObjectInstance,
   occasion: Occasion,
-  options: Option[],
-  inner: (option: Option) => Option[],
+  options: Candidate[],
+  inner: (option: Candidate) => Candidate[],
 ): Reaction {
   const { builder } = instance;
   const flags = new Map(
@@ -158,8 +159,8 @@ function together(
       builder.flag(instance.name, `takes ${option.compound.name}`, 'scratch'),
     ]),
   );
-  const taken = (option: Option): Term => read(flags.get(option)!);
-  const drop = (option: Option): Statement => assign(flags.get(option)!, FALSE);
+  const taken = (option: Candidate): Term => read(flags.get(option)!);
+  const drop = (option: Candidate): Statement => assign(flags.get(option)!, FALSE);
   const conditions = options.map(({ enabled }) => enabled);
   const open = occasion.branchPoint ? withWayOut(instance, conditions) : conditions.map(({ value }) => value);
   const enable = options.map((option, index) => assign(flags.get(option)!, open[index]));
@@ -188,7 +189,7 @@ function together(
           rank.get(other)! > rank.get(option)! && canCoincide(other.compound.sources[0], compound.sources[0]),
       );
     if (rivals.length === 0) return [];
-    const isCertain = ({ enabled }: Option): boolean => enabled.prepare.length === 0;
+    const isCertain = ({ enabled }: Candidate): boolean => enabled.prepare.length === 0;
     const conflicts = rivals
       .filter((rival) => isCertain(option) && isCertain(rival))
       .flatMap((rival) => when(taken(rival), conflictMark(instance, occasion, compound, rival.compound)));

@@ -6,7 +6,7 @@ import { allOf, and, anyOf, FALSE, isFalse, not, or, read, TRUE, type Term } fro
 import type { EmbeddedActivities } from '../activity/embedded';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
-import { ancestorsOf, Chart, isActive, parentOf, type Link, type StateNode } from '../chart/tree';
+import { ancestorsOf, Chart, isActive, parentOf, type TransitionNode, type StateNode } from '../chart/tree';
 import { compileActions } from '../data/actions';
 import { isFree } from '../data/condition';
 import type { Scope } from '../data/scope';
@@ -75,7 +75,7 @@ export class UmlTranslator implements BehaviourTranslator {
     this.paths = new Paths(chart, machine, {
       onEntry: (state) => this.onEntry(state),
       onExit: (state) => this.onExit(state),
-      effectOf: (link) => this.effectOf(link),
+      effectOf: (transition) => this.effectOf(transition),
       terminate: () => [this.terminate()],
       alive: not(terminated),
     });
@@ -127,7 +127,7 @@ export class UmlTranslator implements BehaviourTranslator {
     const { instance, paths, chart } = this;
     // Even what never runs is compiled, so that it gets its warnings.
     paths.configuration.compileAll();
-    for (const link of chart.links) paths.effect(link);
+    for (const transition of chart.transitions) paths.effect(transition);
 
     for (const [state, compounds] of this.untriggered) {
       if (this.sketch)
@@ -282,7 +282,9 @@ export class UmlTranslator implements BehaviourTranslator {
     const { triggering } = this;
     const guarded = triggering
       .triggeredBy(event)
-      .filter(({ links, target }) => target?.kind === 'pseudo' || links.some(({ element }) => element.guard));
+      .filter(
+        ({ segments, target }) => target?.kind === 'pseudo' || segments.some(({ element }) => element.guard),
+      );
     const states = triggering.deferring(event).filter((state) => guarded.some((one) => startsIn(state, one)));
     return anyOf(states.map(isActive));
   }
@@ -333,7 +335,7 @@ export class UmlTranslator implements BehaviourTranslator {
     return reactionsOf(this.instance, { ...occasion, entryMayLeave }, this.firing.options(compounds));
   }
 
-  private effectOf({ source, element }: Link): Statement[] {
+  private effectOf({ source, element }: TransitionNode): Statement[] {
     const { parameters } = this;
     if (source.kind !== 'state') return compileActions(element.effect, { instance: this.instance });
     return [

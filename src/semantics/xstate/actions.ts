@@ -164,7 +164,7 @@ export class Actions {
     this.wordsRead ??= wordsOf([
       ...textsIn(actionsIn(chart)),
       ...chart.states.flatMap(({ element }) => (element.doneData ?? []).map(({ value }) => value.text)),
-      ...chart.links.map(({ element }) => element.guard?.meaning?.text ?? ''),
+      ...chart.transitions.map(({ element }) => element.guard?.meaning?.text ?? ''),
       ...[settings.guards, settings.effects].flatMap((texts) => Object.values(texts)),
       ...mentions,
     ]);

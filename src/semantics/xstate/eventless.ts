@@ -9,7 +9,7 @@ import {
   isActive,
   isHistory,
   parentOf,
-  type Link,
+  type TransitionNode,
   type StateNode,
 } from '../chart/tree';
 import type { Condition } from '../data/condition';
@@ -18,7 +18,7 @@ import type { Dialect } from './dialect';
 import { doesSomething } from './written-actions';
 
 /** Whether its source may be active after it. */
-function mayStay({ source: from, targets }: Link): boolean {
+function mayStay({ source: from, targets }: TransitionNode): boolean {
   const source = from as StateNode;
   return targets.every((target) => {
     const state = isHistory(target) ? parentOf(target)! : (target as StateNode);
@@ -27,24 +27,25 @@ function mayStay({ source: from, targets }: Link): boolean {
 }
 
 export class Eventless {
-  readonly links: Link[];
+  readonly transitions: TransitionNode[];
   /** Some may be enabled, and XState is going to look. */
   readonly due: Term;
-  private readonly staying: Link[];
+  private readonly staying: TransitionNode[];
 
   constructor(
     private readonly dialect: Dialect,
     private readonly actions: Actions,
-    transitions: Link[],
+    transitions: TransitionNode[],
   ) {
     const { builder, instance, version } = dialect;
-    this.links = transitions.filter(({ element }) => element.triggers.length === 0);
-    this.due = this.links.length > 0 ? read(builder.flag(instance.name, 'eventless transition due')) : FALSE;
-    this.staying = version === 5 ? this.links.filter(mayStay) : [];
+    this.transitions = transitions.filter(({ element }) => element.triggers.length === 0);
+    this.due =
+      this.transitions.length > 0 ? read(builder.flag(instance.name, 'eventless transition due')) : FALSE;
+    this.staying = version === 5 ? this.transitions.filter(mayStay) : [];
     if (this.staying.length > 0) actions.changed = dialect.stepFlag('something has changed');
   }
 
-  guardOf({ element }: Link): Condition {
+  guardOf({ element }: TransitionNode): Condition {
     return this.actions.guard(element.guard, undefined, { remembered: true });
   }
 
@@ -71,8 +72,10 @@ export class Eventless {
     return this.dialect.stepFlag('nothing has changed');
   }
 
-  onFiring(link: Link): Statement[] {
-    return link.element.triggers.length === 0 && link.source.kind === 'state' && !this.staying.includes(link)
+  onFiring(transition: TransitionNode): Statement[] {
+    return transition.element.triggers.length === 0 &&
+      transition.source.kind === 'state' &&
+      !this.staying.includes(transition)
       ? this.actions.noteChange()
       : [];
   }
@@ -81,22 +84,29 @@ export class Eventless {
   settle(running: Term): Statement[] {
     if (this.due.kind !== 'variable') return [];
     const enabled = anyOf(
-      this.links.map((link) => and(isActive(link.source as StateNode), this.guardOf(link).may)),
+      this.transitions.map((transition) =>
+        and(isActive(transition.source as StateNode), this.guardOf(transition).may),
+      ),
     );
     const fruitless = this.actions.changed === undefined ? FALSE : read(this.fruitless());
     return [assign(this.due.variable, and(running, not(fruitless), enabled))];
   }
 
   /** Any event makes XState look again. These may then do something, though nothing else has changed. */
-  stirredByAnyEvent(): Link[] {
-    const readsMore = ({ element }: Link): boolean =>
+  stirredByAnyEvent(): TransitionNode[] {
+    const readsMore = ({ element }: TransitionNode): boolean =>
       new RegExp(`${UNKNOWN_PREFIX}|\\b_event\\b`).test(element.guard?.meaning?.text ?? '');
-    const acts = (link: Link): boolean =>
-      this.staying.includes(link) && (link.targets.length > 0 || doesSomething(link.element.effect));
+    const acts = (transition: TransitionNode): boolean =>
+      this.staying.includes(transition) &&
+      (transition.targets.length > 0 || doesSomething(transition.element.effect));
     // A state that some transition always leaves is never there when an event comes.
-    const passes = ({ source }: Link): boolean =>
-      source.outgoing.some((link) => this.links.includes(link) && !link.element.guard && !mayStay(link)) &&
-      !source.outgoing.some((link) => this.staying.includes(link));
-    return this.links.filter((link) => acts(link) || (readsMore(link) && !passes(link)));
+    const passes = ({ source }: TransitionNode): boolean =>
+      source.outgoing.some(
+        (transition) =>
+          this.transitions.includes(transition) && !transition.element.guard && !mayStay(transition),
+      ) && !source.outgoing.some((transition) => this.staying.includes(transition));
+    return this.transitions.filter(
+      (transition) => acts(transition) || (readsMore(transition) && !passes(transition)),
+    );
   }
 }

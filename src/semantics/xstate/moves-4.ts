@@ -11,7 +11,7 @@ import {
   isHistory,
   parentOf,
   type ChartNode,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -33,7 +33,7 @@ interface Plan {
 }
 
 export class Moves4 implements Moves {
-  private readonly moves = new Map<Link, Move>();
+  private readonly moves = new Map<TransitionNode, Move>();
   private readonly copies = new Map<RegionNode, number>();
   /** Set by the first transition, after which the default of a history is ignored. */
   private readonly hasMoved?: number;
@@ -46,7 +46,7 @@ export class Moves4 implements Moves {
       this.hasMoved = dialect.builder.flag(dialect.instance.name, 'has taken a transition');
   }
 
-  private planOf({ source: from, targets, element }: Link): Plan {
+  private planOf({ source: from, targets, element }: TransitionNode): Plan {
     const source = from as StateNode;
     const plan: Plan = { source, goals: new Map(), histories: new Map(), renewed: new Set() };
     const aim = (node: ChartNode): void => {
@@ -86,11 +86,11 @@ export class Moves4 implements Moves {
     return target?.kind === 'state' && target.region === region ? target : region.states[0];
   }
 
-  of(link: Link): Move {
-    return entryOf(this.moves, link, () => {
+  of(transition: TransitionNode): Move {
+    return entryOf(this.moves, transition, () => {
       const moved = this.hasMoved === undefined ? [] : [assign(this.hasMoved, TRUE)];
-      if (link.targets.length === 0) return { within: [], exit: [], enter: moved };
-      const [plan, { root }] = [this.planOf(link), this.dialect.chart];
+      if (transition.targets.length === 0) return { within: [], exit: [], enter: moved };
+      const [plan, { root }] = [this.planOf(transition), this.dialect.chart];
       const within = this.changedIn(root, plan);
       return {
         within,
@@ -203,11 +203,11 @@ export class Moves4 implements Moves {
   }
 
   enterByDefault(region: RegionNode): Statement[] {
-    const [link, child] = [initialLink(region), this.initialOf(region)];
+    const [transition, child] = [initialLink(region), this.initialOf(region)];
     const text = `XState 4 cannot start ${region.parent.name} as its "initial" says. It is taken to start in ${child.name}.`;
-    const unusual = link && (link.targets[0] !== child || link.element.effect.length > 0);
+    const unusual = transition && (transition.targets[0] !== child || transition.element.effect.length > 0);
     return [
-      ...(unusual ? [this.dialect.assume(text, link.element)] : []),
+      ...(unusual ? [this.dialect.assume(text, transition.element)] : []),
       ...this.configuration.enterRegion(region, [child]),
     ];
   }
@@ -223,11 +223,11 @@ export class Moves4 implements Moves {
   }
 
   /** XState 4 takes them all, and what comes of that follows no rule. */
-  settleConflicts(selected: Selected[], flagOf: (link: Link) => number): Statement[] {
+  settleConflicts(selected: Selected[], flagOf: (transition: TransitionNode) => number): Statement[] {
     const { instance } = this.dialect;
     const disturbs = (one: Selected, other: Selected): boolean => {
-      const { within } = this.of(one.link);
-      const theirs = [other.source, ...this.of(other.link).within];
+      const { within } = this.of(one.transition);
+      const theirs = [other.source, ...this.of(other.transition).within];
       const isAway = (state: StateNode): boolean => areOrthogonal(state, one.source);
       return within.some((state) => isAway(state) || theirs.some((their) => !areOrthogonal(state, their)));
     };
@@ -236,15 +236,20 @@ export class Moves4 implements Moves {
       if (!disturbs(one, other) && !disturbs(other, one)) return [];
       const text =
         'Transitions of two regions conflict, and XState 4 has no rule for that. Either is taken, and the other is dropped.';
-      const [first, second] = [one, other].map(({ link }) => [assign(flagOf(link), FALSE)]);
+      const [first, second] = [one, other].map(({ transition }) => [assign(flagOf(transition), FALSE)]);
       return when(and(one.when, other.when), [
-        this.dialect.assume(text, one.link.element),
-        ...eitherOr(instance, `transition ${one.link.order} to ${other.link.order}`, second, first),
+        this.dialect.assume(text, one.transition.element),
+        ...eitherOr(
+          instance,
+          `transition ${one.transition.order} to ${other.transition.order}`,
+          second,
+          first,
+        ),
       ]);
     });
     // The region that moved last is asked first.
     const unordered = pairs.filter(([one, other]) =>
-      dependOnOrder(one.link.element.effect, other.link.element.effect),
+      dependOnOrder(one.transition.element.effect, other.transition.element.effect),
     );
     return [...assumeWrittenOrder(this.dialect, unordered), ...drops];
   }

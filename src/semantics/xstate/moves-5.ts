@@ -11,7 +11,7 @@ import {
   parentOf,
   regionTowards,
   type ChartNode,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -26,11 +26,11 @@ export class Moves5 implements Moves {
     private readonly dialect: Dialect,
     private readonly configuration: Configuration,
     /** Marks a transition as fired, and runs its actions. */
-    private readonly content: (link: Link) => Statement,
+    private readonly content: (transition: TransitionNode) => Statement,
   ) {}
 
   /** getTransitionDomain. Undefined if the transition leaves and enters nothing. */
-  private domainOf({ source: from, targets, element }: Link): StateNode | undefined {
+  private domainOf({ source: from, targets, element }: TransitionNode): StateNode | undefined {
     const [source, reenters] = [from as StateNode, element.xstate?.reenters === true];
     if (targets.length === 0) return undefined;
     if (!reenters && targets.every((target) => contains(source, target)))
@@ -41,9 +41,9 @@ export class Moves5 implements Moves {
     return common === this.dialect.chart.root && !reenters ? this.dialect.top : common;
   }
 
-  of(link: Link): Move {
+  of(transition: TransitionNode): Move {
     const { configuration } = this;
-    const [source, domain] = [link.source as StateNode, this.domainOf(link)];
+    const [source, domain] = [transition.source as StateNode, this.domainOf(transition)];
     if (!domain) return { within: [], exit: [], enter: [] };
     const outermost = [source, ...ancestorsOf(source)].find((state) => state.region?.parent === domain);
     const leave =
@@ -52,16 +52,18 @@ export class Moves5 implements Moves {
         : configuration.exitInside(domain);
     // The root is entered again, though it was never left.
     const again =
-      domain !== source && link.targets.includes(domain) ? this.enterRootAgain(link, domain) : undefined;
+      domain !== source && transition.targets.includes(domain)
+        ? this.enterRootAgain(transition, domain)
+        : undefined;
     return {
       within: [domain],
-      exit: this.exitFor(link, leave),
-      enter: again ?? this.enterInside(domain, link.targets),
+      exit: this.exitFor(transition, leave),
+      enter: again ?? this.enterInside(domain, transition.targets),
     };
   }
 
   /** From inside a history's parent, the domain depends on what the history holds. */
-  private exitFor({ source: from, targets, element }: Link, leave: Statement[]): Statement[] {
+  private exitFor({ source: from, targets, element }: TransitionNode, leave: Statement[]): Statement[] {
     const { configuration } = this;
     const source = from as StateNode;
     const history = targets.find(
@@ -86,9 +88,10 @@ export class Moves5 implements Moves {
     return when(returns, configuration.exitInside(source), leave);
   }
 
-  private enterRootAgain({ element }: Link, root: StateNode): Statement[] {
+  private enterRootAgain({ element }: TransitionNode, root: StateNode): Statement[] {
     const runsMore =
-      root.element.invokes?.length || root.outgoing.some((link) => link.element.triggers[0]?.kind === 'time');
+      root.element.invokes?.length ||
+      root.outgoing.some((transition) => transition.element.triggers[0]?.kind === 'time');
     const text =
       'A transition to the machine itself starts its services and timers a second time. Only one of each is taken to run.';
     return [
@@ -101,8 +104,8 @@ export class Moves5 implements Moves {
 
   /** XState runs them only for a target, and for the states that are entered as its initial ones. */
   private initialActions({ regions }: StateNode): Statement[] {
-    const link = regions.length === 1 ? initialLink(regions[0]) : undefined;
-    return link ? [this.content(link)] : [];
+    const transition = regions.length === 1 ? initialLink(regions[0]) : undefined;
+    return transition ? [this.content(transition)] : [];
   }
 
   private enterInside(state: StateNode, targets: ChartNode[]): Statement[] {
@@ -141,7 +144,7 @@ export class Moves5 implements Moves {
       (target) => target.kind === 'state' && target !== parent && contains(parent, target),
     );
     const fallback = targets.length > 0 ? targets : parent.regions.map(({ states }) => states[0]);
-    const hasInitialActions = chart.links.some(
+    const hasInitialActions = chart.transitions.some(
       ({ source, element }) =>
         source.element.kind === 'initial' && contains(parent, source) && element.effect.length > 0,
     );
@@ -163,27 +166,27 @@ export class Moves5 implements Moves {
   }
 
   /** removeConflictingTransitions. Of two whose exit sets meet, the inner wins, and else the earlier. */
-  settleConflicts(selected: Selected[], flagOf: (link: Link) => number): Statement[] {
-    const domains = new Map(selected.map((one) => [one, this.domainOf(one.link)]));
+  settleConflicts(selected: Selected[], flagOf: (transition: TransitionNode) => number): Statement[] {
+    const domains = new Map(selected.map((one) => [one, this.domainOf(one.transition)]));
     const conflict = (one: Selected, other: Selected): boolean => {
       const [first, second] = [domains.get(one), domains.get(other)];
       return !!first && !!second && (contains(first, second) || contains(second, first));
     };
     const pairs = simultaneous(selected);
     // A history that leads back to the source narrows the domain, and that may end a conflict.
-    const mayStay = ({ link, source }: Selected): boolean =>
-      link.targets.some((target) => isHistory(target) && target.region === source.region);
+    const mayStay = ({ transition, source }: Selected): boolean =>
+      transition.targets.some((target) => isHistory(target) && target.region === source.region);
     const isDoubtful = ([one, other]: [Selected, Selected]): boolean => {
       // XState goes through the `always` of regions in the order in which their states were last entered.
-      const isEventless = one.link.element.triggers.length === 0;
+      const isEventless = one.transition.element.triggers.length === 0;
       if (!conflict(one, other))
-        return isEventless && dependOnOrder(one.link.element.effect, other.link.element.effect);
+        return isEventless && dependOnOrder(one.transition.element.effect, other.transition.element.effect);
       return (isEventless && areOrthogonal(one.source, other.source)) || mayStay(one) || mayStay(other);
     };
     return [
       ...assumeWrittenOrder(this.dialect, pairs.filter(isDoubtful)),
       ...pairs.flatMap(([earlier, later]) =>
-        conflict(earlier, later) ? when(earlier.when, [assign(flagOf(later.link), FALSE)]) : [],
+        conflict(earlier, later) ? when(earlier.when, [assign(flagOf(later.transition), FALSE)]) : [],
       ),
     ];
   }

@@ -4,7 +4,7 @@ import { and, anyOf } from '../../system/term';
 import {
   ancestorsOf,
   canCoincide,
-  type Link,
+  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
@@ -22,14 +22,14 @@ export interface Move {
 
 /** The rules for entering and leaving states, in which the versions differ most. */
 export interface Moves {
-  of(link: Link): Move;
+  of(transition: TransitionNode): Move;
   /** Drops selected transitions that cannot be taken together with others. */
-  settleConflicts(selected: Selected[], flagOf: (link: Link) => number): Statement[];
+  settleConflicts(selected: Selected[], flagOf: (transition: TransitionNode) => number): Statement[];
   enterByDefault(region: RegionNode): Statement[];
   enterHistory(history: PseudoNode): Statement[];
 }
 
-export function initialLink({ pseudostates }: RegionNode): Link | undefined {
+export function initialLink({ pseudostates }: RegionNode): TransitionNode | undefined {
   return pseudostates.find(({ element }) => element.kind === 'initial')?.outgoing[0];
 }
 
@@ -58,5 +58,5 @@ export function assumeWrittenOrder(dialect: Dialect, pairs: [Selected, Selected]
   const text =
     'Two transitions of a parallel state are enabled at once, and their order matters. It is taken to be the one in which they are written.';
   const together = anyOf(pairs.map(([one, other]) => and(one.when, other.when)));
-  return when(together, [dialect.assume(text, pairs[0][0].link.element)]);
+  return when(together, [dialect.assume(text, pairs[0][0].transition.element)]);
 }

@@ -83,7 +83,7 @@ export class Services {
   /** XState 4 gives the machine a failure only while some active state waits for one. */
   private failureIsHeard(): Term {
     if (this.dialect.version === 5) return TRUE;
-    const waiting = this.dialect.chart.links.filter(({ element }) =>
+    const waiting = this.dialect.chart.transitions.filter(({ element }) =>
       element.triggers.some(
         (trigger) => trigger.kind === 'event' && trigger.name.startsWith('error.platform'),
       ),

@@ -3,10 +3,10 @@ import { STUBS_REPLACED, UNKNOWN_PREFIX } from '../../model/xstate';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
-import { Configuration, describeLink } from '../chart/configuration';
+import { Configuration, describeTransition } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
-import { isActive, isHistory, type Link, type StateNode } from '../chart/tree';
+import { isActive, isHistory, type TransitionNode, type StateNode } from '../chart/tree';
 import { initialise } from '../data/initial-values';
 import type { Scope } from '../data/scope';
 import { booleanValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
@@ -39,7 +39,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   readonly ending: Ending;
   private readonly dialect: Dialect;
   private readonly configuration: Configuration;
-  private readonly transitions: Link[];
+  private readonly transitions: TransitionNode[];
   private readonly descriptors: Descriptors;
   private readonly services: Services;
   private readonly messages: Messages;
@@ -49,7 +49,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   private readonly moves: Moves;
   private readonly timers: StateTimers;
   private readonly event: CurrentEvent;
-  private readonly stirred: Link[];
+  private readonly stirred: TransitionNode[];
   private readonly reactionsTo = new Map<string, Reaction[]>();
 
   constructor(
@@ -65,7 +65,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       remembers: () => true,
       entryMayLeave: false,
     });
-    this.transitions = dialect.chart.links.filter(({ source }) => source.kind === 'state');
+    this.transitions = dialect.chart.transitions.filter(({ source }) => source.kind === 'state');
     this.descriptors = new Descriptors(this.transitions, dialect.version);
     this.services = new Services(dialect, this.descriptors);
     this.turns = new Turns(dialect);
@@ -77,11 +77,11 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     this.moves =
       dialect.version === 4
         ? new Moves4(dialect, this.configuration)
-        : new Moves5(dialect, this.configuration, (link) => this.content(link));
+        : new Moves5(dialect, this.configuration, (transition) => this.content(transition));
     this.timers = new StateTimers(instance);
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
-    this.event = new CurrentEvent(instance, this.eventless.links.length > 0);
+    this.event = new CurrentEvent(instance, this.eventless.transitions.length > 0);
     const { actions, completion, messages, services, timers } = this;
     this.ending = new Ending(dialect, { actions, completion, messages, services, timers });
   }
@@ -126,7 +126,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return [
       ...this.initialData(),
       ...(lost ? [this.dialect.builder.assume(this.instance.name, note)] : []),
-      ...initial.map((link) => this.content(link)),
+      ...initial.map((transition) => this.content(transition)),
       this.configuration.enterByDefault(region),
       this.ending.conclusion(),
       ...this.afterStep(),
@@ -150,13 +150,13 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     const { instance, messages } = this;
     const { chart } = this.dialect;
     const timed = this.transitions.filter(({ element }) => element.triggers[0]?.kind === 'time');
-    for (const link of timed.length > 0 ? [...timed, ...this.descriptors.matching(TIMER_EVENT)] : [])
-      instance.facts.eventsMatching(link.order).add(TIMER_EVENT);
+    for (const transition of timed.length > 0 ? [...timed, ...this.descriptors.matching(TIMER_EVENT)] : [])
+      instance.facts.eventsMatching(transition.order).add(TIMER_EVENT);
     return [
       () => [this.initialData(), timed.length > 0 && this.bindOwnEvent(TIMER_EVENT), this.beforeRound()],
       ...chart.states.flatMap((state) => [() => this.onEntry(state), () => this.onExit(state)]),
-      ...chart.links.map((link) => () => this.effectOf(link)),
-      ...this.eventless.links.map((link) => () => this.eventless.guardOf(link)),
+      ...chart.transitions.map((transition) => () => this.effectOf(transition)),
+      ...this.eventless.transitions.map((transition) => () => this.eventless.guardOf(transition)),
       ...this.transitions.map(({ element, order }) => () => {
         for (const event of instance.facts.eventsMatching(order).items())
           this.actions.guard(element.guard, [event]);
@@ -169,7 +169,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
 
   /** XState 4 takes `always` on an event with no name, and XState 5 on the last one. */
   private beforeRound(): Statement[] {
-    return this.dialect.version === 4 && this.eventless.links.length > 0 ? this.bindOwnEvent('') : [];
+    return this.dialect.version === 4 && this.eventless.transitions.length > 0 ? this.bindOwnEvent('') : [];
   }
 
   build(): void {
@@ -178,9 +178,9 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     const own = { cause: 'internal' } as const;
     // Even what never runs is compiled, so that its timers are known.
     this.configuration.compileAll();
-    for (const link of this.dialect.chart.links) this.content(link);
+    for (const transition of this.dialect.chart.transitions) this.content(transition);
 
-    for (const { name, guard, body } of this.microsteps('no event', eventless.links)) {
+    for (const { name, guard, body } of this.microsteps('no event', eventless.transitions)) {
       const step = [...this.beforeRound(), ...eventless.round(body([]))];
       instance.command(name ?? 'eventless transition', and(eventless.due, guard), step, own, 'own steps');
     }
@@ -277,17 +277,19 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return not(this.noneOf(this.reactions(event)));
   }
 
-  private microsteps(name: string, links: Link[], event?: string): Reaction[] {
+  private microsteps(name: string, transitions: TransitionNode[], event?: string): Reaction[] {
     const { dialect } = this;
-    const candidates = links.map((link) => ({
-      link,
-      source: link.source as StateNode,
+    const candidates = transitions.map((transition) => ({
+      transition,
+      source: transition.source as StateNode,
       guard:
-        event === undefined ? this.eventless.guardOf(link) : this.actions.guard(link.element.guard, [event]),
-      content: this.content(link),
+        event === undefined
+          ? this.eventless.guardOf(transition)
+          : this.actions.guard(transition.element.guard, [event]),
+      content: this.content(transition),
     }));
-    const flagOf = (link: Link): number =>
-      dialect.stepFlag(`takes ${describeLink(link)}`, `takes ${link.order}`);
+    const flagOf = (transition: TransitionNode): number =>
+      dialect.stepFlag(`takes ${describeTransition(transition)}`, `takes ${transition.order}`);
     return reactionsOf(this.instance, name, candidates, {
       eachRegionAsks: event === undefined && dialect.version === 5,
       flagOf,
@@ -300,7 +302,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
 
   private fire(selected: Selected[]): Statement[] {
     const moving = selected
-      .map(({ link, source, when: chosen }) => ({ ...this.moves.of(link), source, chosen }))
+      .map(({ transition, source, when: chosen }) => ({ ...this.moves.of(transition), source, chosen }))
       .sort((one, other) => (one.within[0] ?? one.source).order - (other.within[0] ?? other.source).order);
     return [
       ...moving.toReversed().flatMap(({ chosen, exit }) => when(chosen, exit)),
@@ -309,19 +311,19 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     ];
   }
 
-  private content(link: Link): Statement {
+  private content(transition: TransitionNode): Statement {
     return this.dialect.builder.call(
-      `content ${this.instance.name} ${link.order}`,
-      describeLink(link),
+      `content ${this.instance.name} ${transition.order}`,
+      describeTransition(transition),
       () => [
-        { kind: 'mark', mark: this.configuration.firedMark(link) },
-        ...this.eventless.onFiring(link),
-        ...this.effectOf(link),
+        { kind: 'mark', mark: this.configuration.firedMark(transition) },
+        ...this.eventless.onFiring(transition),
+        ...this.effectOf(transition),
       ],
     );
   }
 
-  private effectOf({ element, order }: Link): Statement[] {
+  private effectOf({ element, order }: TransitionNode): Statement[] {
     return this.actions.block(
       element.effect,
       element.triggers.length > 0 ? this.instance.facts.eventsMatching(order).items() : undefined,

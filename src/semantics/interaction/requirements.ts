@@ -1,22 +1,22 @@
 // What a sequence diagram says of runs: that it can happen, and what its `neg` and `assert` fragments demand.
-import { childrenOf, eventsIn, partsIn, type Event, type Frame, type Part } from './scene';
+import { childrenOf, eventsIn, partsIn, type MessageEnd, type Frame, type Part } from './tree';
 
-export interface Claim {
+export interface Requirement {
   kind: 'scenario' | 'neg' | 'assert';
   /** The events that lead up to the fragment, and then the fragment. */
   root: Part;
   /** The fragment's own part of `root`. */
   subject: Part;
   frame?: Frame;
-  /** No event shows that a run has taken the way to the fragment, so only its own first event does. */
+  /** It lies in an operand with no event before it, so only its own first event shows that the operand was chosen. */
   unannounced: boolean;
   /** Events of other `par` operands, which may come at any time. */
-  concurrent: Event[];
+  concurrent: MessageEnd[];
   /** The way to the fragment passes a guard. */
   guarded: boolean;
 }
 
-export function scenarioOf(root: Part): Claim {
+export function scenarioOf(root: Part): Requirement {
   return { kind: 'scenario', root, subject: root, unannounced: false, concurrent: [], guarded: false };
 }
 
@@ -35,9 +35,9 @@ function withoutBreaks(part: Part): Part {
   return withoutBreaks(part.options[1].body);
 }
 
-function claimOf(whole: Part, frame: Frame, kind: Claim['kind']): Claim {
+function requirementOf(whole: Part, frame: Frame, kind: Requirement['kind']): Requirement {
   const subject: Part = { kind: 'seq', parts: [frame.body] };
-  const claim: Claim = {
+  const requirement: Requirement = {
     kind,
     root: subject,
     subject,
@@ -53,34 +53,34 @@ function claimOf(whole: Part, frame: Frame, kind: Claim['kind']): Claim {
     if (outer.kind === 'seq' || outer.kind === 'strict') {
       const earlier = outer.parts.slice(0, outer.parts.indexOf(inner));
       announced ||= earlier.some((part) => part.kind === 'event');
-      claim.root = { ...outer, parts: [...earlier, claim.root] };
+      requirement.root = { ...outer, parts: [...earlier, requirement.root] };
     } else if (outer.kind === 'par') {
-      claim.concurrent.push(...outer.parts.filter((part) => part !== inner).flatMap(eventsIn));
+      requirement.concurrent.push(...outer.parts.filter((part) => part !== inner).flatMap(eventsIn));
     } else if (outer.kind === 'choice' || outer.kind === 'loop') {
-      claim.unannounced ||= !announced;
-      claim.guarded ||= outer.fragment.operands.some(({ guard }) => guard?.text.trim());
+      requirement.unannounced ||= !announced;
+      requirement.guarded ||= outer.fragment.operands.some(({ guard }) => guard?.text.trim());
       if (outer.kind === 'choice' || outer.max <= 1) continue;
-      claim.root = {
+      requirement.root = {
         kind: 'seq',
-        parts: [{ ...outer, min: 0, max: outer.max - 1, body: withoutBreaks(outer.body) }, claim.root],
+        parts: [{ ...outer, min: 0, max: outer.max - 1, body: withoutBreaks(outer.body) }, requirement.root],
       };
     } else if (outer.kind === 'consider' || outer.kind === 'ignore') {
-      claim.root = { ...outer, body: claim.root };
+      requirement.root = { ...outer, body: requirement.root };
     }
   }
-  return claim;
+  return requirement;
 }
 
-export function fragmentClaims(whole: Part): Claim[] {
+export function fragmentRequirements(whole: Part): Requirement[] {
   return partsIn(whole).flatMap((part) =>
     (part.kind === 'neg' || part.kind === 'assert') && eventsIn(part.body).length > 0
-      ? [claimOf(whole, part, part.kind)]
+      ? [requirementOf(whole, part, part.kind)]
       : [],
   );
 }
 
 /** Every event that the diagram names, the forbidden ones too. */
-export function allEvents(part: Part): Event[] {
+export function allEvents(part: Part): MessageEnd[] {
   return part.kind === 'event' ? [part] : childrenOf(part).flatMap(allEvents);
 }
 

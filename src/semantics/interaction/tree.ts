@@ -14,7 +14,7 @@ import type { Model } from '../../model/model';
 import { isElse } from '../data/guards';
 
 /** A message in one use of its interaction. Lifelines are known by name, which joins them across references. */
-export interface Link {
+export interface MessageUse {
   message: Message;
   /** The message's name without its arguments. */
   name: string;
@@ -22,14 +22,14 @@ export interface Link {
   to?: string;
 }
 
-export interface Event {
+export interface MessageEnd {
   kind: 'event';
   end: 'send' | 'receive';
-  link: Link;
+  use: MessageUse;
   lifeline: string;
 }
 
-export interface Option {
+export interface Alternative {
   /** Absent for the way that takes no operand. */
   operand?: Operand;
   body: Part;
@@ -40,7 +40,7 @@ export interface Option {
 export interface Choice {
   kind: 'choice';
   fragment: CombinedFragment;
-  options: Option[];
+  options: Alternative[];
 }
 
 export interface Loop {
@@ -65,7 +65,7 @@ export interface Group {
   parts: Part[];
 }
 
-export type Part = Event | Choice | Loop | Frame | Group;
+export type Part = MessageEnd | Choice | Loop | Frame | Group;
 
 /** An ill-formed element, and how it is read. */
 export interface Fault {
@@ -75,7 +75,7 @@ export interface Fault {
   hidesRuns?: boolean;
 }
 
-export interface Scene {
+export interface InteractionTree {
   root: Part;
   lifelines: Map<string, Lifeline>;
   interactions: Set<Interaction>;
@@ -98,7 +98,7 @@ export function partsIn(part: Part): Part[] {
   return [part, ...(part.kind === 'neg' ? [] : childrenOf(part).flatMap(partsIn))];
 }
 
-export function eventsIn(part: Part): Event[] {
+export function eventsIn(part: Part): MessageEnd[] {
   return partsIn(part).filter((inner) => inner.kind === 'event');
 }
 
@@ -113,10 +113,10 @@ export function describeOperand(fragment: CombinedFragment, operand: Operand): s
   return `${fragment.operator}${guard ? ` [${guard}]` : number}`;
 }
 
-export function sceneOf(model: Model, interaction: Interaction): Scene {
-  const scene: Scene = { root: NOTHING, lifelines: new Map(), interactions: new Set(), faults: [] };
-  scene.root = new SceneReader(model, scene, [interaction], { left: MAX_REFERENCED_MESSAGES }).read();
-  return scene;
+export function treeOf(model: Model, interaction: Interaction): InteractionTree {
+  const tree: InteractionTree = { root: NOTHING, lifelines: new Map(), interactions: new Set(), faults: [] };
+  tree.root = new TreeReader(model, tree, [interaction], { left: MAX_REFERENCED_MESSAGES }).read();
+  return tree;
 }
 
 /** `2: pay(amount) : Receipt` and `ok = pay()` are both `pay`. */
@@ -131,10 +131,10 @@ function isOccurrence(fragment: Fragment): fragment is Occurrence {
   return fragment.kind === 'send' || fragment.kind === 'receive';
 }
 
-class SceneReader {
+class TreeReader {
   private readonly interaction: Interaction;
   private readonly names = new Map<ElementId | undefined, string>();
-  private readonly links = new Map<ElementId, Link>();
+  private readonly uses = new Map<ElementId, MessageUse>();
   /** The operand that holds each end of a message. */
   private readonly homes = {
     send: new Map<ElementId, Fragment[]>(),
@@ -144,7 +144,7 @@ class SceneReader {
   /** `path` is the interaction to read, then those that refer to it. */
   constructor(
     private readonly model: Model,
-    private readonly scene: Scene,
+    private readonly tree: InteractionTree,
     private readonly path: Interaction[],
     private readonly budget: { left: number },
   ) {
@@ -152,8 +152,8 @@ class SceneReader {
   }
 
   read(): Part {
-    const { interaction, scene, names } = this;
-    scene.interactions.add(interaction);
+    const { interaction, tree, names } = this;
+    tree.interactions.add(interaction);
     const taken = new Set<string>();
     for (const lifeline of interaction.lifelines) {
       const wanted = oneLine(lifeline.name) || lifeline.className || 'lifeline';
@@ -161,14 +161,14 @@ class SceneReader {
       for (let copy = 2; taken.has(name); copy++) name = `${wanted} ${copy}`;
       taken.add(name);
       names.set(lifeline.id, name);
-      if (!scene.lifelines.has(name)) scene.lifelines.set(name, lifeline);
+      if (!tree.lifelines.has(name)) tree.lifelines.set(name, lifeline);
     }
     for (const message of interaction.messages) {
       const name = bareName(message) || (message.sort === 'reply' ? 'reply' : 'message');
-      this.links.set(message.id, { message, name, from: names.get(message.from), to: names.get(message.to) });
+      this.uses.set(message.id, { message, name, from: names.get(message.from), to: names.get(message.to) });
     }
     this.findHomes(interaction.fragments);
-    for (const { message, name, from, to } of this.links.values()) {
+    for (const { message, name, from, to } of this.uses.values()) {
       const placed = this.homes.send.has(message.id) || this.homes.receive.has(message.id);
       if (!placed || (from === undefined && to === undefined)) {
         this.fault(
@@ -182,7 +182,7 @@ class SceneReader {
   }
 
   private fault(code: string, element: Element, message: string, hidesRuns?: boolean): void {
-    this.scene.faults.push({ code, element, message, hidesRuns });
+    this.tree.faults.push({ code, element, message, hidesRuns });
   }
 
   private findHomes(fragments: Fragment[]): void {
@@ -193,23 +193,23 @@ class SceneReader {
     }
   }
 
-  private events({ kind, message }: Occurrence): Event[] {
-    const link = this.links.get(message);
-    if (!link) return [];
-    const event = (end: Event['end']): Event[] => {
-      const lifeline = end === 'send' ? link.from : link.to;
-      return lifeline === undefined ? [] : [{ kind: 'event', end, link, lifeline }];
+  private events({ kind, message }: Occurrence): MessageEnd[] {
+    const use = this.uses.get(message);
+    if (!use) return [];
+    const event = (end: MessageEnd['end']): MessageEnd[] => {
+      const lifeline = end === 'send' ? use.from : use.to;
+      return lifeline === undefined ? [] : [{ kind: 'event', end, use, lifeline }];
     };
     const [sent, received] = [this.homes.send.get(message), this.homes.receive.get(message)];
     if (!sent || !received) return [...event('send'), ...event('receive')];
-    const position = (end: Event['end']): number =>
+    const position = (end: MessageEnd['end']): number =>
       sent.findIndex((other) => other.kind === end && other.message === message);
-    if (sent === received && (link.from !== link.to || position('send') < position('receive')))
+    if (sent === received && (use.from !== use.to || position('send') < position('receive')))
       return event(kind);
     if (kind === 'receive') return [];
     if (sent !== received) {
-      const text = `The message "${link.name}" crosses the border of a fragment. It is read as received where it is sent.`;
-      this.fault('message-crosses-fragment', link.message, text);
+      const text = `The message "${use.name}" crosses the border of a fragment. It is read as received where it is sent.`;
+      this.fault('message-crosses-fragment', use.message, text);
     }
     return [...event('send'), ...event('receive')];
   }
@@ -275,7 +275,7 @@ class SceneReader {
   }
 
   private alternatives(fragment: CombinedFragment): Part {
-    const options: Option[] = fragment.operands.map((operand) => ({
+    const options: Alternative[] = fragment.operands.map((operand) => ({
       operand,
       body: this.sequence(operand.fragments, false),
     }));
@@ -370,6 +370,6 @@ class SceneReader {
     this.budget.left -= target.messages.length + 1;
     if (this.budget.left < 0)
       return leaveOut(`is past the limit of ${MAX_REFERENCED_MESSAGES} referenced messages`);
-    return new SceneReader(this.model, this.scene, [target, ...this.path], this.budget).read();
+    return new TreeReader(this.model, this.tree, [target, ...this.path], this.budget).read();
   }
 }

@@ -1,36 +1,37 @@
 // Which objects play an interaction's lifelines, and which of their steps are its events.
+import type { Signal } from '../../model/structure';
 import { ENVIRONMENT, type MarkMeaning, type Lowered, type LoweredObject } from '../lowered';
-import { allEvents } from './claims';
-import type { Event, Scene } from './scene';
+import { allEvents } from './requirements';
+import type { MessageEnd, InteractionTree } from './tree';
 
-export interface Sighting {
-  end: Event['end'];
+export interface Observation {
+  end: MessageEnd['end'];
   lifeline: string;
   name: string;
   /** For a send: the lifeline that it goes to, where an object plays that. */
   to?: string;
 }
 
-export interface Casting {
+export interface LifelineBinding {
   /** The objects that the events come from. */
   objects: string[];
   /** The calls and sends that no object mentions, which are taken to happen in their turn. */
   unmentioned: string[];
   /** Undefined for an event that no run shows, which may then happen whenever its turn has come. */
-  ofEvent(event: Event): Sighting | undefined;
-  ofMark(markMeaning: MarkMeaning): Sighting | undefined;
+  ofEvent(event: MessageEnd): Observation | undefined;
+  ofMark(markMeaning: MarkMeaning): Observation | undefined;
 }
 
 /** The interaction's own valid traces. */
-export function ownCasting(object: string): Casting {
+export function ownBinding(object: string): LifelineBinding {
   return {
     objects: [object],
     unmentioned: [],
-    ofEvent: ({ end, lifeline, link }) => ({
+    ofEvent: ({ end, lifeline, use }) => ({
       end,
       lifeline,
-      name: link.name,
-      to: end === 'send' ? link.to : undefined,
+      name: use.name,
+      to: end === 'send' ? use.to : undefined,
     }),
     ofMark(markMeaning) {
       const { lifeline } = markMeaning;
@@ -48,7 +49,7 @@ export function ownCasting(object: string): Casting {
 }
 
 /** A lifeline is played by the object of its name, or else by the next object of its class. */
-function players({ lifelines, root }: Scene, machines: LoweredObject[]): Map<string, string> {
+function players({ lifelines, root }: InteractionTree, machines: LoweredObject[]): Map<string, string> {
   const same = (one: string | undefined, other: string | undefined): boolean =>
     Boolean(one) && one?.toLowerCase() === other?.toLowerCase();
   const lifelineOf = new Map<string, string>();
@@ -59,7 +60,7 @@ function players({ lifelines, root }: Scene, machines: LoweredObject[]): Map<str
   ];
   // Where a class has more lifelines than objects, those that receive its events go first.
   const awaited = new Set(machines.flatMap(({ edges }) => edges.flatMap(({ events }) => events)));
-  const receivers = new Set(allEvents(root).flatMap(({ link }) => (awaited.has(link.name) ? [link.to] : [])));
+  const receivers = new Set(allEvents(root).flatMap(({ use }) => (awaited.has(use.name) ? [use.to] : [])));
   const open = new Set(
     [...lifelines.keys()].sort((a, b) => Number(receivers.has(b)) - Number(receivers.has(a))),
   );
@@ -73,28 +74,38 @@ function players({ lifelines, root }: Scene, machines: LoweredObject[]): Map<str
 }
 
 /** Undefined unless some state machine plays a lifeline and knows one of its messages. */
-export function machineCasting(scene: Scene, whole: Lowered): Casting | undefined {
+export function machineBinding(
+  tree: InteractionTree,
+  whole: Lowered,
+  signals: Signal[],
+): LifelineBinding | undefined {
   const machines = whole.objects.filter(({ kind }) => kind === 'stateMachine');
-  const lifelineOf = players(scene, machines);
+  const lifelineOf = players(tree, machines);
   const played = new Set(lifelineOf.values());
   // A lost message may have gone to anyone, so its sender's messages of that name are not told apart.
-  const lost = allEvents(scene.root).filter(({ link }) => link.to === undefined);
-  const send = (lifeline: string, name: string, to: string | undefined): Sighting => {
-    const isLost = lost.some((event) => event.lifeline === lifeline && event.link.name === name);
+  const lost = allEvents(tree.root).filter(({ use }) => use.to === undefined);
+  const send = (lifeline: string, name: string, to: string | undefined): Observation => {
+    const isLost = lost.some((event) => event.lifeline === lifeline && event.use.name === name);
     return { end: 'send', lifeline, name, to: isLost || !played.has(to!) ? undefined : to };
   };
-  const ofMark = (markMeaning: MarkMeaning): Sighting | undefined => {
+  const drawn = new Set(allEvents(tree.root).map(({ use }) => use.name));
+  const generals = new Map(signals.map((signal) => [signal.name, signal.generals ?? []]));
+  /** A signal counts as the nearest of its generals that the diagram draws. */
+  const asDrawn = (event: string): string =>
+    [event, ...(generals.get(event) ?? [])].find((name) => drawn.has(name)) ?? event;
+  const ofMark = (markMeaning: MarkMeaning): Observation | undefined => {
     const lifeline = markMeaning.lifeline === undefined ? lifelineOf.get(markMeaning.object) : undefined;
     if (lifeline === undefined) return undefined;
-    if (markMeaning.kind === 'received') return { end: 'receive', lifeline, name: markMeaning.event };
+    if (markMeaning.kind === 'received')
+      return { end: 'receive', lifeline, name: asDrawn(markMeaning.event) };
     if (markMeaning.kind === 'called') return { end: 'send', lifeline, name: markMeaning.name };
     return markMeaning.kind === 'sent'
-      ? send(lifeline, markMeaning.event, lifelineOf.get(markMeaning.to))
+      ? send(lifeline, asDrawn(markMeaning.event), lifelineOf.get(markMeaning.to))
       : undefined;
   };
-  const sightings = whole.markMeanings.flatMap((markMeaning) => ofMark(markMeaning) ?? []);
+  const observations = whole.markMeanings.flatMap((markMeaning) => ofMark(markMeaning) ?? []);
   const known = new Set([
-    ...sightings.map(({ name }) => name),
+    ...observations.map(({ name }) => name),
     ...machines
       .filter(({ name }) => lifelineOf.has(name))
       .flatMap(({ edges }) => edges.flatMap(({ events }) => events)),
@@ -112,20 +123,20 @@ export function machineCasting(scene: Scene, whole: Lowered): Casting | undefine
       )
       .map(({ object }) => lifelineOf.get(object)),
   );
-  const ofEvent = ({ end, lifeline, link }: Event): Sighting | undefined => {
-    // A call or a reply that no machine mentions is below what they describe.
-    if (!played.has(lifeline) || (link.message.sort !== 'asynchronous' && !known.has(link.name)))
+  const ofEvent = ({ end, lifeline, use }: MessageEnd): Observation | undefined => {
+    // The machines say nothing of a call or a reply that none of them mentions.
+    if (!played.has(lifeline) || (use.message.sort !== 'asynchronous' && !known.has(use.name)))
       return undefined;
-    if (end === 'receive') return { end, lifeline, name: link.name };
-    const isSent = sightings.some(
-      (one) => one.end === 'send' && one.lifeline === lifeline && one.name === link.name,
+    if (end === 'receive') return { end, lifeline, name: use.name };
+    const isSent = observations.some(
+      (one) => one.end === 'send' && one.lifeline === lifeline && one.name === use.name,
     );
-    return isSent || !runHostCode.has(lifeline) ? send(lifeline, link.name, link.to) : undefined;
+    return isSent || !runHostCode.has(lifeline) ? send(lifeline, use.name, use.to) : undefined;
   };
-  const meets = allEvents(scene.root).some((event) => ofEvent(event) && known.has(event.link.name));
-  const unmatched = allEvents(scene.root).filter(
-    (event) => played.has(event.lifeline) && event.link.message.sort !== 'reply' && !ofEvent(event),
+  const meets = allEvents(tree.root).some((event) => ofEvent(event) && known.has(event.use.name));
+  const unmatched = allEvents(tree.root).filter(
+    (event) => played.has(event.lifeline) && event.use.message.sort !== 'reply' && !ofEvent(event),
   );
-  const unmentioned = [...new Set(unmatched.map(({ link }) => link.name))];
+  const unmentioned = [...new Set(unmatched.map(({ use }) => use.name))];
   return meets ? { objects: [...lifelineOf.keys()], unmentioned, ofEvent, ofMark } : undefined;
 }
