@@ -3,10 +3,10 @@ import type { Action } from '../../model/action';
 import { HOST_ACTOR } from '../../model/xstate';
 import type { Chart } from '../chart/tree';
 
-export function actionsIn({ states, links }: Chart): Action[] {
+export function actionsIn({ states, transitions }: Chart): Action[] {
   return [
     ...states.flatMap(({ element }) => [...element.entry, ...element.exit]),
-    ...links.flatMap(({ element }) => element.effect),
+    ...transitions.flatMap(({ element }) => element.effect),
   ];
 }
 
