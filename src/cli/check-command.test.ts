@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { DOMParser } from '@xmldom/xmldom';
 import { describe, expect, test } from 'vitest';
 import { chartText, textFile } from '../checks/testing/pipeline';
+import { examples } from '../formats/testing/examples';
 import { writeConfig } from '../project/config';
 import { configJsonSchema } from '../project/config-json-schema';
 import { decodeLink } from '../project/link';
@@ -281,4 +282,18 @@ test('progress shows only in a long check, and leaves no trace', () => {
     line.show('a very long name of a model', { activity: 'Searching', states: 1234 });
   line.clear();
   expect(written).toEqual(['\r\x1b[K1 s  Searching, 1,234 states ', '\r\x1b[K']);
+});
+
+test("the repository's own config lists every example, with its properties", () => {
+  const { models } = JSON.parse(readFileSync(new URL('../../counterplay.json', import.meta.url), 'utf8'));
+  const listed = models.map(({ files, properties = [] }) => [
+    files,
+    properties.map(({ formula }) => formula),
+  ]);
+  expect(listed).toEqual(
+    examples.map(({ files, properties }) => [
+      files.map((file) => `static/examples/${file}`),
+      properties.map(({ text }) => text),
+    ]),
+  );
 });

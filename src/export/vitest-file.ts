@@ -43,6 +43,12 @@ function whyUnfit(step) {
   return step.choices && 'The test cannot make the machine choose as this run does.';
 }
 
+/** A guard that a step does not set is decided by the machine's own data. */
+function steered(guard, host) {
+  const own = machine.implementations.guards[guardName(guard)];
+  return (...given) => (host.sets(guard) || typeof own !== 'function' ? host.guard(guard) : own(...given));
+}
+
 function start(host) {
   const clock = new SimulatedClock();
   const observed = SUITE.host.outputs.filter((name) => isNamed(name, 'actions'));
@@ -52,7 +58,7 @@ function start(host) {
   const outputs = [];
   const actor = createActor(
     machine.provide({
-      guards: Object.fromEntries(SUITE.host.guards.map((guard) => [guardName(guard), () => host.guard(guard)])),
+      guards: Object.fromEntries(SUITE.host.guards.map((guard) => [guardName(guard), steered(guard, host)])),
       actions: tableOf(observed, (name) => () => outputs.push(name)),
       // The tests say when a service ends, and when a delay is over whose length the model does not give.
       actors: tableOf(services, () => fromCallback(() => {})),
@@ -70,7 +76,9 @@ function start(host) {
     wait: (milliseconds) => clock.increment(milliseconds),
     fire(timer) {
       const delayed = activeNodes(actor.getSnapshot()).flatMap(({ after }) => after);
-      send(delayed.findLast(({ delay }) => String(delay) === delayName(timer)).eventType);
+      const running = delayed.findLast(({ delay }) => String(delay) === delayName(timer));
+      expect(running, \`the timer \${timer}\`).toBeDefined();
+      send(running.eventType);
     },
     configuration: () =>
       activeNodes(actor.getSnapshot())
@@ -99,6 +107,7 @@ for (const { name, start: first, steps } of SUITE.tests) {
     let step = first;
     const system = await start({
       guard: (text) => step.guards?.[text] === true,
+      sets: (text) => Object.hasOwn(step.guards ?? {}, text),
       get choices() {
         return step.choices ?? [];
       },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createMachine } from 'xstate5';
+import { createMachine, setup } from 'xstate5';
 import { chart, propertyResult, sessionOf, sourceOf, textFile } from '../checks/testing/pipeline';
 import { Random } from '../engines/testing/random';
 import { exampleFiles } from '../formats/testing/examples';
@@ -57,6 +57,21 @@ describe('against real XState', async () => {
       if (!(await outcomesOf(suite, 'machine', { default: mutant })).some(isFailure)) survivors.push(name);
     expect([mutants.length, survivors]).toEqual([27, []]);
   });
+});
+
+test('a guard that reads the event is set by its name, whichever way it is written', async () => {
+  const text = `setup({ guards: { isLarge: ({ event }) => event.size >= 10, isCheap: ({ event }) => !(event.price > 3) } }).createMachine({
+    id: 'shop', initial: 'a',
+    states: { a: { on: { PICK: [{ guard: 'isLarge', target: 'b' }, { guard: 'isCheap', target: 'c' }, { target: 'd' }] } },
+      b: { on: { BACK: 'a' } }, c: { on: { BACK: 'a' } }, d: { on: { BACK: 'a' } } } })`;
+  const suite = await suiteOf(
+    sourceOf(textFile('shop.ts', `import { setup } from 'xstate';\nexport const machine = ${text};`)),
+  );
+  const machine = new Function('setup', `return ${text}`)(setup);
+  expect([suite.covered, [...new Set(await outcomesOf(suite, 'machine', { machine }))]]).toEqual([
+    6,
+    ['passed'],
+  ]);
 });
 
 describe('against real SCION', async () => {

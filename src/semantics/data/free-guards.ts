@@ -18,6 +18,8 @@ export interface GuardUse {
 
 /** An unreadable condition, or one unreadable part of it. */
 export interface FreeGuard {
+  /** What a test would have to make true or false, and whether that is the opposite of the choice. */
+  claim?: { text: string; negated?: boolean };
   /** Those with one key are the same condition. */
   key: string;
   text: string;
@@ -62,7 +64,7 @@ export class FreeGuards {
   }
 
   choice(guard: FreeGuard, use: GuardUse): Condition {
-    const { key, text, source, needed, code, written, offset = 0 } = guard;
+    const { key, text, claim, source, needed, code, written, offset = 0 } = guard;
     const { name, builder } = this.owner;
     const place = `${entryOf(this.codes, written ?? code, () => this.codes.size)}:${offset}`;
     const changes = source !== 'data' && this.mayChange(guard, place, use);
@@ -86,7 +88,11 @@ export class FreeGuards {
       prepare: when(needed, [
         ...when(is(variable, UNDECIDED), [choose]),
         ...(memory === variable ? [] : [assign(memory, read(variable))]),
-        builder.overApproximate(name, note, { onlyIf: [variable], values: [is(variable, YES)], claim: text }),
+        builder.overApproximate(name, note, {
+          onlyIf: [variable],
+          values: [is(variable, claim?.negated ? NO : YES)],
+          claim: claim?.text,
+        }),
       ]),
       value: is(variable, YES),
       may: use.remembered ? not(is(memory, NO)) : TRUE,

@@ -27,7 +27,7 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
   const parsed = parseExpression(code.text.replace(/^return\b([^;]*);?$/, '      $1'));
   const answer = /^(yes|no)$/i.test(code.text) && !instance.store.find(code.text);
   if (parsed.ok && !answer)
-    return compileCondition(new Evaluation(scope, code), parsed.expression, use, written);
+    return compileCondition(new Evaluation(scope, code), parsed.expression, use, written, true);
 
   const prose = code.text.replace(/\s+/g, ' ');
   // In `not a or b` the `not` may cover less than the whole.
@@ -39,6 +39,7 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
     {
       key: answer ? `yes at ${use.at}` : claim.toLowerCase(),
       text: claim,
+      claim: written.meaning ? { text, negated } : { text: claim },
       source: 'outside',
       needed: TRUE,
       code: written,
@@ -55,10 +56,21 @@ export function compileCondition(
   expression: Expression,
   use: GuardUse,
   written?: Code,
+  /** Where the expression is all of the guard but for negations: whether the two have the same value. */
+  agrees?: boolean,
 ): Condition {
   const { instance } = evaluation.scope;
   const part = (operand: Expression): Condition => compileCondition(evaluation, operand, use, written);
-  if (expression.kind === 'unary' && expression.operator === '!') return negation(part(expression.operand));
+  if (expression.kind === 'unary' && expression.operator === '!')
+    return negation(
+      compileCondition(
+        evaluation,
+        expression.operand,
+        use,
+        written,
+        agrees === undefined ? undefined : !agrees,
+      ),
+    );
   if (expression.kind === 'binary' && (expression.operator === '&&' || expression.operator === '||')) {
     return (expression.operator === '&&' ? conjunction : disjunction)([
       part(expression.left),
@@ -83,6 +95,12 @@ export function compileCondition(
       needed: unknown,
       code: evaluation.code,
       offset: expression.from,
+      // Nobody wrote the parts of an XState guard's meaning, so only the whole guard has a name.
+      claim: !written?.meaning
+        ? { text }
+        : agrees === undefined
+          ? undefined
+          : { text: written.text, negated: agrees === negated },
       written,
     },
     use,
