@@ -1,6 +1,6 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { refuse, type Outcome } from '../../source/diagnostic';
-import { LineIndex, startOf } from '../../source/span';
+import { LineIndex, startOf, type Span } from '../../source/span';
 import type { Reader, TextFile } from '../format';
 import { limits } from '../limits';
 import { readMachines, type Definition } from './machine/read-machines';
@@ -34,7 +34,7 @@ function parseDefinition({ name, text }: TextFile): Outcome<Value> {
   }
   const valueOf = (node: Node, depth: number): Value => {
     if (depth > limits.nesting) throw new RangeError();
-    const spanOf = ({ offset, length }: Node) => lines.span(offset, offset + length);
+    const spanOf = ({ offset, length }: Node): Span => lines.span(offset, offset + length);
     const children = node.children ?? [];
     if (node.type === 'array')
       return {

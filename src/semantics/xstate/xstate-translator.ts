@@ -1,6 +1,6 @@
 import type { StateMachine } from '../../model/state-machine';
 import { STUBS_REPLACED, UNKNOWN_PREFIX } from '../../model/xstate';
-import { assign, when } from '../../system/statement';
+import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
 import { Configuration, describeTransition } from '../chart/configuration';

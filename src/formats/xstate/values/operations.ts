@@ -52,7 +52,7 @@ function serialOf(value: Value): number {
 export function textOf(
   value: Value,
   arrays = true,
-  opaque = (_: Value) => `${UNKNOWN_PREFIX}object`,
+  opaque: (part: Value) => string = () => `${UNKNOWN_PREFIX}object`,
 ): string {
   let parts = 0;
   const write = (part: Value, depth: number): string => {
@@ -182,8 +182,10 @@ export function record(run: Run, effect: Effect): void {
 const FOLDED: Record<string, (left: number, right: number) => Primitive> = {
   '===': (left, right) => left === right,
   '!==': (left, right) => left !== right,
+  /* eslint-disable eqeqeq -- these are the machine's own loose comparisons */
   '==': (left, right) => left == right,
   '!=': (left, right) => left != right,
+  /* eslint-enable eqeqeq */
   '<': (left, right) => left < right,
   '<=': (left, right) => left <= right,
   '>': (left, right) => left > right,

@@ -32,6 +32,7 @@ function machineOf(source, library) {
   const body = source
     .replace(/import (\{[^}]*\}) from 'xstate';/, 'const $1 = library;')
     .replace('export const machine =', 'return');
+  // eslint-disable-next-line no-new-func -- the real engine must run the text that the reader only parses
   return new Function('library', body)(library);
 }
 
