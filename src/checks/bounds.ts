@@ -1,4 +1,5 @@
 import type { Bound } from '../semantics/lowered';
+import { runUpTo } from '../trace/replay';
 import { boundAssumption } from './assumptions';
 import type { DraftResult } from './draft';
 import type { NeverMarked } from './exploration';
@@ -19,6 +20,26 @@ function boundResult(findings: Findings, bound: Bound, question: NeverMarked): D
     notes: { ...judgement.notes, bound },
   };
   if (!replay) return result;
+  const growth = findings.exploration.growthAt(bound, replay.run);
+  if (growth && result.trace) {
+    const { loopStart, perRound, run } = growth;
+    const last = run.moves.length;
+    const steps = last === loopStart + 1 ? `Step ${last}` : `Steps ${loopStart + 1} to ${last}`;
+    return {
+      ...result,
+      trace: {
+        ...result.trace,
+        steps: result.trace.steps.slice(0, last + 1),
+        loopStart,
+        run: runUpTo(replay.run, last),
+      },
+      decidingStep: loopStart,
+      explanation: [
+        `The queue of ${bound.object} grows without end. ${steps} can repeat for ever, each time leaving ${perRound} more in it.`,
+        'No run has been followed beyond this bound.',
+      ],
+    };
+  }
   const step = replay.run.moves.length;
   const explanation = [
     `${step === 0 ? 'The start' : `Step ${step}`} would pass this bound, so the run is cut there.`,

@@ -23,6 +23,8 @@ const cases = {
     verdicts: ['fails', 'holds'],
     findings: ['deadlock-free', 'fires', 'fires', 'never-stuck', 'reachable'],
   },
+  // The train may cross after 6 s, and the gate may need 1.2 s and 5 s.
+  'level-crossing': { verdicts: ['fails', 'fails'], findings: [] },
   'ticket-machine': { verdicts: ['fails', 'holds'], findings: [] },
 };
 
@@ -47,8 +49,10 @@ describe.each(examples)('$title', ({ id }) => {
 
   it.each(['explicit', 'symbolic'])('has its verdicts and findings on %s', async (engine) => {
     const report = await reportOf(id, engine);
+    // With timers, only zones can tell what stays possible.
+    const engineOf = (index) => (id === 'upload' && index === 0 ? 'explicit' : engine);
     expect(propertiesIn(report)).toMatchObject(
-      verdicts.map((verdict) => ({ verdict, engine, assumptions: [] })),
+      verdicts.map((verdict, index) => ({ verdict, engine: engineOf(index), assumptions: [] })),
     );
     expect(
       findingsOf(report, ({ kind }) => kind !== 'property').map((finding) => finding.split(' ')[0]),

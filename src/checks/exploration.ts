@@ -1,9 +1,12 @@
-import { boundAssumption, confirmedIn } from './assumptions';
+import { boundAssumption, confirmedIn, statedAssumption } from './assumptions';
+import { briefly } from './budget';
 import { preferCertainRuns } from './certain-runs';
+import { endlessGrowth, fittedCapacity, LONGEST_FITTED_QUEUE, type Growth } from './queue-growth';
 import type { ListedAssumption } from './report';
 import type { Subject } from './subject';
 import {
   MAX_OWN_QUEUE,
+  TIME_BOUND,
   type Assumption,
   type Bound,
   type Lowered,
@@ -11,7 +14,8 @@ import {
 } from '../semantics/lowered';
 import { withoutSliced } from '../system/slicing';
 import type { Question } from '../system/question';
-import type { System } from '../system/system';
+import type { Run, System } from '../system/system';
+import { isTimed } from '../system/time/timers';
 import { listed } from '../trace/narrate';
 import {
   answerTo,
@@ -39,7 +43,15 @@ export function growingCapacity({ limit }: Bound): number | undefined {
   return limit.kind === 'queue' && limit.grows ? limit.capacity : undefined;
 }
 
+const TIME_STOPS = statedAssumption(
+  'time-stops',
+  'Steps take no time, and some can follow each other for ever. Time then stands still, and no timer or time bound runs out.',
+);
+
 const GROWTH = 4;
+const COUNTED_COPIES = 3;
+/** Counting copies of a delayed event only sharpens verdicts, so it gets little more time than the search without. */
+const COPIES_MILLISECONDS = 400;
 // No engine copes with long queues in many objects, so such a model gets only a share of the time limit to grow them.
 const CROWD = 5;
 const CROWDED_SHARE = 0.08;
@@ -65,6 +77,8 @@ export class Exploration {
   readonly system: System;
   readonly bounds: Map<Bound, NeverMarked>;
   reachableStates?: string;
+  /** Whether steps that take no time can follow each other for ever, where that could hide something. */
+  private readonly timeGoesOn?: Question;
   private readonly assumptions: Map<Assumption, NeverMarked>;
   private outgrown: Bound[] = [];
   private sizeSentence?: string;
@@ -84,6 +98,12 @@ export class Exploration {
       : lowered;
     this.system = withoutSliced(lowered.system);
     this.bounds = new Map(lowered.bounds.map((bound) => [bound, neverMarked([bound.mark])]));
+    const isShared =
+      isTimed(this.system) && lowered.objects.filter(({ kind }) => kind !== 'passive').length > 1;
+    if (isShared || options.mentions?.includes(TIME_BOUND)) {
+      const commands = this.system.commands.flatMap(({ urgent }, command) => (urgent ? command : []));
+      this.timeGoesOn = { kind: 'acyclic', commands };
+    }
     const marksById = new Map(lowered.assumptions.map(({ id }): [string, number[]] => [id, []]));
     lowered.markMeanings.forEach((markMeaning, mark) => {
       if (markMeaning.kind === 'assumed') marksById.get(markMeaning.assumption)?.push(mark);
@@ -119,7 +139,7 @@ export class Exploration {
 
   /** Asks which bounds and assumptions are met, in the same search as the further questions. */
   async askWithApproximations(portfolio: Portfolio, query: Query): Promise<void> {
-    const assumed = [...this.assumptions.values()];
+    const assumed = [...this.assumptions.values(), ...(this.timeGoesOn ? [this.timeGoesOn] : [])];
     await this.ask(portfolio, {
       ...query,
       questions: [...query.questions, ...this.bounds.values(), ...assumed],
@@ -182,7 +202,10 @@ export class Exploration {
       cuts: [...this.bounds].flatMap(([bound, question]) =>
         this.isMet(question) ? [boundAssumption(bound)] : [],
       ),
-      hidingRuns: met('hides-runs'),
+      hidingRuns: [
+        ...met('hides-runs'),
+        ...(this.timeGoesOn && this.answer(this.timeGoesOn).verdict !== 'holds' ? [TIME_STOPS] : []),
+      ],
       addingRuns: met('adds-runs'),
     };
   }
@@ -190,6 +213,52 @@ export class Exploration {
   /** Of the failing questions, gives those a counterexample that rests on no assumption, where there is one. */
   async preferCertainRuns(portfolio: Portfolio, questions: Question[], deadline: number): Promise<void> {
     if (this.hasAssumptions) await preferCertainRuns(this, this.answers, questions, portfolio, deadline);
+  }
+
+  get isDecided(): boolean {
+    return [...this.answers.keys()].every((question) => this.answer(question).verdict !== 'unknown');
+  }
+
+  /** More room for each queue between objects that has overflowed, unless it would grow without end. */
+  longerQueues(): Record<string, number> {
+    const overflows = [...this.bounds].flatMap(([bound, question]) => {
+      const [capacity, answer] = [fittedCapacity(bound), this.answer(question)];
+      return capacity !== undefined && answer.verdict === 'fails' && answer.run
+        ? [{ bound, capacity, run: answer.run }]
+        : [];
+    });
+    const finite = overflows.filter(
+      ({ bound, capacity, run }) => capacity < LONGEST_FITTED_QUEUE && !this.growthAt(bound, run),
+    );
+    return Object.fromEntries(
+      finite.map(({ bound, capacity }) => [bound.key, Math.min(LONGEST_FITTED_QUEUE, 2 * capacity)]),
+    );
+  }
+
+  /** The loop by which a queue between objects grows without end, if this run that overflows it has one. */
+  growthAt(bound: Bound, overflow: Run): Growth | undefined {
+    const { subject, loweringOptions, lowered } = this;
+    const roomy = (): Lowered => {
+      const isBetween = ({ limit }: Bound): boolean => limit.kind === 'queue' && !limit.grows;
+      const longest = lowered.bounds.filter(isBetween).map(({ key }) => [key, LONGEST_FITTED_QUEUE]);
+      return subject.lower({
+        ...loweringOptions,
+        capacities: { ...loweringOptions.capacities, ...Object.fromEntries(longest) },
+      });
+    };
+    return bound.limit.kind === 'queue' && !bound.limit.grows
+      ? endlessGrowth(lowered, bound, overflow, roomy)
+      : undefined;
+  }
+
+  /** Room for more copies of each delayed event that some run sends again while it is pending. */
+  moreCopies(): Record<string, number> {
+    const short = [...this.assumptions].flatMap(([{ room }, question]) =>
+      room && room.capacity < COUNTED_COPIES && this.answer(question).verdict === 'fails'
+        ? [[room.key, COUNTED_COPIES]]
+        : [],
+    );
+    return Object.fromEntries(short);
   }
 
   /** More room for each queue that grows and has overflowed; undefined when there is none. */
@@ -207,7 +276,7 @@ export class Exploration {
 /**
  * Lowers the model again, with longer queues for the objects' own events, until they no longer overflow.
  */
-export async function withFittingQueues<T extends { exploration: Exploration }>(
+async function withFittingOwnQueues<T extends { exploration: Exploration }>(
   first: Exploration,
   deadline: number,
   search: (exploration: Exploration, deadline: number) => Promise<T>,
@@ -225,13 +294,51 @@ export async function withFittingQueues<T extends { exploration: Exploration }>(
   }
 }
 
+/**
+ * Also gives room to the queues between objects, and to the copies of delayed events. A verdict about less room is true
+ * as it is stated, so it stands if the search with more cannot finish.
+ */
+export async function withFittingQueues<T extends { exploration: Exploration }>(
+  first: Exploration,
+  deadline: number,
+  search: (exploration: Exploration, deadline: number) => Promise<T>,
+): Promise<T> {
+  const began = Date.now();
+  let searched = await withFittingOwnQueues(first, deadline, search);
+  const tryWith = async (more: Record<string, number>, until: number): Promise<boolean> => {
+    const { subject, loweringOptions, isDecided } = searched.exploration;
+    if (Object.keys(more).length === 0 || !isDecided) return false;
+    const capacities = { ...loweringOptions.capacities, ...more };
+    const roomier = await withFittingOwnQueues(
+      new Exploration(subject, { ...loweringOptions, capacities }),
+      until,
+      search,
+    );
+    if (roomier.exploration.isDecided) searched = roomier;
+    return searched === roomier;
+  };
+  const now = Date.now();
+  await tryWith(
+    searched.exploration.moreCopies(),
+    Math.min(shareOf(deadline, 0.3), now + COPIES_MILLISECONDS + 2 * (now - began)),
+  );
+  const until = first.subject.otherReadings ? briefly(deadline) : shareOf(deadline, 0.7);
+  while (await tryWith(searched.exploration.longerQueues(), until));
+  return searched;
+}
+
 /** The lowering whose queues fit, with no other question asked. */
 export async function fitted(
   first: Exploration,
   portfolio: Portfolio,
   deadline: number,
 ): Promise<Exploration> {
-  if (first.lowered.bounds.every((bound) => growingCapacity(bound) === undefined)) return first;
+  const { bounds, assumptions } = first.lowered;
+  if (
+    !bounds.some((bound) => growingCapacity(bound) ?? fittedCapacity(bound)) &&
+    !assumptions.some(({ room }) => room)
+  )
+    return first;
   const { exploration } = await withFittingQueues(first, deadline, async (candidate, until) => {
     await candidate.askWithApproximations(portfolio.quickest, { questions: [], deadline: until });
     return { exploration: candidate };

@@ -49,18 +49,20 @@ test('an object is stuck while the other goes on, and that is no deadlock', asyn
   expect(trace.steps.at(-1).summary).toBe('B receives request and takes no transition');
 });
 
-test('a full queue between objects is a cut, and gets more room where that is enough', async () => {
+test('a full queue between objects is a cut, and one of a set size is offered more room where that is enough', async () => {
   const flood = pair(['a', 'a -> a: press / send ping to other'], ['b', 'b -> b: ping']);
   const overflowOf = ({ results }) => results.find(({ verdict }) => verdict === 'fails');
   const first = await checked(flood);
   expect(findingsOf(first)).toEqual([expect.stringMatching(/^within-bounds .*B.*4/)]);
-  expect(overflowOf(first).trace.run.moves).toHaveLength(5);
+  expect(overflowOf(first).trace.loopStart).toBe(0);
   expect(overflowOf(first).remedy).toBeUndefined();
   const burst = pair(
     ['a done', `a -> done: press / ${'send ping to other; '.repeat(6)}`, 'done -> done: idle'],
     ['b', 'b -> b: ping'],
   );
-  expect(overflowOf(await checked(burst)).remedy.label).toBe('Let the queue of B hold 8');
+  expect(overflowOf(await checked(burst, [], { settings: { queues: { B: 4 } } })).remedy.label).toBe(
+    'Let the queue of B hold 8',
+  );
 });
 
 test('a transition that waits for an event folds under the dead one that would send it', async () => {

@@ -11,6 +11,7 @@ import { notTranslated } from './evidence';
 import { isCheap, openQuestionsOf } from './open-questions';
 import { compareReadings } from './other-readings';
 import { Exploration, fitted } from './exploration';
+import { fairnessRemedy } from './fairness-remedy';
 import type { Subject } from './subject';
 import { PropertyBatch, propertyHeading, type NamedProperty } from './property-batch';
 import type { DraftResult } from './draft';
@@ -167,7 +168,18 @@ async function checkGroup(
     deadline: until,
     isCheap: isCheap(lowered, reachableStates),
   });
-  return { results: compared.results, diagnostics };
+  const offered = [];
+  for (const result of compared.results) {
+    const remedy = await fairnessRemedy(subject, result, async (fairer) => {
+      const alone = {
+        exploration: new Exploration(fairer, result.trace?.loweringOptions ?? {}),
+        texts: [result.subject],
+      };
+      return (await checkByDefault(alone, portfolio.quickest, until)).results[0];
+    });
+    offered.push(remedy ? { ...result, remedy } : result);
+  }
+  return { results: offered, diagnostics };
 }
 
 /** Yields results as they come. */

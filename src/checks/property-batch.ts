@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../source/diagnostic';
 import { PropertyCompiler, type CutReading } from '../properties/compile';
+import { dependsOnStrongFairness } from '../system/fairness/compassion';
 import { atom, claimsOf, isCondition } from '../system/formula/formula';
 import type { Property } from '../properties/resolve';
 import { hasTimeBound, timedRuleOf } from '../properties/timed-rule';
@@ -19,6 +20,7 @@ import type { Exploration } from './exploration';
 import { rejection, undecided } from './evidence';
 import { propertyEvidence } from './property-evidence';
 import type { DraftResult } from './draft';
+import type { ListedAssumption } from './report';
 import { tightestBound, timedEvidence } from './timed-property';
 
 export interface NamedProperty {
@@ -193,6 +195,15 @@ export class PropertyBatch {
     );
   }
 
+  private strongFairness(): ListedAssumption[] {
+    const { strong = [] } = this.exploration.subject.settings.fairness;
+    return (this.compiler.system.strongFairness ?? [])
+      .filter(({ name }) => strong.includes(name))
+      .map(({ name }) =>
+        statedAssumption('fairness', `${name} is taken in the end if it is possible again and again.`),
+      );
+  }
+
   private impossibility(property: Property): string[] | undefined {
     const goal = property.kind === 'E' && property.operand.kind === 'F' && property.operand.operand;
     return goal && !hasTimeBound(property) ? [`No run leads to a point where ${clause(goal)}.`] : undefined;
@@ -253,6 +264,7 @@ export class PropertyBatch {
         ...approximations.hidingRuns,
         ...(restsOnSomeRun ? approximations.addingRuns : []),
         ...fairness.map(({ text }) => statedAssumption('fairness', `${text} holds again and again.`)),
+        ...(dependsOnStrongFairness(this.compiler.system, posed.question) ? this.strongFairness() : []),
       ];
       const idle = premises.find((test) => verdictOf(answers, test.posed).verdict === 'holds');
       if (!idle) return;

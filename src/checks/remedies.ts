@@ -9,6 +9,7 @@ export interface DraftRemedy {
   settings: Settings;
   offered?: string[];
   validEnds?: string[];
+  strong?: string[];
   /** A clause, such as `widen count to 0..31`. */
   bound?: string;
 }
@@ -28,10 +29,12 @@ export function followedBy(first: DraftRemedy, next: DraftRemedy): DraftRemedy {
   };
 }
 
-export function remedyLabel({ offered = [], validEnds = [], bound }: DraftRemedy): string {
+export function remedyLabel({ offered = [], validEnds = [], strong = [], bound }: DraftRemedy): string {
   const label = [
     offered.length > 0 && `let the environment send ${listed(offered)}`,
     validEnds.length > 0 && `mark ${listed(validEnds)} as a valid end`,
+    strong.length > 0 &&
+      `assume that ${listed(strong)} ${strong.length > 1 ? 'are' : 'is'} not passed over for ever`,
     bound,
   ]
     .filter(Boolean)

@@ -138,7 +138,8 @@ describe('delayed sends', () => {
        <state id="quiet"><transition event="ring" target="once"/></state><state id="once"><transition event="ring" target="twice"/></state><final id="twice"/>`,
       { handle: "''", n: 0 },
     );
-    expect(await propertyResult(source, 'G !in(once)')).toMatchObject({ verdict: 'fails' });
+    expect(await propertyResult(source, 'G !in(once)')).toMatchObject({ verdict: 'fails', assumptions: [] });
+    expect(await propertyResult(source, 'G !in(twice)')).toMatchObject({ verdict: 'holds', assumptions: [] });
   });
 });
 

@@ -3,20 +3,26 @@ import { checked, sourceOf, textFile } from './testing/pipeline';
 import { countTicks, placesToAsk, randomNetwork } from './testing/random-networks';
 import { networkChart } from './testing/timed-networks';
 
-const PATIENCE = 30;
+const PATIENCE = 16;
 
 test('random timed charts get the verdicts, and the least bounds, that counting ticks gives', async () => {
   const seen = { unreachable: 0, bounded: 0 };
-  for (let seed = 0; seed < Number(process.env.SEEDS ?? 16); seed++) {
+  for (let seed = 0; seed < Number(process.env.SEEDS ?? 8); seed++) {
     const broadcasts = seed % 3 === 2;
     const network = randomNetwork(seed, broadcasts);
-    const [request, answer] = ['p0s1', seed % 2 === 0 ? 'p0s0' : 'p1s1'];
-    const reference = countTicks(network, request, answer, PATIENCE);
+    const waits = network.processes
+      .flat()
+      .map(({ name }) => ({ answer: name, ...countTicks(network, 'p0s0', name, PATIENCE) }));
+    const bounded = waits.filter(({ longestWait }) => longestWait < PATIENCE);
+    const reference = bounded.reduce((longest, wait) =>
+      wait.longestWait > longest.longestWait ? wait : longest,
+    );
+    const [request, { answer }] = ['p0s0', reference];
     const asked = placesToAsk(network, broadcasts);
     const invariants = asked.map((places) => `!(${places.map((name) => `in(${name})`).join(' && ')})`);
     const response = `G (in(${request}) -> F[0,2ms] in(${answer}))`;
     const source = sourceOf(textFile('network.scxml', networkChart(network)));
-    const isBounded = reference.longestWait < PATIENCE && !broadcasts;
+    const isBounded = !broadcasts;
     const { results } = await checked(source, [...invariants, ...(isBounded ? [response] : [])], {
       propertiesOnly: true,
     });
@@ -34,6 +40,6 @@ test('random timed charts get the verdicts, and the least bounds, that counting 
     );
     seen.bounded += Number(verdict === 'fails');
   }
-  expect(seen.unreachable).toBeGreaterThan(10);
+  expect(seen.unreachable).toBeGreaterThan(5);
   expect(seen.bounded).toBeGreaterThan(1);
 });

@@ -6,7 +6,7 @@ import { linearForm } from '../system/formula/linear-form';
 import { stepsOf } from '../system/interpreter';
 import { heedsFairness, type Formula, type Question } from '../system/question';
 import type { Run, System } from '../system/system';
-import { schedule } from '../system/time/schedule';
+import { repeatsInTime, schedule } from '../system/time/schedule';
 import { withTicks } from '../system/time/ticks';
 import { isTimed, strongFairnessOf, withoutTimers } from '../system/time/timers';
 import type { Answer, Engine, EngineLimits } from './engine';
@@ -99,10 +99,13 @@ function countsSteps(formula: Formula): boolean {
   return subformulasOf(formula).some(({ kind }) => kind === 'X');
 }
 
-/** Whether a run without timers is possible with them too. Of a loop that waits, only zones can tell. */
-function keepsTime(system: System, question: Question, run: Run | undefined): boolean {
-  const steps = run && question.kind !== 'ltl' && stepsOf(system, run);
-  return Array.isArray(steps) && schedule(system, steps).ok;
+/** Whether a run without timers is known to be possible with them too. */
+function keepsTime(system: System, run: Run | undefined): boolean {
+  const steps = run && stepsOf(system, run);
+  if (!Array.isArray(steps)) return false;
+  return run!.loopStart === undefined
+    ? schedule(system, steps).ok
+    : repeatsInTime(system, steps, run!.loopStart);
 }
 
 function inTime(engine: Engine, system: System): Answering {
@@ -127,7 +130,7 @@ function inTime(engine: Engine, system: System): Answering {
       withStrongFairness(engine, withoutTimers(system)),
     );
     return answers.map((answer, index) =>
-      answer?.verdict === 'fails' && !keepsTime(system, questions[index]!, answer.run) ? undefined : answer,
+      answer?.verdict === 'fails' && !keepsTime(system, answer.run) ? undefined : answer,
     );
   };
 }

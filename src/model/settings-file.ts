@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { refuse, type Outcome } from '../source/diagnostic';
-import { defaultSettings, type Settings } from './settings';
+import { defaultSettings, WHEN_FULL, type Settings } from './settings';
 
 const texts = v.optional(v.array(v.string()), () => []);
 const replacements = v.optional(v.record(v.string(), v.string()), () => ({}));
@@ -24,6 +24,14 @@ const variableSchema = v.pipe(
   ),
 );
 
+const channelSchema = v.strictObject({
+  loses: v.optional(v.boolean()),
+  duplicates: v.optional(v.boolean()),
+  reorders: v.optional(v.boolean()),
+  delay: v.optional(v.string()),
+  whenFull: v.optional(v.picklist(WHEN_FULL)),
+});
+
 /** What is left out takes its default. An unknown key is refused, since it is most likely a misspelling. */
 export const settingsSchema: v.GenericSchema<unknown, Settings> = v.strictObject({
   version: v.optional(v.literal(1, 'only version 1 is known; use a newer Counterplay'), 1),
@@ -35,6 +43,7 @@ export const settingsSchema: v.GenericSchema<unknown, Settings> = v.strictObject
     v.record(v.string(), v.pipe(integer, v.minValue(1), v.maxValue(MAX_QUEUE_CAPACITY))),
     () => ({}),
   ),
+  channels: v.optional(v.record(v.string(), channelSchema)),
   environment: v.optional(
     v.strictObject({
       offer: texts,
@@ -47,7 +56,10 @@ export const settingsSchema: v.GenericSchema<unknown, Settings> = v.strictObject
   validEnds: texts,
   confirmed: v.optional(v.array(v.string())),
   scenario: v.optional(v.string(), ''),
-  fairness: v.optional(v.strictObject({ off: texts, extra: texts }), {}),
+  fairness: v.optional(
+    v.strictObject({ off: texts, extra: texts, strong: v.optional(v.array(v.string())) }),
+    {},
+  ),
 });
 
 export function parseSettings(text: string, fileName: string): Outcome<Settings> {

@@ -10,6 +10,8 @@ export interface Settings {
   variables: VariableSetting[];
   /** Queue capacity by object name. */
   queues: Record<string, number>;
+  /** How signals from other objects reach each object, by its name. Without an entry, at once and in order. */
+  channels?: Record<string, ChannelSetting>;
   environment: {
     offer: string[];
     withhold: string[];
@@ -28,7 +30,22 @@ export interface Settings {
     off: string[];
     /** Conditions, in the property syntax, that are assumed to hold again and again. */
     extra: string[];
+    /** Transitions and events that are taken in the end if they are possible again and again. */
+    strong?: string[];
   };
+}
+
+export const WHEN_FULL = ['cut', 'drop', 'block'] as const;
+
+export interface ChannelSetting {
+  loses?: boolean;
+  /** A message may arrive twice. */
+  duplicates?: boolean;
+  reorders?: boolean;
+  /** Such as `50ms` or `0ms..200ms`. */
+  delay?: string;
+  /** What a send to a full channel does. By default it cuts the run. */
+  whenFull?: (typeof WHEN_FULL)[number];
 }
 
 /** Declares a variable, or changes one that the model declares. */

@@ -136,6 +136,10 @@ export type MarkMeaning = {
   | { kind: 'received'; event: string; from?: string; argumentTypes?: ValueType[] }
   | { kind: 'timerStarted'; label: string; timer: number }
   | { kind: 'timedOut'; label: string }
+  /** What the channel to the object does with a message. */
+  | { kind: 'channel'; event: string; outcome: ChannelOutcome }
+  /** Only strong fairness reads it. */
+  | { kind: 'fairness' }
   | { kind: 'called'; name: string }
   /** The step rests on this assumption. For a free guard, the mark's value is the value taken for its part `claim`. */
   | { kind: 'assumed'; assumption: string; claim?: string }
@@ -152,6 +156,10 @@ export type MarkMeaning = {
     }
 );
 
+/** A message that is not `lost` is `kept`. One that is `dropped` or `blocked` found the channel full. */
+export type ChannelOutcome =
+  'kept' | 'lost' | 'duplicated' | 'dropped' | 'blocked' | 'delivered' | 'overtook';
+
 export interface CommandMeaning {
   object: string;
   /**
@@ -166,12 +174,18 @@ export interface CommandMeaning {
   timer?: number;
   /** Its message comes from an object outside its own family of charts. */
   fromPeer?: boolean;
+  /** It is a step of the channel that leads to the object. */
+  inChannel?: boolean;
 }
 
 export interface TimerMeaning {
   object: string;
   /** Such as `after 5s`. */
   label: string;
+  /** The event that it sends. */
+  event?: string;
+  /** It is that of a message in the channel to the object. */
+  inChannel?: boolean;
   /** The state that it belongs to. */
   element?: ElementId;
 }
@@ -185,8 +199,8 @@ export interface Bound {
   mark: number;
   limit:
     | { kind: 'range'; variable: string; min: number; max: number; declared: boolean }
-    /** A queue that `grows` holds the object's own events: lower again with more, up to MAX_OWN_QUEUE. */
-    | { kind: 'queue'; capacity: number; grows: boolean }
+    /** A queue that `grows` holds the object's own events: lower again with more, up to MAX_OWN_QUEUE. A `fitted` one holds other objects' events, and nobody has set its capacity. */
+    | { kind: 'queue'; capacity: number; grows: boolean; fitted?: boolean }
     | { kind: 'tokens'; capacity: number };
 }
 

@@ -3,7 +3,9 @@ import type { Model } from '../model/model';
 import type { Settings, VariableSetting } from '../model/settings';
 import type { Diagnostic } from '../source/diagnostic';
 import { didYouMean } from '../source/suggestion';
+import { transitionsByName } from './finish/strong-fairness';
 import type { Lowered } from './lowered';
+import { parseDelay } from './objects/delay';
 
 /** Every warning about the settings has one of these codes. */
 export const SETTINGS_CODES = ['unmatched-setting', 'unreadable-setting', 'start-out-of-range'] as const;
@@ -117,6 +119,37 @@ export class SettingsReview {
       ),
       ...unmatched('validEnds', 'state', validEnds, new Set(states)),
       ...unmatched('fairness.off', 'built-in assumption', fairness.off, new Set(fairnessNames)),
+      ...unmatched(
+        'fairness.strong',
+        'transition or event',
+        fairness.strong ?? [],
+        new Set(fairness.strong?.length ? transitionsByName(objects).keys() : []),
+      ),
+      ...this.channelProblems(lowered),
+    ];
+  }
+
+  private channelProblems({ bounds }: Lowered): Diagnostic[] {
+    const channels = Object.entries(this.given.channels ?? {});
+    const receivers = bounds.flatMap(({ object, limit }) =>
+      limit.kind === 'queue' && !limit.grows ? object : [],
+    );
+    const unreadable = channels.flatMap(([name, { delay }]) =>
+      delay === undefined || parseDelay(delay)
+        ? []
+        : warning(
+            'unreadable-setting',
+            `"${delay}", the delay of the channel to ${name}, is no duration such as 50ms or 0ms..2s. Any delay is allowed for.`,
+          ),
+    );
+    return [
+      ...unmatched(
+        'channels',
+        'object that others send to',
+        channels.map(([name]) => name),
+        new Set(receivers),
+      ),
+      ...unreadable,
     ];
   }
 

@@ -12,6 +12,7 @@ import { describeStep, narrate } from '../trace/narrate';
 import { lastStep, replayRun, runUpTo, type Replay } from '../trace/replay';
 import type { Trace, TraceStep } from '../trace/trace';
 import { OPEN, truthsAlong, YES } from '../trace/truth';
+import { fittedCapacity } from '../checks/queue-growth';
 import { roomyLowering } from '../checks/roomy-lowering';
 import { problemDiagnostic } from '../checks/properties';
 
@@ -33,6 +34,8 @@ export interface Simulation {
   time?: { now: number; latest?: number };
 }
 
+const SIMULATED_QUEUE = 16;
+const SIMULATED_COPIES = 3;
 const MAX_OPTIONS = 200;
 const MAX_OPTIONS_PER_COMMAND = 32;
 const MAX_OUTCOMES_SEEN = 20_000;
@@ -91,11 +94,27 @@ function whatFollows(lowered: Lowered, replay: Replay): Pick<Simulation, 'next' 
     : { next };
 }
 
+/** One run can afford long queues, and several copies of a delayed event. */
+function forSimulation(subject: Subject): ReturnType<typeof roomyLowering> {
+  const roomy = roomyLowering(subject);
+  const { bounds, assumptions } = roomy.lowered;
+  const more = [
+    ...bounds.filter(fittedCapacity).map(({ key }) => [key, SIMULATED_QUEUE]),
+    ...assumptions.flatMap(({ room }) => (room ? [[room.key, SIMULATED_COPIES]] : [])),
+  ];
+  if (more.length === 0) return roomy;
+  const loweringOptions = {
+    ...roomy.loweringOptions,
+    capacities: { ...roomy.loweringOptions.capacities, ...Object.fromEntries(more) },
+  };
+  return { lowered: subject.lower(loweringOptions), loweringOptions };
+}
+
 /** With no run, this is the start. A run that comes from a trace needs that trace's `loweringOptions`. */
 export function simulate(subject: Subject, run?: Run, given?: LoweringOptions): Outcome<Simulation> {
   const { lowered, loweringOptions } = given
     ? { lowered: subject.lower(given), loweringOptions: given }
-    : roomyLowering(subject);
+    : forSimulation(subject);
   const starts = optionsAmong(lowered, initialSteps(lowered.system));
   const finite = run ? runUpTo(run, Infinity) : starts[0].run;
   const replayed = replayRun(lowered.system, finite);

@@ -2,6 +2,8 @@ import type { ElementId } from '../model/element';
 import { valueText } from '../properties/atom';
 import type {
   Assumption,
+  ChannelOutcome,
+  MarkMeaning,
   Lowered,
   LoweredObject,
   LoweringOptions,
@@ -67,6 +69,31 @@ function snapshot(
     areSame(attributes, before.attributes, (a, b) => a.value === b.value && a.changed === b.changed) &&
     areSame(queue, before.queue, (a, b) => a === b);
   return isUnchanged ? before : { name: object.name, active, attributes, queue };
+}
+
+/** The other marks serve timers and fairness. */
+function isTold(meaning: MarkMeaning): boolean {
+  return meaning.kind === 'channel'
+    ? meaning.outcome !== 'kept'
+    : meaning.kind !== 'timerStarted' && meaning.kind !== 'fairness';
+}
+
+const CHANNEL_CLAUSES: Record<ChannelOutcome, (event: string) => string> = {
+  kept: (event) => `keeps ${event}`,
+  lost: (event) => `loses ${event}`,
+  duplicated: (event) => `duplicates ${event}`,
+  dropped: (event) => `is full and drops ${event}`,
+  blocked: (event) => `is full, so ${event} must wait`,
+  delivered: (event) => `delivers ${event}`,
+  overtook: (event) => `delivers ${event} ahead of an earlier message`,
+};
+
+function channelClauses(markMeanings: Happened[]): string[] {
+  return markMeanings.flatMap((meaning) =>
+    meaning.kind === 'channel'
+      ? `channel to ${meaning.object} ${CHANNEL_CLAUSES[meaning.outcome](meaning.event)}`
+      : [],
+  );
 }
 
 const MAX_NAMES = 3;
@@ -137,20 +164,28 @@ export function listed(items: string[], conjunction = 'and'): string {
 
 /** All of a step but the state after it. */
 export function describeStep(lowered: Lowered, step: Step, isStart: boolean): Omit<TraceStep, 'objects'> {
-  const markMeanings = step.marks
-    .map((mark) => happened(lowered, mark))
-    .filter(({ kind }) => kind !== 'timerStarted');
+  const markMeanings = step.marks.map((mark) => happened(lowered, mark)).filter(isTold);
   const assumptions = assumptionsOn(lowered, [step]).map(({ text }) => text);
   const cut = markMeanings.find((markMeaning) => markMeaning.kind === 'cut');
   const bound = cut && lowered.bounds.find(({ key }) => key === cut.bound);
   const ending = bound ? `, which breaks the bound "${bound.description}"` : '';
   const { command } = step.move;
-  if (isStart) return { summary: `Start${ending}`, cause: 'start', markMeanings, assumptions };
+  if (isStart)
+    return {
+      summary: `${['Start', ...channelClauses(markMeanings)].join('; the ')}${ending}`,
+      cause: 'start',
+      markMeanings,
+      assumptions,
+    };
   if (command === IDLE) return { summary: 'Nothing happens', cause: 'idle', markMeanings, assumptions };
-  const { object, cause } = lowered.commands[command];
+  const { object, cause, inChannel } = lowered.commands[command];
   const mover = markMeanings.find(({ lifeline }) => lifeline)?.lifeline ?? object;
   const actions = listed(actionsOf(lowered, command, markMeanings)) || guardFindings(lowered, markMeanings);
-  const summary = `${mover} ${actions || 'takes a step'}${ending}`;
+  const faults = channelClauses(markMeanings).join('; the ');
+  const deed = inChannel
+    ? `The ${faults}`
+    : `${mover} ${actions || 'takes a step'}${faults && `; the ${faults}`}`;
+  const summary = `${deed}${ending}`;
   return {
     summary,
     cause,

@@ -1,7 +1,7 @@
 import { stateKey, stepsOf, type Step } from '../system/interpreter';
 import type { Run, System } from '../system/system';
 import { clocksAlong, latestTime } from '../system/time/clocks';
-import { schedule } from '../system/time/schedule';
+import { schedule, unrolled } from '../system/time/schedule';
 import { isTimed } from '../system/time/timers';
 
 /** A run that the interpreter has carried out. Step 0 is the start. Where time matters, each move has its time. */
@@ -13,16 +13,12 @@ export interface Replay {
 /** `fault` completes the sentence "The run is wrong: ...". */
 export type Replayed = { ok: true; replay: Replay } | { ok: false; fault: string };
 
-/** The times shown for a loop are those of its first round, but they must leave room for further ones. */
-const ROUNDS_OF_LOOP = 4;
-
 /** Gives each move its time, or says why the run is impossible in time. */
 function withTimes(system: System, run: Run, steps: Step[]): Replayed {
   const isEager =
     !isTimed(system) && run.until === undefined && run.moves.every(({ at }) => at === undefined);
   if (isEager) return { ok: true, replay: { run, steps } };
-  const again = loopOf({ run, steps }).map((step) => ({ ...step, move: { ...step.move, at: undefined } }));
-  const found = schedule(system, steps.concat(...Array.from({ length: ROUNDS_OF_LOOP - 1 }, () => again)));
+  const found = schedule(system, unrolled(steps, run.loopStart));
   if (!found.ok) {
     const what = found.step < steps.length ? `its step ${found.step} cannot come` : 'its loop cannot go on';
     return { ok: false, fault: `${what} in the time that the timers allow` };

@@ -5,6 +5,7 @@ import { withoutSliced } from '../../system/slicing';
 import { observeMarks } from '../../system/observe';
 import type { Question } from '../../system/question';
 import { enabled, read } from '../../system/term';
+import { withoutTimers } from '../../system/time/timers';
 import type { Engine } from '../engine';
 import { generousLimits, reportProblems, type Strictness } from './check-answers';
 import { Random } from './random';
@@ -14,7 +15,7 @@ import { referenceGraph } from './reference-graph';
 
 const MOST_STATES = 400;
 
-/** The lowered chart, and questions about its states, its events and its deadlocks. */
+/** The lowered chart, without time, and questions about its states, its events and its deadlocks. */
 function problemOf(seed: number, next: boolean) {
   const random = new Random(seed);
   const settings: Settings = { ...defaultSettings(), queues: { Left: 2, Right: 2 } };
@@ -22,7 +23,10 @@ function problemOf(seed: number, next: boolean) {
   if (seed % 2 === 0) settings.variables = [{ name: 'n', type: 'integer', min: 0, max: 2 }];
   const lowered = lower(randomChart(seed), settings);
   const event = { name: 'event', marks: random.some([...lowered.system.marks.keys()], 0.1) };
-  const { system, pulses } = observeMarks(withoutSliced(lowered.system), [event]);
+  const { system, pulses } = observeMarks(
+    { ...withoutTimers(withoutSliced(lowered.system)), strongFairness: [] },
+    [event],
+  );
   const places = lowered.objects.flatMap(({ places }) => places.map(({ active }) => active));
   const atoms = [...places, read(pulses[0]), enabled([...system.commands.keys()]), lowered.cut];
   const questions: Question[] = randomQuestions(seed, system, QUESTION_KINDS, 2, { atoms, next, depth: 2 });

@@ -16,6 +16,7 @@ import { inlineProcedures } from './inlining';
 import { describeMark } from './mark-texts';
 import { RangeInference } from './ranges';
 import { sliceVariables } from './slicing';
+import { addStrongFairness } from './strong-fairness';
 import { markUrgentCommands, timersOf } from './timing';
 import { applyWatches } from './watches';
 
@@ -89,6 +90,7 @@ function applyEnvironmentSettings(builder: SystemBuilder, settings: Settings): v
 /** Turns what has been emitted into a System: slices it, finds its ranges and writes in its bounds. */
 export function assemble(context: Context, builder: SystemBuilder, instances: ObjectInstance[]): Lowered {
   const { mentions, settings } = context;
+  for (const { mailbox } of instances) mailbox.channel?.finish();
   const drafts = instances.map((instance) => instance.describe());
   markAssumedElements(builder);
   applyWatches(builder);
@@ -175,7 +177,7 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
       return markMeaning.kind === 'assumed' ? [markMeaning.assumption] : [];
     }),
   );
-  return {
+  const lowered: Lowered = {
     system,
     objects: drafts.map((object) => mapTerms(object, term)),
     markMeanings: builder.markMeanings,
@@ -190,4 +192,6 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
     independentGroups: groups,
     diagnostics: [...builder.diagnostics.values()],
   };
+  addStrongFairness(lowered, settings);
+  return lowered;
 }

@@ -17,6 +17,10 @@ export function describeMark(markMeaning: MarkMeaning, builder: SystemBuilder): 
       return `${object} receives ${markMeaning.event}`;
     case 'timerStarted':
       return `${object} starts a timer: ${markMeaning.label}`;
+    case 'channel':
+      return `the channel to ${object}: ${markMeaning.event} ${markMeaning.outcome}`;
+    case 'fairness':
+      return `fairness to ${object}`;
     case 'timedOut':
       return `${object} times out: ${markMeaning.label}`;
     case 'called':

@@ -1,38 +1,33 @@
-import type { ElementId } from '../../model/element';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { anyOf, FALSE, read, TRUE, type Term } from '../../system/term';
 import type { DraftTimer } from '../emit/builder';
 import type { Owner } from '../emit/owner';
-import { TIME_BOUND } from '../lowered';
+import { TIME_BOUND, type TimerMeaning } from '../lowered';
 import type { Delay } from './delay';
 
 export type Timer = DraftTimer;
 
-export interface TimerPlan {
+export interface TimerPlan extends Omit<TimerMeaning, 'object'> {
   /** Unique among its object's timers. */
   name: string;
-  /** What a trace calls it, such as `after 5s`. */
-  label: string;
   /** Undefined where the model does not tell. */
   delay: Delay | undefined;
-  /** The state or node on which it is shown. */
-  element?: ElementId;
 }
 
 /** An object's timers. A command fires one by giving its `index` as the `timer` of its meaning. */
 export class Clock {
   constructor(private readonly owner: Owner) {}
 
-  timer({ name, label, delay, element }: TimerPlan): Timer {
+  timer({ name, delay, ...shown }: TimerPlan): Timer {
     const { builder, name: object } = this.owner;
     const index = builder.timers.length;
     builder.timers.push({
       index,
       name,
-      meaning: { object, label, element },
+      meaning: { object, ...shown },
       running: builder.flag(object, `timer ${name}`),
-      started: builder.markOf({ kind: 'timerStarted', object, label, timer: index }),
+      started: builder.markOf({ kind: 'timerStarted', object, label: shown.label, timer: index }),
       isKnown: delay !== undefined,
       ...(delay ?? { earliest: 0, latest: Infinity }),
     });
@@ -81,7 +76,9 @@ export class Clock {
   stopAll(): Statement {
     const { builder, name } = this.owner;
     return builder.callLater(`stop timers ${name}`, `${name} stops its timers`, () =>
-      builder.timers.filter(({ meaning }) => meaning.object === name).map((timer) => this.stop(timer)),
+      builder.timers
+        .filter(({ meaning }) => meaning.object === name && !meaning.inChannel)
+        .map((timer) => this.stop(timer)),
     );
   }
 }

@@ -126,7 +126,7 @@ export function dequeueCommands(
       {
         cause: internal ? 'internal' : 'message',
         event,
-        ...(message.origin === 'other' && { fromPeer: true }),
+        ...(message.origin === 'other' && (message.call || !mailbox.channel?.hasDelay) && { fromPeer: true }),
       },
       fairness,
     );

@@ -23,20 +23,25 @@ import type { Owner } from '../emit/owner';
 import type { FactSet } from '../facts/fact-set';
 import type { Message } from '../facts/message';
 import { MAX_OWN_QUEUE } from '../lowered';
+import { Channel, type ChannelEnd } from './channel';
 import type { EventData } from './event-data';
 
 const DEFAULT_CAPACITY = 4;
+/** A channel that blocks lets in the messages whose senders it then holds up. */
+const ROOM_FOR_BLOCKED = 2;
 
 export interface MailboxOwner extends Owner {
   readonly eventData: EventData;
   readonly translator: {
+    finished(): Term;
     defers?(event: string, port?: string): Term;
     defersOccurrence?(event: string, port?: string): Term;
   };
 }
 
 /** A FIFO queue of an object's events. It exists only if something is sent to it. */
-export class Mailbox {
+export class Mailbox implements ChannelEnd {
+  readonly channel?: Channel;
   private readonly topic: string;
   private readonly known: FactSet<Message>;
   private queueIndex?: number;
@@ -47,6 +52,9 @@ export class Mailbox {
   ) {
     this.topic = `${instance.name} ${name}`;
     this.known = instance.facts.messagesIn(name);
+    const { channels = {} } = instance.context.settings;
+    if (name === 'queue' && Object.hasOwn(channels, instance.name))
+      this.channel = new Channel(instance, this, channels[instance.name]);
   }
 
   get messages(): readonly Message[] {
@@ -58,29 +66,52 @@ export class Mailbox {
     return this.known.indexOf(message) + 1;
   }
 
-  private get capacity(): number {
-    const { settings, options } = this.instance.context;
-    const set =
-      this.name === 'queue' && Object.hasOwn(settings.queues, this.instance.name)
-        ? settings.queues[this.instance.name]
-        : DEFAULT_CAPACITY;
-    return Math.min(MAX_OWN_QUEUE, Math.max(1, set, options.capacities?.[`own ${this.topic}`] ?? 0));
+  private get isSet(): boolean {
+    return this.name === 'queue' && Object.hasOwn(this.instance.context.settings.queues, this.instance.name);
+  }
+
+  get setCapacity(): number {
+    return Math.max(
+      1,
+      this.isSet ? this.instance.context.settings.queues[this.instance.name] : DEFAULT_CAPACITY,
+    );
+  }
+
+  get capacity(): number {
+    const { capacities = {} } = this.instance.context.options;
+    const least = this.setCapacity + (this.channel?.blocks ? ROOM_FOR_BLOCKED : 0);
+    return Math.min(
+      MAX_OWN_QUEUE,
+      Math.max(least, capacities[`own ${this.topic}`] ?? 0, capacities[this.topic] ?? 0),
+    );
   }
 
   /** Its place among the System's queues. */
   get index(): number {
-    const { builder } = this.instance;
-    const labels = Object.fromEntries([
-      [0, 'empty'],
-      ...this.messages.map(({ event }, index) => [index + 1, event]),
-    ]);
-    this.queueIndex ??= builder.queue(this.instance.name, this.name, this.capacity, [
-      { name: '', max: this.messages.length, labels },
-      ...this.instance.eventData
+    return (this.queueIndex ??= this.instance.builder.queue(
+      this.instance.name,
+      this.name,
+      this.capacity,
+      this.fields(),
+    ));
+  }
+
+  eventsByCode(): [code: number, event: string][] {
+    return this.messages.map(({ event }, index) => [index + 1, event]);
+  }
+
+  fields(): ReturnType<ChannelEnd['fields']> {
+    const { builder, eventData } = this.instance;
+    return [
+      {
+        name: '',
+        max: this.messages.length,
+        labels: Object.fromEntries([[0, 'empty'], ...this.eventsByCode()]),
+      },
+      ...eventData
         .variables()
         .map((variable) => ({ ...builder.variables[variable], lifetime: 'state' as const })),
-    ]);
-    return this.queueIndex;
+    ];
   }
 
   private get queue(): Queue {
@@ -146,25 +177,34 @@ export class Mailbox {
     return anyOf(own.map((message) => this.offers(message, places(message))));
   }
 
-  /** Appends a message, or cuts the run when the queue is full. */
-  post(message: Message, data: Value = NO_VALUE): Statement[] {
-    const { instance, capacity } = this;
-    const { builder } = instance;
+  /** Appends a message, or cuts the run when the queue is full. A signal with a `sender` goes through the channel. */
+  post(message: Message, data: Value = NO_VALUE, sender?: string): Statement[] {
     this.known.add(message);
-    const payload = instance.eventData.encodeFor(message.event, data);
-    const grows = message.origin !== 'other';
-    const overflow = builder.passBound({
-      key: grows ? `own ${this.topic}` : this.topic,
-      description: `the ${this.name} of ${instance.name} holds at most ${capacity}${grows ? ' when it sends to itself' : ''}`,
+    const entry = [
+      constant(this.codeOf(message), message.event),
+      ...this.instance.eventData.encodeFor(message.event, data),
+    ];
+    const isOwn = message.origin !== 'other';
+    return this.channel && sender !== undefined && !isOwn && !message.call
+      ? this.channel.send(sender, message.event, entry)
+      : this.append(entry, isOwn);
+  }
+
+  append(entry: Term[], isOwn = false): Statement[] {
+    const overflow = this.overflow(isOwn);
+    const send: Statement = { kind: 'send', queue: this.index, values: entry };
+    return when(compare('<', read(this.queue.length), constant(this.capacity)), [send], overflow);
+  }
+
+  overflow(isOwn = false): Statement[] {
+    const { instance, capacity } = this;
+    const fitted = !isOwn && (!this.isSet || this.channel?.blocks === true);
+    return instance.builder.passBound({
+      key: isOwn ? `own ${this.topic}` : this.topic,
+      description: `the ${this.name} of ${instance.name} holds at most ${capacity}${isOwn ? ' when it sends to itself' : ''}`,
       object: instance.name,
-      limit: { kind: 'queue', capacity, grows },
+      limit: { kind: 'queue', capacity, grows: isOwn, ...(fitted && { fitted }) },
     });
-    const send: Statement = {
-      kind: 'send',
-      queue: this.index,
-      values: [constant(this.codeOf(message), message.event), ...payload],
-    };
-    return when(compare('<', read(this.queue.length), constant(capacity)), [send], overflow);
   }
 
   /** When the message is the first that is not deferred, and how to take it out and make it the current event. */
@@ -188,6 +228,7 @@ export class Mailbox {
         assign(variable, slots[position][field + 1] === undefined ? FALSE : read(slots[position][field + 1])),
       ),
       { kind: 'take', queue: this.index, position: constant(position) },
+      ...(this.channel?.onTake() ?? []),
     ];
     return {
       guard: this.offers(message, first),

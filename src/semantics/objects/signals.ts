@@ -65,7 +65,7 @@ export function deliver(
   }
   const origin = sender.family === receiver.family ? 'own' : 'other';
   const posted = [
-    ...receiver.mailbox.post({ ...message, origin }, data),
+    ...receiver.mailbox.post({ ...message, origin }, data, sender.name),
     ...(message.call ? [assign(sender.callFlag(receiver.name), TRUE), sender.builder.awaitReply] : []),
   ];
   return when(not(receiver.translator.finished()), posted);

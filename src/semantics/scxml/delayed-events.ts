@@ -150,7 +150,7 @@ export class DelayedEvents {
     const copies = Array.from({ length: count }, (_, copy) => {
       const suffix = copy === 0 ? '' : ` ${copy + 1}`;
       return {
-        timer: clock.timer({ name: name + suffix, label, delay }),
+        timer: clock.timer({ name: name + suffix, label, event, delay }),
         data: new Slot(instance, `data of ${key}${suffix}`),
       };
     });

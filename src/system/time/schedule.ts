@@ -1,9 +1,20 @@
 /** Finds times for the steps of a run, or that there are none. Step 0 is the start, and comes at time 0. */
 import type { Step } from '../interpreter';
 import type { System } from '../system';
-import { BEFORE_START, clocksAfter, earliestTime, latestTime, paceOf, timerOf, timersAfter } from './clocks';
+import {
+  BEFORE_START,
+  clocksAfter,
+  clocksAlong,
+  earliestTime,
+  latestTime,
+  paceOf,
+  timerOf,
+  timersAfter,
+} from './clocks';
 import { microseconds } from './timers';
 import { atMost, Zone } from './zone';
+
+const ROUNDS_OF_LOOP = 4;
 
 export type Schedule = { ok: true; times: number[] } | { ok: false; step: number };
 
@@ -111,4 +122,31 @@ export function schedule(system: System, steps: Step[]): Schedule {
   if (eager.ok) return eager;
   const solved = byZones(system, steps);
   return solved.ok ? stepByStep(system, steps, solved.times) : solved;
+}
+
+/** The steps of a lasso, with its loop taken several times. The times of the first round do not bind the others. */
+export function unrolled(steps: Step[], loopStart: number | undefined): Step[] {
+  const loop = steps
+    .slice((loopStart ?? steps.length) + 1)
+    .map((step) => ({ ...step, move: { ...step.move, at: undefined } }));
+  return steps.concat(...Array.from({ length: ROUNDS_OF_LOOP - 1 }, () => loop));
+}
+
+/** True only if a fair loop can go on for ever: two of its rounds end with the timers that it starts equally old. */
+export function repeatsInTime(system: System, steps: Step[], loopStart: number): boolean {
+  const all = unrolled(steps, loopStart);
+  const found = schedule(system, all);
+  if (!found.ok) return false;
+  const clocks = clocksAlong(
+    system,
+    all.map((step, index) => ({ ...step, move: { ...step.move, at: found.times[index] } })),
+  );
+  const passed = new Set(steps.slice(loopStart + 1).flatMap(({ marks }) => marks.map(({ mark }) => mark)));
+  const ages = Array.from({ length: ROUNDS_OF_LOOP }, (_, round) => {
+    const { now, starts } = clocks[loopStart + (round + 1) * (steps.length - 1 - loopStart)];
+    return [...starts]
+      .map(([timer, start]) => (passed.has(system.timers![timer].started) ? microseconds(now - start) : 0))
+      .join();
+  });
+  return new Set(ages).size < ages.length;
 }
