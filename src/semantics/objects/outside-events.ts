@@ -16,10 +16,13 @@ function sentByModel(instance: ObjectInstance, event: string): boolean {
   return instance.facts.sentEvents.items().some((sent) => isSentAs(instance, sent, event));
 }
 
-/** Whether a class named `environment` lists the event, if the model has such a class. */
+/** Whether a class named `environment` lists the event, if the model has one that is only a list. */
 function isListed({ model, facts }: Context, event: string): boolean | undefined {
   const listing = model.classes.find(
-    ({ id, name }) => /^environment$/i.test(name) && !model.behaviours.some(({ owner }) => owner === id),
+    ({ id, name, operations, attributes }) =>
+      /^environment$/i.test(name) &&
+      (operations.length > 0 || attributes.length === 0) &&
+      !model.behaviours.some(({ owner }) => owner === id),
   );
   return listing?.operations.some(
     ({ name, stereotypes }) =>
