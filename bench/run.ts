@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Harness, inNode } from './harness/harness';
 import type { Context, Row } from './measure';
+import { longLogs } from './rows/logs';
 import { dropToVerdicts, firstLoad, largeCharts } from './rows/page';
 import { explicitAgainstPan, explicitCapacity, spinAgainstNative } from './rows/search';
 import { manyPhilosophers, symbolicOnCorpus, symbolicOnOurSmv } from './rows/symbolic';
@@ -20,6 +21,7 @@ const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   drop: dropToVerdicts,
   load: firstLoad,
   scale: largeCharts,
+  logs: longLogs,
 };
 
 function table([heading, ...rows]: string[][]): string {

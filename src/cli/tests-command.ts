@@ -1,5 +1,5 @@
 import { dirname, relative, sep } from 'node:path';
-import { vitestFile, VITEST_HEADER, type Driven } from '../export/vitest-file';
+import { vitestFile, VITEST_HEADER, xstateIdOf, type Driven } from '../export/vitest-file';
 import { counted } from '../export/wording';
 import type { Session, TestStep, TestSuite } from '../index';
 import { refuse, type Outcome } from '../source/diagnostic';
@@ -43,9 +43,8 @@ function drivenBy(
   { vitest = '', machine, adapter, files }: Invocation,
   { source }: Session,
 ): Outcome<Driven> {
-  const [first] = source.kind === 'model' ? source.model.behaviours : [];
-  const isXState = first?.kind === 'stateMachine' && first.semantics === 'xstate';
-  const given = adapter ?? machine ?? (isXState ? files[0] : undefined);
+  const id = xstateIdOf(source.kind === 'model' ? source.model : undefined);
+  const given = adapter ?? machine ?? (id === undefined ? undefined : files[0]);
   if (given === undefined)
     return refuse(
       'usage',
@@ -56,7 +55,7 @@ function drivenBy(
     .replace(/^(?!\.\.\/)/, './');
   return {
     ok: true,
-    value: { kind: adapter ? 'adapter' : 'machine', path, id: first?.name },
+    value: { kind: adapter ? 'adapter' : 'machine', path, id },
     diagnostics: [],
   };
 }

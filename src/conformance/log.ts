@@ -4,10 +4,9 @@ import { nameOfType } from '../model/xstate';
 import { refuse, type Outcome } from '../source/diagnostic';
 
 /** A log is read in pieces, and more than once. */
-export interface LogFile {
-  name: string;
-  open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-}
+export type LogFile = { name: string } & (
+  { bytes: Uint8Array } | { open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array> }
+);
 
 /** What a line says, apart from its time. */
 export interface Observation {
@@ -30,6 +29,7 @@ export interface Entry {
 
 /** September 2001. No run lasts so long, so a later time is a date. */
 export const DATES_BEGIN = 1e12;
+const PIECE_BYTES = 65_536;
 const MAX_LINE_LENGTH = 1_000_000;
 const MAX_REMEMBERED_LINES = 10_000;
 const DATE = /^\d{4}-\d\d-\d\dT\d\d:\d\d\S*$/;
@@ -122,11 +122,15 @@ function lineParser(): (text: string) => Omit<Entry, 'line'> {
   };
 }
 
+function* piecesOf(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let from = 0; from < bytes.length; from += PIECE_BYTES) yield bytes.subarray(from, from + PIECE_BYTES);
+}
+
 /** The lines, some at a time. One that is too long comes early, and is the last. */
 async function* linesOf(file: LogFile): AsyncGenerator<string[]> {
   let decoder: TextDecoder | undefined;
   let rest = '';
-  for await (const bytes of file.open()) {
+  for await (const bytes of 'bytes' in file ? piecesOf(file.bytes) : file.open()) {
     decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
     // A carriage return at the very end may be half of a line ending.
     const lines = (rest + decoder.decode(bytes, { stream: true })).split(/\r\n|\n|\r(?!$)/);

@@ -45,7 +45,7 @@ describe.each([
     const bytes = Buffer.from(
       entries.map((entry) => (typeof entry === 'string' ? entry : JSON.stringify(entry))).join('\n'),
     );
-    const { conforms, line } = (await session.conform({ name: 'log', open: () => [bytes] }, options)).value;
+    const { conforms, line } = (await session.conform({ name: 'log', bytes }, options)).value;
     return conforms === null ? 'unknown' : line;
   };
 

@@ -1,4 +1,5 @@
 import type { TestSuite } from '../index';
+import type { Model } from '../model/model';
 
 /** What the tests drive: the module that exports an XState 5 machine, or the user's adapter. */
 export interface Driven {
@@ -7,6 +8,12 @@ export interface Driven {
   path: string;
   /** The machine's id, for a module that exports several. */
   id?: string;
+}
+
+/** Undefined unless the model is an XState machine. */
+export function xstateIdOf(model: Model | undefined): string | undefined {
+  const first = model?.behaviours.at(0);
+  return first?.kind === 'stateMachine' && first.semantics === 'xstate' ? first.name : undefined;
 }
 
 const XSTATE_DRIVER = `

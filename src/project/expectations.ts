@@ -72,6 +72,10 @@ export function judged(results: Result[], { properties, accept = [] }: Expectati
   });
 }
 
+export function judgedById(results: Result[], expectations: Expectations): Map<string, Judged> {
+  return new Map(judged(results, expectations).map((result) => [result.id, result]));
+}
+
 /** It fails, and is meant to. */
 export function isIntended({ verdict, expected, accepted }: Judged): boolean {
   return verdict === 'fails' && (expected === 'fails' || accepted !== undefined);

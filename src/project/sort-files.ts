@@ -6,6 +6,7 @@ import { looksLikeNusmvTrace } from '../index';
 import type { Settings } from '../model/settings';
 import { parseSettings } from '../model/settings-file';
 import { refuse, type Outcome } from '../source/diagnostic';
+import { isConfig, readConfig, type ConfigModel } from './config';
 import type { Project } from './project';
 import { isProjectFile, readProjectFile } from './project-file';
 
@@ -13,10 +14,14 @@ export interface SortedFiles {
   modelFiles: InputFile[];
   project?: Project;
   settings?: Settings;
+  /** The models of a `counterplay.json`. */
+  config?: ConfigModel[];
+  log?: InputFile;
   /** NuSMV's output. */
   trace?: { name: string; text: string };
 }
 
+const LOG_NAME = /\.(log|jsonl|ndjson)$/i;
 const NO_SETTINGS = /^\s*\{\s*("version"\s*:\s*1\s*)?\}\s*$/;
 
 /** Tells a model's files from the other things that can be dropped on the page. */
@@ -36,6 +41,14 @@ export async function sortFiles(files: InputFile[]): Promise<Outcome<SortedFiles
       const project = readProjectFile(text, name);
       if (!project.ok) return project;
       sorted.project = project.value;
+    } else if (isConfig(name, text)) {
+      const config = readConfig(text, name);
+      if (!config.ok) return config;
+      sorted.config = config.value.models;
+    } else if (LOG_NAME.test(name) && !looksLikeNusmvTrace(text)) {
+      if (sorted.log)
+        return refuse('several-logs', `${sorted.log.name} and ${name} are both logs. Drop one at a time.`);
+      sorted.log = given;
     } else if (json && !text.includes('"states"')) {
       if (NO_SETTINGS.test(text))
         return refuse('no-settings', `${name} holds neither a model nor any setting.`);

@@ -1,3 +1,4 @@
+import type { Acceptance } from './expectations';
 import type { InputFile } from '../formats/input-file';
 import { filesAsTyped, sameBytes, type Project } from './project';
 
@@ -43,7 +44,11 @@ function textLoss(before: Project, after: Project): Cause | undefined {
 export function lossBetween(before: Project, after: Project): Cause | undefined {
   const stays = ({ name, text }: Project['properties'][number]): boolean =>
     after.properties.some((other) => other.text === text && (other.name === name || !name));
-  if (!before.properties.every(stays)) return 'properties';
+  const isKept = ({ kind, subject, reason }: Acceptance): boolean =>
+    (after.accept ?? []).some(
+      (other) => other.kind === kind && other.subject === subject && other.reason === reason,
+    );
+  if (!before.properties.every(stays) || !(before.accept ?? []).every(isKept)) return 'properties';
   if (JSON.stringify(before.settings) !== JSON.stringify(after.settings)) return 'settings';
   const [steps = [], later = []] = [before.simulation?.steps, after.simulation?.steps];
   return textLoss(before, after) ?? (steps.some((step, at) => step !== later[at]) ? 'simulation' : undefined);

@@ -1,8 +1,9 @@
-import type { Report, Trace } from '../../index';
+import type { Report, TestSuite, Trace } from '../../index';
 import type { Diagram } from '../../diagram/diagram';
 import type { Model } from '../../model/model';
 import type { Figure, Sheet } from '../../export/sheet';
 import { NOTATIONS, sketchOf } from '../../export/sketch';
+import type { Outcome } from '../../source/diagnostic';
 import type { Watch } from '../../export/step-table';
 
 /** What is open, and so can be exported. */
@@ -17,6 +18,10 @@ export interface Exportable {
   decidingStep?: number;
   /** Evaluates them along the trace. */
   watches: () => Promise<(Watch & { problem?: string })[]>;
+  /** The name of the model's first file. */
+  mainFile: string;
+  /** With a trace, a test of it; otherwise tests that cover the model. */
+  tests: (trace?: Trace) => Promise<Outcome<TestSuite>>;
   report?: Report;
   properties: { name: string; text: string }[];
   /** Lays out all the model's diagrams, for the report. */
@@ -30,6 +35,8 @@ export interface Offer {
   /** Loads its code when it is first needed. `remark` is told what the file leaves out. */
   make: (remark: (text: string) => void) => Promise<BlobPart>;
 }
+
+const MOST_REMARKS = 10;
 
 function diagramOffers({ name, figures, caption }: Exportable): Offer[] {
   const stem = (figures.length === 1 && figures[0].picture.name) || name;
@@ -124,6 +131,24 @@ function reportOffer({ name, model, properties, diagrams }: Exportable, report: 
   return { label: 'Report as HTML', file: `${name} report.html`, type: 'text/html', make };
 }
 
+function testsOffer({ name, model, mainFile, tests }: Exportable, trace?: Trace): Offer {
+  const make: Offer['make'] = async (remark) => {
+    const [{ vitestFile, xstateIdOf }, suite] = await Promise.all([
+      import('../../export/vitest-file'),
+      tests(trace),
+    ]);
+    if (!suite.ok) throw new Error(suite.diagnostics[0].message);
+    for (const { transition, reason } of suite.value.uncovered.slice(0, MOST_REMARKS))
+      remark(`${transition} is not covered. ${reason}`);
+    const id = xstateIdOf(model);
+    if (id !== undefined) return vitestFile(suite.value, { kind: 'machine', path: `./${mainFile}`, id });
+    remark(`It needs ${name}.adapter.ts beside it, which you write. The file says what that exports.`);
+    return vitestFile(suite.value, { kind: 'adapter', path: `./${name}.adapter` });
+  };
+  const label = trace ? 'Run as a Vitest test' : 'Covering tests for Vitest';
+  return { label, file: `${name}${trace ? ' run' : ''}.test.ts`, type: 'text/plain', make };
+}
+
 /** The exports that apply, in groups. */
 export function offersFor(shown: Exportable): Offer[][] {
   const { name, model, figures, trace, report } = shown;
@@ -131,7 +156,7 @@ export function offersFor(shown: Exportable): Offer[][] {
     ({ kind }) => kind === 'stateMachine',
   );
   const groups = [
-    report ? [reportOffer(shown, report)] : [],
+    [...(report ? [reportOffer(shown, report)] : []), ...(model ? [testsOffer(shown)] : [])],
     figures.length > 0 ? diagramOffers(shown) : [],
     ...machines.map((machine) =>
       model
@@ -141,7 +166,9 @@ export function offersFor(shown: Exportable): Offer[][] {
           ]
         : [],
     ),
-    trace ? [...(model ? runOffers(shown, trace) : []), tableOffer(shown, trace)] : [],
+    trace
+      ? [...(model ? [...runOffers(shown, trace), testsOffer(shown, trace)] : []), tableOffer(shown, trace)]
+      : [],
   ];
   return groups.filter((group) => group.length > 0);
 }

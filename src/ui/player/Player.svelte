@@ -17,7 +17,7 @@
 
   const heading = $derived.by((): { kind: string; subject?: string; code?: boolean } => {
     if (simulator.trace) return { kind: 'Simulation' };
-    if (imported) return { kind: 'NuSMV trace', subject: imported.name };
+    if (imported) return { kind: imported.kind, subject: imported.name };
     if (!result) return { kind: 'Warning', subject: workspace.warningMessage };
     const name = workspace.project.properties.find(({ text }) => text === result.subject)?.name;
     const kind = result.verdict === 'fails' ? 'Counterexample' : 'Witness';
@@ -27,6 +27,15 @@
       code: result.kind === 'property' && !name,
     };
   });
+
+  const remarks = $derived(
+    result
+      ? {
+          title: result.verdict === 'fails' ? 'Why it fails' : 'Why it holds',
+          sentences: result.explanation ?? [],
+        }
+      : imported?.remarks,
+  );
 
   // One chart at a time follows whichever object moves.
   $effect(() => {
@@ -89,12 +98,12 @@
     <StepDetail {playback} />
     {#if simulator.trace}
       <NextMoves {workspace} />
-    {:else if result?.explanation?.length}
+    {:else if remarks?.sentences.length}
       <!-- It scrolls, so the keyboard must reach it. -->
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
       <div class="why" role="group" aria-labelledby="why" tabindex="0">
-        <h3 id="why" class="eyebrow">{result.verdict === 'fails' ? 'Why it fails' : 'Why it holds'}</h3>
-        {#each result.explanation as sentence, at (at)}<p>{sentence}</p>{/each}
+        <h3 id="why" class="eyebrow">{remarks.title}</h3>
+        {#each remarks.sentences as sentence, at (at)}<p>{sentence}</p>{/each}
       </div>
     {/if}
   </div>

@@ -9,3 +9,8 @@ export function exportProject(project: Project): void {
 export function exportSettings({ name, settings }: Project): void {
   download(`${name}.settings.json`, `${JSON.stringify(settings, null, 2)}\n`, 'application/json');
 }
+
+export async function exportConfig(project: Project): Promise<void> {
+  const { CONFIG_NAME, writeConfig } = await import('../../project/config');
+  download(CONFIG_NAME, writeConfig(project), 'application/json');
+}

@@ -1,5 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
+  import { headline, type Result } from '../../index';
+  import { unusedAcceptances } from '../../project/expectations';
   import type { Workspace } from '../state/workspace.svelte';
   import Capped from '../widgets/Capped.svelte';
   import { failuresOf, groupsOf } from '../../export/result-groups';
@@ -14,6 +16,16 @@
   const results = $derived(run?.report?.results ?? []);
   const warnings = $derived(run?.report?.warnings ?? []);
   const statesOnly = $derived(workspace.charts.all.every(({ kind }) => kind === 'stateMachine'));
+  const isMeant = ({ id }: Result): boolean => workspace.judged.get(id)?.accepted !== undefined;
+  const failures = $derived([
+    ...failuresOf(results.filter((result) => !isMeant(result))),
+    ...failuresOf(results.filter(isMeant)),
+  ]);
+  const unused = $derived(
+    workspace.checks.busy || !run?.report
+      ? []
+      : unusedAcceptances(workspace.checks.results, workspace.project.accept),
+  );
   const expanded = new SvelteSet<string>();
 </script>
 
@@ -28,7 +40,7 @@
   {:else if results.length === 0}
     <p class="muted">There are no results.</p>
   {/if}
-  <Capped items={failuresOf(results)}>
+  <Capped items={failures}>
     {#snippet row({ result, consequences })}<ResultRow {workspace} {result} {consequences} />{/snippet}
   </Capped>
   <Capped items={groupsOf(results, statesOnly)}>
@@ -56,6 +68,30 @@
     {/snippet}
   </Capped>
 </section>
+
+{#if unused.length > 0}
+  <section aria-labelledby="unused">
+    <h2 id="unused" class="eyebrow">Accepted, but no longer found</h2>
+    <Capped items={unused}>
+      {#snippet row(acceptance)}
+        <Row
+          standing="warning"
+          title={headline({ ...acceptance, verdict: 'fails' })}
+          note={acceptance.reason}
+          onclick={() => {}}
+        >
+          <button
+            class="button quiet small"
+            onclick={() =>
+              workspace.change({ accept: workspace.project.accept?.filter((other) => other !== acceptance) })}
+          >
+            Remove the acceptance
+          </button>
+        </Row>
+      {/snippet}
+    </Capped>
+  </section>
+{/if}
 
 {#if warnings.length > 0}
   <section aria-labelledby="warnings">

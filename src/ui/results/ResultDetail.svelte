@@ -4,6 +4,7 @@
   import type { Workspace } from '../state/workspace.svelte';
   import { engines } from '../state/engines.svelte';
   import { ENGINE_TITLES } from '../../export/wording';
+  import Intention from './Intention.svelte';
   import RestsOn from './RestsOn.svelte';
 
   const { workspace, result, actions }: { workspace: Workspace; result: Result; actions?: Snippet } =
@@ -53,6 +54,7 @@
       </button>
     {/if}
     {@render actions?.()}
+    <Intention {workspace} result={workspace.judged.get(result.id) ?? result} />
   </div>
 </div>
 

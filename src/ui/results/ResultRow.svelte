@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { headline, qualifiedVerdict, type Result } from '../../index';
+  import { isIntended, objectionTo, type Judged } from '../../project/expectations';
   import type { Workspace } from '../state/workspace.svelte';
   import Capped from '../widgets/Capped.svelte';
   import ResultDetail from './ResultDetail.svelte';
@@ -21,6 +22,7 @@
   const NAMED_CONSEQUENCES = 3;
 
   const chosen = $derived(workspace.chosen === result.id);
+  const judged: Judged = $derived(workspace.judged.get(result.id) ?? result);
   const was = $derived(workspace.checks.changeOf(result));
   const unfolded = $derived(chosen || consequences.some(({ id }) => id === workspace.chosen));
   const owner = $derived.by(() => {
@@ -41,19 +43,20 @@
 </script>
 
 <Row
-  standing={qualifiedVerdict(result)}
+  standing={isIntended(judged) ? 'intended' : qualifiedVerdict(result)}
   verdict={result.verdict}
   title={name || headline(result)}
   code={result.kind === 'property' && !name}
   formula={name ? result.subject : undefined}
-  note={result.reason ?? [owner, following].filter(Boolean).join(' · ')}
+  note={result.reason ??
+    [objectionTo(judged, false), judged.accepted, owner, following].filter(Boolean).join(' · ')}
   hasTrace={result.trace !== undefined}
   {was}
   {chosen}
   onclick={() => workspace.choose(result.id)}
 >
   {#if chosen}<ResultDetail {workspace} {result} {actions} />{/if}
-  {#if result.remedy}
+  {#if result.remedy && !isIntended(judged)}
     {const { label, settings } = $derived(result.remedy)}
     <div class="remedy">
       <button class="button small" onclick={() => workspace.change({ settings })}>{label}</button>

@@ -47,7 +47,7 @@
   <button data-verdict={verdict} aria-current={chosen || undefined} aria-expanded={expanded} {onclick}>
     <VerdictSign {standing} />
     <span class="words">
-      <span class={['title', { code, strong: verdict === 'fails' }]}>{title}</span>
+      <span class={['title', { code, strong: verdict === 'fails' && standing !== 'intended' }]}>{title}</span>
       {#if formula}<code class="note">{formula}</code>{/if}
       {#if note}<span class="note">{note}</span>{/if}
     </span>

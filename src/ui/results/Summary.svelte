@@ -1,12 +1,18 @@
 <script lang="ts">
   import type { Workspace } from '../state/workspace.svelte';
   import { failuresOf } from '../../export/result-groups';
+  import { isIntended, objectionTo } from '../../project/expectations';
   import { counted } from '../../export/wording';
 
   const { workspace }: { workspace: Workspace } = $props();
   const checks = $derived(workspace.checks);
   const runs = $derived([checks.automatic, ...checks.properties.values()]);
-  const failures = $derived(failuresOf(checks.results).length);
+  const judged = $derived([...workspace.judged.values()]);
+  const intended = $derived(failuresOf(judged.filter(isIntended)).length);
+  const failures = $derived(
+    failuresOf(judged.filter((result) => !isIntended(result))).length +
+      judged.filter((result) => objectionTo(result, false)).length,
+  );
   const undecided = $derived(
     checks.results.filter(({ verdict }) => verdict === 'unknown').length +
       runs.filter((run) => run?.stopped).length,
@@ -19,7 +25,7 @@
     if (checks.results.length === 0) return { text: 'Nothing was checked', tone: 'unknown' };
     const certain = checks.results.every(({ assumptions, vacuous }) => assumptions.length === 0 && !vacuous);
     return certain
-      ? { text: 'Every check holds', tone: 'holds' }
+      ? { text: intended > 0 ? 'All is as intended' : 'Every check holds', tone: 'holds' }
       : { text: 'No problem found, with caveats', tone: 'caution' };
   });
 
@@ -34,6 +40,7 @@
     const states = checks.automatic?.report?.reachableStates;
     return [
       counted(checks.results.length, 'check'),
+      intended > 0 && `${intended} intended`,
       undecided > 0 && `${undecided} unknown`,
       warnings > 0 && counted(warnings, 'warning'),
       states && statesText(states),

@@ -4,7 +4,7 @@
   import X from '@lucide/svelte/icons/x';
   import Spinner from '../widgets/Spinner.svelte';
 
-  /** A qualified verdict, `warning` or `waiting`. */
+  /** A qualified verdict, `intended`, `warning` or `waiting`. */
   const { standing }: { standing: string } = $props();
   const fails = $derived(standing.includes('fail'));
 </script>
@@ -16,7 +16,7 @@
     <TriangleAlert size={16} />
   {:else if standing === 'unknown'}
     ?
-  {:else if fails}
+  {:else if fails || standing === 'intended'}
     <X size={11} strokeWidth={3.5} />
   {:else}
     <Check size={11} strokeWidth={3.5} />
@@ -53,7 +53,8 @@
     background: var(--fails);
   }
 
-  .unknown {
+  .unknown,
+  .intended {
     border-style: solid;
     color: var(--text-muted);
   }

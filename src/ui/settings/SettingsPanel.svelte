@@ -1,7 +1,7 @@
 <script lang="ts">
   import { defaultSettings } from '../../model/settings';
   import { LIMIT_RANGES } from '../../project/project';
-  import { exportProject, exportSettings } from '../projects/saving';
+  import { exportConfig, exportProject, exportSettings } from '../projects/saving';
   import DiagnosticList from '../results/DiagnosticList.svelte';
   import type { Workspace } from '../state/workspace.svelte';
   import ModelSettings from './ModelSettings.svelte';
@@ -50,6 +50,13 @@
 </Section>
 <div class="files">
   <button class="button small" onclick={() => exportProject(project)}>Download the project</button>
+  <button
+    class="button small"
+    title="Keep it beside the model in a repository, for counterplay check"
+    onclick={() => exportConfig(project)}
+  >
+    Download counterplay.json
+  </button>
   {#if survey}
     <button class="button small" onclick={() => exportSettings(project)}>Download the settings</button>
     {#if changed}

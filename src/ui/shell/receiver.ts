@@ -1,6 +1,9 @@
+import { counted } from '../../export/wording';
 import type { InputFile } from '../../formats/input-file';
 import { limits, megabytes } from '../../formats/limits';
 import type { Settings } from '../../model/settings';
+import type { ConfigModel } from '../../project/config';
+import type { ConfiguredModel } from '../../project/config-files';
 import { identityOf, type Match } from '../../project/identity';
 import { combine, place, type Candidate, type ModelFiles } from '../../project/placement';
 import { newProject, sameFiles, type Project } from '../../project/project';
@@ -17,6 +20,7 @@ import {
 import type { Notices } from '../state/notices.svelte';
 import type { PaneName, Workspace } from '../state/workspace.svelte';
 import { askSession, modelWorker } from '../workers/workers';
+import { isLogOf, playLog } from './playing-logs';
 
 /** Where a project that is put on show is kept. With neither `record` nor `autosave`, it is a new one. */
 export interface Showing {
@@ -39,6 +43,8 @@ interface Page {
 interface Target extends Candidate, Showing {
   project: Project;
 }
+
+const MOST_OFFERED = 8;
 
 const PASTED_KINDS: [string, RegExp][] = [
   ['md', /^[ \t]*(```|~~~)+ *(mermaid|plantuml|puml)/m],
@@ -95,14 +101,63 @@ export class Receiver {
     const sorted = await modelWorker.call((api) => api.sortFiles(files));
     if (!current()) return;
     if (!sorted.ok) return page.refuse(sorted.diagnostics);
-    const { project, settings, trace, modelFiles } = sorted.value;
+    const { project, settings, config, trace, modelFiles } = sorted.value;
     if (project) return void (await page.open(project));
+    if (config) return this.#receiveConfig(config, modelFiles, current);
+    if (page.workspace && files.length === 1 && modelFiles.length === 1 && isLogOf(page.workspace, files[0]))
+      return this.#playLog(page.workspace, files[0]);
     if (modelFiles.length > 0) {
       if (!(await this.#receiveModel(modelFiles, settings, current))) return;
     } else if (!page.workspace) {
       throw new Error('It belongs with a model. Open the model first, or drop both together.');
     } else if (settings) this.#applySettings(page.workspace, settings);
     if (trace && page.workspace) await this.#playTrace(page.workspace, trace);
+    if (sorted.value.log && page.workspace) await this.#playLog(page.workspace, sorted.value.log);
+  }
+
+  /** A config dropped alone is for the open model. */
+  async #receiveConfig(config: ConfigModel[], dropped: InputFile[], current: () => boolean): Promise<void> {
+    const page = this.#page;
+    const present = dropped.length > 0 ? dropped : (page.workspace?.project.files ?? []);
+    const models = await modelWorker.call((api) =>
+      api.configuredModels(
+        config,
+        present.map(({ name }) => name),
+      ),
+    );
+    if (models.length === 0) {
+      const wanted = config.flatMap(({ files, each }) => files ?? each ?? []);
+      throw new Error(
+        `It lists ${wanted.slice(0, MOST_OFFERED).join(', ')}. Drop it together with all the files of a model.`,
+      );
+    }
+    const open = async (model: ConfiguredModel, isCurrent: () => boolean): Promise<void> => {
+      const files = dropped.filter(({ name }) => model.files.includes(name));
+      if (files.length > 0 && !(await this.#receiveModel(files, undefined, isCurrent))) return;
+      page.workspace?.change(model.parts);
+      const others = dropped.length > 0 ? models.filter((other) => other !== model) : [];
+      if (others.length === 0)
+        return page.notices.show({
+          tone: 'done',
+          title: 'Config applied',
+          text: 'What it replaced is kept as an earlier version.',
+        });
+      page.notices.show({
+        tone: 'question',
+        title: `The config has ${counted(others.length, 'more model')} among these files`,
+        actions: others.slice(0, MOST_OFFERED).map((other) => ({
+          label: `Open ${other.parts.name ?? other.files.join(', ')}`,
+          run: () => open(other, () => true),
+        })),
+      });
+    };
+    await open(models[0], current);
+  }
+
+  async #playLog(workspace: Workspace, log: InputFile): Promise<void> {
+    const outcome = await playLog(workspace, log);
+    if (!outcome.ok) this.#page.refuse(outcome.diagnostics);
+    else if (outcome.value) this.#page.notices.show(outcome.value);
   }
 
   async #receiveModel(
@@ -223,6 +278,6 @@ export class Receiver {
     const outcome = await askSession(workspace.opened, (session) => session.importTrace(texts, text, name));
     if (!outcome.ok) return this.#page.refuse(outcome.diagnostics);
     this.#page.notices.clear();
-    workspace.showImported(name, outcome.value);
+    workspace.showImported({ kind: 'NuSMV trace', name, trace: outcome.value });
   }
 }

@@ -6,6 +6,7 @@ import type { Model } from '../../model/model';
 import { Playback } from './playback.svelte';
 import { Simulator } from './simulator.svelte';
 import { Watches } from './watches.svelte';
+import { judgedById, type Judged } from '../../project/expectations';
 import type { Place } from '../../project/link';
 import type { Project, Property } from '../../project/project';
 import type { Reading } from '../../project/reading';
@@ -25,6 +26,14 @@ export type PaneName = 'sequence' | 'table' | 'formula' | 'source' | 'promela' |
 /** `cause` is given where the project as it was must be kept, whatever the change. */
 type OnChange = (project: Project, cause?: Cause) => void;
 
+/** A trace that belongs to no result: one from a dropped file, or the way to a state. */
+export interface Imported {
+  kind: string;
+  name: string;
+  trace: Trace;
+  remarks?: { title: string; sentences: string[] };
+}
+
 /** One open project, with everything that its panels share. */
 export class Workspace {
   project: Project;
@@ -34,8 +43,7 @@ export class Workspace {
   #patient = $state(true);
   /** The id of the result or warning that is open. */
   chosen = $state<string>();
-  /** A trace from a dropped file. */
-  imported = $state.raw<{ name: string; trace: Trace }>();
+  imported = $state.raw<Imported>();
   selectedElement = $state<ElementId>();
   /** Where the source pane should go. */
   sourceTarget = $state.raw<Span>();
@@ -66,6 +74,10 @@ export class Workspace {
     () => this.simulator.trace ?? this.imported?.trace ?? this.result?.trace ?? this.#warning?.trace,
   );
   readonly result: Result | undefined = $derived(this.checks.results.find(({ id }) => id === this.chosen));
+  /** The results by id, with what the user has said is intended. */
+  readonly judged: ReadonlyMap<string, Judged> = $derived.by(() =>
+    judgedById(this.checks.results, this.project),
+  );
   readonly #warning = $derived(this.checks.automatic?.report?.warnings.find(({ id }) => id === this.chosen));
   readonly #onChange: OnChange;
 
@@ -141,7 +153,11 @@ export class Workspace {
   putProperty(property: Property, replacing?: string): void {
     const { properties } = this.project;
     const at = properties.findIndex(({ text }) => text === (replacing ?? property.text));
-    const kept = { ...property, name: property.name || (!replacing && properties[at]?.name) || '' };
+    const kept = {
+      ...properties[at],
+      ...property,
+      name: property.name || (!replacing && properties[at]?.name) || '',
+    };
     const next = at < 0 ? [...properties, kept] : properties.with(at, kept);
     this.change({ properties: next.filter((other) => other === kept || other.text !== kept.text) });
   }
@@ -181,9 +197,9 @@ export class Workspace {
     return () => (this.picker = undefined);
   }
 
-  showImported(name: string, trace: Trace): void {
+  showImported(imported: Imported): void {
     this.choose(undefined);
-    this.imported = { name, trace };
+    this.imported = imported;
   }
 
   close(): void {

@@ -6,6 +6,7 @@
   import type { Chart } from '../state/chart-list';
   import { activeOn, firedOn, markedOn } from './chart-marks';
   import Queue from './Queue.svelte';
+  import ShowMeHow from './ShowMeHow.svelte';
   import type { Workspace } from '../state/workspace.svelte';
 
   interface Props {
@@ -30,6 +31,12 @@
   const active = $derived(activeOn(workspace, chart, live));
   const fired = $derived(firedOn(workspace, chart));
   const marked = $derived(markedOn(workspace, chart));
+  const selectedWord = $derived.by(() => {
+    const { selectedElement: element, survey, picker } = workspace;
+    if (element === undefined || picker || !chart.elements.has(element) || Object.hasOwn(marked, element))
+      return undefined;
+    return survey?.words.find((word) => word.element === element && word.object === chart.object);
+  });
 
   function pick(element: string | undefined): void {
     if (element && workspace.picker) workspace.picker(element, chart.object);
@@ -80,6 +87,7 @@
       <div class="drawing muted"><Spinner />Drawing…</div>
     {/if}
   </div>
+  {#if selectedWord}{#key selectedWord}<ShowMeHow {workspace} word={selectedWord} />{/key}{/if}
 </section>
 
 <style>

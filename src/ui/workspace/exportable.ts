@@ -1,12 +1,16 @@
+import { headline } from '../../index';
 import type { Exportable } from '../export/offers';
 import type { LiveLink } from '../live/live-link.svelte';
 import type { Workspace } from '../state/workspace.svelte';
+import { askSession } from '../workers/workers';
 import { activeOn, firedOn, markedOn } from './chart-marks';
 
 /** What the page shows at this moment. */
 export function exportableOf(workspace: Workspace, live: LiveLink): Exportable {
   const { project, model, charts, checks, playback, watches } = workspace;
   const { trace, step, last, current } = playback;
+  const result = workspace.judged.get(workspace.chosen ?? '');
+  const title = result ? `the trace of: ${headline(result)}` : 'a run of the model';
   return {
     name: project.name,
     model,
@@ -23,7 +27,12 @@ export function exportableOf(workspace: Workspace, live: LiveLink): Exportable {
     trace,
     decidingStep: workspace.result?.decidingStep,
     watches: async () => (model && trace ? watches.evaluate(workspace.opened, trace) : []),
-    report: checks.report,
+    mainFile: project.files[0].name,
+    tests: (run) =>
+      askSession(workspace.opened, (session) =>
+        run ? session.testOf(run, title) : session.tests({ timeoutSeconds: project.timeoutSeconds }),
+      ),
+    report: checks.report && { ...checks.report, results: [...workspace.judged.values()] },
     properties: project.properties,
     diagrams: () => Promise.all((model?.behaviours ?? []).map(({ id }) => charts.layOut(id))),
   };
