@@ -18,7 +18,7 @@ const PHRASES: Record<string, string> = {
   'host-call': 'host calls are taken to change no variable',
   'named-action': 'actions are not in the files, and are taken to assign and raise nothing',
   'ill-formed': 'ill-formed elements are read as their warnings say',
-  omission: 'parts of the file are left out',
+  omission: 'parts of the file are left out, or read by a guess',
   'object-flow': 'object flows are taken as control flow',
   'when-on-entry': '"when" triggers wait for their condition to become true',
   'way-out': 'objects find a way out of each branch whose guards cannot be evaluated',

@@ -76,6 +76,11 @@ export function regionTowards(state: StateNode, node: ChartNode): RegionNode | u
   return [node, ...ancestorsOf(node)].find(({ region }) => region?.parent === state)?.region;
 }
 
+/** The vertex of the region that the node is, or lies in. */
+export function vertexIn(region: RegionNode | undefined, node: ChartNode): ChartNode | undefined {
+  return region && [node, ...ancestorsOf(node)].find((outer) => outer.region === region);
+}
+
 /** The innermost region that holds all the nodes. A connection point counts as its state. */
 export function commonRegion(nodes: ChartNode[]): RegionNode | undefined {
   const inside = (region: RegionNode, node: ChartNode): boolean =>

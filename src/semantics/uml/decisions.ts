@@ -2,14 +2,14 @@
 import { triggerLabel } from '../../model/labels';
 import { and, anyOf, equals, FALSE, not, or, TRUE, type Term } from '../../system/term';
 import { freeGuardsLeaveWayOut } from '../activity/way-out';
-import type { ChartNode, TransitionNode, PseudoNode } from '../chart/tree';
+import type { ChartNode, PseudoNode, TransitionNode } from '../chart/tree';
 import { certain, conjunction, isFree, type Condition } from '../data/condition';
 import { compileGuard, isElse } from '../data/guards';
 import { chooseAmong } from '../emit/choice';
 import type { Owner } from '../emit/owner';
 import { entryOf } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
-import { awaitedRegions, forkedSegments, isFork } from './compounds';
+import { forkedSegments, isFork, meetingAt } from './pseudostates';
 
 export interface Decision {
   /** Picks the way on. Its value is false when there is none. */
@@ -42,7 +42,8 @@ export class Decisions {
 
   decidesEarly(node: PseudoNode): boolean {
     const isStatic = ['junction', 'fork', 'join', 'entryPoint', 'exitPoint'].includes(node.element.kind);
-    return isStatic && node.outgoing.length > 0 && !this.loopHeads.has(node) && !awaitedRegions(node);
+    const waits = node.owner && meetingAt(this.instance, node);
+    return isStatic && node.outgoing.length > 0 && !this.loopHeads.has(node) && !waits;
   }
 
   at(node: PseudoNode): Decision {

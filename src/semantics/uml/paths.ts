@@ -2,7 +2,7 @@
 import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { allOf, FALSE, not, read, TRUE, type Term } from '../../system/term';
+import { FALSE, not, TRUE, type Term } from '../../system/term';
 import {
   Configuration,
   describeTransition,
@@ -17,21 +17,23 @@ import {
   isHistory,
   parentOf,
   regionTowards,
+  vertexIn,
   type Chart,
   type ChartNode,
-  type TransitionNode,
   type PseudoNode,
   type RegionNode,
   type StateNode,
+  type TransitionNode,
 } from '../chart/tree';
 import type { SystemBuilder } from '../emit/builder';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
 import { branchOrder } from './branch-order';
-import { awaitedRegions, forkedSegments, isFork, mayTerminate } from './compounds';
 import { Decisions } from './decisions';
 import { DefaultEntry, impliedHistories, type EntryPaths } from './default-entry';
 import { loopHeadsOf } from './loop-heads';
+import { Meetings } from './meetings';
+import { forkedSegments, isFork, mayTerminate } from './pseudostates';
 
 export interface PathRules extends Pick<ConfigurationRules, 'onEntry' | 'onExit'> {
   /** The transition's own code. */
@@ -49,11 +51,6 @@ function leavesItsState({ source, targets }: TransitionNode): boolean {
   );
 }
 
-/** The vertex of the region that the node is, or lies in. */
-function vertexIn(region: RegionNode | undefined, node: ChartNode): ChartNode | undefined {
-  return region && [node, ...ancestorsOf(node)].find((outer) => outer.region === region);
-}
-
 export class Paths implements EntryPaths {
   readonly configuration: Configuration;
   readonly decisions: Decisions;
@@ -64,8 +61,7 @@ export class Paths implements EntryPaths {
   private readonly instance: ObjectInstance;
   private readonly builder: SystemBuilder;
   private readonly defaultEntry: DefaultEntry;
-  /** For an exit point that waits for several regions: a flag for each, set when that has come. */
-  private readonly arrivals = new Map<PseudoNode, Map<RegionNode, number>>();
+  private readonly meetings: Meetings;
 
   constructor(
     private readonly chart: Chart,
@@ -75,12 +71,13 @@ export class Paths implements EntryPaths {
     const instance = (this.instance = chart.instance);
     const builder = (this.builder = instance.builder);
     const implied = impliedHistories(chart, machine);
+    this.meetings = new Meetings(chart);
     this.decisions = new Decisions(instance, this.loopHeads);
     this.defaultEntry = new DefaultEntry(chart, this, implied);
     this.entryMayLeave = chart.transitions.some(leavesItsState) || chart.pseudostates.some(mayTerminate);
     this.configuration = new Configuration(chart, {
       onEntry: rules.onEntry,
-      onExit: (state) => [...this.forgetArrivals(state), ...rules.onExit(state)],
+      onExit: (state) => [...this.meetings.forget(state), ...rules.onExit(state)],
       enterByDefault: (region) => this.defaultEntry.enter(region),
       arriveAt: (node) => (node.element.kind === 'exitPoint' ? this.passThrough(node) : this.arriveAt(node)),
       remembers: ({ element }) => element.kind !== 'final',
@@ -91,12 +88,6 @@ export class Paths implements EntryPaths {
     });
     for (const node of loopHeadsOf(chart))
       this.loopHeads.set(node, builder.flag(instance.name, `is at ${node.name}`));
-    for (const point of chart.pseudostates) {
-      const flags = awaitedRegions(point)?.map(
-        (region) => [region, builder.flag(instance.name, `${region.name} is at ${point.name}`)] as const,
-      );
-      if (flags) this.arrivals.set(point, new Map(flags));
-    }
   }
 
   /** The effects of all transitions, and the guards of those that leave a pseudostate. */
@@ -157,7 +148,7 @@ export class Paths implements EntryPaths {
           ...effects,
           ...configuration.enterRegion(region, targets),
         ];
-      if (target.kind === 'state' && target.regions.length > 0 && contains(target, source))
+      if (target.kind === 'state' && contains(target, source))
         return [...configuration.exitInside(target), ...effects, ...configuration.enterInside(target, [])];
     }
     const region = commonRegion([...sources, ...targets]);
@@ -172,7 +163,20 @@ export class Paths implements EntryPaths {
     const origin = isLeft ? source : vertexIn(region, source)!;
     const leave =
       origin.kind === 'state' && !this.sparesExit(origin, target) ? [configuration.exit(origin)] : [];
-    return [...remember, ...leave, ...effects, ...configuration.enterRegion(region, targets, prefixes)];
+    const onward = [
+      ...remember,
+      ...leave,
+      ...effects,
+      ...configuration.enterRegion(region, targets, prefixes),
+    ];
+    const branch = this.meetings.branchOf(source, target);
+    if (branch?.kind !== 'state') return onward;
+    const histories = this.historiesAround([source]).flatMap((history) => configuration.record(history));
+    return this.meetings.arrive(target, branch.region!, onward, [
+      ...histories,
+      configuration.exit(branch),
+      ...effects,
+    ]);
   }
 
   /** The segments into a join or an exit point, each with its effect, and the effects that follow them all. */
@@ -279,16 +283,7 @@ export class Paths implements EntryPaths {
     const onward = owner.region
       ? [this.configuration.exit(owner), ...this.arriveAt(point)]
       : this.rules.terminate();
-    const flags = from && this.arrivals.get(point);
-    return flags
-      ? [assign(flags.get(from)!, TRUE), ...when(allOf([...flags.values()].map(read)), onward)]
-      : onward;
-  }
-
-  private forgetArrivals({ points }: StateNode): Statement[] {
-    return points.flatMap((point) =>
-      [...(this.arrivals.get(point)?.values() ?? [])].map((flag) => assign(flag, FALSE)),
-    );
+    return from ? this.meetings.arrive(point, from, onward, []) : onward;
   }
 
   /** A state is entered only to be left by its exit point. PSSM would start its regions meanwhile. */

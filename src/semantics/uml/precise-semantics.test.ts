@@ -118,7 +118,22 @@ describe('pseudostates (14.2.3.7)', () => {
   verdicts(
     "a join's last effect follows the exit of the state, and the other may precede it",
     single('P{a | b} >j B', ['a -> j: / #1', 'b -> j: / #2', 'j -> B'], { states: { P: { exit: '#9' } } }),
-    logsIn('B', 912, 921, 192, 291),
+    {
+      holds: logsIn('B', 912, 921, 192, 291).holds,
+      fails: logsIn('B', 192, 291).fails,
+      // PSSM has fired the first branch by the time that the state is exited.
+      qualified: logsIn('B', 912, 921).fails,
+    },
+  );
+  verdicts(
+    "whether a join's branch fires before the others are ready is an open question",
+    single('P{a | b1 b2} >j B', ['a -> j: / #1', 'b1 -> b2: go', 'b2 -> j', 'j -> B']),
+    { holds: ['in(B) -> log == 1', 'G (received(go) -> F in(B))'], qualified: ['in(b1) -> log == 0'] },
+  );
+  verdicts(
+    'a local transition from a simple state to itself leaves nothing',
+    single('A', ['A => A: again'], { states: { A: { exit: '#1' } } }),
+    { holds: ['log == 0'] },
   );
   verdicts(
     'an exit point waits for a triggered transition from each region',

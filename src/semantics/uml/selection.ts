@@ -16,12 +16,13 @@ import {
 } from '../chart/tree';
 import type { Condition } from '../data/condition';
 import { eitherOr } from '../emit/choice';
-import { readsEventData } from '../objects/dispatch';
 import { addTo } from '../maps';
+import { readsEventData } from '../objects/dispatch';
 import type { ObjectInstance } from '../objects/instance';
 import type { Reaction } from '../objects/translator';
-import { awaitedRegions, type Compound } from './compounds';
+import type { Compound } from './compounds';
 import { withWayOut } from './decisions';
+import { meetingAt } from './pseudostates';
 
 export interface Candidate {
   compound: Compound;
@@ -44,13 +45,13 @@ export interface Occasion {
 }
 
 /** The outermost state that it is sure to leave. */
-function scopeOf({ sources, target, segments }: Compound): StateNode {
+function scopeOf(instance: ObjectInstance, { sources, target, segments }: Compound): StateNode {
   const [source] = sources;
   if (!target || (segments[0].element.kind === 'local' && ancestorsOf(target).includes(source)))
     return source;
   const path = new Set<ChartNode>([...sources, target]);
   for (const node of path) {
-    if (awaitedRegions(node)) {
+    if (meetingAt(instance, node)) {
       path.delete(node);
       continue;
     }
@@ -176,7 +177,7 @@ function together(
   );
 
   // Widest first: one that gives way then always does so to a transition that it conflicts with.
-  const scopes = new Map(options.map((option) => [option, scopeOf(option.compound)]));
+  const scopes = new Map(options.map((option) => [option, scopeOf(instance, option.compound)]));
   const widestFirst = options.toSorted((a, b) => scopes.get(a)!.order - scopes.get(b)!.order);
   const rank = new Map(widestFirst.map((option, index) => [option, index]));
   const within = startingWithin([...scopes.values()], options);

@@ -6,7 +6,7 @@ import { allOf, and, anyOf, FALSE, isFalse, not, or, read, TRUE, type Term } fro
 import type { EmbeddedActivities } from '../activity/embedded';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
-import { ancestorsOf, Chart, isActive, parentOf, type TransitionNode, type StateNode } from '../chart/tree';
+import { ancestorsOf, Chart, isActive, parentOf, type StateNode, type TransitionNode } from '../chart/tree';
 import { compileActions } from '../data/actions';
 import { isFree } from '../data/condition';
 import type { Scope } from '../data/scope';
@@ -19,10 +19,11 @@ import type { BehaviourTranslator, HeldView, Outline, Reaction } from '../object
 import { NO_PORT } from '../objects/triggers';
 import { Changes } from './changes';
 import { Completion } from './completion';
-import { compoundsOf, mayTerminate, type Compound } from './compounds';
+import { compoundsOf, type Compound } from './compounds';
 import { Firing } from './firing';
 import { Parameters } from './parameters';
 import { Paths } from './paths';
+import { mayTerminate } from './pseudostates';
 import { reactionsOf, startsIn, type Occasion } from './selection';
 import { ShownStates } from './shown-states';
 import { Triggering } from './triggering';

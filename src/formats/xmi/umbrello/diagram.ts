@@ -93,12 +93,9 @@ export class UmbrelloDiagram {
       const text = smallest(texts, (one) => distance(centre(boxOf(one)), samples[samples.length >> 1]))!;
       Object.assign(arrow, { name: text.attributes.text!.trim(), labelAt: centre(boxOf(text)) });
       this.labels.add(text);
-      this.reading.inform(
-        'loose-label',
-        `The free text "${arrow.name}" is read as the label of the arrow beside it.`,
-        text,
-        arrow.id,
-      );
+      const message = `The free text "${arrow.name}" is read as the label of the arrow beside it.`;
+      this.reading.inform('loose-label', message, text, arrow.id);
+      this.reading.omit({ text: message, position: text.position });
     }
   }
 

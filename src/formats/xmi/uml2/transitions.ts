@@ -1,7 +1,7 @@
 import { isState, type Transition, type Vertex } from '../../../model/state-machine';
 import type { XmiNode } from '../graph';
 import { parseBranchLabel, parseLabel } from '../label';
-import { describe, elementOf, type XmiReading } from '../reading';
+import { capitalised, describe, elementOf, type XmiReading } from '../reading';
 import { actionsOf, authorsName, conditionOf } from './code';
 import { triggersOf } from './triggers';
 
@@ -28,7 +28,9 @@ export function readTransitions(
     const isLabel = /[[(/]/.test(name) || (!usesTriggers && !namesItsEnds(name, source, target));
     if (name && isLabel && readNameAsLabel(transition, source, target)) {
       const message = `The transition "${name}" has no trigger, so its name is read as its label.`;
-      if (!/[[(/]/.test(name)) reading.inform('name-as-label', message, arrow, transition.id);
+      if (/[[(/]/.test(name)) continue;
+      reading.inform('name-as-label', message, arrow, transition.id);
+      reading.omit({ text: message, position: arrow.position }, arrow);
     }
   }
   return read.map(({ transition }) => transition);
@@ -73,6 +75,10 @@ function transitionOf(reading: XmiReading, arrow: XmiNode, source: Vertex, targe
   const written = arrow.value('kind')?.toLowerCase();
   const kind =
     written === 'internal' && source === target ? written : written === 'local' ? written : 'external';
+  if (written === 'internal' && kind !== 'internal') {
+    const message = `${capitalised(describe(arrow))} is internal but leads elsewhere, so it is read as external.`;
+    reading.leaveOut('not-read', message, arrow);
+  }
   const [linked] = reading.followOrLeaveUnknown(arrow, 'guard', 'the condition is unknown');
   const [lost] = arrow.unresolved('guard');
   // Generated files often own the rule without naming it as the guard.
