@@ -91,13 +91,12 @@ describe.skipIf(!hasCorpus)('real sketches', () => {
     }
   });
 
-  test('each gets decided verdicts', async () => {
-    for (const { path } of entries.filter(({ path }) => !(path in FINDINGS)))
-      expect(
-        (await findingsIn(corpusFile(path))).filter((finding) => finding.startsWith('?')),
-        path,
-      ).toEqual([]);
-  }, 60_000);
+  test.each(entries.filter(({ path }) => !(path in FINDINGS)))(
+    '$path gets decided verdicts',
+    async ({ path }) => {
+      expect((await findingsIn(corpusFile(path))).filter((finding) => finding.startsWith('?'))).toEqual([]);
+    },
+  );
 
   test.each(Object.entries(FINDINGS))('%s has its findings and no others', async (path, findings) => {
     expect(await findingsIn(corpusFile(path))).toEqual(findings);

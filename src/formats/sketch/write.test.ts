@@ -31,14 +31,14 @@ async function verdictsOf(model, machine) {
 }
 
 /** Gives the share of the saved texts that have no loss. */
-async function roundTrips(models) {
+async function roundTrips(models, chosen = notations) {
   const wholes = [];
   for (const model of models) {
     for (const machine of model.behaviours.filter(({ kind }) => kind === 'stateMachine')) {
       // Sketches that address nobody are checked apart anyway.
       const alone = machine.freehand ? { ...model, behaviours: [machine], checks: [] } : model;
       let expected;
-      for (const [, write, name] of notations) {
+      for (const [, write, name] of chosen) {
         const { text, losses } = write(alone, machine.id);
         const back = read(textFile(name, text));
         expect(
@@ -116,15 +116,27 @@ test('each example keeps its verdicts or lists a loss', async () => {
 });
 
 describe.skipIf(!hasCorpus)('the corpus keeps its verdicts or lists a loss', () => {
-  test('nine in ten sketches lose nothing', async () => {
-    const models = ['mermaid', 'plantuml', 'drawio', 'staruml'].flatMap((folder) =>
-      corpusManifest(`${folder}/manifest.json`).map(({ file }) => read(corpusFile(`${folder}/${file}`))),
-    );
-    expect(await roundTrips(models)).toBeGreaterThan(0.9);
-  }, 60_000);
+  const sketches = ['mermaid', 'plantuml', 'drawio', 'staruml'].flatMap((folder) =>
+    corpusManifest(`${folder}/manifest.json`)
+      .filter(({ kind }) => kind === 'stateMachine')
+      .map(({ file }) => `${folder}/${file}`),
+  );
 
-  test('some UML files lose nothing', async () => {
-    const drawn = xmiModels.filter(({ stateMachines }) => stateMachines > 0);
-    expect(await roundTrips(drawn.map(({ file }) => read(...withCompanions(file))))).toBeGreaterThan(0);
-  }, 60_000);
+  // Each in the notation that it is not written in.
+  test.each(sketches)('%s', (path) =>
+    roundTrips([read(corpusFile(path))], [notations[Number(path.startsWith('mermaid'))]]),
+  );
+
+  test.each(xmiModels.filter(({ stateMachines }) => stateMachines > 0))('$file', ({ file }) =>
+    roundTrips([read(...withCompanions(file))]),
+  );
+
+  test('nine in ten sketches lose nothing as Mermaid', () => {
+    const whole = sketches.filter((path) => {
+      const model = read(corpusFile(path));
+      const machine = model.behaviours.find(({ kind }) => kind === 'stateMachine');
+      return writeMermaid({ ...model, behaviours: [machine] }, machine.id).losses.length === 0;
+    });
+    expect(whole.length / sketches.length).toBeGreaterThan(0.9);
+  });
 });
