@@ -381,7 +381,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
         `${instance.name} looks for eventless transitions`,
         () => [
           ...eventless.settle(not(this.ending.hasEnded())),
-          ...when(not(eventless.due), this.event.forget()),
+          ...when(not(eventless.due), [...this.event.forget(), instance.freeGuards.forget()]),
         ],
       ),
     ];

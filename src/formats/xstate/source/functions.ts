@@ -67,6 +67,8 @@ function versionOf({ params, body }: FunctionNode): 4 | 5 | undefined {
 
 class Body {
   private exits: Exits = { returns: [], breaks: FALSE, continues: FALSE };
+  /** The tests of the `if` statements around the current one. Undefined inside a loop or a `switch`. */
+  private tests?: Value = TRUE;
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -126,6 +128,14 @@ class Body {
     const { run } = this;
     if (run.path === FALSE) return;
     this.surroundings.spend();
+    const { tests } = this;
+    if (!/^(Block|If|Return)Statement$/.test(node.type)) this.tests = undefined;
+    this.execute(node, scope);
+    this.tests = tests;
+  }
+
+  private execute(node: AnyNode, scope: Scope): void {
+    const { run } = this;
     const value = (expression: AnyNode): Value => this.expressions(scope).value(expression);
     switch (node.type) {
       case 'BlockStatement':
@@ -144,7 +154,8 @@ class Body {
         return this.cases(node, scope.inner());
       case 'ReturnStatement': {
         const returned = node.argument ? value(node.argument) : UNDEFINED;
-        this.exits.returns.push([run.path, run.vague === 'loop' ? run.fresh() : returned]);
+        // An earlier return comes first anyway, so the tests around this one are enough.
+        this.exits.returns.push([this.tests ?? run.path, run.vague === 'loop' ? run.fresh() : returned]);
         return void (run.path = FALSE);
       }
       case 'ThrowStatement':
@@ -177,10 +188,13 @@ class Body {
 
   private branch(test: Value, whenTrue: () => unknown, whenFalse: () => unknown): void {
     const { run } = this;
-    const before = run.path;
+    const [before, around] = [run.path, this.tests];
     const after = [whenTrue, whenFalse].map((body, place) => {
-      const start = (run.path = both(before, place === 0 ? test : negation(test)));
+      const holds = place === 0 ? test : negation(test);
+      const start = (run.path = both(before, holds));
+      this.tests = around && both(around, holds);
       body();
+      this.tests = around;
       return { path: run.path, whole: run.path === start };
     });
     run.path = after.every(({ whole }) => whole) ? before : either(after[0].path, after[1].path);

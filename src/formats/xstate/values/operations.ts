@@ -4,6 +4,7 @@ import {
   constant,
   FALSE,
   isOpen,
+  primitiveOf,
   TRUE,
   UNDEFINED,
   type Effect,
@@ -218,6 +219,11 @@ export function binary(operator: string, left: Value, right: Value): Value {
   const isEquality = /^[=!]==?$/.test(operator);
   if (isEquality && left.kind === 'choice' && right.kind === 'constant')
     return choose(left.test, binary(operator, left.whenTrue, right), binary(operator, left.whenFalse, right));
+  // Written as one test, so that an unknown list cannot be both empty and not.
+  if (isEquality && left.kind === 'residual' && /[^?]\.length$/.test(left.text) && primitiveOf(right) === 0) {
+    const filled = binary('>', left, right);
+    return operator.startsWith('!') ? filled : negation(filled);
+  }
   if (isObject(left) || isObject(right)) {
     const other = isObject(left) ? right : left;
     const differs = other.kind === 'constant' && (operator.length === 3 || (other.value ?? null) === null);
