@@ -54,9 +54,10 @@ function readBack(sketch: Sketch, source: Excerpt): StateMachine | undefined {
   return readPlantUmlState(sketch, statementsOf(sketch, codeLines(sketch, blocksOf(source)[0].body)));
 }
 
-/** Whether an arrow crosses the border of one of several regions. */
+/** Whether an arrow crosses the border of one of several regions, or of a state in any region but the first. */
 function crossesRegions(regions: Area[], outerEnds: Set<Box>): boolean {
-  return regions.some(({ boxes, arrows }) => {
+  return regions.some(({ boxes, arrows }, index) => {
+    if (index > 0 && arrows.some(({ isLocal }) => !isLocal)) return true;
     const ends = new Set([
       ...outerEnds,
       ...arrows.flatMap(({ source, target, isLocal }) => (isLocal ? [] : [source, target])),
@@ -81,7 +82,9 @@ export function writePlantUml(model: Model, machine: ElementId): Written {
     '',
   ];
   const losses = crossesRegions(outline.top, new Set())
-    ? ['An arrow crosses the border of a region. Counterplay reads that, but PlantUML may refuse to draw it.']
+    ? [
+        'An arrow crosses a border among concurrent regions. Counterplay reads that, but PlantUML may refuse to draw it.',
+      ]
     : [];
   return withLosses(outline, lines.join('\n'), readBack, losses);
 }
