@@ -38,3 +38,8 @@ export type { Assumption, Bound, LoweringOptions, MarkMeaning } from './semantic
 export type { Run } from './system/system';
 export { runUpTo } from './trace/replay';
 export type * from './trace/trace';
+export { parseDuration } from './code/duration';
+export { parseDelay } from './semantics/objects/delay';
+export { durationText } from './system/time/duration-text';
+export { TIMED_PATTERNS, hasDuration } from './properties/patterns';
+export { countdownText, timeText } from './trace/times';

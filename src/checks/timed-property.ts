@@ -1,7 +1,7 @@
 import { shareOf, answerTo, type Portfolio, type SignedAnswer } from '../engines/portfolio';
 import { PropertyCompiler } from '../properties/compile';
 import type { Property } from '../properties/resolve';
-import { boundedParts, timedRuleOf } from '../properties/timed-rule';
+import { obligationsOf, timeBound, timedRuleOf } from '../properties/timed-rule';
 import { formulaText } from '../system/formula/formula';
 import type { TimeBound } from '../system/question';
 import type { Run } from '../system/system';
@@ -91,14 +91,6 @@ function withBound(property: Property, bound: TimeBound): Property {
     : { ...property, operand: withBound(property.operand, bound) };
 }
 
-function timeBound(milliseconds: number, isOpen: boolean): TimeBound {
-  return {
-    milliseconds,
-    isOpen,
-    text: `[0,${durationText(milliseconds).replaceAll(' ', '')}${isOpen ? ')' : ']'}`,
-  };
-}
-
 /**
  * For a failed property with one time bound: how long the wait can be, or how short the hold, with the run that shows it.
  * That extreme is a whole number of the model's ticks, so halving the interval finds it.
@@ -111,8 +103,11 @@ export async function tightestBound(
   until: number,
 ): Promise<Partial<DraftResult>> {
   const { lowered } = exploration;
-  const [part, ...others] = boundedParts(property);
-  if (others.length > 0 || failed.existential || !failed.trace?.run) return {};
+  const [part, ...others] = obligationsOf(timedRuleOf(property)!.rule);
+  const isOneBound = others.every(
+    ({ kind, bound }) => kind === part.kind && bound.milliseconds === part.bound.milliseconds,
+  );
+  if (!isOneBound || failed.existential || !failed.trace?.run) return {};
   const deadline = Math.min(shareOf(until, 0.8), Date.now() + MOST_MILLISECONDS);
   const first = replayRun(lowered.system, failed.trace.run);
   const breach = first.ok && findBreach(lowered, timedRuleOf(property)!.rule, first.replay);

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import {
+  timeText,
   foldAssumptions,
   headline,
   qualifiedVerdict,
@@ -92,13 +93,15 @@ function stepDetails({ cause, objects }: TraceStep): string[] {
   ];
 }
 
-function traceLines({ steps, loopStart }: Trace, limit: number): string[] {
+function traceLines(trace: Trace, limit: number): string[] {
+  const { steps, loopStart } = trace;
   const width = String(steps.length - 1).length;
   const lines = steps.map((step, index) => {
     const details = shortened(stepDetails(step), Math.min(limit, 8)).join(', ');
     const isInLoop = loopStart !== undefined && index > loopStart;
+    const time = timeText(trace, index);
     const note = step.assumptions.length > 0 ? ' (assumed)' : '';
-    return `${isInLoop ? '|' : ' '} ${String(index).padStart(width)}  ${step.summary}${details && `  [${details}]`}${note}`;
+    return `${isInLoop ? '|' : ' '} ${String(index).padStart(width)}  ${time ? `at ${time}: ` : ''}${step.summary}${details && `  [${details}]`}${note}`;
   });
   if (lines.length <= limit) return lines;
   return [

@@ -69,6 +69,21 @@ class RunReader {
     return message;
   }
 
+  /** A message that is lost or dropped ends in a dot, and a copy is sent beside its original. */
+  private fault({ object, event, outcome }: MarkMeaning & { kind: 'channel' }): ScriptItem[] {
+    const to = this.lifeline(object);
+    const last = this.messages.findLast((sent) => sent.name === event && sent.from !== undefined);
+    if (!last) return [];
+    if (outcome === 'duplicated') {
+      const copy = this.message(event, last.arguments, { from: last.from, to, waiting: true, fault: 'copy' });
+      this.queued.push(copy);
+      return [{ kind: 'send', message: copy.id }];
+    }
+    if ((outcome === 'lost' || outcome === 'dropped') && this.queued.at(-1) === last)
+      Object.assign(this.queued.pop()!, { to: undefined, waiting: false, fault: outcome });
+    return [];
+  }
+
   private occurrences(markMeaning: TraceStep['markMeanings'][number]): ScriptItem[] {
     const ends = ({ id }: RunMessage, ...kinds: ('send' | 'receive')[]): ScriptItem[] =>
       kinds.map((kind) => ({ kind, message: id }));
@@ -92,6 +107,7 @@ class RunReader {
       this.queued.push(message);
       return ends(message, 'send');
     }
+    if (markMeaning.kind === 'channel') return this.fault(markMeaning);
     if (markMeaning.kind !== 'received') return [];
     const to = this.lifeline(markMeaning.lifeline ?? markMeaning.object);
     const from = markMeaning.from === undefined ? undefined : this.lifeline(markMeaning.from);

@@ -1,4 +1,4 @@
-import type { ObjectSnapshot, Trace, TraceStep } from '../index';
+import { timeText, type ObjectSnapshot, type Trace, type TraceStep } from '../index';
 import { statesText } from './run-script';
 
 export interface Watch {
@@ -8,7 +8,7 @@ export interface Watch {
 }
 
 export interface StepColumn {
-  kind: 'summary' | 'signals' | 'state' | 'queue' | 'attribute' | 'watch';
+  kind: 'summary' | 'time' | 'signals' | 'state' | 'queue' | 'attribute' | 'watch';
   /** The object's name, where there are several objects. */
   object?: string;
   title: string;
@@ -27,7 +27,7 @@ export function signalsOf({ markMeanings }: TraceStep, kind: 'sent' | 'received'
 
 /** Whether the step changed a value that lasts. */
 export function isChanged({ kind, values }: StepColumn, step: number): boolean {
-  return kind !== 'summary' && kind !== 'signals' && step > 0 && values[step] !== values[step - 1];
+  return !['summary', 'time', 'signals'].includes(kind) && step > 0 && values[step] !== values[step - 1];
 }
 
 export function isConstant({ kind, values }: StepColumn): boolean {
@@ -63,6 +63,7 @@ export function stepColumns(trace: Trace): StepColumn[] {
     steps.map((step) => signalsOf(step, kind).join(', '));
   const columns: StepColumn[] = [
     { kind: 'summary', title: 'What happens', values: steps.map(({ summary }) => summary) },
+    { kind: 'time', title: 'Time', values: steps.map((_, step) => timeText(trace, step) ?? '') },
     { kind: 'signals', title: 'Received', values: signals('received') },
     { kind: 'signals', title: 'Sent', values: signals('sent') },
     ...(steps[0]?.objects ?? []).flatMap((_, index) => objectColumns(trace, index)),

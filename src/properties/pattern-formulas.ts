@@ -1,14 +1,18 @@
 import type { Formula } from '../system/question';
 import { atom, binary, formulaText, unary } from '../system/formula/formula';
+import { durationText } from '../system/time/duration-text';
 import {
   blanksOf,
+  hasDuration,
   hasScope,
   templateOf,
   type Blank,
   type BuiltProperty,
   type PatternChoice,
   type ScopedPatternId,
+  type TimedPatternId,
 } from './patterns';
+import { timeBound } from './timed-rule';
 
 type Text = Formula<string>;
 type Blanks = Record<Blank, Text>;
@@ -81,7 +85,21 @@ function within(pattern: ScopedPatternId, { P, S, T, Z }: Blanks, times: number,
   }
 }
 
-function patternFormula({ pattern, scope }: PatternChoice, blanks: Blanks, times: number): Text {
+/** What ends after exactly the duration has lasted for at least that long, so those bounds leave their last moment out. */
+function timedFormula(pattern: TimedPatternId, { P, S }: Blanks, duration: number): Text {
+  const holds = (operand: Text): Text => ({ kind: 'G', operand, bound: timeBound(duration, true) });
+  switch (pattern) {
+    case 'within':
+      return unary('G', implies(P, { kind: 'F', operand: S, bound: timeBound(duration, false) }));
+    case 'then-for':
+      return unary('G', implies(P, holds(S)));
+    case 'lasts':
+      return and(implies(P, holds(P)), unary('G', implies(not(P), next(implies(P, holds(P))))));
+  }
+}
+
+function patternFormula({ pattern, scope, duration }: PatternChoice, blanks: Blanks, times: number): Text {
+  if (hasDuration(pattern)) return timedFormula(pattern, blanks, duration!);
   const { P, Q, R } = blanks;
   if (!hasScope(pattern)) {
     const possible = unary('E', unary('F', P));
@@ -111,10 +129,15 @@ function patternFormula({ pattern, scope }: PatternChoice, blanks: Blanks, times
 
 export function buildProperty(choice: PatternChoice): BuiltProperty {
   const times = Math.min(MAX_TIMES, Math.max(0, Math.trunc(choice.times ?? 2) || 0));
-  const words = templateOf(choice.pattern, choice.scope).replace(/\{(\w+)\}/g, (_, blank: Blank | 'times') =>
+  const template = templateOf(choice.pattern, choice.scope).replace(
+    '{duration}',
+    choice.duration ? durationText(choice.duration) : '…',
+  );
+  const words = template.replace(/\{(\w+)\}/g, (_, blank: Blank | 'times') =>
     blank === 'times' ? (times === 1 ? 'once' : `${times} times`) : (choice.blanks[blank]?.phrase ?? '…'),
   );
   const sentence = `${words[0].toUpperCase()}${words.slice(1)}.`;
+  if (hasDuration(choice.pattern) && !choice.duration) return { sentence };
   if (blanksOf(choice.pattern, choice.scope).some((blank) => !choice.blanks[blank])) return { sentence };
   const filled = (blank: Blank): Text => atom(choice.blanks[blank]?.text.trim() ?? '');
   const blanks = {

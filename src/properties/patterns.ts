@@ -16,10 +16,12 @@ export const SCOPED_PATTERNS = [
   'constrained-chain',
 ] as const;
 export const UNSCOPED_PATTERNS = ['can-happen', 'can-get-back', 'again-and-again'] as const;
+export const TIMED_PATTERNS = ['within', 'lasts', 'then-for'] as const;
 export const SCOPES = ['global', 'before', 'after', 'between', 'after-until'] as const;
 
 export type ScopedPatternId = (typeof SCOPED_PATTERNS)[number];
-export type PatternId = ScopedPatternId | (typeof UNSCOPED_PATTERNS)[number];
+export type TimedPatternId = (typeof TIMED_PATTERNS)[number];
+export type PatternId = ScopedPatternId | (typeof UNSCOPED_PATTERNS)[number] | TimedPatternId;
 export type ScopeId = (typeof SCOPES)[number];
 
 /** P, S, T and Z belong to the pattern. Q opens a scope and R closes it. */
@@ -70,6 +72,12 @@ export const PATTERN_CATALOGUE: Record<PatternId, CatalogueEntry> = {
   'can-happen': { title: 'Can happen', template: 'it can happen that {P}' },
   'can-get-back': { title: 'Can always get back to', template: 'it always stays possible that {P}' },
   'again-and-again': { title: 'Happens again and again', template: 'again and again {P}' },
+  within: { title: 'Leads to, within a time', template: 'whenever {P}, within {duration} {S}' },
+  lasts: { title: 'Lasts for at least a time', template: 'once {P}, that stays so for at least {duration}' },
+  'then-for': {
+    title: 'Is followed for at least a time by',
+    template: 'whenever {P}, for at least {duration} {S}',
+  },
 };
 
 /** A scope's template leads the sentence. */
@@ -89,11 +97,13 @@ export interface Filling {
 
 export interface PatternChoice {
   pattern: PatternId;
-  /** Ignored by the three patterns that have none. */
+  /** Ignored by the patterns that have none. */
   scope: ScopeId;
   blanks: Partial<Record<Blank, Filling>>;
   /** For bounded existence; 2 when absent. */
   times?: number;
+  /** For the patterns about time, in milliseconds. Without it they are not complete. */
+  duration?: number;
 }
 
 export interface BuiltProperty {
@@ -107,6 +117,10 @@ export function hasScope(pattern: PatternId): pattern is ScopedPatternId {
   return SCOPED_PATTERNS.some((scoped) => scoped === pattern);
 }
 
+export function hasDuration(pattern: PatternId): pattern is TimedPatternId {
+  return TIMED_PATTERNS.some((timed) => timed === pattern);
+}
+
 export function templateOf(pattern: PatternId, scope: ScopeId): string {
   return (hasScope(pattern) ? SCOPE_CATALOGUE[scope].template : '') + PATTERN_CATALOGUE[pattern].template;
 }
@@ -118,7 +132,7 @@ export function templateOf(pattern: PatternId, scope: ScopeId): string {
 export function isPatternSentence(name: string, formula: string, words: Filling[]): boolean {
   const fits = (template: string): boolean =>
     new RegExp(`^${template.replace(/[()]/g, '\\$&').replace(/\{\w+\}/g, '.+')}$`, 'i').test(name);
-  const templates = [...SCOPED_PATTERNS, ...UNSCOPED_PATTERNS].flatMap((pattern) =>
+  const templates = [...SCOPED_PATTERNS, ...UNSCOPED_PATTERNS, ...TIMED_PATTERNS].flatMap((pattern) =>
     SCOPES.map((scope) => templateOf(pattern, scope)),
   );
   const affirmed = name.replaceAll(' is not ', ' is ');

@@ -15,12 +15,7 @@ import {
 } from '../system/term';
 import { addDurations, tickOf } from '../system/time/timers';
 import type { Formula, TimeBound } from '../system/question';
-import type { TimedRule } from './timed-rule';
-
-function boundsOf(rule: TimedRule<unknown>): number[] {
-  if (rule.kind === 'both') return [...boundsOf(rule.first), ...boundsOf(rule.second)];
-  return 'then' in rule ? boundsOf(rule.then) : 'bound' in rule ? [rule.bound.milliseconds] : [];
-}
+import { obligationsOf, type TimedRule } from './timed-rule';
 
 /** When a rule applies: after the step under way, and all through the state that this step ends. */
 interface Scope {
@@ -54,7 +49,10 @@ export class TimeMonitor<Atom> {
       marks: [...given.marks],
       timers: [...(given.timers ?? [])],
     };
-    this.tick = tickOf(given, boundsOf(rule));
+    this.tick = tickOf(
+      given,
+      obligationsOf(rule).map(({ bound }) => bound.milliseconds),
+    );
     this.brokenFlag = this.flag('rule broken');
     this.broken = read(this.brokenFlag);
     const atStart = this.flag('at the start', 'scratch');

@@ -1,6 +1,7 @@
 import { claimsOf, isBranching, isCondition, subformulasOf, unary } from '../system/formula/formula';
 import { linearForm } from '../system/formula/linear-form';
 import type { Formula, TimeBound } from '../system/question';
+import { durationText } from '../system/time/duration-text';
 
 /** The properties with time bounds that can be checked: those that a finite run breaks, one obligation at a time. */
 export type TimedRule<Atom> =
@@ -10,12 +11,26 @@ export type TimedRule<Atom> =
   | { kind: 'always' | 'next'; then: TimedRule<Atom> }
   | { kind: 'both'; first: TimedRule<Atom>; second: TimedRule<Atom> };
 
-export type BoundedFormula<Atom> = Formula<Atom> & { kind: 'F' | 'G'; bound: TimeBound };
+type BoundedFormula<Atom> = Formula<Atom> & { kind: 'F' | 'G'; bound: TimeBound };
 
-export function boundedParts<Atom>(formula: Formula<Atom>): BoundedFormula<Atom>[] {
+function boundedParts<Atom>(formula: Formula<Atom>): BoundedFormula<Atom>[] {
   return subformulasOf(formula).filter(
     (part): part is BoundedFormula<Atom> => 'bound' in part && part.bound !== undefined,
   );
+}
+
+export function timeBound(milliseconds: number, isOpen: boolean): TimeBound {
+  return {
+    milliseconds,
+    isOpen,
+    text: `[0,${durationText(milliseconds).replaceAll(' ', '')}${isOpen ? ')' : ']'}`,
+  };
+}
+
+/** The parts of a rule that have a time bound. */
+export function obligationsOf<Atom>(rule: TimedRule<Atom>): (TimedRule<Atom> & { bound: TimeBound })[] {
+  if (rule.kind === 'both') return [...obligationsOf(rule.first), ...obligationsOf(rule.second)];
+  return 'then' in rule ? obligationsOf(rule.then) : 'bound' in rule ? [rule] : [];
 }
 
 export function hasTimeBound(formula: Formula<unknown>): boolean {

@@ -10,6 +10,8 @@ export interface ModelSummary extends Pick<
   'assumptions' | 'openQuestions' | 'bounds' | 'events' | 'fairnessNames' | 'diagnostics'
 > {
   words: Word[];
+  /** The events and transitions that strong fairness can be assumed of. */
+  choices: string[];
   objects: Pick<LoweredObject, 'name' | 'className' | 'kind' | 'behaviours'>[];
 }
 
@@ -22,8 +24,20 @@ export function summaryOf(subject: Subject): ModelSummary {
     kind,
     behaviours,
   }));
+  const edges = lowered.objects.flatMap(({ name, edges }) =>
+    edges.map((edge) => ({ object: name, ...edge })),
+  );
+  const transitions = edges.map(({ object, description }) =>
+    objects.length > 1 ? `${object}.${description}` : description,
+  );
   return {
     words: vocabularyOf(lowered),
+    choices: [
+      ...new Set([
+        ...edges.flatMap(({ events, names }) => events.filter((event) => names.includes(event))),
+        ...transitions,
+      ]),
+    ],
     objects,
     assumptions,
     openQuestions,

@@ -12,7 +12,7 @@ import type {
 export interface Script {
   lifelines: Lifeline[];
   /** A `timer` message has no sender. A `waiting` one is still in its receiver's queue when the run ends. */
-  messages: (Message & { timer?: boolean; waiting?: boolean })[];
+  messages: (Message & { timer?: boolean; waiting?: boolean; fault?: 'lost' | 'dropped' | 'copy' })[];
   fragments: ScriptItem[];
 }
 
@@ -38,8 +38,9 @@ export function itemsOf(items: ScriptItem[]): ScriptItem[] {
   );
 }
 
-export function messageText({ name, arguments: values }: Message): string {
-  return values.length > 0 && !name.includes('(') ? `${name}(${values.join(', ')})` : name;
+export function messageText({ name, arguments: values, fault }: Script['messages'][number]): string {
+  const text = values.length > 0 && !name.includes('(') ? `${name}(${values.join(', ')})` : name;
+  return fault ? `${text} [${fault}]` : text;
 }
 
 export function operatorText({ operator, iterations, messageNames }: ScriptFrame): string {

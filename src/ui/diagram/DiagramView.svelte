@@ -14,6 +14,7 @@
   import { journeysOf } from './journeys';
   import Markers from './Markers.svelte';
   import Picture from './Picture.svelte';
+  import TimerBadges from './TimerBadges.svelte';
 
   interface Props {
     diagram: Diagram;
@@ -25,6 +26,8 @@
     /** Of the markers' journey, in milliseconds. */
     duration?: number;
     marked?: Record<ElementId, Mark>;
+    /** What to show on each state whose timer runs. */
+    timers?: [state: ElementId, text: string][];
     selected?: ElementId;
     /** The user is being asked to choose an element. */
     picking?: boolean;
@@ -43,6 +46,7 @@
     step = 0,
     duration = 500,
     marked = {},
+    timers = [],
     selected,
     picking = false,
     compact = false,
@@ -57,6 +61,12 @@
   const help = $props.id();
   const camera = new Camera(() => (compact ? 4 : TOOLBAR));
   const index = $derived(new DiagramIndex(diagram));
+  const badges = $derived(
+    timers.flatMap(([state, text]) => {
+      const shape = diagram.shapes.find(({ id }) => id === state);
+      return shape ? { box: shape.box, text } : [];
+    }),
+  );
   let following = $state(true);
   /** What the search or the keyboard points at. */
   let cursor = $state<ElementId>();
@@ -196,6 +206,7 @@
     <svg class={['uml', { pickable: onpick }]} aria-hidden="true" bind:this={svg}>
       <g transform={camera.transform.toString()}>
         <Picture {diagram} {highlights} {camera} foldable={onfold !== undefined} />
+        <TimerBadges {badges} />
         {#if !prefersReducedMotion.current && duration > 0}
           {#key step}<Markers journeys={journeysOf(fired, index.links)} {duration} />{/key}
         {/if}

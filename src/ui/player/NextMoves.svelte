@@ -1,17 +1,19 @@
 <script lang="ts">
-  import type { NextStep } from '../../index';
+  import { durationText, type NextStep, type Simulation } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
+  import WaitField from './WaitField.svelte';
 
   const { workspace }: { workspace: Workspace } = $props();
   const { simulator, playback } = $derived(workspace);
 
   let options = $state.raw<NextStep[]>();
+  let time = $state.raw<Simulation['time']>();
   let stale = $state(false);
   $effect(() => {
     let current = true;
     stale = true;
-    void simulator.optionsAt(playback.step).then((next) => {
-      if (current) [options, stale] = [next, false];
+    void simulator.optionsAt(playback.step).then((found) => {
+      if (current) [options, time, stale] = [found.next, found.time, false];
     });
     return () => (current = false);
   });
@@ -38,12 +40,18 @@
           onpointerenter={() => point(option)}
           onpointerleave={() => point()}
         >
-          {option.cause === 'start' ? 'Start otherwise: ' : ''}{option.summary}{option.assumptions.length > 0
-            ? ' (assumed)'
-            : ''}
+          {option.wait ? `In ${durationText(option.wait)}: ` : ''}{option.cause === 'start'
+            ? 'Start otherwise: '
+            : ''}{option.summary}{option.assumptions.length > 0 ? ' (assumed)' : ''}
         </button>
       </li>
     {/each}
+    {#if time}
+      {const { now } = $derived(time)}
+      <li>
+        <WaitField {time} onwait={(wait) => !stale && simulator.waitUntil(playback.step, now + wait)} />
+      </li>
+    {/if}
   </ul>
 </div>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { countdownText, timeText } from '../../index';
   import type { Playback } from '../state/playback.svelte';
 
   const { playback }: { playback: Playback } = $props();
@@ -20,6 +21,7 @@
       .filter(({ relevant }) => relevant)
       .sort((a, b) => Number(b.before !== undefined) - Number(a.before !== undefined));
   });
+  const time = $derived(trace && timeText(trace, step));
   const loopRemark = $derived.by(() => {
     if (trace?.loopStart === step) return 'The loop starts here.';
     return step === last && trace?.loopStart !== undefined
@@ -33,6 +35,7 @@
 <div role="group" aria-labelledby="this-step" tabindex="0">
   <h3 id="this-step" class="eyebrow">This step</h3>
   <p aria-live={playback.playing ? 'off' : 'polite'}>
+    {#if time}<span class="time">{time}</span>{/if}
     <strong>{current?.summary}</strong>
     {#if loopRemark}<span class="loop">{loopRemark}</span>{/if}
   </p>
@@ -45,6 +48,12 @@
       </li>
     {/each}
     {#if values.length > MAX_VALUES}<li>{values.length - MAX_VALUES} more in the table</li>{/if}
+    {#each current?.timers?.slice(0, MAX_VALUES) ?? [] as timer, at (at)}
+      <li>
+        {current!.objects.length > 1 ? `${timer.object}: ` : ''}{timer.label}, due
+        <b>{countdownText(timer, current!)}</b>
+      </li>
+    {/each}
   </ul>
 </div>
 
@@ -55,6 +64,12 @@
 
   strong {
     font-weight: 550;
+  }
+
+  .time {
+    margin-right: var(--space-1);
+    color: var(--accent);
+    font-variant-numeric: tabular-nums;
   }
 
   .loop {

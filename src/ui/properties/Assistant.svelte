@@ -1,11 +1,13 @@
 <script lang="ts">
   import {
+    hasDuration,
     hasScope,
     MAX_TIMES,
     PATTERN_CATALOGUE,
     SCOPE_CATALOGUE,
     SCOPED_PATTERNS,
     SCOPES,
+    TIMED_PATTERNS,
     UNSCOPED_PATTERNS,
   } from '../../index';
   import type { Workspace } from '../state/workspace.svelte';
@@ -46,8 +48,17 @@
       <optgroup label="Everyday questions">
         {#each UNSCOPED_PATTERNS as id (id)}<option value={id}>{PATTERN_CATALOGUE[id].title}</option>{/each}
       </optgroup>
+      <optgroup label="Time">
+        {#each TIMED_PATTERNS as id (id)}<option value={id}>{PATTERN_CATALOGUE[id].title}</option>{/each}
+      </optgroup>
     </select>
   </label>
+  {#if hasDuration(question.pattern)}
+    <label>
+      <span class="eyebrow">How long? (ms, s, min or h)</span>
+      <input class="field" required aria-invalid={!question.milliseconds} bind:value={question.duration} />
+    </label>
+  {/if}
   {#if question.pattern === 'bounded-existence'}
     <label>
       <span class="eyebrow">How many times at most?</span>

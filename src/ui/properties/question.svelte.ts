@@ -4,6 +4,7 @@ import {
   buildProperty,
   conditionOf,
   joinedFilling,
+  parseDuration,
   type Blank,
   type BuiltProperty,
   type Condition,
@@ -17,6 +18,7 @@ export class Question {
   pattern = $state<PatternId>('absence');
   scope = $state<ScopeId>('global');
   times = $state(2);
+  duration = $state('5 s');
   conditions = $state<Record<Blank, Condition[]>>({ P: [], S: [], T: [], Z: [], Q: [], R: [] });
   /** The blank that has been given room for one more condition. */
   growing = $state<{ blank: Blank; join: Condition['join'] }>();
@@ -30,9 +32,20 @@ export class Question {
       if (conditions[blank].length === 0) return [blank, { text: blank, phrase: `‹${blank}›` }];
       return [blank, (this.isList(blank) ? atMostOneFilling : joinedFilling)(conditions[blank])];
     });
-    const built = buildProperty({ pattern, scope, times, blanks: Object.fromEntries(fillings) });
+    const built = buildProperty({
+      pattern,
+      scope,
+      times,
+      duration: this.milliseconds,
+      blanks: Object.fromEntries(fillings),
+    });
     return this.blanks.some((blank) => this.#lacks(blank)) ? { sentence: built.sentence } : built;
   });
+
+  /** Undefined unless the duration has its unit. */
+  get milliseconds(): number | undefined {
+    return /\p{L}/u.test(this.duration) ? parseDuration(this.duration) : undefined;
+  }
 
   /** The blank that a click on the diagram fills. */
   get target(): Blank {

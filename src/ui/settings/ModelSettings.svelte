@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { MAX_OWN_QUEUE, type ModelSummary } from '../../index';
+  import type { ModelSummary } from '../../index';
   import type { Settings } from '../../model/settings';
   import FormulaField from '../properties/FormulaField.svelte';
   import { counted } from '../../export/wording';
   import type { Workspace } from '../state/workspace.svelte';
   import Assumptions from './Assumptions.svelte';
-  import { including, withEntry } from './editing';
-  import NumberEntry from './NumberEntry.svelte';
+  import Channels from './Channels.svelte';
+  import { including } from './editing';
   import Section from './Section.svelte';
   import Tick from './Tick.svelte';
   import Variables from './Variables.svelte';
@@ -17,11 +17,7 @@
   const settings = $derived(workspace.project.settings);
   const { environment, fairness, validEnds } = $derived(settings);
 
-  const queues = $derived(
-    survey.bounds.flatMap(({ object, limit }) =>
-      limit.kind === 'queue' && !limit.grows ? { object, ...limit } : [],
-    ),
-  );
+  const strong = $derived(fairness.strong ?? []);
   const states = $derived(
     survey.words.flatMap(({ kind, object, label }) =>
       kind === 'state' ? { label, full: `${object}.${label}` } : [],
@@ -44,6 +40,10 @@
     change({
       environment: { ...environment, offer: including(environment.offer, event, offered), withhold },
     });
+  }
+
+  function assumeStrong(name: string, assumed: boolean): void {
+    change({ fairness: { ...fairness, strong: including(strong, name, assumed) } });
   }
 
   function includeDiagram(name: string, included: boolean): void {
@@ -89,22 +89,7 @@
   {/if}
 </Section>
 
-{#if queues.length > 0}
-  <Section
-    title="Queues"
-    hint="How many messages from other objects may wait. A run that needs more is cut, and reported."
-  >
-    {#each queues as { object, capacity }, at (at)}
-      <NumberEntry
-        label={object}
-        value={capacity}
-        min={1}
-        max={MAX_OWN_QUEUE}
-        onchange={(size) => change({ queues: withEntry(settings.queues, object, size) })}
-      />
-    {/each}
-  </Section>
-{/if}
+<Channels {settings} bounds={survey.bounds} onchange={change} />
 
 <Section
   title="Valid ends"
@@ -126,7 +111,8 @@
 <Section
   title="Fairness"
   state="{survey.fairnessNames.filter((name) => !fairness.off.includes(name)).length +
-    fairness.extra.length} on"
+    fairness.extra.length +
+    strong.length} on"
   hint="“Sooner or later” is judged only on fair runs, in which none of these is put off for ever."
 >
   <div>
@@ -137,6 +123,9 @@
         onchange={(on) => change({ fairness: { ...fairness, off: including(fairness.off, name, !on) } })}
       />
     {/each}
+    {#each strong as name (name)}
+      <Tick label="Not passed over for ever: {name}" checked onchange={() => assumeStrong(name, false)} />
+    {/each}
     {#each fairness.extra as condition (condition)}
       <Tick
         label="Again and again: {condition}"
@@ -146,6 +135,19 @@
       />
     {/each}
   </div>
+  <select
+    class="field"
+    aria-label="Strong fairness"
+    onchange={({ currentTarget: select }) => {
+      assumeStrong(select.value, true);
+      select.selectedIndex = 0;
+    }}
+  >
+    <option value="" disabled selected>Taken in the end, if possible again and again…</option>
+    {#each survey.choices.filter((name) => !strong.includes(name)) as name (name)}<option>
+        {name}
+      </option>{/each}
+  </select>
   <div>
     <FormulaField
       {workspace}

@@ -74,7 +74,7 @@ describe('a simulation', () => {
     const { simulator, playback } = shell.workspace;
     await simulator.start();
     for (const event of ['press', 'obstacle']) {
-      const options = await simulator.optionsAt(playback.step);
+      const { next: options } = await simulator.optionsAt(playback.step);
       await simulator.follow(options.find(({ summary }) => summary.includes(event)).run);
     }
     await settled(shell);

@@ -1,4 +1,4 @@
-import { runUpTo, type NextStep, type Run, type Simulation, type Trace } from '../../index';
+import { runUpTo, type Run, type Simulation, type Trace } from '../../index';
 import type { SavedRun } from '../../project/saved-run';
 import type { Diagnostic, Outcome } from '../../source/diagnostic';
 import type { Opened } from '../workers/in-session';
@@ -71,15 +71,22 @@ export class Simulator {
     if (shown) this.#stage.change({ simulation: this.saved });
   }
 
-  async optionsAt(step: number): Promise<NextStep[]> {
+  async optionsAt(step: number): Promise<Pick<Simulation, 'next' | 'time'>> {
     const { run, loweringOptions } = this.trace ?? {};
     const played = await this.#play(this.#stage.opened, run && runUpTo(run, step), loweringOptions);
-    if (!played.ok) return [];
+    if (!played.ok) return { next: [] };
     const otherStarts = step === 0 ? played.value.starts : [];
-    return [
+    const next = [
       ...played.value.next,
       ...otherStarts.filter((start) => `${start.run.startChoices}` !== `${run?.startChoices}`),
     ];
+    return { next, time: played.value.time };
+  }
+
+  /** Lets time pass after a step, up to so many milliseconds since the start. */
+  async waitUntil(step: number, time: number): Promise<void> {
+    const run = this.trace?.run;
+    if (run) await this.follow({ ...runUpTo(run, step), until: Math.round(time * 1000) / 1000 });
   }
 
   /** The project keeps the run. */
@@ -108,7 +115,12 @@ export class Simulator {
       `${step === 0 ? run.startChoices : run.moves[step - 1]?.choices}`;
     let played = await this.#play(opened);
     for (const [step, summary] of steps.entries()) {
-      if (!played.ok) break;
+      const at = step > old.moves.length ? old.until : old.moves[step - 1]?.at;
+      if (at !== undefined && played.ok && played.value.time && at > played.value.time.now) {
+        const { trace, time } = played.value;
+        played = await this.#play(opened, { ...trace.run!, until: Math.min(at, time.latest ?? at) });
+      }
+      if (!played.ok || (step > old.moves.length && at !== undefined)) break;
       const alike = (step === 0 ? played.value.starts : played.value.next).filter(
         (one) => one.summary === summary,
       );

@@ -4,7 +4,7 @@
   import { bottom, centre, clamp, hull, right } from '../../diagram/geometry';
   import { layoutSequence } from '../../diagram/sequence/sequence';
   import type { Box } from '../../model/element';
-  import type { Trace } from '../../index';
+  import { timeText, type Trace } from '../../index';
   import '../diagram/diagram.css';
   import { linkExtent } from '../diagram/diagram-index';
   import DrawnLink from '../diagram/DrawnLink.svelte';
@@ -91,6 +91,9 @@
   <div class="sheet" style:width="{width * scale}px" style:height="{height * scale}px">
     {#each stretchesIn(picture.stops, from, to) as index (index)}
       {const { summary, assumptions } = $derived(trace.steps[index])}
+      {const time = $derived(
+        trace.steps[index].time === trace.steps[index - 1]?.time ? undefined : timeText(trace, index),
+      )}
       {const description = $derived([`${index}. ${summary}`, ...remarksOf(trace, index)].join('\n'))}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div
@@ -108,6 +111,7 @@
       >
         <span>
           {index}{#if assumptions.length > 0}<b>?</b>{/if}
+          {#if time}<time>{time}</time>{/if}
         </span>
       </div>
     {/each}
@@ -189,5 +193,12 @@
   b {
     margin-left: 3px;
     color: var(--caution);
+  }
+
+  time {
+    display: block;
+    color: var(--accent);
+    font-size: 0.625rem;
+    line-height: 1;
   }
 </style>

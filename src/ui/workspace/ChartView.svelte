@@ -4,7 +4,7 @@
   import Spinner from '../widgets/Spinner.svelte';
   import { messageOf } from '../../source/error-message';
   import type { Chart } from '../state/chart-list';
-  import { activeOn, firedOn, markedOn } from './chart-marks';
+  import { activeOn, firedOn, markedOn, timersOn } from './chart-marks';
   import Queue from './Queue.svelte';
   import ShowMeHow from './ShowMeHow.svelte';
   import type { Workspace } from '../state/workspace.svelte';
@@ -30,6 +30,7 @@
   const snapshot = $derived(playback.current?.objects.find(({ name }) => name === chart.object));
   const active = $derived(activeOn(workspace, chart, live));
   const fired = $derived(firedOn(workspace, chart));
+  const timers = $derived(timersOn(workspace, chart));
   const marked = $derived(markedOn(workspace, chart));
   const selectedWord = $derived.by(() => {
     const { selectedElement: element, survey, picker } = workspace;
@@ -73,6 +74,7 @@
         {active}
         {fired}
         {marked}
+        {timers}
         compact={tiled}
         step={playback.step}
         duration={playback.stepMilliseconds * 0.6}

@@ -1,3 +1,4 @@
+import { countdownText } from '../../index';
 import { marksOf, type Mark } from '../../export/result-groups';
 import type { ElementId } from '../../model/element';
 import type { LiveLink } from '../live/live-link.svelte';
@@ -20,4 +21,14 @@ export function firedOn({ playback }: Workspace, chart: Chart): ElementId[] | un
 
 export function markedOn({ checks }: Workspace, chart: Chart): Record<ElementId, Mark> {
   return marksOf(checks.automatic?.report?.results ?? [], chart.object);
+}
+
+/** For each state with running timers, how long they have left. */
+export function timersOn({ playback: { current } }: Workspace, chart: Chart): [ElementId, string][] {
+  const texts = new Map<ElementId, string[]>();
+  for (const timer of current?.timers ?? []) {
+    if (timer.object === chart.object && timer.element !== undefined)
+      texts.set(timer.element, [...(texts.get(timer.element) ?? []), countdownText(timer, current!)]);
+  }
+  return [...texts].map(([state, left]) => [state, left.join(', ')]);
 }
