@@ -50,7 +50,7 @@ export class EmbeddedActivities implements ActivityHost {
       `${activity.name} may end`,
       () => when(execution.finished(), [...execution.stop(), ...onFinish()]),
     );
-    const execution = new Execution(this, activity, { afterMove: [ending] });
+    const execution = new Execution(this, activity, { afterMove: [ending], abortable: true });
     this.executions.push(execution);
     return { execution, ending };
   }

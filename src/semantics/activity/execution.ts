@@ -1,7 +1,7 @@
 import type { Activity } from '../../model/activity';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { allOf, and, anyOf, constant, equals, FALSE, isFalse, not, TRUE, type Term } from '../../system/term';
+import { and, constant, equals, isFalse, not, TRUE, type Term } from '../../system/term';
 import type { Scope } from '../data/scope';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
@@ -12,42 +12,21 @@ import { branchConditions } from './branches';
 import { Coverage } from './coverage';
 import { handOver, uncaught, unseenException } from './exceptions';
 import { exitsOf, type Exit } from './exits';
-import {
-  carriesObjects,
-  downstream,
-  isAction,
-  isListener,
-  regularExits,
-  type Flow,
-  type FlowEdge,
-  type FlowNode,
-} from './flow';
+import { isAction, isListener, regularExits, type Flow, type FlowEdge, type FlowNode } from './flow';
 import type { ActivityHost } from './host';
 import { Interruptions } from './interruptions';
-import { calleeOf, mergeAgainstUml, ownVariables, pacing } from './readings';
+import { calleeOf, mergeAgainstUml, ownVariables, pacing, uninterrupted } from './readings';
 import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
-import { stagesOf, type Stage } from './stages';
+import { stagesOf } from './stages';
+import { Stations, type Station, type Wait } from './stations';
 import { countedTokens, singleToken, type Spot, type Tokens } from './tokens';
-
-interface Pause {
-  spot: Spot;
-  acceptance?: Acceptance;
-  call?: { callee: Execution; running: Spot };
-}
-
-/** A node, with the spots where its token can rest. */
-interface Station {
-  stages: Stage[];
-  pauses: (Pause | undefined)[];
-  /** Absent for a node that keeps no token. */
-  done?: Spot;
-  spots: Spot[];
-}
 
 /** What runs an activity, where that is not just its object. */
 interface Surroundings {
   /** For a `do`: runs at the end of each move. */
   afterMove?: Statement[];
+  /** It is a `do`, or is called from one or from an interruptible region. */
+  abortable?: boolean;
   /** The activities that it runs inside. */
   callers?: Activity[];
   /** Passes an exception on to the caller. */
@@ -61,11 +40,7 @@ export class Execution {
   private readonly tokens: Tokens;
   private readonly coverage: Coverage;
   private readonly scope: Scope;
-  private readonly stations = new Map<FlowNode, Station>();
-  /** Where tokens wait for the other edges into a join. */
-  private readonly inputs = new Map<FlowEdge, Spot>();
-  /** Where the tokens of a fork, or of several starts, rest until each begins its action in a step of its own. */
-  private readonly offers = new Map<FlowEdge | FlowNode, Spot>();
+  private readonly stations: Stations<Execution>;
   private readonly acceptances: Acceptance[] = [];
   private readonly callees: Execution[] = [];
   private readonly callers: Activity[];
@@ -94,24 +69,22 @@ export class Execution {
     this.tokens = capacity
       ? countedTokens(instance, activity, capacity)
       : singleToken(instance, this.isOwn ? 'at' : `${activity.name} at`);
-    for (const node of flow.nodes) this.stations.set(node, this.station(node));
+    this.stations = new Stations(flow, this.tokens, this.sequential);
+    const { byNode, offers } = this.stations;
+    for (const node of flow.nodes) byNode.set(node, this.station(node));
     for (const edge of flow.edges.filter(
       ({ source, target, interrupts }) =>
         source.forks && !target.joins && (needsOwnStep(target) || interrupts),
     )) {
-      this.offers.set(edge, this.tokens.spot(`way to ${edge.target.name}`));
-      this.coverage.occupiedWhen(edge, this.offers.get(edge)!.held);
+      offers.set(edge, this.tokens.spot(`way to ${edge.target.name}`));
+      this.coverage.occupiedWhen(edge, offers.get(edge)!.held);
     }
     const mayBeOvertaken = flow.starts.length > 1 || surroundings.afterMove !== undefined;
     for (const node of flow.starts.filter((start) => mayBeOvertaken && this.beginsWithWork(start))) {
-      this.offers.set(node, this.tokens.spot(`way to ${node.name}`));
+      offers.set(node, this.tokens.spot(`way to ${node.name}`));
     }
     this.interruptions = new Interruptions(instance, flow, {
-      spotsOf: (node) => [
-        ...this.stations.get(node)!.spots,
-        ...[node, ...node.incoming].flatMap((part) => this.offers.get(part) ?? []),
-        ...node.incoming.flatMap((edge) => this.inputs.get(edge) ?? []),
-      ],
+      spotsOf: (node) => this.stations.spotsOf(node),
       halt: (node) => this.halt(node),
       arrive: (node) => this.arrive(node),
     });
@@ -129,19 +102,19 @@ export class Execution {
   }
 
   private beginsWithWork(node: FlowNode): boolean {
-    return this.stations.get(node)!.stages.at(0)?.kind === 'work';
+    return this.stations.of(node).stages.at(0)?.kind === 'work';
   }
 
-  private station(node: FlowNode): Station {
+  private station(node: FlowNode): Station<Execution> {
     const { instance, flow, tokens, coverage } = this;
     for (const edge of node.joins ? node.incoming : []) {
       const spot = tokens.spot(`${node.name} from ${edge.source.name}`, edge.edge.weight);
-      this.inputs.set(edge, spot);
+      this.stations.inputs.set(edge, spot);
       coverage.occupiedWhen(edge, spot.held);
     }
     const callers = [...this.callers, flow.activity];
     const stages = stagesOf(instance, flow.activity, node.node);
-    const pauses = stages.map((stage, index): Pause | undefined => {
+    const waits = stages.map((stage, index): Wait<Execution> | undefined => {
       if (stage.kind === 'work') return undefined;
       coverage.waitsAt(node, stage);
       if (stage.kind === 'call') {
@@ -152,6 +125,7 @@ export class Execution {
         }
         const callee = new Execution(this.host, called, {
           callers,
+          abortable: this.mayBeAborted(node),
           raise: (types) => [...running.take(), ...this.raise(node, types), ...this.afterMove()],
         });
         this.callees.push(callee);
@@ -173,11 +147,11 @@ export class Execution {
     });
     const keepsToken = !isFinal(node) && (this.sequential || stages.length > 0 || !isThoroughfare(node));
     const done = keepsToken ? tokens.spot(node.name) : undefined;
-    const spots = [...pauses.flatMap((pause) => [pause?.spot, pause?.call?.running]), done].filter(
+    const spots = [...waits.flatMap((wait) => [wait?.spot, wait?.call?.running]), done].filter(
       (spot) => spot !== undefined,
     );
     for (const spot of spots) coverage.occupiedWhen(node, spot.held);
-    return { stages, pauses, done, spots };
+    return { stages, waits, done, spots };
   }
 
   private listens(node: FlowNode, index: number): boolean {
@@ -193,25 +167,14 @@ export class Execution {
     return {
       name: node.name,
       fairness: this.fairness(node),
-      waiting: () => and(spot.held, this.instance.translator.ready(), listens ? this.handled(node) : TRUE),
+      waiting: () =>
+        and(spot.held, this.instance.translator.ready(), listens ? this.stations.hasHandled(node) : TRUE),
       proceed: () => [
         ...(listens ? [this.coverage.entered(node), ...pacing(this.instance, node)] : spot.take()),
         ...this.runFrom(node, index + 1),
         ...this.afterMove(),
       ],
     };
-  }
-
-  /** A listener takes its next event when the last has left its own branch; else the outside could flood that. */
-  private handled(listener: FlowNode): Term {
-    const { flow } = this;
-    const shared = downstream(flow.starts.filter((start) => start !== listener));
-    const own = [...downstream([listener])].filter((node) => !shared.has(node));
-    const spots = own.flatMap((node) => [
-      ...this.stations.get(node)!.spots.slice(node === listener ? 1 : 0),
-      ...node.outgoing.flatMap((edge) => this.inputs.get(edge) ?? this.offers.get(edge) ?? []),
-    ]);
-    return not(anyOf(spots.map(({ held }) => held)));
   }
 
   /** One token is one thread. With several, a token must not be starved wherever it rests. */
@@ -224,7 +187,7 @@ export class Execution {
 
   codeSites(): CodeSite[] {
     const { instance, scope } = this;
-    const ofNodes = [...this.stations].flatMap(([{ node, outgoing }, { stages }]) => [
+    const ofNodes = [...this.stations.byNode].flatMap(([{ node, outgoing }, { stages }]) => [
       ...stages.flatMap((stage) => (stage.kind === 'work' ? [() => stage.compile(scope)] : [])),
       () =>
         branchConditions(
@@ -248,7 +211,7 @@ export class Execution {
       ...fresh,
       ...awake.flatMap((node) => [
         ...this.interruptions.enter(node),
-        ...(this.offers.get(node)?.put() ?? this.arrive(node)),
+        ...(this.stations.offers.get(node)?.put() ?? this.arrive(node)),
       ]),
     ];
   }
@@ -257,9 +220,13 @@ export class Execution {
     return [...this.tokens.clear(), ...this.flow.nodes.flatMap((node) => this.halt(node))];
   }
 
+  private mayBeAborted(node: FlowNode): boolean {
+    return !!this.surroundings.abortable || this.flow.regions.some(({ nodes }) => nodes.has(node));
+  }
+
   private halt(node: FlowNode): Statement[] {
-    const { pauses } = this.stations.get(node)!;
-    return pauses.flatMap((pause) => pause?.acceptance?.stop() ?? pause?.call?.callee.stop() ?? []);
+    const { waits } = this.stations.of(node);
+    return waits.flatMap((wait) => wait?.acceptance?.stop() ?? wait?.call?.callee.stop() ?? []);
   }
 
   private afterMove(): Statement[] {
@@ -281,59 +248,17 @@ export class Execution {
     );
   }
 
-  /** No token remains, but for objects that nothing came to use. */
   finished(): Term {
-    return this.holdsOnly(() => false);
+    return this.stations.areEmpty();
   }
 
   /** It is finished, only listens, or waits at nodes that are marked as valid ends. */
   mayRest(): Term {
     const { validEnds } = this.instance.context.settings;
-    return this.holdsOnly(
-      (node, spot) => {
-        const isEnd =
-          node.node.tags['spin.label']?.startsWith('end') ||
-          [node.name, `${this.instance.name}.${node.name}`].some((name) => validEnds.includes(name));
-        return isEnd || (isListener(node) && spot === this.stations.get(node)!.spots[0]);
-      },
-      (callee) => callee.mayRest(),
-    );
-  }
-
-  private holdsOnly(
-    isAllowed: (node: FlowNode, spot: Spot) => boolean,
-    calleeRests?: (callee: Execution) => Term,
-  ): Term {
-    const resting = [...this.stations].flatMap(([node, { spots, pauses }]) =>
-      spots.map((spot) => {
-        const callee = pauses.find((pause) => pause?.call?.running === spot)?.call?.callee;
-        return {
-          spot,
-          allowed: isAllowed(node, spot)
-            ? TRUE
-            : callee && calleeRests
-              ? and(calleeRests(callee), not(callee.finished()))
-              : FALSE,
-        };
-      }),
-    );
-    if (this.sequential && resting.every(({ allowed }) => isFalse(allowed))) return this.tokens.none();
-    const joins = this.flow.nodes.filter((node) => node.joins);
-    return allOf([
-      ...resting.map(({ spot, allowed }) => not(and(spot.held, not(allowed)))),
-      ...[...this.offers.values()].map(({ held }) => not(held)),
-      ...joins.map((node) => not(anyOf([this.complete(node), this.waitingAt(node)]))),
-    ]);
-  }
-
-  private complete(join: FlowNode): Term {
-    return allOf(join.incoming.map((edge) => this.inputs.get(edge)!.held));
-  }
-
-  private waitingAt(join: FlowNode): Term {
-    return anyOf(
-      join.incoming.filter((edge) => !carriesObjects(edge)).map((edge) => this.inputs.get(edge)!.held),
-    );
+    const isEnd = ({ node, name }: FlowNode): boolean =>
+      node.tags['spin.label']?.startsWith('end') ||
+      [name, `${this.instance.name}.${name}`].some((one) => validEnds.includes(one));
+    return this.stations.restOnlyAt(isEnd, (callee) => callee.mayRest());
   }
 
   reactions(event: string, port?: string): Reaction[] {
@@ -347,6 +272,7 @@ export class Execution {
     return [
       this.coverage.entered(node),
       ...mergeAgainstUml(instance, node),
+      ...(this.mayBeAborted(node) ? uninterrupted(instance, node) : []),
       ...(isAction(node) ? [instance.freeGuards.forget()] : []),
       ...this.runFrom(node, 0),
       ...(node.node.kind === 'activityFinal' ? [...this.stop(), ...ending] : []),
@@ -355,17 +281,17 @@ export class Execution {
 
   /** Does a node's work up to its next wait. The token is put down first, so the activity never looks finished. */
   private runFrom(node: FlowNode, index: number): Statement[] {
-    const { stages, pauses, done } = this.stations.get(node)!;
+    const { stages, waits, done } = this.stations.of(node);
     const work: Statement[] = [];
     for (let at = index; at < stages.length; at++) {
-      const [stage, pause] = [stages[at], pauses[at]];
+      const [stage, wait] = [stages[at], waits[at]];
       if (stage.kind === 'work') work.push(...stage.compile(this.scope));
-      if (!pause) continue;
-      if (pause.call && this.sequential)
-        return [...pause.call.running.put(), ...work, ...pause.call.callee.start()];
+      if (!wait) continue;
+      if (wait.call && this.sequential)
+        return [...wait.call.running.put(), ...work, ...wait.call.callee.start()];
       return [
-        ...when(not(pause.spot.held), pause.acceptance?.startTimers() ?? []),
-        ...pause.spot.put(),
+        ...when(not(wait.spot.held), wait.acceptance?.startTimers() ?? []),
+        ...wait.spot.put(),
         ...work,
       ];
     }
@@ -374,13 +300,13 @@ export class Execution {
   }
 
   private follow(edge: FlowEdge): Statement[] {
-    return [this.coverage.fired(edge), ...(this.offers.get(edge)?.put() ?? this.cross(edge))];
+    return [this.coverage.fired(edge), ...(this.stations.offers.get(edge)?.put() ?? this.cross(edge))];
   }
 
   private cross(edge: FlowEdge): Statement[] {
     const { interruptions } = this;
     const { source, target } = edge;
-    const arrival = this.inputs.get(edge)?.put() ?? this.arrive(target);
+    const arrival = this.stations.inputs.get(edge)?.put() ?? this.arrive(target);
     return [...interruptions.interrupt(edge), ...interruptions.enter(target, source), ...arrival];
   }
 
@@ -397,12 +323,12 @@ export class Execution {
   }
 
   build(): void {
-    for (const [node, { pauses, done }] of this.stations) {
+    for (const [node, { waits, done }] of this.stations.byNode) {
       if (node.joins) this.buildJoin(node);
-      pauses.forEach((pause, index) => pause && this.buildPause(node, index, pause));
+      waits.forEach((wait, index) => wait && this.buildWait(node, index, wait));
       if (done) this.buildExits(node, done);
     }
-    for (const [part, spot] of this.offers) {
+    for (const [part, spot] of this.stations.offers) {
       const [node, body] = 'target' in part ? [part.target, this.cross(part)] : [part, this.arrive(part)];
       this.move(node, `${node.name} begins`, spot.held, [...spot.take(), ...body]);
     }
@@ -410,9 +336,9 @@ export class Execution {
   }
 
   private buildJoin(node: FlowNode): void {
-    const takes = node.incoming.flatMap((edge) => this.inputs.get(edge)!.take());
-    this.move(node, node.name, this.complete(node), [...takes, ...this.arrive(node)]);
-    this.watch(node, 'not all its incoming edges bring a token', this.waitingAt(node), [
+    const takes = node.incoming.flatMap((edge) => this.stations.inputs.get(edge)!.take());
+    this.move(node, node.name, this.stations.isComplete(node), [...takes, ...this.arrive(node)]);
+    this.watch(node, 'not all its incoming edges bring a token', this.stations.isWaitedAt(node), [
       this.coverage.enteredMark(node),
     ]);
   }
@@ -422,7 +348,7 @@ export class Execution {
       this.coverage.waits.push({ element: node.id, name, obstacle, waiting, marks, position: node.position });
   }
 
-  private buildPause(node: FlowNode, index: number, { spot, acceptance, call }: Pause): void {
+  private buildWait(node: FlowNode, index: number, { spot, acceptance, call }: Wait<Execution>): void {
     acceptance?.build();
     if (!call) return;
     const { callee, running } = call;

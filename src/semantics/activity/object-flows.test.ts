@@ -148,6 +148,19 @@ describe('an interruptible region (15.6.3.2)', () => {
       fails: ['!in(Undo)', '!in(Ship)'],
     },
   );
+  verdicts(
+    'is assumed not to abort an action between its statements',
+    activity(
+      start +
+        region +
+        action('Work', 'n = 1; n = 2') +
+        accept('Pay', 'pay') +
+        accept('Cancel', 'cancel') +
+        action('Undo') +
+        flows('start > Work', 'Work > Pay', 'Cancel > Undo interrupts="R"'),
+    ),
+    { qualified: ['n != 1'] },
+  );
 });
 
 describe('an exception handler (15.5.3.2)', () => {

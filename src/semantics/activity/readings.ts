@@ -49,6 +49,22 @@ export function pacing(instance: ObjectInstance, listener: FlowNode): Statement[
   return [hidingRuns(instance, listener, 'listener', text)];
 }
 
+/** An action that is aborted may have run only some of its statements. Here it is one step. */
+export function uninterrupted(instance: ObjectInstance, node: FlowNode): Statement[] {
+  const statements = node.node.body.flatMap((action): unknown[] =>
+    action.kind === 'code' ? instance.context.program.instructions(action.code.text) : [action],
+  );
+  if (statements.length < 2) return [];
+  return [
+    hidingRuns(
+      instance,
+      node,
+      'order',
+      `"${node.name}" is taken never to be aborted between its statements.`,
+    ),
+  ];
+}
+
 export function mergeAgainstUml(instance: ObjectInstance, node: FlowNode): Statement[] {
   if (!node.mergesAgainstUml) return [];
   const { id, position } = node.node;

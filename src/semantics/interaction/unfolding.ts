@@ -10,9 +10,7 @@ import {
   allOf,
   and,
   anyOf,
-  arithmetic,
   compare,
-  conditional,
   constant,
   equals,
   FALSE,
@@ -40,6 +38,7 @@ import { passiveLifelines } from './passive-lifelines';
 import { windowsFor } from './windows';
 import { regionsAllow, type Region } from './critical-regions';
 import { after, merged, reached, type Outcome, type Progress } from './progress';
+import { RoundCounters, type Round } from './rounds';
 
 interface Context {
   live: Term;
@@ -314,22 +313,19 @@ export class Unfolding {
   }
 
   private loop(loop: Loop, context: Context, copy: Copy): Outcome {
-    const { min, max, body } = loop;
+    const { max, body } = loop;
     const { live } = context;
     const [window, lifelines] = [this.windowOf(loop), lifelinesIn(body)];
-    const counted = max === Infinity ? min : max;
-    const begun = this.variable('loop rounds begun', counted);
-    const open = this.variable('loop rounds under way', window);
-    const ended = this.variable('loop ended', 1);
+    const counters = new RoundCounters(loop, window, (name, most) => this.variable(name, most));
+    const { ended, underWay, leave } = counters;
     const recycle: Statement[] = [];
     const tidy = [this.host.procedure('loop makes room', recycle), ...context.tidy];
-    const leave = [assign(ended, TRUE), assign(begun, FALSE)];
     const undecided: Term[] = [];
 
     let { before } = context;
-    const rounds = Array.from({ length: window }, (_, index) => {
+    const rounds = Array.from({ length: window }, (_, index): Round => {
       const first = this.variables.length;
-      const running = compare('>', read(open), constant(index));
+      const running = compare('>', read(underWay), constant(index));
       const inner = {
         ...context,
         live: running,
@@ -351,53 +347,15 @@ export class Unfolding {
       not(anyOf(undecided)),
       this.demanded(loop, lifelines, context, caughtUp),
     );
-    const [few, full] = [min > 0 ? compare('<', read(begun), constant(min)) : FALSE, equals(open, window)];
-    const more = arithmetic('+', read(begun), constant(1));
-    const count =
-      counted > 0 ? [assign(begun, max === Infinity ? conditional(few, more, read(begun)) : more)] : [];
-    const last = max === Infinity ? [] : when(equals(begun, max), leave);
-    const begin = [assign(open, arithmetic('+', read(open), constant(1))), ...count, ...last];
-    const crowded = window < max ? and(due, full) : FALSE;
-    this.moves.push(
-      {
-        kind: 'round',
-        loop,
-        crowded,
-        forced: few,
-        guard: max > 0 ? and(due, not(full)) : FALSE,
-        effect: begin,
-        tidy,
-        copy,
-      },
-      {
-        kind: 'exit',
-        loop,
-        crowded,
-        forced: max > 0 ? FALSE : TRUE,
-        guard: min < max || max === 0 ? and(due, not(few)) : FALSE,
-        effect: leave,
-        tidy,
-        copy,
-      },
-    );
-
-    const shift = rounds.flatMap(({ variables }, index) =>
-      variables.map((variable, at) =>
-        assign(variable, rounds[index + 1] ? read(rounds[index + 1].variables[at]) : FALSE),
-      ),
-    );
-    const oldestIsOver = and(rounds[0].running, rounds[0].outcome.complete);
-    const dropOldest = this.host.procedure(
-      'loop drops its oldest round',
-      when(oldestIsOver, [...shift, assign(open, arithmetic('-', read(open), constant(1)))]),
-    );
+    this.moves.push(...counters.moves(due, tidy, copy));
+    const dropOldest = this.host.procedure('loop drops its oldest round', counters.dropOldest(rounds));
     recycle.push(
       ...rounds.map(() => dropOldest),
-      ...(window < max ? when(crowded, this.host.windowFull(loop, window)) : []),
+      ...(window < max ? when(counters.crowded(due), this.host.windowFull(loop, window)) : []),
     );
     return {
       settled: new Map(lifelines.map((lifeline) => [lifeline, and(equals(ended, 1), caughtUp(lifeline))])),
-      complete: and(equals(ended, 1), equals(open, 0)),
+      complete: and(equals(ended, 1), equals(underWay, 0)),
     };
   }
 

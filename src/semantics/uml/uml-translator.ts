@@ -20,11 +20,12 @@ import { NO_PORT } from '../objects/triggers';
 import { Changes } from './changes';
 import { Completion } from './completion';
 import { compoundsOf, type Compound } from './compounds';
+import { Deferral } from './deferral';
 import { Firing } from './firing';
 import { Parameters } from './parameters';
 import { Paths } from './paths';
 import { mayTerminate } from './pseudostates';
-import { reactionsOf, startsIn, type Occasion } from './selection';
+import { reactionsOf, type Occasion } from './selection';
 import { ShownStates } from './shown-states';
 import { Triggering } from './triggering';
 
@@ -35,6 +36,7 @@ export class UmlTranslator implements BehaviourTranslator {
   private readonly compounds: Compound[];
   private readonly untriggered = new Map<StateNode, Compound[]>();
   private readonly triggering: Triggering;
+  private readonly deferral: Deferral;
   private readonly timers: StateTimers;
   private readonly changes: Changes;
   private readonly parameters: Parameters;
@@ -46,7 +48,6 @@ export class UmlTranslator implements BehaviourTranslator {
   private readonly ended: Term;
   /** By event and port. */
   private readonly reactionsTo = new Map<string, Reaction[]>();
-  private readonly deferrals = new Map<string, Term>();
 
   constructor(
     private readonly instance: ObjectInstance,
@@ -57,7 +58,7 @@ export class UmlTranslator implements BehaviourTranslator {
     const compounds = (this.compounds = compoundsOf(chart));
     this.sketch = machine.semantics === 'sketch';
     this.timers = new StateTimers(instance);
-    this.changes = new Changes(instance, (event) => this.defersChange(event));
+    this.changes = new Changes(instance, (event) => this.deferral.holdsBackChange(event));
     this.terminated = instance.builder.flag(instance.name, 'terminated');
     for (const compound of compounds) {
       const { sources, triggers } = compound;
@@ -66,6 +67,9 @@ export class UmlTranslator implements BehaviourTranslator {
       this.changes.add(sources[0], triggers);
     }
     this.triggering = new Triggering(chart, compounds, (event) => this.changes.has(event));
+    this.deferral = new Deferral(this.triggering, (some) =>
+      anyOf(this.firing.options(some).map(({ enabled }) => enabled.may)),
+    );
     this.parameters = new Parameters(
       instance,
       compounds.flatMap(({ triggers }) => triggers),
@@ -255,7 +259,7 @@ export class UmlTranslator implements BehaviourTranslator {
       // The queue and the environment hold back an event only if nothing at all may take it.
       const deferred =
         ports.length > 1 || accepts.length > 0
-          ? withAnyData(this.instance, not(this.isHeldBack(event, one)))
+          ? withAnyData(this.instance, not(this.deferral.holdsBack(event, one)))
           : TRUE;
       return [
         ...transitions.map((reaction) => ({ ...reaction, guard: and(reaction.guard, deferred) })),
@@ -276,34 +280,11 @@ export class UmlTranslator implements BehaviourTranslator {
   }
 
   mayDefer(event: string): Term {
-    return anyOf(this.triggering.deferring(event).map(isActive));
+    return this.deferral.mayDefer(event);
   }
 
   defersUnlessGuarded(event: string): Term {
-    const { triggering } = this;
-    const guarded = triggering
-      .triggeredBy(event)
-      .filter(
-        ({ segments, target }) => target?.kind === 'pseudo' || segments.some(({ element }) => element.guard),
-      );
-    const states = triggering.deferring(event).filter((state) => guarded.some((one) => startsIn(state, one)));
-    return anyOf(states.map(isActive));
-  }
-
-  /** Only a transition from the state that defers, or from inside it, overrides the deferral. */
-  private isHeldBack(event: string, port: string): Term {
-    return entryOf(this.deferrals, `${event}\n${port}`, () => {
-      const holds = (state: StateNode): Term => {
-        const inside = this.triggering
-          .triggeredBy(event, port)
-          .filter((compound) => startsIn(state, compound));
-        return and(
-          isActive(state),
-          not(anyOf(this.firing.options(inside).map(({ enabled }) => enabled.may))),
-        );
-      };
-      return anyOf(this.triggering.deferring(event, port).map(holds));
-    });
+    return this.deferral.dependsOnGuards(event);
   }
 
   /** In PSSM a `do` that waits for the event takes it all the same. */
@@ -311,7 +292,7 @@ export class UmlTranslator implements BehaviourTranslator {
     if (isFalse(this.mayDefer(event))) return FALSE;
     const defersAt = (one: string): Term =>
       and(
-        this.isHeldBack(event, one),
+        this.deferral.holdsBack(event, one),
         not(anyOf(this.activities.reactions(event, one).map(({ guard }) => guard))),
       );
     return allOf((port === undefined ? this.everyPort(event) : [port]).map(defersAt));
@@ -319,16 +300,6 @@ export class UmlTranslator implements BehaviourTranslator {
 
   defers(event: string, port?: string): Term {
     return not(withAnyData(this.instance, not(this.defersOccurrence(event, port))));
-  }
-
-  /** It reads no guard, since guards ask whether the object is ready. */
-  private defersChange(event: string): Term {
-    const { triggering } = this;
-    const holds = (state: StateNode): Term => {
-      const sources = triggering.triggeredBy(event).filter((compound) => startsIn(state, compound));
-      return and(isActive(state), not(anyOf(sources.map((compound) => isActive(compound.sources[0])))));
-    };
-    return anyOf(triggering.deferring(event).map(holds));
   }
 
   private react(occasion: Occasion, compounds: Compound[]): Reaction[] {
