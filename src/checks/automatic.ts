@@ -165,7 +165,7 @@ export async function checkAutomatically(
   return checks.report;
 }
 
-/** The results of one kind alone, for trying a remedy. */
+/** The results of one kind, with those that they build on. */
 export async function checkKind(
   subject: Subject,
   kind: ResultKind,
@@ -174,5 +174,5 @@ export async function checkKind(
 ): Promise<DraftResult[]> {
   const checks = new AutomaticChecks(portfolio, CHECKS_FOR[kind] ?? CHECKS);
   await checks.checkGroups(subject, deadline);
-  return checks.report.results.filter((result) => result.kind === kind);
+  return checks.report.results;
 }

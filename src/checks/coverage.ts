@@ -1,5 +1,7 @@
 import { enginesFor } from '../engines/host';
 import { answerTo, type Portfolio } from '../engines/portfolio';
+import type { ElementId } from '../model/element';
+import type { Model } from '../model/model';
 import type { Edge, Lowered, LoweredObject, Place } from '../semantics/lowered';
 import { listed } from '../trace/narrate';
 import { mayHideParts, statedAssumption } from './assumptions';
@@ -42,7 +44,27 @@ function judge(findings: Findings, witnesses: WitnessReader, { question }: Targe
   return { verdict: 'holds', ...signature, assumptions, notes: { isShownByRun: true } };
 }
 
-function whyNever(findings: Findings, target: Target, orphans: Set<string>): Partial<DraftResult> {
+/** What the diagram itself tells of why a part may be dead. */
+interface Drawing {
+  orphans: Set<ElementId>;
+  guarded: Set<ElementId>;
+}
+
+function drawingOf(model: Model): Drawing {
+  const arrows = model.behaviours.flatMap((behaviour): { id: ElementId; guard?: unknown }[] =>
+    behaviour.kind === 'stateMachine'
+      ? behaviour.transitions
+      : behaviour.kind === 'activity'
+        ? behaviour.edges
+        : [],
+  );
+  return {
+    orphans: orphansOf(model),
+    guarded: new Set(arrows.filter(({ guard }) => guard).map(({ id }) => id)),
+  };
+}
+
+function whyNever(findings: Findings, target: Target, { orphans, guarded }: Drawing): Partial<DraftResult> {
   const { lowered, subject } = findings.exploration;
   if (target.kind === 'reachable' && orphans.has(target.part.element)) {
     const assumptions = findings.hiddenRuns.filter(mayHideParts);
@@ -55,11 +77,11 @@ function whyNever(findings: Findings, target: Target, orphans: Set<string>): Par
   if (target.kind === 'reachable') return { explanation: [`No run enters ${target.part.name}.`] };
   const withheld = withheldEvents(lowered, [target.part]);
   if (withheld.length === 0) {
-    const { events, description } = target.part;
+    const { events, element } = target.part;
     const obstacles = [
       events.some((event) => !lowered.events.some(({ name, offered }) => offered && name === event)) &&
         'its event never comes there',
-      description.includes('[') && 'its guard is always false there',
+      guarded.has(element) && 'its guard is always false there',
       'something else always goes first',
     ].flatMap((obstacle) => obstacle || []);
     return { explanation: [`No run takes it: ${listed(obstacles, 'or')}.`] };
@@ -96,7 +118,7 @@ async function coverageResults(
     subject: { model },
   } = findings.exploration;
   const witnesses = new WitnessReader(lowered);
-  const orphans = orphansOf(model);
+  const drawing = drawingOf(model);
   const results = targets.map((target): DraftResult => {
     const { kind, object, part } = target;
     const subject = target.kind === 'reachable' ? target.part.name : target.part.description;
@@ -106,7 +128,7 @@ async function coverageResults(
       kind,
       subject,
       ...judgement,
-      ...(judgement.verdict === 'fails' && whyNever(findings, target, orphans)),
+      ...(judgement.verdict === 'fails' && whyNever(findings, target, drawing)),
       existential: true,
       object: object.name,
       element: part.element,

@@ -39,11 +39,11 @@ describe('limits', () => {
   const outOfMemory = saying({ verdict: 'unknown', reason: 'No memory.' });
 
   test('auto goes on to the symbolic engine, and gives the same verdicts', async () => {
-    const request = { properties: ['G F in(off)', 'F in(on)'] };
-    const [plain, second] = [
-      await check(request, host),
-      await check(request, hostWith(['explicit'], outOfMemory)),
-    ];
+    // Only the explicit engine tells whether a model with timers can get stuck.
+    const untimed = chart(`<state id="off"><transition event="press" target="on"/></state>
+      <state id="on"><transition event="dim" target="off"/></state>`);
+    const on = (host) => checked(untimed, ['G F in(off)', 'F in(on)'], { host });
+    const [plain, second] = [await on(host), await on(hostWith(['explicit'], outOfMemory))];
     expect(second.results.map(({ id, verdict }) => [id, verdict])).toEqual(
       plain.results.map(({ id, verdict }) => [id, verdict]),
     );
@@ -76,8 +76,8 @@ describe('limits', () => {
   test('the time limit also ends the translation of a large model', async () => {
     const arrows = Array.from({ length: 1500 }, (_, n) => `<transition event="e${n}" target="s"/>`);
     const large = sessionOf(chart(`<state id="s">${arrows.join('')}</state>`));
-    const { results } = await large.report({ properties: ['G in(s)'], timeoutSeconds: 0 });
-    expect(results).toMatchObject(Array(2).fill({ verdict: 'unknown', reasonCode: 'time-limit' }));
+    const { value } = await large.verify({ properties: ['G in(s)'], timeoutSeconds: 0 });
+    expect(value.results).toMatchObject(Array(2).fill({ verdict: 'unknown', reasonCode: 'time-limit' }));
   });
 
   test('an engine that cannot be loaded leaves its questions unknown', async () => {

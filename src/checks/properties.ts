@@ -205,7 +205,7 @@ export async function* checkProperties(
 }
 
 /** What would keep any of these properties from being checked. */
-export function propertyErrors(subject: Subject, texts: string[], deadline = Infinity): Diagnostic[] {
+export function propertyErrors(subject: Subject, texts: string[], deadline: number): Diagnostic[] {
   const { extra } = subject.settings.fairness;
   if (texts.length === 0 && extra.length === 0) return [];
   const lowered = subject.lowerBy(deadline, { mentions: mentionsOf([...texts, ...extra]) });

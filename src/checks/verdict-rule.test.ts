@@ -167,6 +167,34 @@ describe('a remedy is offered only if it removes the finding', () => {
   });
 });
 
+describe('one cause, one finding', () => {
+  const roots = (report) => findingsOf(report, ({ causedBy }) => !causedBy);
+
+  test('what lies just beyond a bound folds beneath it, and what is dead anyway does not', async () => {
+    const source = chart(
+      `<state id="a"><transition event="up"><assign location="n" expr="n + 1"/></transition>
+        <transition event="stop" cond="n == 9" target="far"/><transition event="odd" cond="n == -1" target="never"/></state>
+      <final id="far"/><final id="never"/>`,
+      { n: 0 },
+    );
+    const settings = { variables: [{ name: 'n', type: 'integer', min: 0, max: 3 }] };
+    expect(roots(await checked(source, [], { settings }))).toEqual([
+      expect.stringMatching(/^fires a → never/),
+      expect.stringMatching(/^within-bounds n/),
+    ]);
+  });
+
+  test('a withheld event that stops the chart is one finding, with the remedy', async () => {
+    const source = chart('<state id="a"><transition event="go" target="b"/></state><final id="b"/>');
+    const settings = { environment: { ...defaultSettings().environment, withhold: ['go'] } };
+    const report = await checked(source, [], { settings });
+    expect(roots(report)).toEqual(['deadlock-free chart']);
+    expect(report.results.flatMap(({ remedy }) => remedy?.label ?? [])).toEqual([
+      'Let the environment send go',
+    ]);
+  });
+});
+
 test.each([
   ['userhold', 'userHold', true],
   ['stoped', 'stopped', true],

@@ -63,11 +63,18 @@ async function checkOne(
   link: string | undefined,
   progress?: ProgressLine,
 ): Promise<Outcome<Checked>> {
-  const { project, reading, locate } = inputs;
+  const { project, reading, locate, readingMilliseconds = 0 } = inputs;
+  const began = Date.now() - readingMilliseconds;
   const { name, properties, engine, timeoutSeconds } = project;
   const texts = properties.map(({ text }) => text);
   const verified = await session
-    .verify({ properties: texts, engine, timeoutSeconds, onProgress: (now) => progress?.show(name, now) })
+    .verify({
+      properties: texts,
+      engine,
+      timeoutSeconds,
+      began,
+      onProgress: (now) => progress?.show(name, now),
+    })
     .finally(() => progress?.clear());
   const diagnostics = [...reading.diagnostics, ...verified.diagnostics].map((diagnostic) =>
     diagnostic.position || !locate

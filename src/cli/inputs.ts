@@ -15,6 +15,8 @@ import type { Span } from '../source/span';
 
 /** One model, as the command was given it. */
 export interface Inputs {
+  /** It counts towards the time limit. */
+  readingMilliseconds?: number;
   project: Project;
   reading: Reading;
   /** Of the project's files, or of the project file that holds them all. */

@@ -32,13 +32,17 @@ export async function readModels(invocation: Invocation): Promise<Outcome<Inputs
   const { files, engine, timeoutSeconds, properties } = invocation;
   const settings = invocation.settings === undefined ? undefined : await readSettings(invocation.settings);
   if (settings?.ok === false) return settings;
+  const began = Date.now();
   const config = await configOf(invocation);
   const read = await (config === undefined ? readModelFiles(files) : configModels(config, invocation));
   if (!read.ok) return read;
-  const value = [read.value].flat().map(({ project, ...rest }): Inputs => {
+  const models = [read.value].flat();
+  const readingMilliseconds = (Date.now() - began) / models.length;
+  const value = models.map(({ project, ...rest }): Inputs => {
     const added = properties.filter((text) => !project.properties.some((own) => own.text === text));
     return {
       ...rest,
+      readingMilliseconds,
       project: {
         ...project,
         properties: [...project.properties, ...added.map((text) => ({ name: '', text }))],

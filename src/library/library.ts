@@ -67,6 +67,10 @@ const ARGUMENTS = v.partial(
       signal: v.optional(v.instance(AbortSignal)),
       onProgress: v.optional(v.function()),
     }),
+    opening: v.strictObject({
+      settings: v.optional(v.unknown()),
+      assets: v.optional(v.union([v.string(), v.instance(URL)])),
+    }),
     events: texts,
     properties: texts,
     language: v.picklist(['smv', 'promela', 'scxml']),
@@ -77,7 +81,7 @@ function misuse(given: Partial<Record<keyof typeof ARGUMENTS.entries, unknown>>)
   const [issue] = v.safeParse(ARGUMENTS, given).issues ?? [];
   if (!issue) return undefined;
   const problem = issue.expected === 'never' ? 'there is no such option' : issue.message;
-  return refuse('usage', `${v.getDotPath(issue)} is not valid: ${problem}.`);
+  return refuse('usage', `${v.getDotPath(issue)?.replace(/^opening/, 'options')} is not valid: ${problem}.`);
 }
 
 /** A copy as JSON would give it, so that the caller shares nothing with the session's cache. */
@@ -112,7 +116,8 @@ export function libraryOn(hostFor: (assets?: string | URL) => EngineHost): Libra
   async function openSession(files: ModelFile[], options: OpenOptions): Promise<Outcome<Session>> {
     const { settings: given = {}, assets } = options;
     const settings =
-      misuse({ files: files ?? null }) ?? parseSettings(JSON.stringify(given), 'options.settings');
+      misuse({ files: files ?? null, opening: options }) ??
+      parseSettings(JSON.stringify(given), 'options.settings');
     if (!settings.ok) return settings;
     const source = await openFiles(files);
     const { diagnostics } = source;

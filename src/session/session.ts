@@ -42,6 +42,10 @@ export interface PartReport {
   report: Report;
 }
 
+function deadlineOf({ began = Date.now(), timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: CheckOptions): number {
+  return began + 1000 * timeoutSeconds;
+}
+
 function needsDiagram(job: string): Outcome<never> {
   return refuse('needs-diagram', `${job} needs a diagram. An SMV file can only be checked.`);
 }
@@ -78,9 +82,9 @@ export class Session {
 
   /** Yields all that is known so far, each time that it grows. There is always a report, and the last is whole. */
   async *check(options: CheckOptions = {}): AsyncGenerator<Report> {
-    const { engine = 'auto', timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, memoryMegabytes, signal } = options;
+    const { engine = 'auto', memoryMegabytes, signal } = options;
     signal?.throwIfAborted();
-    const deadline = Date.now() + 1000 * timeoutSeconds;
+    const deadline = deadlineOf(options);
     const onProgress: CheckOptions['onProgress'] = (progress) => {
       options.onProgress?.(progress);
       signal?.throwIfAborted();
@@ -104,8 +108,11 @@ export class Session {
   }
 
   /** Like `report`, but it refuses a property that cannot be read, and a model that gets no result. */
-  async verify(options: CheckOptions = {}): Promise<Outcome<Report>> {
-    const errors = this.#subject ? propertyErrors(this.#subject, options.properties ?? []) : [];
+  async verify(given: CheckOptions = {}): Promise<Outcome<Report>> {
+    const options = { ...given, began: given.began ?? Date.now() };
+    const errors = this.#subject
+      ? propertyErrors(this.#subject, options.properties ?? [], deadlineOf(options))
+      : [];
     if (errors.length > 0) return { ok: false, diagnostics: errors };
     const checked = await this.report(options);
     const report = {
