@@ -27,6 +27,7 @@ const PHRASES: Record<string, string> = {
   fairness: 'conditions hold again and again',
   'outside-sends': 'events that the model sends itself are taken not to come from outside',
   'also-sent': 'events that the model sends itself come from outside too',
+  'unfollowed-sender': 'events from timers or code that is not followed may come at any time',
   withheld: 'events never come from outside',
 };
 

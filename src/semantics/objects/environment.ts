@@ -16,7 +16,7 @@ import { ENVIRONMENT } from '../lowered';
 import { arrival } from './dispatch';
 import { parameterValues } from './event-arguments';
 import type { ObjectInstance } from './instance';
-import { outsideEvents } from './outside-events';
+import { outsideEvents, standIn } from './outside-events';
 
 /** The outside gets ahead of an object's own events while its queue holds no more than this. */
 const MAX_OVERTAKEN = 2;
@@ -86,7 +86,8 @@ function offerDeferred(instance: ObjectInstance, event: string, guard: Term, bin
 function offerEvent(instance: ObjectInstance, event: string, open: Term): Term {
   const { translator, context } = instance;
   const meaning = { cause: 'environment', event } as const;
-  const { bind, forSome } = parameterValues(instance, event);
+  const { bind: binding, forSome } = parameterValues(instance, event);
+  const bind = [...standIn(instance, event), ...binding];
   const prelude = [...bind, ...arrival(instance, { event, origin: 'environment' }, ENVIRONMENT)];
   const deferred = translator.defers?.(event) ?? FALSE;
   const fires = translator.reactions(event).map((reaction) => {

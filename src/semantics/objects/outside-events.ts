@@ -1,8 +1,10 @@
 // Which events the environment sends.
+import type { Statement } from '../../system/system';
 import { FALSE, isFalse, not, TRUE, type Term } from '../../system/term';
 import type { Context } from '../context';
 import type { Lowered } from '../lowered';
 import type { ObjectInstance } from './instance';
+import { sentByHelper, sentByTimingService } from './unfollowed-senders';
 
 /** In SCXML a descriptor stands for every event that begins with it. */
 function isSentAs({ plan: { behaviour } }: ObjectInstance, sent: string, event: string): boolean {
@@ -65,8 +67,16 @@ export function offered(instance: ObjectInstance, event: string): Term {
   const fromHost = instance.translator.hostEvent?.(event);
   if (fromHost) return fromHost;
   const isOffered =
-    isListed(instance.context, event) ?? (!sentByModel(instance, event) || alsoFromOutside(instance, event));
+    isListed(instance.context, event) ??
+    (!sentByModel(instance, event) || !!sentByHelper(instance, event) || alsoFromOutside(instance, event));
   return isOffered ? TRUE : FALSE;
+}
+
+/** Marks the arrival of an event for which the outside only stands in. */
+export function standIn(instance: ObjectInstance, event: string): Statement[] {
+  if (instance.context.settings.environment.offer.includes(event)) return [];
+  const note = sentByTimingService(instance, event) ?? sentByHelper(instance, event);
+  return note ? [instance.builder.overApproximate(instance.name, note)] : [];
 }
 
 /** The events that the object waits for or that the user names, each with when the environment may send it. */
