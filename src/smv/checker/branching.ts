@@ -1,7 +1,7 @@
 import { count, pick } from '../bdd/assignments';
 import { FALSE, not, TRUE } from '../bdd/manager';
 import type { Bdd } from '../bdd/kernel';
-import type { FlatModel } from '../language/flat-model';
+import type { FlatModel, Property } from '../language/flat-model';
 import { BoundedLayers } from './bounded';
 import type { ExistentialFormula, PathFormula } from './existential';
 import type { Fairness } from './fairness';
@@ -10,11 +10,17 @@ import { Walk } from './walk';
 
 /** The search for the last components of the state space gives up after so many strongly connected components. */
 const COMPONENT_ATTEMPTS = 12;
-/** That search pays once so many claims like `EF !EF p` have come. */
-const TRAP_CLAIMS = 3;
+/** That search pays where a model has so many properties like `AG EF p`. */
+const RECOVERY_PROPERTIES = 3;
 
 /** The number of nodes up to which a condition is worth conjoining with every move. */
 const SMALL_BOUND = 200;
+
+function isRecovery(property: Property): boolean {
+  return (
+    property.kind === 'CTLSPEC' && property.formula.op === 'AG' && property.formula.operands[0].op === 'EF'
+  );
+}
 
 /** What all claims about one model, under one set of fairness constraints, have in common. */
 export class FairStates {
@@ -24,7 +30,7 @@ export class FairStates {
   readonly all: Bdd;
   readonly initial: Bdd;
   readonly hasOneStart: boolean;
-  private trapClaims = 0;
+  private readonly sharesEnds: boolean;
   private ends?: { components: Bdd[]; complete: boolean };
 
   constructor(
@@ -37,6 +43,7 @@ export class FairStates {
     this.all = machine.closure(this.core, 'backward', reachable);
     this.initial = bdds.and(space.initial, this.all);
     held.push(this.core, this.all, this.initial);
+    this.sharesEnds = space.model.properties.filter(isRecovery).length >= RECOVERY_PROPERTIES;
     this.hasOneStart = count(bdds, this.initial, machine.space.stateLevels) === 1n;
   }
 
@@ -45,7 +52,7 @@ export class FairStates {
    * that no path leaves misses the goal. Many such questions then share one search.
    */
   hasTrapFor(goal: () => Bdd): boolean | undefined {
-    if (++this.trapClaims < TRAP_CLAIMS) return undefined;
+    if (!this.sharesEnds) return undefined;
     const { bdds } = this.space;
     const { components, complete } = (this.ends ??= bdds.discarding(() => this.findEnds()));
     const states = goal();

@@ -110,8 +110,12 @@ export class Machine {
         direction === 'forward'
           ? states
           : bdds.prime(bdds.simplify(states, this.space.care), product.written);
-      const result = product[direction].reduce(
-        (f, { part, finished }) => bdds.andExists(f, part, finished),
+      const stages = product[direction];
+      // Going backwards, the last stage would spend most of its work on states that are out of reach.
+      const prunedAt = direction === 'backward' ? stages.length - 1 : -1;
+      const result = stages.reduce(
+        (f, { part, finished }, index) =>
+          bdds.andExists(index === prunedAt ? bdds.simplify(f, this.space.care) : f, part, finished),
         start,
       );
       return direction === 'forward' ? bdds.unprime(result) : result;
