@@ -12,7 +12,7 @@ test('from New model, by typing, to a counterexample, a fix, a green result and 
   await expect(page.getByRole('textbox', { name: /^Source of/ })).toBeFocused();
 
   // The way out leads to a new state that has none, so the deadlock moves there.
-  await page.keyboard.type('  Waiting -->');
+  await page.keyboard.insertText('  Waiting -->');
   await expect(page.locator('.cm-lintRange-error')).toBeVisible();
   await expect(page.getByText('these verdicts are for older text')).toBeVisible();
   await expect(page.locator('[data-state]')).toHaveCount(3);

@@ -92,6 +92,14 @@ describe('a simulation', () => {
     expect(again.workspace.playback.step).toBe(2);
   });
 
+  it('that has only the numbers of its steps is shown as far as they fit', async () => {
+    const shell = await simulated();
+    const { run } = shell.workspace.simulator.saved;
+    await shell.workspace.simulator.show({ run: { ...run, moves: [run.moves[0], ...run.moves] } });
+    expect(activeStates(shell)).toEqual(['opening']);
+    expect(shell.workspace.simulator.problems[0].message).toContain('first 1 of 3 steps');
+  });
+
   it('is found again after an edit, as far as it still fits', async () => {
     const shell = await simulated();
     await type(
