@@ -89,7 +89,7 @@ function measured(
   const command = [
     '--import',
     PEAK_AT_EXIT,
-    join(folder, 'counterplay.js'),
+    join(ROOT, 'dist/cli/counterplay.js'),
     'conform',
     chart,
     '--log',
@@ -113,9 +113,7 @@ export async function longLogs({ quick, wants }: Context): Promise<Row> {
       root: ROOT,
       configFile: join(ROOT, 'vite.cli.config.ts'),
       logLevel: 'silent',
-      build: { outDir: folder },
     });
-    writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
     const runs = CASES.filter(({ name }) => wants(name)).map((each) => ({
       name: each.name,
       short: measured(folder, each, count / 4),

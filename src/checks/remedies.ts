@@ -74,8 +74,17 @@ export function validEndRemedy(settings: Settings, waits: Wait[]): Remedy {
   };
 }
 
+/** A range grows by more than this only where that doubles it. */
+const LARGEST_LEAP = 2 ** 24;
+
 /** `before` is the state from which the step was cut. A range in the model itself is not ours to lift. */
-export function boundRemedy(lowered: Lowered, settings: Settings, bound: Bound, before?: Valuation): Remedy {
+export function boundRemedy(
+  lowered: Lowered,
+  settings: Settings,
+  bound: Bound,
+  before?: Valuation,
+  rangeGrowth = 2,
+): Remedy {
   const { limit, object } = bound;
   if (limit.kind === 'queue' && !limit.grows && limit.capacity < MAX_OWN_QUEUE) {
     const capacity = Math.min(MAX_OWN_QUEUE, Math.max(1, 2 * limit.capacity));
@@ -93,7 +102,8 @@ export function boundRemedy(lowered: Lowered, settings: Settings, bound: Bound, 
   const owner = lowered.objects.find((candidate) => candidate.name === object);
   const attribute = owner?.attributes.find((candidate) => `${object}.${candidate.name}` === name);
   const value = attribute && before ? evaluate(lowered.system, attribute.value, before) : limit.max;
-  const width = limit.max - limit.min + 1;
+  const size = limit.max - limit.min + 1;
+  const width = Math.max(size, Math.min(size * (rangeGrowth - 1), LARGEST_LEAP));
   const isFalling = value - limit.min < limit.max - value;
   const [min, max] = isFalling ? [limit.min - width, limit.max] : [limit.min, limit.max + width];
   if (Math.max(-min, max) >= 2 ** 31) return undefined;

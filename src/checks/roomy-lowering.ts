@@ -29,8 +29,9 @@ export function liftedSettings(
   lowered: Lowered,
   bound: Bound,
   before?: Valuation,
+  rangeGrowth?: number,
 ): Settings | undefined {
-  const lifted = boundRemedy(lowered, current, bound, before)?.settings;
+  const lifted = boundRemedy(lowered, current, bound, before, rangeGrowth)?.settings;
   const keepsOwn =
     user.variables.every((variable) => lifted?.variables.includes(variable)) &&
     Object.entries(user.queues).every(([object, capacity]) => lifted?.queues[object] === capacity);

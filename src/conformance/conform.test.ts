@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { chart, sessionOf, sourceOf } from '../checks/testing/pipeline';
 import { exampleFiles } from '../formats/testing/examples';
+import { emptyModel } from '../model/model';
+import { machine } from '../semantics/testing/machines';
 
 /** In pieces of a few bytes, so that every line ending and character is split somewhere. */
 function logOf(content) {
@@ -116,8 +118,8 @@ test('a counter goes as far as the log takes it, but not past a range that the u
       <transition event="down" cond="n &gt; 0"><assign location="n" expr="n - 1"/></transition></state>`,
     { n: 0 },
   );
-  const log = [...Array(300).fill('up'), ...Array(301).fill('down')];
-  expect(await conform(source, log)).toMatchObject({ line: 601, assumptions: [] });
+  const log = [...Array(11_000).fill('up'), ...Array(11_001).fill('down')];
+  expect(await conform(source, log)).toMatchObject({ line: 22_001, assumptions: [] });
   const variables = [{ name: 'n', type: 'integer', min: 0, max: 3 }];
   expect(await conform(source, log, { settings: { variables } })).toMatchObject({
     line: 4,
@@ -161,6 +163,11 @@ describe('time', () => {
     expect(await lineOf(lamp, log)).toBe(line);
   });
 
+  test('a time inside the data is not taken for that of the line', async () => {
+    const press = (inner, time) => ({ event: 'press', data: { time: inner }, time });
+    expect(await lineOf(lamp, [press(1, 5000), press(7000, 5000)])).toBe(2);
+  });
+
   test('a tolerance lets each timestamp be off by so much', async () => {
     const lines = await Promise.all(
       [1, 2].map((tolerance) => lineOf(lamp, ['10ms press', '1014ms dim'], { tolerance })),
@@ -183,4 +190,17 @@ describe('time', () => {
       'seconds since 1970',
     );
   });
+});
+
+test('a deferred event is no drop, and every copy of it is kept', async () => {
+  const steps = ['A -> B: go', 'B -> C: e', 'C -> D: e', 'D -> E: e', 'E -> A: done'];
+  const source = {
+    kind: 'model',
+    model: {
+      ...emptyModel('test'),
+      behaviours: [machine('M', 'A B C D E', steps, { states: { A: { defers: ['e'] } } })],
+    },
+  };
+  expect(await lineOf(source, ['e', 'e', 'e', 'go', 'done'])).toBe(null);
+  expect(await lineOf(source, ['e', 'e', 'go', 'done'])).toBe(4);
 });

@@ -39,6 +39,8 @@ export interface Conformance extends Partial<Mismatch> {
 /** A line without a time is held back until one with a time says how late it can be, but only so many are. */
 const MAX_HELD_LINES = 10_000;
 const MAX_LIFTS = 40;
+/** A wide range costs a single run nothing, and each widening costs a reading of the log. */
+const RANGE_GROWTH = 1024;
 
 interface Attempt {
   conformance: Conformance;
@@ -191,7 +193,7 @@ export async function conform(
   const capacities: Record<string, number> = {};
   let [ignoresDurations, failedAt] = [false, -1];
   for (let lifts = 0; ; lifts++) {
-    const loweringOptions = { capacities: { ...capacities } };
+    const loweringOptions = { capacities: { ...capacities }, keepsEveryDeferred: true };
     const { conformance, cuts, isCutShort } = await attempt(
       subject,
       loweringOptions,
@@ -210,7 +212,7 @@ export async function conform(
     const ours = cuts.filter(({ bound, before }) => {
       const capacity = growingCapacity(bound);
       if (capacity !== undefined) capacities[bound.key] = Math.min(MAX_OWN_QUEUE, 4 * capacity);
-      const lifted = liftedSettings(given.settings, subject.settings, lowered, bound, before);
+      const lifted = liftedSettings(given.settings, subject.settings, lowered, bound, before, RANGE_GROWTH);
       if (lifted) subject = subject.withSettings(lifted);
       return lifted !== undefined || (capacity !== undefined && capacity < MAX_OWN_QUEUE);
     });

@@ -50,6 +50,9 @@ export interface FollowerOptions {
 
 /** States and sets are forgotten when there are this many, which keeps memory flat. */
 const MAX_REMEMBERED = 20_000;
+/** Where every line leads to a new state, as with a counter, remembering only costs. It is paused for this many lines. */
+const PAUSE_LINES = 200_000;
+const MAX_REMEMBERED_IN_PAUSE = 100;
 const MAX_COMPARED = 200;
 
 /** Branches, of which none stands for only a part of another. */
@@ -91,6 +94,8 @@ export class Follower {
   readonly #frontiers = new Map<string, Frontier>();
   readonly #matchers = new Map<string, Matcher>();
   #links = 0;
+  #forgottenAt = 0;
+  #pausedUntil = 0;
 
   constructor(
     readonly graph: StateGraph,
@@ -128,9 +133,11 @@ export class Follower {
     const branches = this.after(says, window, line);
     if (branches.length === 0) return false;
     this.#settleAccounts(branches);
-    if (window || this.options.keepsPaths) this.#frontier = { branches };
+    const isPaused = line < this.#pausedUntil;
+    if (window || isPaused || this.options.keepsPaths) this.#frontier = { branches };
     else this.#link(says.key, branches);
-    if (this.graph.size + this.#links + this.#matchers.size > MAX_REMEMBERED) this.#forget();
+    if (isPaused && this.graph.size > MAX_REMEMBERED_IN_PAUSE + 4 * branches.length) this.#forgetStates();
+    if (this.graph.size + this.#links + this.#matchers.size > MAX_REMEMBERED) this.#forgetAll(line);
     return true;
   }
 
@@ -253,11 +260,18 @@ export class Follower {
     this.#links += frontier.branches === branches ? branches.length : 1;
   }
 
-  #forget(): void {
+  #forgetAll(line: number): void {
+    const lines = line - this.#forgottenAt;
+    if (Math.abs(this.graph.size - lines) < lines / 10) this.#pausedUntil = line + PAUSE_LINES;
+    this.#forgottenAt = Math.max(line, this.#pausedUntil);
     this.#frontier = { branches: this.branches };
     this.#frontiers.clear();
     this.#matchers.clear();
     this.#links = 0;
+    this.#forgetStates();
+  }
+
+  #forgetStates(): void {
     this.graph.forget(this.branches.map(({ node }) => node));
   }
 }

@@ -32,6 +32,8 @@ export const DATES_BEGIN = 1e12;
 const PIECE_BYTES = 65_536;
 const MAX_LINE_LENGTH = 1_000_000;
 const MAX_REMEMBERED_LINES = 10_000;
+const MAX_REMEMBERED_LENGTH = 300;
+const TIME_FIELD = /"time(?:stamp)?": ?(?:"([^"\\]*)"|((?:0|[1-9]\d*)(?:\.\d+)?)(?=[ ,}]))/;
 const DATE = /^\d{4}-\d\d-\d\dT\d\d:\d\d\S*$/;
 const LEADING_TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d\S*|\d+(?:\.\d+)?(?:ms|s|min|h))\s+/;
 
@@ -39,7 +41,7 @@ const LEADING_TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d\S*|\d+(?:\.\d+)?(?:ms|s|min|h)
 export class BadLine extends Error {}
 
 function timeOf(given: unknown): number {
-  const text = String(given);
+  const text = typeof given === 'string' ? given : '';
   const time = typeof given === 'number' ? given : DATE.test(text) ? Date.parse(text) : parseDuration(text);
   if (time !== undefined && time >= 0 && time < 9e12) return time;
   throw new BadLine(
@@ -105,20 +107,35 @@ function plainLine(text: string): Observation {
   return observation(event.trim(), undefined, values, []);
 }
 
-/** Most logs repeat a few lines, so each is parsed once. */
-function lineParser(): (text: string) => Omit<Entry, 'line'> {
+/** A line without its time, and that time. */
+function splitTime(line: string, isJson: boolean): [rest: string, time?: string | number] {
+  const stamp = (isJson ? TIME_FIELD : LEADING_TIME).exec(line);
+  if (!stamp) return [line];
+  const rest =
+    line.slice(0, stamp.index) + (isJson ? '"time":0' : '') + line.slice(stamp.index + stamp[0].length);
+  return [rest, stamp[1] ?? Number(stamp[2])];
+}
+
+/** Most logs repeat a few lines but for their times, so each is parsed once. */
+function lineParser(): (line: string) => Omit<Entry, 'line'> {
   const known = new Map<string, Observation>();
-  return (whole) => {
-    const isJson = '{["'.includes(whole[0]);
-    const stamp = isJson ? null : LEADING_TIME.exec(whole);
-    const text = stamp ? whole.slice(stamp[0].length) : whole;
-    let [says, time] = [known.get(text), stamp ? timeOf(stamp[1]) : undefined];
-    if (says) return { says, time };
-    if (isJson) ({ says, time } = jsonLine(text));
-    else says = plainLine(text);
-    if (known.size < MAX_REMEMBERED_LINES && text.length < 200 && !(isJson && time !== undefined))
-      known.set(text, says);
-    return { says, time };
+  return (line) => {
+    const isJson = '{["'.includes(line[0]);
+    const [rest, stamp] = splitTime(line, isJson);
+    const says = known.get(rest);
+    if (says) return { says, time: stamp === undefined ? undefined : timeOf(stamp) };
+    const entry = isJson
+      ? jsonLine(line)
+      : { says: plainLine(rest), time: stamp === undefined ? undefined : timeOf(stamp) };
+    if (known.size >= MAX_REMEMBERED_LINES || rest.length > MAX_REMEMBERED_LENGTH) return entry;
+    // In JSON, what looks like the time may be a field of something inside.
+    const isOwnStamp =
+      stamp === undefined
+        ? entry.time === undefined
+        : !isJson || (entry.time !== 0 && jsonLine(rest).time === 0);
+    // A copy, since a slice would keep the whole piece of the log alive.
+    if (isOwnStamp) known.set(structuredClone(rest), entry.says);
+    return entry;
   };
 }
 

@@ -60,7 +60,7 @@ export class StateGraph {
   readonly cuts = new Map<string, Cut>();
   /** How many steps have been cut. */
   cutCount = 0;
-  readonly #nodes = new Map<string, Node>();
+  #nodes = new Map<string, Node>();
   readonly #bits = new Map<number, bigint>();
   readonly #own: number[] = [];
   readonly #carriers = new Map<string, number[]>();
@@ -137,11 +137,9 @@ export class StateGraph {
 
   /** Lets go of all states but these. */
   forget(kept: Node[]): void {
-    this.#nodes.clear();
-    for (const node of kept) {
-      [node.own, node.fromOutside] = [undefined, undefined];
-      this.#nodes.set(stateKey(this.system, node.state), node);
-    }
+    // A state that is let go must not keep its successors alive.
+    for (const node of [...this.#nodes.values(), ...kept]) node.own = node.fromOutside = undefined;
+    this.#nodes = new Map(kept.map((node) => [stateKey(this.system, node.state), node]));
   }
 
   #arcsBy(commands: number[], { state }: Node): Arc[] {

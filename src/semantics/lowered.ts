@@ -15,6 +15,8 @@ export interface LoweringOptions {
   only?: string[];
   /** Capacities for the queues that grow as needed, by `Bound.key`. */
   capacities?: Record<string, number>;
+  /** Every copy of a deferred event from outside is kept, as following one given run needs. A search does with fewer. */
+  keepsEveryDeferred?: boolean;
   /** A fragment of an interaction whose lifelines each choose an operand without hearing from the others. */
   choosingAlone?: ElementId;
   /** The ids of the open questions that are to get their other reading. */

@@ -65,11 +65,15 @@ function offerDeferred(instance: ObjectInstance, event: string, guard: Term, bin
   const sent = builder.mark({ kind: 'sent', object: ENVIRONMENT, event, to: name });
   const isQuiet = context.settings.environment.pace === 'quiet';
   const copies = isQuiet || context.mentions.has(event) ? 2 : 1;
-  const hasRoom =
-    copies === 1 ? not(mailbox.contains(message)) : compare('<', mailbox.count(message), constant(copies));
+  const { keepsEveryDeferred } = context.options;
+  const hasRoom = keepsEveryDeferred
+    ? TRUE
+    : copies === 1
+      ? not(mailbox.contains(message))
+      : compare('<', mailbox.count(message), constant(copies));
   const body = [...bind, sent, ...mailbox.post(message, instance.eventData.readFor([event]))];
   instance.command(`${event} arrives and is deferred`, and(guard, hasRoom), body, meaning);
-  if (copies === 1) return;
+  if (copies === 1 || keepsEveryDeferred) return;
   const note = {
     id: `deferred ${name} ${event}`,
     kind: 'deferred-copies',

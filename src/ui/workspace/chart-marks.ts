@@ -15,7 +15,9 @@ export function activeOn(workspace: Workspace, chart: Chart, live: LiveLink): El
 
 export function firedOn({ playback }: Workspace, chart: Chart): ElementId[] | undefined {
   return playback.current?.markMeanings.flatMap((happening) =>
-    happening.kind === 'fired' && happening.object === chart.object ? happening.element : [],
+    happening.kind === 'fired' && happening.object === chart.object && chart.elements.has(happening.element)
+      ? happening.element
+      : [],
   );
 }
 
