@@ -14,6 +14,8 @@ export interface Measurement {
   states?: string;
   /** The rise in the process's peak resident memory. Only Node can tell. */
   bytes?: number;
+  /** The length of a translation. */
+  characters?: number;
 }
 
 export type Job =
@@ -28,7 +30,7 @@ export type Job =
       /** Checked first and not timed, so that SPIN's compiler is loaded. */
       warmUp?: Benchmark;
     }
-  | { kind: 'front'; benchmark: Benchmark; warmUp: Benchmark };
+  | { kind: 'front' | 'toSmv'; benchmark: Benchmark; warmUp: Benchmark };
 
 /** A job that takes longer is reported as unknown. */
 export const LIMIT_SECONDS = 40;
@@ -52,6 +54,11 @@ async function readLayOutAndTranslate(benchmark: Benchmark): Promise<void> {
   toPromela(system, questions);
 }
 
+function smvOf(benchmark: Benchmark): string {
+  const { system, questions } = problemOf(benchmark, ['deadlock']);
+  return toSmv(system, questions).text;
+}
+
 /** `beforeTiming` is called when all preparation is done. */
 export async function runJob(
   job: Job,
@@ -64,7 +71,9 @@ export async function runJob(
         const outcome = await checkSmv(job.text, limits(), { traces: 'none' });
         if (!outcome.ok) throw new Error(outcome.refusal.message);
         return {
-          verdicts: outcome.properties.map(({ verdict }) => verdict),
+          verdicts: outcome.properties.map((result) =>
+            String(('distance' in result ? result.distance : undefined) ?? result.verdict),
+          ),
           states: outcome.reachableStates,
         };
       });
@@ -85,6 +94,9 @@ export async function runJob(
         return { verdicts: report.answers.map(({ verdict }) => verdict), states: report.reachableStates };
       });
     }
+    case 'toSmv':
+      smvOf(job.warmUp);
+      return timed(async () => ({ verdicts: [], characters: smvOf(job.benchmark).length }));
     case 'front':
       await readLayOutAndTranslate(job.warmUp);
       return timed(() => readLayOutAndTranslate(job.benchmark).then(() => ({ verdicts: [] })));

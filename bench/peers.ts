@@ -26,7 +26,12 @@ export async function runNusmv(
   if (ending === 'failed') throw new Error(`NuSMV failed: ${stderr}`);
   return {
     seconds: secondsSince(start),
-    verdicts: readVerdicts(stdout).map(({ holds }) => (holds ? 'holds' : 'fails')),
+    verdicts: [
+      ...readVerdicts(stdout).map(({ holds }) => (holds ? 'holds' : 'fails')),
+      ...[...stdout.matchAll(/^-- the result of [^]*? is (\d+|infinity|undefined)$/gm)].map(
+        ([, distance]) => distance,
+      ),
+    ],
     states: /^reachable states: (\S+)/m.exec(stdout)?.[1],
   };
 }

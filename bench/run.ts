@@ -7,12 +7,20 @@ import type { Context, Row } from './measure';
 import { longLogs } from './rows/logs';
 import { dropToVerdicts, firstLoad, largeCharts } from './rows/page';
 import { explicitAgainstPan, explicitCapacity, spinAgainstNative } from './rows/search';
-import { manyPhilosophers, symbolicOnCorpus, symbolicOnOurSmv } from './rows/symbolic';
+import {
+  manyPhilosophers,
+  symbolicOnCorpus,
+  symbolicOnNusmvExamples,
+  symbolicOnOurSmv,
+} from './rows/symbolic';
 import { zonesAgainstTchecker } from './rows/timed';
+import { translationGrowth } from './rows/translation';
 
 const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   symbolic: symbolicOnOurSmv,
   corpus: symbolicOnCorpus,
+  examples: symbolicOnNusmvExamples,
+  translation: translationGrowth,
   philosophers: manyPhilosophers,
   explicit: explicitAgainstPan,
   capacity: explicitCapacity,

@@ -147,6 +147,31 @@ export async function symbolicOnOurSmv(context: Context): Promise<Row> {
   };
 }
 
+/** Some that take `NuSMV -dynamic` seconds, and two with COMPUTE, whose answers are compared too. */
+const NUSMV_EXAMPLES = [
+  'msi/msi_wtrans',
+  'reactor/idle',
+  'guidance/guidance',
+  'smv-dist/pci4p',
+  'smv-dist/robot',
+];
+
+export async function symbolicOnNusmvExamples(context: Context): Promise<Row> {
+  const folder = process.env.NUSMV_EXAMPLES;
+  const models = NUSMV_EXAMPLES.filter((name) => folder && context.wants(name)).map((name) => [
+    { name: `${name}.smv`, text: () => readFileSync(join(folder!, `${name}.smv`), 'utf8') },
+  ]);
+  const row = {
+    measure: "`symbolic` against NuSMV on NuSMV's own examples, where it needs 1 s or more",
+    target: 'never slower',
+  };
+  if (!folder) return { ...row, result: 'not run' };
+  return {
+    ...row,
+    ...summary(await compare(context, models, [['-dynamic'], []], 1), (_, least) => least >= 1),
+  };
+}
+
 export async function symbolicOnCorpus(context: Context): Promise<Row> {
   const row = {
     measure: '`symbolic` against NuSMV on the SMV corpus, where NuSMV needs 0.5 s or more',

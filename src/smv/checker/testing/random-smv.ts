@@ -135,7 +135,7 @@ class Writer {
     if (random.chance(0.25))
       return `(${sub()} ${random.pick(['&', '|', '->', '->', '<->', 'xor'])} ${sub()})`;
     if (logic === 'CTL') {
-      const window = () => `${random.between(0, 2)}..${random.between(1, 4)}`;
+      const window = () => `${random.between(0, 2)}..${random.between(2, 4)}`;
       if (random.chance(0.08)) return `${random.pick(['E', 'A'])} [${sub()} BU ${window()} ${sub()}]`;
       if (random.chance(0.12)) return `(${random.pick(['EBF', 'ABF', 'EBG', 'ABG'])} ${window()} ${sub()})`;
       if (random.chance(0.2)) return `${random.pick(['E', 'A'])} [${sub()} U ${sub()}]`;
