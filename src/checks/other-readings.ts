@@ -58,9 +58,12 @@ function differs(result: DraftResult, others: Results): boolean {
   );
 }
 
-function isOpenTo(questions: OpenQuestion[], { verdict, notes }: DraftResult): boolean {
-  const isSettled = notes?.isShownByRun || notes?.isOrphan;
-  return verdict !== 'unknown' && !(isSettled && questions.every(({ addsRuns }) => addsRuns));
+function isSettled({ notes }: DraftResult): boolean {
+  return Boolean(notes?.isShownByRun || notes?.isOrphan);
+}
+
+function isOpenTo(questions: OpenQuestion[], result: DraftResult): boolean {
+  return result.verdict !== 'unknown' && !(isSettled(result) && questions.every(({ addsRuns }) => addsRuns));
 }
 
 class ReadingComparison {
@@ -195,8 +198,16 @@ export async function compareReadings(
     withOutsideEvents =
       portfolio.quickest === portfolio ? others : await comparison.resultsUnder(questions, portfolio);
   }
+  // Kinds may matter only together. Added runs cannot change what one run shows, so they are left out for such results.
   const plain = results.filter((result) => isOpenTo(open, result) && !comparison.blame.has(result));
-  if (kinds.length > 1 && plain.length > 0) await comparison.compare(open, plain, false);
+  const together = [
+    { questions: open, suspects: plain.filter((result) => !isSettled(result)) },
+    { questions: open.filter(({ addsRuns }) => !addsRuns), suspects: plain.filter(isSettled) },
+  ];
+  for (const { questions, suspects } of together) {
+    if (new Set(questions.map(kindOf)).size > 1 && suspects.length > 0)
+      await comparison.compare(questions, suspects, false);
+  }
   return {
     results: results.map(
       (result) => comparison.adopted(result, withOutsideEvents) ?? comparison.qualified(result),

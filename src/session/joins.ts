@@ -4,8 +4,8 @@ import type { Diagnostic } from '../source/diagnostic';
 const MAX_NAMED = 10;
 
 /** Diagrams from several files are one system, which may come as a surprise. This says what joins them. */
-export function joinsOf(subject: Subject): Diagnostic[] {
-  const { objects, markMeanings } = subject.lower();
+export function joinsOf(subject: Subject, deadline: number): Diagnostic[] {
+  const { objects, markMeanings } = subject.lowerBy(deadline) ?? { objects: [], markMeanings: [] };
   const files = new Map(subject.model.behaviours.map(({ id, position }) => [id, position?.file]));
   const fileOf = new Map(
     objects.flatMap(({ name, behaviours: [own] }) =>

@@ -117,7 +117,10 @@ export class Session {
     const checked = await this.report(options);
     const report = {
       ...checked,
-      diagnostics: [...checked.diagnostics, ...(this.#subject ? joinsOf(this.#subject) : [])],
+      diagnostics: [
+        ...checked.diagnostics,
+        ...(this.#subject ? joinsOf(this.#subject, deadlineOf(options)) : []),
+      ],
     };
     const { results, diagnostics } = report;
     const isRefused = results.length === 0 && diagnostics.some(({ severity }) => severity === 'error');
