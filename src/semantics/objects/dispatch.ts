@@ -107,7 +107,7 @@ export function dequeueCommands(
   ready: Term,
   fairness: string,
 ): void {
-  for (const message of mailbox.messages) {
+  for (const message of mailbox.messagesAsSent) {
     const { event } = message;
     const { guard, take } = mailbox.next(message);
     const caller = message.call ? instance.peers.get(message.sender!) : undefined;

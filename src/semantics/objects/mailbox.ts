@@ -43,6 +43,7 @@ export interface MailboxOwner extends Owner {
 export class Mailbox implements ChannelEnd {
   readonly channel?: Channel;
   private readonly topic: string;
+  private readonly posted = new Set<number>();
   private readonly known: FactSet<Message>;
   private queueIndex?: number;
 
@@ -55,6 +56,12 @@ export class Mailbox implements ChannelEnd {
     const { channels = {} } = instance.context.settings;
     if (name === 'queue' && Object.hasOwn(channels, instance.name))
       this.channel = new Channel(instance, this, channels[instance.name]);
+  }
+
+  /** In the order of the first sends emitted, and not of the analysis. Saved runs count commands, so theirs must be stable. */
+  get messagesAsSent(): Message[] {
+    const { messages } = this;
+    return [...new Set([...[...this.posted].map((code) => messages[code - 1]), ...messages])];
   }
 
   get messages(): readonly Message[] {
@@ -180,6 +187,7 @@ export class Mailbox implements ChannelEnd {
   /** Appends a message, or cuts the run when the queue is full. A signal with a `sender` goes through the channel. */
   post(message: Message, data: Value = NO_VALUE, sender?: string): Statement[] {
     this.known.add(message);
+    this.posted.add(this.codeOf(message));
     const entry = [
       constant(this.codeOf(message), message.event),
       ...this.instance.eventData.encodeFor(message.event, data),
