@@ -204,3 +204,44 @@ test('a deferred event is no drop, and every copy of it is kept', async () => {
   expect(await lineOf(source, ['e', 'e', 'e', 'go', 'done'])).toBe(null);
   expect(await lineOf(source, ['e', 'e', 'go', 'done'])).toBe(4);
 });
+
+describe("an event's data", () => {
+  const till = chart(`
+    <state id="open"><transition event="pay" cond="_event.data.amount &gt;= 10" target="paid"/></state>
+    <state id="paid"><transition event="leave" target="open"/></state>`);
+  const pay = (amount, id) => ({ event: 'pay', data: { amount, id } });
+
+  test('decides the guards that read it', async () => {
+    const fits = await conform(till, [
+      pay(10),
+      'leave',
+      { type: 'pay', amount: 25 },
+      'leave',
+      { event: { type: 'pay', amount: 11 } },
+    ]);
+    expect(fits).toMatchObject({ conforms: true, assumptions: [] });
+    expect(await conform(till, [pay(10), 'leave', 'pay', 'leave', pay(9)])).toMatchObject({
+      line: 5,
+      reason: expect.stringContaining('{"amount":9}'),
+    });
+    expect(
+      await lineOf(till, [...Array.from({ length: 300 }, (_, id) => [pay(10, id), 'leave']).flat(), pay(9)]),
+    ).toBe(601);
+  });
+
+  test.each([
+    [['coin(2, 70)', 'done'], null],
+    [['coin(3, 70)', 'done', { event: 'coin', arguments: [0, 50] }], null],
+    [['coin(2, 70)', 'done', 'coin(2, 49)'], 3],
+    [['coin(4, 70)'], 1],
+    [['coin', 'done'], null],
+  ])('as the arguments of a signal: %j fails at line %s', async (log, line) => {
+    const parameters = [
+      { name: 'slot', type: '0..3' },
+      { name: 'value', type: 'Integer' },
+    ];
+    const behaviours = [machine('M', 'A B', ['A -> B: coin(slot, value) [value >= 50]', 'B -> A: done'])];
+    const model = { ...emptyModel('test'), behaviours, signals: [{ id: 'coin', name: 'coin', parameters }] };
+    expect(await lineOf({ kind: 'model', model }, log)).toBe(line);
+  });
+});

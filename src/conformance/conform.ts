@@ -1,14 +1,23 @@
 import { growingCapacity } from '../checks/exploration';
 import { liftedSettings } from '../checks/roomy-lowering';
 import type { Subject } from '../checks/subject';
+import { textsIn, wordsOf } from '../model/texts';
 import { MAX_OWN_QUEUE, type Lowered, type LoweringOptions } from '../semantics/lowered';
-import type { Outcome } from '../source/diagnostic';
+import type { Diagnostic, Outcome } from '../source/diagnostic';
 import { isTimed, keepTimers, needsClock } from '../system/time/timers';
 import { narrate } from '../trace/narrate';
 import { replayRun } from '../trace/replay';
 import type { Trace } from '../trace/trace';
 import { Follower, type Path } from './follower';
-import { DATES_BEGIN, readLog, surveyLog, type Entry, type LogFile, type LogSurvey } from './log';
+import {
+  DATES_BEGIN,
+  MAX_DATA_CASES,
+  readLog,
+  surveyLog,
+  type Entry,
+  type LogFile,
+  type LogSurvey,
+} from './log';
 import { addressesOf } from './matching';
 import { mismatchOf, type Mismatch } from './mismatch';
 import { MAX_WAYS, StateGraph, TooManyWays, type Cut } from './state-graph';
@@ -106,6 +115,7 @@ async function attempt(
   const lowered = subject.lower(loweringOptions);
   const graph = new StateGraph(
     lowered,
+    new Map(loweringOptions.loggedData),
     keepTimers(lowered.system, (timer) => !ignoresDurations && needsClock(timer)),
   );
   const usesTimes = survey.firstTime !== undefined && isTimed(graph.system);
@@ -128,7 +138,7 @@ async function attempt(
     const take = usesTimes ? timed(survey, tolerance, visit) : (entry?: Entry) => !entry || visit(entry);
     // The log may have grown since it was surveyed.
     let left = survey.entries;
-    await readLog(log, (entry) => left > 0 && take(entry) && --left > 0);
+    await readLog(log, survey.words, (entry) => left > 0 && take(entry) && --left > 0);
     if (verdict.conforms && left > 0) throw new Error(`${log.name} changed while it was read.`);
     if (verdict.conforms) take();
     path = following.finish().at(0)?.path;
@@ -162,7 +172,7 @@ async function attempt(
  * The outside may also send what an object only raises for itself, and what a chart takes by a prefix or a wildcard.
  * What comes from another object or from a timer must really have been sent.
  */
-function offering(subject: Subject, logged: Set<string>): Subject {
+function offering(subject: Subject, logged: Iterable<string>): Subject {
   const { settings } = subject;
   const lowered = subject.lower();
   const excluded = new Set([
@@ -180,20 +190,44 @@ function offering(subject: Subject, logged: Set<string>): Subject {
   return subject.withSettings({ ...settings, environment: { ...settings.environment, offer } });
 }
 
+function dataOf(
+  lowered: Lowered,
+  { events }: LogSurvey,
+): Pick<LoweringOptions, 'loggedData'> & { warnings: Diagnostic[] } {
+  const byEvent = new Map<string, string[]>();
+  for (const [name, cases] of events) {
+    const { event } = addressesOf(lowered, name).at(-1)!;
+    if (cases.size > 0) byEvent.set(event, [...new Set([...(byEvent.get(event) ?? []), ...cases])]);
+  }
+  const warnings = [...byEvent].flatMap(([event, { length }]): Diagnostic[] => {
+    const message = `"${event}" comes with over ${MAX_DATA_CASES} different values. Those that the model gives no finite type are not looked at.`;
+    return length > MAX_DATA_CASES ? [{ severity: 'warning', code: 'too-many-values', message }] : [];
+  });
+  return { loggedData: [...byEvent].filter(([, { length }]) => length <= MAX_DATA_CASES), warnings };
+}
+
 /** Is this log a run of the model? Bounds of our own choosing are lifted as far as the log needs. */
 export async function conform(
   given: Subject,
   log: LogFile,
   options: ConformOptions = {},
 ): Promise<Outcome<Conformance>> {
-  const survey = await surveyLog(log);
+  const survey = await surveyLog(
+    log,
+    wordsOf([
+      ...textsIn(given.model),
+      ...Object.values(given.settings.guards),
+      ...Object.values(given.settings.effects),
+    ]),
+  );
   if (!survey.ok) return survey;
-  const { diagnostics } = given.lower();
-  let subject = offering(given, survey.value.events);
+  const { loggedData, warnings } = dataOf(given.lower(), survey.value);
+  const diagnostics = [...given.lower().diagnostics, ...warnings];
+  let subject = offering(given, survey.value.events.keys());
   const capacities: Record<string, number> = {};
   let [ignoresDurations, failedAt] = [false, -1];
   for (let lifts = 0; ; lifts++) {
-    const loweringOptions = { capacities: { ...capacities }, keepsEveryDeferred: true };
+    const loweringOptions = { capacities: { ...capacities }, keepsEveryDeferred: true, loggedData };
     const { conformance, cuts, isCutShort } = await attempt(
       subject,
       loweringOptions,

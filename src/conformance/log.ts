@@ -15,6 +15,8 @@ export interface Observation {
   event?: string;
   object?: string;
   arguments: string[];
+  /** As JSON: the arguments, or else those fields of the event's data that the model speaks of. */
+  data?: string;
   /** Each is active after the event. */
   states: string[];
 }
@@ -66,16 +68,38 @@ function observation(
   object: string | undefined,
   values: string[],
   states: string[],
+  payload?: string,
 ): Observation {
   const event = type === undefined || type === 'xstate.init' ? undefined : nameOfType(type);
-  const isBare = event !== undefined && object === undefined && values.length + states.length === 0;
-  const key = isBare ? ` ${event}` : JSON.stringify([event, object, values, states]);
-  return { key, event, object, arguments: values, states };
+  const data = values.length > 0 ? JSON.stringify(values) : payload;
+  const isBare = event !== undefined && object === undefined && data === undefined && states.length === 0;
+  const key = isBare ? ` ${event}` : JSON.stringify([event, object, data, states]);
+  return { key, event, object, arguments: values, data, states };
 }
+
+const LINE_FIELDS = [
+  'object',
+  'arguments',
+  'args',
+  'data',
+  'state',
+  'states',
+  'configuration',
+  'time',
+  'timestamp',
+];
 
 type Fields = Record<string, unknown>;
 
-function jsonLine(text: string): Omit<Entry, 'line'> {
+/** Other fields, such as ids, would only make each line another. */
+function payloadOf(data: unknown, words: Set<string>): string | undefined {
+  if (data === undefined || Array.isArray(data)) return undefined;
+  if (typeof data !== 'object' || data === null) return JSON.stringify(data);
+  const read = Object.entries(data).filter(([name]) => words.has(name));
+  return read.length > 0 ? JSON.stringify(Object.fromEntries(read)) : undefined;
+}
+
+function jsonLine(text: string, words: Set<string>): Omit<Entry, 'line'> {
   let parsed: unknown;
   try {
     parsed = JSON.parse(text);
@@ -97,7 +121,15 @@ function jsonLine(text: string): Omit<Entry, 'line'> {
   if (values.some((value) => typeof value === 'object' && value !== null))
     throw new BadLine('"arguments" must be a list of numbers, booleans and strings.');
   const states = state === undefined || state === null ? [] : statesOf(state);
-  const says = observation(event, object, values.map(String), states);
+  // An XState event has its data beside its type.
+  const beside = Object.entries(
+    typeof named === 'object' ? named! : fields.event === undefined ? fields : {},
+  );
+  const own = beside.filter(
+    ([name]) => name !== 'type' && (typeof named === 'object' || !LINE_FIELDS.includes(name)),
+  );
+  const payload = payloadOf(own.length > 0 ? Object.fromEntries(own) : fields.data, words);
+  const says = observation(event, object, values.map(String), states, payload);
   return { says, time: time === undefined ? undefined : timeOf(time) };
 }
 
@@ -117,7 +149,7 @@ function splitTime(line: string, isJson: boolean): [rest: string, time?: string 
 }
 
 /** Most logs repeat a few lines but for their times, so each is parsed once. */
-function lineParser(): (line: string) => Omit<Entry, 'line'> {
+function lineParser(words: Set<string>): (line: string) => Omit<Entry, 'line'> {
   const known = new Map<string, Observation>();
   return (line) => {
     const isJson = '{["'.includes(line[0]);
@@ -125,14 +157,14 @@ function lineParser(): (line: string) => Omit<Entry, 'line'> {
     const says = known.get(rest);
     if (says) return { says, time: stamp === undefined ? undefined : timeOf(stamp) };
     const entry = isJson
-      ? jsonLine(line)
+      ? jsonLine(line, words)
       : { says: plainLine(rest), time: stamp === undefined ? undefined : timeOf(stamp) };
     if (known.size >= MAX_REMEMBERED_LINES || rest.length > MAX_REMEMBERED_LENGTH) return entry;
     // In JSON, what looks like the time may be a field of something inside.
     const isOwnStamp =
       stamp === undefined
         ? entry.time === undefined
-        : !isJson || (entry.time !== 0 && jsonLine(rest).time === 0);
+        : !isJson || (entry.time !== 0 && jsonLine(rest, words).time === 0);
     // A copy, since a slice would keep the whole piece of the log alive.
     if (isOwnStamp) known.set(structuredClone(rest), entry.says);
     return entry;
@@ -158,9 +190,13 @@ async function* linesOf(file: LogFile): AsyncGenerator<string[]> {
   yield [rest + (decoder?.decode() ?? '')];
 }
 
-/** Gives each entry to `visit`, until that returns false. It may throw a BadLine too. */
-export async function readLog(file: LogFile, visit: (entry: Entry) => boolean): Promise<Outcome<undefined>> {
-  const parse = lineParser();
+/** Gives each entry to `visit`, until that returns false. It may throw a BadLine too. `words` are those of the model. */
+export async function readLog(
+  file: LogFile,
+  words: Set<string>,
+  visit: (entry: Entry) => boolean,
+): Promise<Outcome<undefined>> {
+  const parse = lineParser(words);
   let line = 0;
   try {
     reading: for await (const lines of linesOf(file)) {
@@ -184,21 +220,27 @@ export async function readLog(file: LogFile, visit: (entry: Entry) => boolean): 
 
 export interface LogSurvey {
   entries: number;
-  events: Set<string>;
+  /** With the different data that each comes with; of those, one more than MAX_DATA_CASES at most. */
+  events: Map<string, Set<string>>;
+  words: Set<string>;
   firstTime?: number;
 }
 
+export const MAX_DATA_CASES = 100;
 const MAX_EVENT_NAMES = 2000;
 /** Eleven days into a run, or a date in seconds. */
 const DOUBTFUL_TIME = 1e9;
 
 /** Reads the whole log for its faults and its names, which the lowering needs in advance. */
-export async function surveyLog(file: LogFile): Promise<Outcome<LogSurvey>> {
-  const survey: LogSurvey = { entries: 0, events: new Set() };
+export async function surveyLog(file: LogFile, words: Set<string>): Promise<Outcome<LogSurvey>> {
+  const survey: LogSurvey = { entries: 0, events: new Map(), words };
   let before = 0;
-  const read = await readLog(file, ({ says: { event }, time }) => {
+  const read = await readLog(file, words, ({ says: { event, data }, time }) => {
     survey.entries++;
-    if (event !== undefined && survey.events.add(event).size > MAX_EVENT_NAMES)
+    if (event !== undefined && !survey.events.has(event)) survey.events.set(event, new Set());
+    const cases = data === undefined ? undefined : survey.events.get(event ?? '');
+    if (cases && cases.size <= MAX_DATA_CASES) cases.add(data!);
+    if (survey.events.size > MAX_EVENT_NAMES)
       throw new BadLine(
         `The log has more than ${MAX_EVENT_NAMES} different events. A line must hold an event's name, and no other text.`,
       );

@@ -55,6 +55,7 @@ export class Matcher {
       ({ object = receipt.object, event }) =>
         object === receipt.object &&
         (event === receipt.event || (receipt.isTimer && event.startsWith('xstate.after'))) &&
+        (receipt.data === undefined || receipt.data === (this.says.data ?? null)) &&
         fitsArguments(this.says.arguments, receipt.values),
     );
   }

@@ -66,8 +66,8 @@ function reasonFor(follower: Follower, says: Observation, window?: Window): stri
     return `${event === undefined ? 'The' : `After "${event}" the`} model is in ${actual.join(' or in ')}, and not in ${listed(states)}.`;
   }
   if (event === undefined) return 'The model cannot wait until then.';
-  if (without({ states: [], arguments: [] }).length > 0)
-    return `"${event}" cannot come with the arguments (${says.arguments.join(', ')}) here.`;
+  if (without({ states: [], arguments: [], data: undefined }).length > 0)
+    return `"${event}" cannot come with ${says.arguments.length > 0 ? `the arguments (${says.arguments.join(', ')})` : `the data ${says.data}`} here.`;
   if (
     object !== undefined &&
     !objects.includes(object) &&

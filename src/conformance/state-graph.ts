@@ -7,7 +7,7 @@ import {
   type Step,
   type Valuation,
 } from '../system/interpreter';
-import type { Move, System } from '../system/system';
+import { IDLE, type Move, type System } from '../system/system';
 import { paceOf, timersAfter, type Pace } from '../system/time/clocks';
 import { valueText } from '../properties/atom';
 import { isDeferral, isDrop } from '../trace/drops';
@@ -28,6 +28,8 @@ export interface Receipt {
   event: string;
   values: string[];
   isTimer: boolean;
+  /** Where the lowering has the log's data: that which this step takes, or null if it takes it as unknown. */
+  data?: string | null;
 }
 
 export interface Arc {
@@ -70,6 +72,7 @@ export class StateGraph {
   /** `system` is that of `lowered`, with only the timers whose durations count. */
   constructor(
     readonly lowered: Lowered,
+    private readonly loggedData: Map<string, string[]>,
     readonly system: System,
   ) {
     let count = 0n;
@@ -182,6 +185,9 @@ export class StateGraph {
         });
       }
     }
+    const mover = step.move.command === IDLE ? undefined : this.lowered.commands[step.move.command];
+    if (mover?.choosesData && receipts.length > 0)
+      receipts[0].data = this.loggedData.get(mover.event!)![step.move.choices[0] - 1] ?? null;
     const [to, timers] = [this.#nodeOf(step.state), timersAfter(this.system, step)];
     return { move: step.move, to, passed, receipts, isDrop: isDrop(this.lowered, step), timers };
   }

@@ -17,6 +17,8 @@ export interface LoweringOptions {
   capacities?: Record<string, number>;
   /** Every copy of a deferred event from outside is kept, as following one given run needs. A search does with fewer. */
   keepsEveryDeferred?: boolean;
+  /** For following a log: the data that each event from outside may come with, as JSON. Arguments are a list. */
+  loggedData?: [event: string, cases: string[]][];
   /** A fragment of an interaction whose lifelines each choose an operand without hearing from the others. */
   choosingAlone?: ElementId;
   /** The ids of the open questions that are to get their other reading. */
@@ -172,6 +174,8 @@ export interface CommandMeaning {
   event?: string;
   /** An event that fires nothing, offered only because it is named. It does not lift a deadlock. */
   inert?: boolean;
+  /** Its first choice is among the event's `loggedData`, from 1. With 0, the data is not known. */
+  choosesData?: boolean;
   /** The index of the System's timer that it fires. */
   timer?: number;
   /** Its message comes from an object outside its own family of charts. */

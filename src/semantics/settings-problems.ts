@@ -1,6 +1,7 @@
 import { parseExpression } from '../code/parse-expression';
 import type { Model } from '../model/model';
 import type { Settings, VariableSetting } from '../model/settings';
+import { textsIn, wordsOf } from '../model/texts';
 import type { Diagnostic } from '../source/diagnostic';
 import { didYouMean } from '../source/suggestion';
 import { transitionsByName } from './finish/strong-fairness';
@@ -21,16 +22,6 @@ function noting(table: Record<string, string>, taken: Set<string>): Record<strin
     { enumerable: true, get: () => (taken.add(key), value) },
   ]);
   return Object.defineProperties({}, Object.fromEntries(entries));
-}
-
-/** The names and the code in a model. */
-function textsIn(model: Model): string[] {
-  const texts: string[] = [];
-  JSON.stringify(model, (key, value: unknown) => {
-    if (typeof value === 'string' && (key === 'text' || key === 'name')) texts.push(value.trim());
-    return key === 'position' ? undefined : value;
-  });
-  return texts;
 }
 
 function unmatched(
@@ -187,9 +178,7 @@ export class SettingsReview {
       ...Object.values(this.given.guards),
       ...Object.values(this.given.effects),
     ];
-    const words = new Set(
-      code.flatMap((text) => [text, ...(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [])]),
-    );
+    const words = wordsOf(code);
     const root = owner ? local.split(/[.[]/)[0] : local;
     if (!words.has(root)) {
       const near = objects.flatMap(({ name: object, attributes }) =>

@@ -58,10 +58,16 @@ function windowOf(instance: ObjectInstance): Window {
  * One copy of a deferred event waits at a time. A second would act as one that comes just after the first is
  * released, which the environment can send as well, unless it waits for quiet or a property sees it being sent.
  */
-function offerDeferred(instance: ObjectInstance, event: string, guard: Term, bind: Statement[]): void {
+function offerDeferred(
+  instance: ObjectInstance,
+  event: string,
+  guard: Term,
+  bind: Statement[],
+  choosesData?: boolean,
+): void {
   const { mailbox, builder, context, name } = instance;
   const message = { event, origin: 'environment' } as const;
-  const meaning = { cause: 'environment', event, inert: true } as const;
+  const meaning = { cause: 'environment', event, inert: true, choosesData } as const;
   const sent = builder.mark({ kind: 'sent', object: ENVIRONMENT, event, to: name });
   const isQuiet = context.settings.environment.pace === 'quiet';
   const copies = isQuiet || context.mentions.has(event) ? 2 : 1;
@@ -89,8 +95,8 @@ function offerDeferred(instance: ObjectInstance, event: string, guard: Term, bin
 /** Returns the condition under which the event fires something. */
 function offerEvent(instance: ObjectInstance, event: string, open: Term): Term {
   const { translator, context } = instance;
-  const meaning = { cause: 'environment', event } as const;
-  const { bind: binding, forSome } = parameterValues(instance, event);
+  const { bind: binding, forSome, choosesData } = parameterValues(instance, event);
+  const meaning = { cause: 'environment', event, choosesData } as const;
   const bind = [...standIn(instance, event), ...binding];
   const prelude = [...bind, ...arrival(instance, { event, origin: 'environment' }, ENVIRONMENT)];
   const deferred = translator.defers?.(event) ?? FALSE;
@@ -100,7 +106,7 @@ function offerEvent(instance: ObjectInstance, event: string, open: Term): Term {
     instance.command(name, and(guard, open, not(deferred)), [...prelude, ...reaction.body([])], meaning);
     return guard;
   });
-  if (!isFalse(deferred)) offerDeferred(instance, event, and(open, deferred), bind);
+  if (!isFalse(deferred)) offerDeferred(instance, event, and(open, deferred), bind, choosesData);
   if (context.mentions.has(event) || context.settings.environment.offer.includes(event)) {
     const guard = and(open, not(deferred), not(anyOf(fires)));
     instance.command(`${event} arrives, no transition`, guard, prelude, { ...meaning, inert: true });

@@ -3,6 +3,7 @@ import type { Statement } from '../../system/system';
 import { anyOf, constant, equals, read, substitute, type Term } from '../../system/term';
 import type { Context } from '../context';
 import { domainCodes, domainOf, domainSize, domainValue, isChoosable } from '../data/domain';
+import { Evaluation } from '../data/evaluation';
 import { UNKNOWN_VALUE, type Value } from '../data/value';
 import type { Domain } from '../facts/shape';
 import { readsEventData, withAnyData } from './dispatch';
@@ -11,6 +12,14 @@ import { argumentData, parametersOf } from './signals';
 
 /** Up to this many combinations of parameter values, an event is offered only where one of them fires something. */
 const MAX_COMBINATIONS = 256;
+
+interface EventData {
+  bind: Statement[];
+  forSome: (guard: Term) => Term;
+  /** A signal's arguments, once they are bound. */
+  values?: Value[];
+  choosesData?: boolean;
+}
 
 function combinations(context: Context, domains: (Domain | undefined)[]): Value[][] {
   return domains.reduce<Value[][]>(
@@ -27,7 +36,7 @@ function combinations(context: Context, domains: (Domain | undefined)[]): Value[
 }
 
 /** A chart's event has unknown data, unless its types list the cases. */
-function chartData(instance: ObjectInstance, event: string): ReturnType<typeof parameterValues> {
+function chartData(instance: ObjectInstance, event: string): EventData {
   const { builder, eventData, name, translator } = instance;
   const cases = translator.outsideData?.(event) ?? [UNKNOWN_VALUE];
   const binds = cases.map((data) => eventData.bind(event, data));
@@ -45,13 +54,8 @@ function chartData(instance: ObjectInstance, event: string): ReturnType<typeof p
   return { bind: [choice, ...binds.flatMap((bind, place) => when(equals(variable, place), bind))], forSome };
 }
 
-/** Gives the event every value of its parameters, and tells where some value makes a guard true. */
-export function parameterValues(
-  instance: ObjectInstance,
-  event: string,
-): { bind: Statement[]; forSome: (guard: Term) => Term } {
+function signalData(instance: ObjectInstance, event: string): EventData {
   const { context, eventData } = instance;
-  if (instance.isScxml) return chartData(instance, event);
   const parameters = parametersOf(instance, event);
   const domains = parameters.map(({ type }) => domainOf(context, type));
   const choices: Statement[] = [];
@@ -62,7 +66,9 @@ export function parameterValues(
     const variable = instance.builder.variable(instance.name, `${event} ${parameters[index].name}`, {
       type,
       lifetime: 'scratch',
-      role: 'inferred',
+      // A log is held against each argument, even one on which nothing depends.
+      role: context.options.loggedData ? 'control' : 'inferred',
+      ...(context.options.loggedData && { min: Math.min(min, 0), max: Math.max(max, 0) }),
     });
     choices.push({ kind: 'choose', variable, min, max });
     return domainValue(context, domain, read(variable));
@@ -81,5 +87,48 @@ export function parameterValues(
     });
     return anyOf([...new Map(cases.map((term) => [JSON.stringify(term), term])).values()]);
   };
-  return { bind: [...choices, ...instance.eventData.bind(event, data)], forSome };
+  return { bind: [...choices, ...instance.eventData.bind(event, data)], forSome, values };
+}
+
+/** The logged value takes the place of whatever the model leaves unknown. */
+function loggedValue(
+  instance: ObjectInstance,
+  event: string,
+  json: string,
+  { values = [] }: EventData,
+): Value | undefined {
+  const valueOf = (text: string): Value => new Evaluation({ instance, quiet: true }, { text }).whole();
+  const isList = json.startsWith('[');
+  if (instance.isScxml) return isList ? undefined : valueOf(`(${json})`);
+  const given: string[] = isList ? JSON.parse(json) : [];
+  const known = Array.from({ length: Math.max(values.length, given.length) }, (_, index) => {
+    const value = values.at(index) ?? UNKNOWN_VALUE;
+    return value === UNKNOWN_VALUE && /^(-?\d{1,9}|true|false)$/.test(given[index])
+      ? valueOf(given[index])
+      : value;
+  });
+  return argumentData(instance, event, known);
+}
+
+/** Gives the event every value of its parameters, and tells where some value makes a guard true. */
+export function parameterValues(instance: ObjectInstance, event: string): EventData {
+  const { context, builder, eventData, name } = instance;
+  const usual = instance.isScxml ? chartData(instance, event) : signalData(instance, event);
+  const [, cases] = context.options.loggedData?.find(([logged]) => logged === event) ?? [];
+  if (!cases) return usual;
+  const max = cases.length;
+  const variable = builder.variable(name, `logged data of ${event}`, {
+    max,
+    lifetime: 'scratch',
+    role: 'control',
+  });
+  const overrides = cases.flatMap((json, place) => {
+    const value = loggedValue(instance, event, json, usual);
+    return value ? when(equals(variable, place + 1), eventData.bind(event, value)) : [];
+  });
+  return {
+    bind: [{ kind: 'choose', variable, min: 0, max }, ...usual.bind, ...overrides],
+    forSome: (guard) => withAnyData(instance, guard),
+    choosesData: true,
+  };
 }
