@@ -4,6 +4,7 @@ import { boundAssumption } from './assumptions';
 import type { DraftResult } from './draft';
 import type { NeverMarked } from './exploration';
 import type { Check, Findings } from './findings';
+import { fittedCapacity, LONGEST_FITTED_QUEUE } from './queue-growth';
 import { boundRemedy } from './remedies';
 
 function boundResult(findings: Findings, bound: Bound, question: NeverMarked): DraftResult {
@@ -38,6 +39,21 @@ function boundResult(findings: Findings, bound: Bound, question: NeverMarked): D
         `The queue of ${bound.object} grows without end. ${steps} can repeat for ever, each time leaving ${perRound} more in it.`,
         'No run has been followed beyond this bound.',
       ],
+    };
+  }
+  if ((fittedCapacity(bound) ?? LONGEST_FITTED_QUEUE) < LONGEST_FITTED_QUEUE) {
+    const reason = `The queue of ${bound.object} needs more room than this, and a limit was reached before it had enough. Allow more time, or set its size.`;
+    const { id, kind, subject: description, object, engine } = result;
+    return {
+      id,
+      kind,
+      subject: description,
+      object,
+      engine,
+      verdict: 'unknown',
+      assumptions: [],
+      reason,
+      reasonCode: 'time-limit',
     };
   }
   const step = replay.run.moves.length;

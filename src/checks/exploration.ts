@@ -215,8 +215,8 @@ export class Exploration {
     if (this.hasAssumptions) await preferCertainRuns(this, this.answers, questions, portfolio, deadline);
   }
 
-  get isDecided(): boolean {
-    return [...this.answers.keys()].every((question) => this.answer(question).verdict !== 'unknown');
+  get unknownCount(): number {
+    return [...this.answers.keys()].filter((question) => this.answer(question).verdict === 'unknown').length;
   }
 
   /** More room for each queue between objects that has overflowed, unless it would grow without end. */
@@ -296,7 +296,7 @@ async function withFittingOwnQueues<T extends { exploration: Exploration }>(
 
 /**
  * Also gives room to the queues between objects, and to the copies of delayed events. A verdict about less room is true
- * as it is stated, so it stands if the search with more cannot finish.
+ * as it is stated, so it stands if the search with more decides less.
  */
 export async function withFittingQueues<T extends { exploration: Exploration }>(
   first: Exploration,
@@ -306,15 +306,15 @@ export async function withFittingQueues<T extends { exploration: Exploration }>(
   const began = Date.now();
   let searched = await withFittingOwnQueues(first, deadline, search);
   const tryWith = async (more: Record<string, number>, until: number): Promise<boolean> => {
-    const { subject, loweringOptions, isDecided } = searched.exploration;
-    if (Object.keys(more).length === 0 || !isDecided) return false;
+    const { subject, loweringOptions, unknownCount } = searched.exploration;
+    if (Object.keys(more).length === 0 || Date.now() >= until) return false;
     const capacities = { ...loweringOptions.capacities, ...more };
     const roomier = await withFittingOwnQueues(
       new Exploration(subject, { ...loweringOptions, capacities }),
       until,
       search,
     );
-    if (roomier.exploration.isDecided) searched = roomier;
+    if (roomier.exploration.unknownCount <= unknownCount) searched = roomier;
     return searched === roomier;
   };
   const now = Date.now();

@@ -43,6 +43,10 @@ function isOutsideEvent(question: OpenQuestion): question is OutsideEvent {
   return question.addsRuns === true && question.event !== undefined;
 }
 
+function isAboutTime({ kind }: OpenQuestion): boolean {
+  return kind === 'instant-messages';
+}
+
 /** The other reading may bring bounds of its own, and then the result that stood for all bounds is gone. */
 function counterpart({ id, kind }: DraftResult, others: Results): DraftResult | undefined {
   if (others.has(id) || kind !== 'within-bounds') return others.get(id);
@@ -149,24 +153,33 @@ class ReadingComparison {
 
   /** The failures that only another reading has, with their runs. */
   warnings(): Warning[] {
-    return [...this.contrary]
-      .filter(
-        ([{ kind, existential }, { other }]) =>
-          kind !== 'property' && !existential && other.verdict === 'fails' && other.trace && !other.causedBy,
-      )
-      .slice(0, MAX_WARNINGS)
-      .map(([{ id }, { other, questions }]) => ({
-        id: `warning:other-reading:${id}`,
-        code: 'other-reading',
-        message: `${conditionOf(questions)}: ${headline(other)}.`,
-        object: other.object ?? other.trace?.steps.at(-1)?.object ?? '',
-        element: other.element,
-        trace: other.trace,
-      }));
+    return (
+      [...this.contrary]
+        .filter(
+          ([{ kind, existential }, { other }]) =>
+            kind !== 'property' &&
+            !existential &&
+            other.verdict === 'fails' &&
+            other.trace &&
+            !other.causedBy,
+        )
+        // Any timer that keeps sending fills a queue whose messages may lag for ever.
+        .filter(([{ kind }, { questions }]) => kind !== 'within-bounds' || !questions.some(isAboutTime))
+        .slice(0, MAX_WARNINGS)
+        .map(([{ id }, { other, questions }]) => ({
+          id: `warning:other-reading:${id}`,
+          code: 'other-reading',
+          message: `${conditionOf(questions)}: ${headline(other)}.`,
+          object: other.object ?? other.trace?.steps.at(-1)?.object ?? '',
+          element: other.element,
+          trace: other.trace,
+        }))
+    );
   }
 }
 
 function conditionOf(questions: OpenQuestion[]): string {
+  if (questions.every(isAboutTime)) return 'If messages can be slow';
   if (!questions.every(isOutsideEvent)) return 'Under the other reading';
   const events = [...new Set(questions.map(({ event }) => event))];
   return `If the environment also sends ${events.length > 3 ? `${events.length} events that the model sends itself` : listed(events)}`;

@@ -1,4 +1,5 @@
 import type { Settings } from '../model/settings';
+import { abridged } from '../trace/abridge';
 import { confirmedIn, distinctAssumptions } from './assumptions';
 import type { DraftResult } from './draft';
 import { clipped, foldAssumptions } from './fold-assumptions';
@@ -26,7 +27,7 @@ export function publish(
     };
   }
 
-  const results = drafts.map(({ assumptions, remedy, ...draft }): Result => {
+  const results = drafts.map(abridged).map(({ assumptions, remedy, ...draft }): Result => {
     const words = worded.get(assumptions) ?? wordsFor(assumptions);
     worded.set(assumptions, words);
     delete draft.notes;

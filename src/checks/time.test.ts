@@ -1,5 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { chart, checked, findingsOf, propertyResult, resultOf, unreachableIn } from './testing/pipeline';
+import { buildProperty } from '../properties/pattern-formulas';
+import { checkSmv } from '../smv/checker/check-smv';
+import {
+  chart,
+  checked,
+  findingsOf,
+  propertyResult,
+  resultOf,
+  sessionOf,
+  unreachableIn,
+} from './testing/pipeline';
 import { machines, timedModel } from './testing/timed-models';
 
 const MUTEX = '!(in(cs1) && in(cs2))';
@@ -190,6 +200,21 @@ describe('time bounds', () => {
     });
   });
 
+  test.each([
+    ['within', 'in(warning)', 'in(closed)', 6200, 6199],
+    ['then-for', 'fired(train)', '!in(closed)', 4200, 4201],
+    ['lasts', 'in(closed)', '', 10_000, 10_001],
+  ])('the pattern %s of %s holds up to the very duration', async (pattern, P, S, holding, failing) => {
+    const blanks = { P: { text: P, phrase: P }, S: { text: S, phrase: S } };
+    const resultWith = (duration) =>
+      propertyResult(gate, buildProperty({ pattern, scope: 'global', blanks, duration }).formula);
+    expect((await resultWith(holding)).verdict).toBe('holds');
+    expect(await resultWith(failing)).toMatchObject({
+      verdict: 'fails',
+      tightestBound: { milliseconds: holding },
+    });
+  });
+
   test('a wait for the environment has no bound', async () => {
     const result = await propertyResult(gate, 'G (in(open) -> F[0,5s] in(closed))');
     expect(result.explanation.at(-1)).toBe('No bound holds: it can take any time.');
@@ -212,5 +237,35 @@ describe('time bounds', () => {
       verdict: 'unknown',
       reason: expect.stringContaining(reason),
     });
+  });
+});
+
+test('a run of many firings is checked whole, and shown without its middle', async () => {
+  const source = machines({
+    M: '[*] --> top\nstate top {\n[*] --> a\na --> a: after 7ms\n}\ntop --> done: after 80s',
+  });
+  const { verdict, trace, decidingStep } = await propertyResult(source, '!in(done)');
+  // 80,000 / 7 is 11,428 and a bit.
+  expect([verdict, trace.steps[50].summary]).toEqual(['fails', 'Steps 50 to 11229 of the run are left out']);
+  expect([trace.steps.length, decidingStep, trace.steps.at(-1).time]).toEqual([251, 250, 80_000]);
+});
+
+describe('an export', () => {
+  const exported = async (source, properties) => {
+    const { value, diagnostics } = await sessionOf(source).translate('smv', properties);
+    const { properties: checkedThere } = await checkSmv(value.text, { deadline: Infinity });
+    return [checkedThere.map(({ verdict }) => verdict), diagnostics.map(({ code }) => code)];
+  };
+
+  test('counts ticks, and so keeps the verdicts', async () => {
+    const fischer = timedModel(['fischer-correct.scxml']);
+    expect(await exported(fischer, [MUTEX, 'G (in(req1) -> F in(wait1))'])).toEqual([['holds', 'holds'], []]);
+    expect(await exported(fischer, ['G (in(req1) -> F[0,1s] in(wait1))'])).toEqual([['holds'], []]);
+    expect(await exported(fischer, ['G (in(req1) -> F[0,1s) in(wait1))'])).toEqual([['fails'], []]);
+  });
+
+  test('says so where the ticks are too many', async () => {
+    const source = timedModel(['fischer-correct.scxml'], (text) => text.replaceAll('"1s"', '"997ms"'));
+    expect(await exported(source, [MUTEX])).toEqual([['fails'], ['left-out-of-export']]);
   });
 });

@@ -12,6 +12,7 @@ import type {
 } from '../semantics/lowered';
 import { evaluate, type PassedMark, type Step, type Valuation } from '../system/interpreter';
 import { IDLE, type System } from '../system/system';
+import { isLeftOut, LEFT_OUT } from './abridge';
 import type { Replay } from './replay';
 import { withTimes } from './times';
 import type { ObjectSnapshot, Trace, TraceStep } from './trace';
@@ -201,6 +202,7 @@ export function narrate(lowered: Lowered, loweringOptions: LoweringOptions, { ru
   let shown: Valuation | undefined;
   let snapshots: ObjectSnapshot[] = [];
   const told = steps.map((step, index): TraceStep => {
+    if (isLeftOut(steps, index)) return LEFT_OUT;
     // The state after a cut means nothing, so the one before it stays on show.
     const state = shown && evaluate(system, cut, step.state) ? shown : step.state;
     shown = state;

@@ -3,6 +3,7 @@ import type { Lowered, TimerMeaning } from '../semantics/lowered';
 import { clocksAlong, type Clocks } from '../system/time/clocks';
 import { durationText } from '../system/time/duration-text';
 import { addDurations } from '../system/time/timers';
+import { isLeftOut } from './abridge';
 import type { Replay } from './replay';
 import type { RunningTimer, Trace, TraceStep } from './trace';
 
@@ -36,11 +37,11 @@ function runningTimers(lowered: Lowered, { starts }: Clocks, step: TraceStep): R
 /** Adds to the told steps of a run their times and running timers, and the wait with which it may end. */
 export function withTimes(lowered: Lowered, told: TraceStep[], { run, steps }: Replay): TraceStep[] {
   if (steps[0].move.at === undefined) return told;
-  const timed = clocksAlong(lowered.system, steps).map((clocks, step): TraceStep => ({
-    ...told[step],
-    time: clocks.now,
-    timers: runningTimers(lowered, clocks, told[step]),
-  }));
+  const timed = clocksAlong(lowered.system, steps).map((clocks, step): TraceStep =>
+    isLeftOut(steps, step)
+      ? told[step]
+      : { ...told[step], time: clocks.now, timers: runningTimers(lowered, clocks, told[step]) },
+  );
   const { time = 0, timers, objects } = timed[timed.length - 1];
   if (run.until === undefined || run.until === time) return timed;
   const summary = `Nothing happens for ${durationText(addDurations(run.until, -time))}`;

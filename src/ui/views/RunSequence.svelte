@@ -92,7 +92,7 @@
     {#each stretchesIn(picture.stops, from, to) as index (index)}
       {const { summary, assumptions } = $derived(trace.steps[index])}
       {const time = $derived(
-        trace.steps[index].time === trace.steps[index - 1]?.time ? undefined : timeText(trace, index),
+        trace.steps[index].time === (trace.steps[index - 1]?.time ?? 0) ? undefined : timeText(trace, index),
       )}
       {const description = $derived([`${index}. ${summary}`, ...remarksOf(trace, index)].join('\n'))}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
