@@ -1,7 +1,7 @@
 import type { Activity } from '../../model/activity';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, constant, equals, isFalse, not, TRUE, type Term } from '../../system/term';
+import { and, anyOf, constant, equals, isFalse, not, TRUE, type Term } from '../../system/term';
 import type { Scope } from '../data/scope';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
@@ -15,7 +15,7 @@ import { exitsOf, type Exit } from './exits';
 import { isAction, isListener, regularExits, type Flow, type FlowEdge, type FlowNode } from './flow';
 import type { ActivityHost } from './host';
 import { Interruptions } from './interruptions';
-import { calleeOf, mergeAgainstUml, ownVariables, pacing, uninterrupted } from './readings';
+import { absorbingActions, calleeOf, mergeAgainstUml, ownVariables, pacing, uninterrupted } from './readings';
 import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
 import { stagesOf } from './stages';
 import { Stations, type Station, type Wait } from './stations';
@@ -47,6 +47,7 @@ export class Execution {
   private readonly interruptions: Interruptions;
   private readonly finals: FlowNode[];
   private readonly sequential: boolean;
+  private readonly absorbing: Set<FlowNode>;
   /** Which activity final ended it, for the activity that is the object's own. */
   private readonly ending?: number;
 
@@ -66,6 +67,7 @@ export class Execution {
     const capacity =
       needed && Math.max(needed, Object.hasOwn(queues, instance.name) ? queues[instance.name] : 0);
     this.sequential = capacity === undefined;
+    this.absorbing = (capacity ?? 1) > 1 ? absorbingActions(instance, flow) : new Set();
     this.tokens = capacity
       ? countedTokens(instance, activity, capacity)
       : singleToken(instance, this.isOwn ? 'at' : `${activity.name} at`);
@@ -306,7 +308,10 @@ export class Execution {
   private cross(edge: FlowEdge): Statement[] {
     const { interruptions } = this;
     const { source, target } = edge;
-    const arrival = this.stations.inputs.get(edge)?.put() ?? this.arrive(target);
+    const absorbed = anyOf(
+      this.absorbing.has(target) ? this.stations.of(target).spots.map(({ held }) => held) : [],
+    );
+    const arrival = this.stations.inputs.get(edge)?.put() ?? when(not(absorbed), this.arrive(target));
     return [...interruptions.interrupt(edge), ...interruptions.enter(target, source), ...arrival];
   }
 

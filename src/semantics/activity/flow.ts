@@ -313,7 +313,7 @@ export function carriesObjects({ edge, source, target }: FlowEdge): boolean {
 }
 
 /** Whether two branches of a fork, or two starts, lead to different edges into the node without passing it. */
-function mayHoldTokensTogether(node: FlowNode, starts: FlowNode[]): boolean {
+export function mayHoldTokensTogether(node: FlowNode, starts: FlowNode[]): boolean {
   const origins = new Map<FlowNode | 'start', { branches: Set<object>; inputs: Set<FlowEdge> }>();
   const note = (origin: FlowNode | 'start', branch: object, input: FlowEdge): void => {
     const { branches, inputs } = origins.get(origin) ?? {

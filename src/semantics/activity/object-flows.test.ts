@@ -128,6 +128,20 @@ describe('pins and weights (15.2.3.3)', () => {
   );
 });
 
+verdicts(
+  'whether an action takes two waiting control tokens as one is an open question',
+  activity(
+    start +
+      node('ForkNode', 'f') +
+      action('A') +
+      action('B') +
+      node('MergeNode', 'm') +
+      action('Count', 'n = n + 1') +
+      flows('start > f', 'f > A', 'f > B', 'A > m', 'B > m', 'm > Count'),
+  ),
+  { holds: ['F n > 0'], fails: ['n < 2'], qualified: ['F n == 2'] },
+);
+
 describe('an interruptible region (15.6.3.2)', () => {
   const region = tag('group', 'InterruptibleActivityRegion', 'R', 'node="Work Pay Cancel"');
   verdicts(

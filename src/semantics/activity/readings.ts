@@ -6,7 +6,15 @@ import { initialValue } from '../data/initial-values';
 import { usedBy } from '../instances/behaviour-use';
 import type { ModelIndex } from '../instances/model-index';
 import type { ObjectInstance } from '../objects/instance';
-import type { FlowEdge, FlowNode } from './flow';
+import {
+  carriesObjects,
+  downstream,
+  isAction,
+  mayHoldTokensTogether,
+  type Flow,
+  type FlowEdge,
+  type FlowNode,
+} from './flow';
 import type { Stage } from './stages';
 
 /** Each call is a copy of its activity, so calls within calls could otherwise grow without measure. */
@@ -63,6 +71,34 @@ export function uninterrupted(instance: ObjectInstance, node: FlowNode): Stateme
       `"${node.name}" is taken never to be aborted between its statements.`,
     ),
   ];
+}
+
+/**
+ * The actions that take two waiting control tokens as one. UML lets them (15.5.3.1), yet its own example of a merge
+ * has the next action run twice.
+ */
+export function absorbingActions(
+  { builder }: ObjectInstance,
+  { activity, nodes, starts }: Flow,
+): Set<FlowNode> {
+  const merges = nodes.filter(
+    (node) =>
+      !node.joins &&
+      !node.node.implicitMerge &&
+      node.incoming.length > 1 &&
+      mayHoldTokensTogether(node, starts),
+  );
+  const actions = [...downstream(merges)].filter(
+    (node) => isAction(node) && !node.joins && !node.incoming.some(carriesObjects),
+  );
+  if (actions.length === 0) return new Set();
+  const absorbs = builder.otherReading({
+    id: `control tokens ${activity.id}`,
+    kind: 'control-tokens',
+    text: `"${actions[0].name}" runs once for each token that reaches it, even if two are waiting together.`,
+    position: actions[0].node.position,
+  });
+  return new Set(absorbs ? actions : []);
 }
 
 export function mergeAgainstUml(instance: ObjectInstance, node: FlowNode): Statement[] {
