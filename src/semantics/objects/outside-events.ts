@@ -1,6 +1,6 @@
 // Which events the environment sends.
 import type { Statement } from '../../system/system';
-import { FALSE, isFalse, not, TRUE, type Term } from '../../system/term';
+import { FALSE, isFalse, TRUE, type Term } from '../../system/term';
 import type { Context } from '../context';
 import type { Lowered } from '../lowered';
 import type { ObjectInstance } from './instance';
