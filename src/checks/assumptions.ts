@@ -45,9 +45,13 @@ export function statedAssumption(
   return { id: `${kind} ${text}`, kind, text, effect };
 }
 
-/** Each once. Assumptions that read alike are one to the user. */
+/** Each once. Those that read alike, and are about the same code, are one to the user. */
 export function distinctAssumptions(...lists: ListedAssumption[][]): ListedAssumption[] {
-  return [...new Map(lists.flat().map((assumption) => [assumption.text, assumption])).values()];
+  return [
+    ...new Map(
+      lists.flat().map((assumption) => [`${assumption.text} ${assumption.replaceable?.text}`, assumption]),
+    ).values(),
+  ];
 }
 
 /** It may stand for states, arrows or variables that the model lacks. */

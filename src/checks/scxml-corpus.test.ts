@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { corpusFile, corpusManifest, hasCorpus } from '../formats/testing/corpus';
-import { defaultSettings } from '../model/settings';
 import {
   checked,
   findingsOf,
