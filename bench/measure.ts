@@ -11,6 +11,8 @@ export interface Context {
   /** Small models, each run once: it shows that everything works, and measures little. */
   quick: boolean;
   corpus: string;
+  /** The `dist` folder of the release that a first visit is compared with. */
+  earlier?: string;
   /** Whether the model with this name was asked for. */
   wants(name: string): boolean;
 }

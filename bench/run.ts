@@ -15,6 +15,7 @@ import {
 } from './rows/symbolic';
 import { zonesAgainstTchecker } from './rows/timed';
 import { translationGrowth } from './rows/translation';
+import { firstVisit, typing } from './rows/visit';
 
 const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   symbolic: symbolicOnOurSmv,
@@ -28,6 +29,8 @@ const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   timed: zonesAgainstTchecker,
   drop: dropToVerdicts,
   load: firstLoad,
+  visit: firstVisit,
+  typing,
   scale: largeCharts,
   logs: longLogs,
 };
@@ -41,6 +44,7 @@ const { values, positionals } = parseArgs({
   options: {
     quick: { type: 'boolean', default: false },
     node: { type: 'boolean', default: false },
+    earlier: { type: 'string' },
     model: { type: 'string', default: '' },
     corpus: { type: 'string', default: fileURLToPath(new URL('../../shared/corpus/smv', import.meta.url)) },
   },
@@ -57,6 +61,7 @@ const context: Context = {
   run: (job) => (values.node ? inNode(job) : harness.inChromium(job)),
   quick: values.quick,
   corpus: values.corpus,
+  earlier: values.earlier,
   wants: (name) => name.includes(values.model),
 };
 const load = loadavg()[0].toFixed(1);

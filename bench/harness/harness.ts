@@ -55,6 +55,11 @@ export class Harness {
     return (this.product ??= await this.serve('product', { root: join(HERE, '../..') }));
   }
 
+  /** The address of a page that is built already. */
+  addressOf(outDir: string): Promise<string> {
+    return this.preview({ configFile: false, logLevel: 'error', build: { outDir } });
+  }
+
   async inChromium(job: Job): Promise<Measurement> {
     const address = (this.jobs ??= await this.serve('jobs', {
       root: HERE,
@@ -83,6 +88,10 @@ export class Harness {
       build: { outDir: join(this.scratch, name) },
     };
     await build(config);
+    return this.preview(config);
+  }
+
+  private async preview(config: InlineConfig): Promise<string> {
     const server = await preview({ ...config, preview: { host: 'localhost', port: 0 } });
     this.servers.push(server);
     return server.resolvedUrls!.local[0];

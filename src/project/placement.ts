@@ -121,8 +121,10 @@ export async function place<Target extends Candidate>(
   const same =
     alike.length === 1 ? alike[0] : alike.find(({ target }) => sameFiles(target.files, alone.value.files));
   if (same) {
-    const model = await combine(read, same.target.files, dropped, same.match.replaces);
-    if (model.ok) return update(same.target, model);
+    const { target, match } = same;
+    const replacesAll = target.files.length === 1 && match.replaces.size === 1;
+    const model = replacesAll ? alone : await combine(read, target.files, dropped, match.replaces);
+    if (model.ok) return update(target, model);
   }
   return {
     kind: 'new',
