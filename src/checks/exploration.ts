@@ -15,7 +15,7 @@ import {
 import { withoutSliced } from '../system/slicing';
 import type { Question } from '../system/question';
 import type { Run, System } from '../system/system';
-import { isTimed } from '../system/time/timers';
+import { instantCommands, isTimed } from '../system/time/timers';
 import { listed } from '../trace/narrate';
 import {
   answerTo,
@@ -77,7 +77,7 @@ export class Exploration {
   readonly system: System;
   readonly bounds: Map<Bound, NeverMarked>;
   reachableStates?: string;
-  /** Whether steps that take no time can follow each other for ever, where that could hide something. */
+  /** Whether steps that take no time can follow each other for ever. */
   private readonly timeGoesOn?: Question;
   private readonly assumptions: Map<Assumption, NeverMarked>;
   private outgrown: Bound[] = [];
@@ -98,12 +98,8 @@ export class Exploration {
       : lowered;
     this.system = withoutSliced(lowered.system);
     this.bounds = new Map(lowered.bounds.map((bound) => [bound, neverMarked([bound.mark])]));
-    const isShared =
-      isTimed(this.system) && lowered.objects.filter(({ kind }) => kind !== 'passive').length > 1;
-    if (isShared || options.mentions?.includes(TIME_BOUND)) {
-      const commands = this.system.commands.flatMap(({ urgent }, command) => (urgent ? command : []));
-      this.timeGoesOn = { kind: 'acyclic', commands };
-    }
+    if (isTimed(this.system) || options.mentions?.includes(TIME_BOUND))
+      this.timeGoesOn = { kind: 'acyclic', commands: instantCommands(this.system) };
     const marksById = new Map(lowered.assumptions.map(({ id }): [string, number[]] => [id, []]));
     lowered.markMeanings.forEach((markMeaning, mark) => {
       if (markMeaning.kind === 'assumed') marksById.get(markMeaning.assumption)?.push(mark);

@@ -92,6 +92,23 @@ describe('one clock', () => {
     expect(await propertyResult(alone, '!in(b)')).toMatchObject({ verdict: 'fails', assumptions: [] });
   });
 
+  test('a bare number is said to be milliseconds, once that matters', async () => {
+    const source = machines({ M: '[*] --> a\na --> b: after(30)\na --> c: after(40)' });
+    expect((await propertyResult(source, '!in(c)')).assumptions).toEqual([]);
+    expect((await propertyResult(source, 'F[0,1s] in(b)')).assumptions).toEqual([
+      expect.stringContaining('milliseconds'),
+    ]);
+  });
+
+  test('a loop of timers with no delay is said to stop time', async () => {
+    const source = machines({
+      M: '[*] --> top\nstate top {\n[*] --> a\na --> a: after 0ms\n}\ntop --> done: after 1s',
+    });
+    expect((await propertyResult(source, '!in(done)')).assumptions).toEqual([
+      expect.stringContaining('stands still'),
+    ]);
+  });
+
   test('an object is stuck if only some timings leave it so', async () => {
     const source = machines({
       M: `[*] --> top\nstate top {\n[*] --> idle\nidle --> on: go\non --> done: after 2s\n--\n[*] --> open\nopen --> shut: after 5s\n}`,

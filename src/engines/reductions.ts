@@ -129,7 +129,7 @@ function inTime(engine: Engine, system: System): Answering {
       { ...limits, runsNotNeeded: [] },
       withStrongFairness(engine, withoutTimers(system)),
     );
-    return answers.map((answer, index) =>
+    return answers.map((answer) =>
       answer?.verdict === 'fails' && !keepsTime(system, answer.run) ? undefined : answer,
     );
   };

@@ -26,7 +26,7 @@ export type Question =
    * or has a step that passes one of the marks. The run ends in a state with no such path.
    */
   | { kind: 'recoverable'; goal: Term; marks: number[] }
-  /** No reachable cycle consists of these commands alone, none of which fires a timer. The run is a lasso whose loop does. */
+  /** No reachable cycle consists of these commands alone, none of which waits for a timer. The run is a lasso whose loop does. */
   | { kind: 'acyclic'; commands: number[] }
   /** Every fair run satisfies the formula. The run is a fair lasso. */
   | { kind: 'ltl'; formula: Formula }

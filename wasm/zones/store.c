@@ -5,6 +5,7 @@
 #include "zones.h"
 
 #define PAGE_BYTES 65536u
+#define MOST_CELLS (MOST_CLOCKS * MOST_CLOCKS)
 
 /*
  * A fast timer beside a slow one gives a state a great many zones, of which none holds another. So the search for a
@@ -47,7 +48,7 @@ static uint32_t zone_count, zone_room;
 
 static const Pace *departed_pace;
 static Location *entered_location;
-static Bound departed[MOST_CLOCKS * MOST_CLOCKS], entered[MOST_CLOCKS * MOST_CLOCKS], settled[MOST_CLOCKS * MOST_CLOCKS];
+static Bound departed[MOST_CELLS], entered[MOST_CELLS], settled[MOST_CELLS];
 
 /* The memory is zeroed. */
 static void *allocate(uint32_t bytes) {
@@ -161,7 +162,8 @@ EXPORT("newPace") Pace *new_pace(uint32_t clocks, bool urgent) {
 }
 
 EXPORT("addClock") void add_clock(Pace *pace, uint32_t timer, bool binding, double earliest, double latest) {
-  pace->clocks[pace->size++] = (Clock){timer, binding, (Bound)earliest, latest < (double)UNBOUNDED ? (Bound)latest : UNBOUNDED};
+  Bound deadline = latest < (double)UNBOUNDED ? (Bound)latest : UNBOUNDED;
+  pace->clocks[pace->size++] = (Clock){timer, binding, (Bound)earliest, deadline};
 }
 
 EXPORT("newTimerSet") bool *new_timer_set(uint32_t timers) { return allocate(timers); }

@@ -29,6 +29,8 @@ export interface DraftTimer extends Pick<Timer, 'name' | 'started' | 'earliest' 
   running: number;
   /** Whether the model gives its delay. */
   isKnown: boolean;
+  /** Its delay is a bare number, in a notation that gives that no unit. */
+  lacksUnit: boolean;
   meaning: TimerMeaning;
 }
 

@@ -17,7 +17,7 @@ export interface TimerPlan extends Omit<TimerMeaning, 'object'> {
 
 /** An object's timers. A command fires one by giving its `index` as the `timer` of its meaning. */
 export class Clock {
-  constructor(private readonly owner: Owner) {}
+  constructor(private readonly owner: Owner & { readonly isScxml?: boolean }) {}
 
   timer({ name, delay, ...shown }: TimerPlan): Timer {
     const { builder, name: object } = this.owner;
@@ -29,7 +29,9 @@ export class Clock {
       running: builder.flag(object, `timer ${name}`),
       started: builder.markOf({ kind: 'timerStarted', object, label: shown.label, timer: index }),
       isKnown: delay !== undefined,
-      ...(delay ?? { earliest: 0, latest: Infinity }),
+      earliest: delay?.earliest ?? 0,
+      latest: delay?.latest ?? Infinity,
+      lacksUnit: delay?.lacksUnit === true && !this.owner.isScxml,
     });
     return builder.timers[index];
   }
@@ -39,6 +41,7 @@ export class Clock {
       assign(timer.running, TRUE),
       { kind: 'mark', mark: timer.started },
       ...this.unknownDelays(timer),
+      ...this.unknownUnit(timer),
     ]);
   }
 
@@ -62,6 +65,22 @@ export class Clock {
     return [
       ...ofRivals,
       ...when(isMeasured ? TRUE : anyOf(rivals.map(({ running }) => read(running))), assumed(started)),
+    ];
+  }
+
+  private unknownUnit({ lacksUnit, meaning: { object, element } }: Timer): Statement[] {
+    const { builder, context } = this.owner;
+    const meetsUnits =
+      context.mentions.has(TIME_BOUND) ||
+      builder.timers.some((timer) => timer.isKnown && !timer.lacksUnit && timer.latest > 0);
+    if (!lacksUnit || !meetsUnits) return [];
+    return [
+      builder.assume(object, {
+        id: 'delay unit',
+        kind: 'delay-unit',
+        text: 'A delay with no unit is taken to be in milliseconds.',
+        element,
+      }),
     ];
   }
 

@@ -5,6 +5,8 @@ import { LONGEST_DURATION } from '../../system/time/timers';
 export interface Delay {
   earliest: number;
   latest: number;
+  /** It was written as a bare number. */
+  lacksUnit?: boolean;
 }
 
 /** From `3s`, `1s..2s` or `1..2s`. */
@@ -14,5 +16,6 @@ export function parseDelay(text: string): Delay | undefined {
     ends.length === 2 && /^[\d.]+$/.test(ends[0]) ? (/^[\d.]+\s*(\p{L}+)$/u.exec(ends[1])?.[1] ?? '') : '';
   const [earliest, latest] = [parseDuration(ends[0] + unit), parseDuration(ends.at(-1)!)];
   if (ends.length > 2 || earliest === undefined || latest === undefined) return undefined;
-  return earliest <= latest && latest <= LONGEST_DURATION ? { earliest, latest } : undefined;
+  if (earliest > latest || latest > LONGEST_DURATION) return undefined;
+  return { earliest, latest, ...(latest > 0 && !/\p{L}/u.test(text) && { lacksUnit: true }) };
 }

@@ -45,6 +45,13 @@ export function firingCommands({ timers = [], commands }: System): number[][] {
   return firing;
 }
 
+/** The commands before which no time can pass once they are enabled. */
+export function instantCommands({ timers = [], commands }: System): number[] {
+  return commands.flatMap(({ urgent, timer }, command) =>
+    urgent || (timer !== undefined && timers[timer].latest === 0) ? command : [],
+  );
+}
+
 /** All of a System's strong fairness. That of its timers rules out the runs in which time stops short of a deadline. */
 export function strongFairnessOf(system: System): StrongFairness[] {
   const firing = firingCommands(system);

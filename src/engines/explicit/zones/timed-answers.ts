@@ -54,7 +54,7 @@ export class TimedAnswers {
       case 'recoverable':
         return this.recoverable(this.search.watches.placeOf(question));
       case 'acyclic': {
-        // Its commands fire no timer, so time does not stand in their way.
+        // Its commands wait for no timer, so time does not stand in their way.
         const loop = this.cycles.nearestLoop(question.commands);
         return {
           holds: !loop,
