@@ -146,7 +146,10 @@ export function eventEntries(lowered: Lowered, predicate: EventPredicate): Entry
     ...lowered.events.map(({ name }) => name),
     ...lowered.markMeanings.flatMap((markMeaning) => ('event' in markMeaning ? [markMeaning.event] : [])),
   ];
-  return [...entries, ...[...new Set(known)].map((name) => ({ object: '', name, item: [] }))];
+  const asGenerals = entries.flatMap((entry) =>
+    (lowered.generals.get(entry.name) ?? []).map((name) => ({ ...entry, name })),
+  );
+  return [...entries, ...asGenerals, ...[...new Set(known)].map((name) => ({ object: '', name, item: [] }))];
 }
 
 export function eventPhrases(

@@ -61,7 +61,7 @@ export function lower(
     model,
     settings: review.settings,
     options,
-    mentions: new Set(options.mentions),
+    mentions: new Set(options.mentions?.flatMap((name) => [name, ...index.specialsOf(name)])),
     index,
     program: new Program(),
     plans,

@@ -44,6 +44,8 @@ export interface Lowered {
   openQuestions: OpenQuestion[];
   /** Every event that some object reacts to, and whether the environment offers it. */
   events: { name: string; offered: boolean; sentByModel: boolean }[];
+  /** For a signal that specialises others, their names. */
+  generals: Map<string, string[]>;
   /** The names of all built-in fairness assumptions, those switched off too. */
   fairnessNames: string[];
   /** Names of objects that can affect each other. */

@@ -44,6 +44,7 @@ export function flagsLowering(names) {
     events: [],
     fairnessNames: [],
     independentGroups: [],
+    generals: new Map(),
     diagnostics: [],
   };
 }

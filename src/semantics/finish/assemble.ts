@@ -188,6 +188,9 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
     assumptions: [...builder.assumptions.values()].filter(({ id }) => relied.has(id)),
     openQuestions: [...builder.openQuestions.values()],
     events: describeEvents(instances),
+    generals: new Map(
+      context.model.signals.flatMap(({ name, generals }) => (generals ? [[name, generals]] : [])),
+    ),
     fairnessNames: [...new Set(builder.commands.flatMap((command) => command.fairness ?? []))],
     independentGroups: groups,
     diagnostics: [...builder.diagnostics.values()],

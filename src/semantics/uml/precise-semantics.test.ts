@@ -237,6 +237,9 @@ describe('triggers (13.3.3)', () => {
   verdicts("a special signal brings its general's attributes", alarmed(['A -> B: Alarm / log = level']), {
     holds: ['F (in(B) && log == 2)'],
   });
+  verdicts('a property that names the general sees it', alarmed(['A -> B: Alarm']), {
+    holds: ['F received(Alarm)', 'F received(Fire)'],
+  });
   verdicts(
     'it is deferred with its general',
     alarmed(['A -> B: go', 'B -> C: Fire'], { states: { A: { defers: ['Alarm'] } } }),
