@@ -1,4 +1,4 @@
-import { parseExpression } from '../code/parse-expression';
+import { parseExpression } from '../code/parse';
 import type { Model } from '../model/model';
 import type { Settings, VariableSetting } from '../model/settings';
 import { textsIn, wordsOf } from '../model/texts';

@@ -1,5 +1,5 @@
 // The values of the preprocessor's expressions, as far as texts, whole numbers and truth go.
-import { parseExpression } from '../../code/parse-expression';
+import { parseExpression } from '../../code/parse';
 import type { BinaryOperator, Expression } from '../../code/syntax';
 
 export type Value = string | number;
@@ -21,8 +21,6 @@ const OPERATORS: Partial<Record<BinaryOperator, (left: Value, right: Value) => V
   '<=': (left, right) => left <= right,
   '>': (left, right) => left > right,
   '>=': (left, right) => left >= right,
-  '&&': (left, right) => Boolean(left && right),
-  '||': (left, right) => Boolean(left || right),
 };
 
 /** `%name` is spelt `$$name` here, which the parser takes for a name. */
@@ -44,6 +42,11 @@ function valueOf(expression: Expression, names: Names): Value | undefined {
       const result =
         left === undefined || right === undefined ? undefined : OPERATORS[expression.operator]?.(left, right);
       return typeof result === 'boolean' ? Number(result) : result;
+    }
+    case 'logical': {
+      const values = expression.operands.map((operand) => valueOf(operand, names));
+      if (values.includes(undefined)) return undefined;
+      return Number(expression.operator === '&&' ? values.every(Boolean) : values.some(Boolean));
     }
     case 'call': {
       const values = expression.arguments.map((argument) => valueOf(argument, names));

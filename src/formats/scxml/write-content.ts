@@ -1,6 +1,6 @@
 // Guards, effects and variables as SCXML's executable content, in the ECMAScript data model.
-import { parseExpression } from '../../code/parse-expression';
-import { parseInstructions } from '../../code/parse-instructions';
+import { languageNamed } from '../../code/language';
+import { parseExpression, parseProgram } from '../../code/parse';
 import type { Expression, Instruction } from '../../code/syntax';
 import type { Action, NamedValue } from '../../model/action';
 import type { Activity, ActivityNode } from '../../model/activity';
@@ -98,7 +98,7 @@ export class ContentWriter {
 
   value(code: Code): string {
     if (this.isChart) return code.text;
-    const parsed = parseExpression(code.text);
+    const parsed = parseExpression(code.text, languageNamed(code.language));
     if (parsed.ok) return this.print(parsed.expression, code);
     this.lose(
       code,
@@ -119,11 +119,11 @@ export class ContentWriter {
         return String(expression.value);
       case 'string':
         return JSON.stringify(expression.value);
-      case 'nothing':
-        return 'undefined';
       case 'name':
         if (this.variables.has(expression.name)) return expression.name;
         if (isLiteral(expression.name)) return JSON.stringify(expression.name);
+        if (/^(null|NULL|nullptr|undefined|nil)$/.test(expression.name)) return 'undefined';
+        if (/^(true|false)$/i.test(expression.name)) return expression.name.toLowerCase();
         this.lose(code, `"${expression.name}" is not among the chart's data. The host must define it.`);
         return expression.name;
       case 'member': {
@@ -139,12 +139,14 @@ export class ContentWriter {
         return `${part(expression.callee)}(${expression.arguments.map(whole).join(', ')})`;
       case 'unary':
         return grouped(
-          `${expression.operator === 'typeof' ? 'typeof ' : expression.operator}${part(expression.operand)}`,
+          `${expression.operator}${expression.operator.length > 1 ? ' ' : ''}${part(expression.operand)}`,
         );
       case 'binary': {
         const text = `${part(expression.left)} ${expression.operator} ${part(expression.right)}`;
-        return expression.operator === '/' ? `Math.trunc(${text})` : grouped(text);
+        return expression.operator === '/' && languageNamed(code.language) !== 'ecmascript' ? `Math.trunc(${text})` : grouped(text);
       }
+      case 'logical':
+        return grouped(expression.operands.map(part).join(` ${expression.operator} `));
       case 'conditional':
         return grouped(
           `${part(expression.test)} ? ${part(expression.whenTrue)} : ${part(expression.whenFalse)}`,
@@ -152,7 +154,12 @@ export class ContentWriter {
       case 'array':
         return `[${expression.items.map(whole).join(', ')}]`;
       case 'record':
-        return `{${expression.fields.map(({ name, value }) => `${JSON.stringify(name)}: ${whole(value)}`).join(', ')}}`;
+        return `{${expression.fields.map(({ key, value }) => (key ? `${whole(key)}: ` : '...') + whole(value)).join(', ')}}`;
+      default: {
+        const text = code.text.slice(expression.from, expression.to);
+        this.lose(code, `"${text}" may mean something else in ECMAScript. Only its plain reading is written.`);
+        return expression.kind === 'cast' ? this.print(expression.operand, code, nested) : grouped(text);
+      }
     }
   }
 
@@ -167,7 +174,7 @@ export class ContentWriter {
       switch (action.kind) {
         case 'code':
           if (this.isChart) return [{ ...markup('script'), text: action.code.text }];
-          return this.instructions(parseInstructions(action.code.text), action.code);
+          return this.instructions(parseProgram(action.code.text, languageNamed(action.code.language)).instructions, action.code);
         case 'activity': {
           const activity = this.model.behaviours.find(({ id }) => id === action.activity);
           return activity?.kind === 'activity' ? this.activity(activity, []) : [];
@@ -242,8 +249,17 @@ export class ContentWriter {
     const print = (expression: Expression): string => this.print(expression, code);
     const block = (body: Instruction[]): Markup[] => this.instructions(body, code);
     return instructions.flatMap((instruction): Markup[] => {
-      if (instruction.kind === 'assign')
-        return [markup('assign', { location: print(instruction.target), expr: print(instruction.value) })];
+      if (instruction.kind === 'block') return block(instruction.body);
+      const effect = instruction.kind === 'expression' ? instruction.expression : undefined;
+      if (effect?.kind === 'assign' || effect?.kind === 'update') {
+        const { target, operator, from, to } = effect;
+        const right: Expression = effect.kind === 'assign' ? effect.value : { kind: 'number', value: 1, from, to };
+        const value: Expression = operator ? { kind: 'binary', operator, left: target, right, from, to } : right;
+        // A processor refuses to assign what is not declared.
+        if (target.kind === 'name' && !this.variables.has(target.name))
+          this.variables.set(target.name, { id: target.name, name: target.name, type: 'unknown' });
+        return [markup('assign', { location: print(target), expr: print(value) })];
+      }
       if (instruction.kind === 'send')
         return this.send(instruction.signal, instruction.arguments, instruction.target, code);
       if (instruction.kind === 'declare' && instruction.length === undefined) {

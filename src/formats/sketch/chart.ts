@@ -1,5 +1,5 @@
 // From the boxes and arrows of any notation to a state machine.
-import { codeMayAssign } from '../../code/may-assign';
+import { mayAssign } from '../../code/parse';
 import type { Box, Point } from '../../model/element';
 import {
   isState,
@@ -144,7 +144,7 @@ function remarkOnUndeclared(sketch: Sketch, machine: StateMachine): void {
   );
   for (const { name } of sketch.variables.values()) tested.delete(name);
   for (const action of actionsIn(machine)) {
-    for (const name of action.kind === 'code' ? codeMayAssign(action.code.text) : []) {
+    for (const name of action.kind === 'code' ? mayAssign(action.code.text, true) : []) {
       if (!tested.delete(name)) continue;
       const message = `${name} is not declared, so it belongs to the host and a guard on it may be true or false. To follow its value, add a comment such as "@var ${name}: 0..3 = 0".`;
       sketch.remark('undeclared-variable', message, action.position);

@@ -1,5 +1,5 @@
 // A state machine in the terms that Mermaid and PlantUML share: ids, labels and directives.
-import { codeMayAssign } from '../../code/may-assign';
+import { mayAssign } from '../../code/parse';
 import type { Action, Trigger } from '../../model/action';
 import type { ElementId } from '../../model/element';
 import { actionsLabel, triggerLabel } from '../../model/labels';
@@ -147,7 +147,7 @@ export class Outline {
     this.attributes = [...(owner?.attributes ?? []), ...machine.attributes];
     const assigned = machine.freehand
       ? []
-      : actionsIn(machine).flatMap((action) => codeMayAssign(statementOf(action)));
+      : actionsIn(machine).flatMap((action) => mayAssign(statementOf(action), true));
     this.undeclared = [...new Set(assigned)].filter(
       (name) => !this.attributes.some((other) => other.name === name),
     );

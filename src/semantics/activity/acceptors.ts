@@ -4,7 +4,7 @@ import { triggerLabel } from '../../model/labels';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, FALSE, read, TRUE, type Term } from '../../system/term';
-import { assignValue } from '../data/assignment';
+import { assignValue } from '../data/block';
 import { isFree } from '../data/condition';
 import { compileGuard } from '../data/guards';
 import type { CodeSite } from '../facts/solver';

@@ -5,11 +5,12 @@ import type { Statement } from '../../system/system';
 import { allOf, and, compare, constant, FALSE, or, read, substitute, type Term } from '../../system/term';
 import type { Context } from '../context';
 import { domainOf } from '../data/domain';
-import { Effect } from '../data/effects';
-import { Evaluation } from '../data/evaluation';
+import { compileBlock, evaluate, pureValue } from '../data/block';
+import type { Frame } from '../data/frame';
 import { applyOperator } from '../data/operators';
+import { locate } from '../data/places';
 import { Slot } from '../data/slot';
-import { fieldOf, isUnknown, NO_VALUE, truthy, UNKNOWN_VALUE, type Value } from '../data/value';
+import { fieldOf, isUnknown, mapTerms, NO_VALUE, truthy, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
 import type { CodeSite } from '../facts/solver';
 import { ENVIRONMENT, MAX_OWN_QUEUE } from '../lowered';
@@ -48,15 +49,6 @@ export class Channels {
   private all(): Channel[] {
     return [...this.ends].map(([name, ends]) => new Channel(name, ends));
   }
-}
-
-function mapTerms(value: Value, change: (term: Term) => Term): Value {
-  const fields = new Map([...value.fields].map(([name, field]) => [name, mapTerms(field, change)]));
-  return { ...value, tag: change(value.tag), number: change(value.number), fields };
-}
-
-function evaluationOf({ instance, use }: ChannelEnd): Evaluation {
-  return new Evaluation({ instance }, use.code);
 }
 
 class Channel {
@@ -129,18 +121,17 @@ class Channel {
   }
 
   private offer(sender: ChannelEnd): { data: Value; values: Value[]; faults: Statement[] } {
-    const evaluation = evaluationOf(sender);
-    const values = sender.use.fields.map((field) => evaluation.value(field));
+    const { statements, values } = evaluate({ instance: sender.instance }, sender.use.code, sender.use.fields);
     const fields = new Map(
       Array.from({ length: this.width }, (_, index) => [String(index), values[index] ?? UNKNOWN_VALUE]),
     );
-    return { data: { ...NO_VALUE, fields }, values, faults: evaluation.takeFaults() };
+    return { data: { ...NO_VALUE, fields }, values, faults: statements };
   }
 
   /** The value that a receive insists on, where the field is no variable. */
   private demanded(receiver: ChannelEnd, field: Expression): Value | undefined {
-    const evaluation = evaluationOf(receiver);
-    if (field.kind === 'call' && field.arguments.length === 1) return evaluation.value(field.arguments[0]);
+    const valueOf = (part: Expression): Value => pureValue({ instance: receiver.instance }, receiver.use.code, part);
+    if (field.kind === 'call' && field.arguments.length === 1) return valueOf(field.arguments[0]);
     const root = field.kind === 'member' ? field.object : field;
     const { store } = receiver.instance;
     const isLiteral = this.context.model.enumerations.some(
@@ -150,7 +141,7 @@ class Channel {
         (root === field ? literals.includes(root.name) : name === root.name),
     );
     return isLiteral || !['name', 'member', 'index'].includes(field.kind)
-      ? evaluation.value(field)
+      ? valueOf(field)
       : undefined;
   }
 
@@ -159,7 +150,7 @@ class Channel {
       receiver.use.fields.flatMap((field, index) => {
         const demanded = this.demanded(receiver, field);
         const same =
-          demanded && applyOperator(this.context, '==', fieldOf(data, String(index)), demanded, false);
+          demanded && applyOperator({ context: this.context, language: 'promela' }, '==', fieldOf(data, String(index)), demanded);
         return same ? [or(isUnknown(same), truthy(this.context.symbols, same))] : [];
       }),
     );
@@ -167,7 +158,6 @@ class Channel {
 
   private store(receiver: ChannelEnd, data: Value | undefined): Statement[] {
     const { instance, use } = receiver;
-    const effect = new Effect({ instance }, use.code);
     for (const field of use.fields) {
       if (
         field.kind !== 'name' ||
@@ -183,15 +173,12 @@ class Channel {
         message,
       );
     }
-    const stores = use.fields.flatMap((field, index) =>
-      this.demanded(receiver, field) || (field.kind === 'name' && field.name === '_')
-        ? []
-        : effect.assign(field, data ? fieldOf(data, String(index)) : UNKNOWN_VALUE, {
-            ...use.code,
-            text: `a message on ${this.name}`,
-          }),
-    );
-    return [...effect.evaluation.takeFaults(), ...stores];
+    const store = (frame: Frame): void =>
+      use.fields.forEach((field, index) => {
+        if (this.demanded(receiver, field) || (field.kind === 'name' && field.name === '_')) return;
+        locate(frame, field).write(data ? fieldOf(data, String(index)) : UNKNOWN_VALUE, `a message on ${this.name}`);
+      });
+    return compileBlock({ instance }, use.code, store);
   }
 
   private receive(receiver: ChannelEnd, data: Value | undefined, from?: string): Statement[] {

@@ -1,13 +1,15 @@
 // Splits what a node does at the points where its token may have to wait.
-import { parseExpression } from '../../code/parse-expression';
+import { parseExpression, wordsOf } from '../../code/parse';
 import type { Expression, Instruction } from '../../code/syntax';
+import { descendantsOf } from '../../code/walk';
 import type { Action, Trigger } from '../../model/action';
 import type { Activity, ActivityNode } from '../../model/activity';
 import type { Code, ElementId } from '../../model/element';
 import type { Statement } from '../../system/system';
 import { compileActions } from '../data/actions';
-import { Effect } from '../data/effects';
-import { Evaluation } from '../data/evaluation';
+import { unreadable } from '../data/assignment';
+import { compileBlock } from '../data/block';
+import { send } from '../data/model-calls';
 import type { Scope } from '../data/scope';
 import type { Owner } from '../emit/owner';
 
@@ -53,10 +55,7 @@ function channelEnd(instance: Owner, node: ActivityNode, channel: string): Chann
 }
 
 function hasChannelUse(instruction: Instruction): boolean {
-  if (instruction.kind === 'if')
-    return [...instruction.whenTrue, ...instruction.whenFalse].some(hasChannelUse);
-  if (instruction.kind === 'select') return instruction.options.some(({ body }) => body.some(hasChannelUse));
-  return instruction.kind === 'channel';
+  return descendantsOf([instruction]).some(({ kind }) => kind === 'channel');
 }
 
 function actionStages(instance: Owner, action: Action): Stage[] {
@@ -66,7 +65,7 @@ function actionStages(instance: Owner, action: Action): Stage[] {
   const written = action.code.text.trim();
   const { effects } = instance.context.settings;
   const code = { ...action.code, text: Object.hasOwn(effects, written) ? effects[written] : written };
-  const instructions = instance.context.program.instructions(code.text);
+  const instructions = instance.context.program.effect(code.text, 'unstated').instructions;
   if (!instructions.some(hasChannelUse)) return [whole];
   return instructions.map((instruction): Stage => {
     if (instruction.kind === 'channel') {
@@ -75,12 +74,10 @@ function actionStages(instance: Owner, action: Action): Stage[] {
     }
     const text = code.text.slice(instruction.from, instruction.to);
     // A token cannot wait half way through an `if`.
-    const compile = (scope: Scope): Statement[] => {
-      const effect = new Effect(scope, code, written);
-      return hasChannelUse(instruction)
-        ? effect.unreadable(text, text.split(/[^\p{L}\p{N}_]+/u))
-        : effect.instructions([instruction]);
-    };
+    const compile = (scope: Scope): Statement[] => [
+      ...compileBlock(scope, code, (frame) => (hasChannelUse(instruction) ? unreadable(frame, text, wordsOf(text)) : frame.run([instruction])), written),
+      scope.instance.freeGuards.forget(),
+    ];
     return { kind: 'work', compile };
   });
 }
@@ -110,7 +107,7 @@ export function stagesOf(instance: Owner, activity: Activity, node: ActivityNode
     const parsed = node.addressee && parseExpression(code.text);
     const target = parsed?.ok ? parsed.expression : undefined;
     const compile = (scope: Scope): Statement[] =>
-      scope.instance.actions.send(new Evaluation(scope, code), signal, [], target);
+      compileBlock(scope, code, (frame) => send(frame, signal, [], target));
     return [...body, { kind: 'work', compile }];
   }
   return node.callee ? [{ kind: 'call', callee: node.callee }, ...body] : body;

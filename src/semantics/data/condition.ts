@@ -11,6 +11,8 @@ export interface Condition {
   may: Term;
   /** Every choice makes it true. */
   must: Term;
+  /** Where evaluating it may change a variable or raise an error. `may` is true there. */
+  acts?: Term;
   /** It is words, and no code at all. */
   prose?: boolean;
 }

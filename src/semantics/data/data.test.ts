@@ -81,7 +81,7 @@ test('a readable choice with no true guard is a failed assertion', async () => {
 });
 
 test('an unreadable effect frees what it may assign, and nothing else', async () => {
-  const source = uml('A B', ['A -> B: go / x = y << 1'], { data: { x: '0..3', z: '0..3' } });
+  const source = uml('A B', ['A -> B: go / x = y ** 2'], { data: { x: '0..3', z: '0..3' } });
   expect((await propertyResult(source, 'x != 3')).verdict).toBe('fails');
   const untouched = await propertyResult(source, 'z == 0');
   expect(untouched.verdict).toBe('holds');

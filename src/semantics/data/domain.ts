@@ -1,17 +1,9 @@
 import { compare, constant, type Term } from '../../system/term';
 import type { Context } from '../context';
 import type { Domain } from '../facts/shape';
+import { limitsOf, typeNamed, type DataType } from './data-type';
 import { booleanValue, numberValue, selectAmong, symbolValue, type Value } from './value';
 
-const WIDTHS: Record<string, [number, number]> = {
-  bit: [0, 1],
-  byte: [0, 255],
-  uint8: [0, 255],
-  int8: [-128, 127],
-  short: [-32768, 32767],
-  int16: [-32768, 32767],
-  uint16: [0, 65535],
-};
 const MAX_CHOICES = 256;
 
 export function domainSize(domain: Domain | undefined): number {
@@ -40,16 +32,13 @@ export function domainValue(context: Context, domain: Domain, code: Term): Value
   );
 }
 
+export function domainOfType(context: Context, type: DataType | undefined): Domain | undefined {
+  if (type?.kind === 'range' || type?.kind === 'boolean') return type;
+  if (type?.kind === 'integer') return type.bits <= 16 ? { kind: 'range', ...limitsOf(type) } : undefined;
+  if (type?.kind !== 'enumeration') return undefined;
+  return { kind: 'literals', tags: type.literals.map((literal) => context.symbols.text(literal)) };
+}
+
 export function domainOf(context: Context, type: string | undefined): Domain | undefined {
-  const range = type?.match(/(-?\d+)\s*\.\.\s*(-?\d+)/);
-  const [min, max] =
-    range?.slice(1).map(Number) ?? WIDTHS[type?.toLowerCase().replace(/_t$/, '') ?? ''] ?? [];
-  if (min <= max) return { kind: 'range', min, max };
-  if (/^e?bool(ean)?$/i.test(type ?? '')) return { kind: 'boolean' };
-  const literals =
-    type?.match(/^\{(.*)\}$/s)?.[1].split(',') ??
-    context.model.enumerations.find(({ name }) => name === type)?.literals;
-  return literals?.length
-    ? { kind: 'literals', tags: literals.map((literal) => context.symbols.text(literal.trim())) }
-    : undefined;
+  return domainOfType(context, typeNamed(context, type));
 }

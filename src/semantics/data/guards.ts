@@ -1,12 +1,13 @@
-import { parseExpression } from '../../code/parse-expression';
-import type { Expression } from '../../code/syntax';
 import type { Code } from '../../model/element';
-import { and, isFalse, not, or, TRUE, type Term } from '../../system/term';
-import { certain, conjunction, disjunction, negation, type Condition } from './condition';
-import { Evaluation } from './evaluation';
-import type { FreeGuard, GuardUse } from './free-guards';
+import { assign, when } from '../../system/statement';
+import { and, FALSE, isFalse, not, or, read, TRUE, variablesIn, type Term } from '../../system/term';
+import { beginBlock, endBlock } from './block';
+import { certain, negation, type Condition } from './condition';
+import { attempt, shortened, type Frame } from './frame';
+import type { GuardUse } from './free-guards';
+import { GuardBounds } from './guard-bounds';
+import { expressionOf, unreadableValue } from './pieces';
 import type { Scope } from './scope';
-import { isUnknown, truthy } from './value';
 
 export function isElse(code: Code | undefined): boolean {
   return /^\s*\[?\s*(else|otherwise|default)\s*\]?\s*$/i.test(code?.text ?? '');
@@ -14,134 +15,70 @@ export function isElse(code: Code | undefined): boolean {
 
 const NEGATED_PROSE = /^(?:!|not\s|no\s)\s*/i;
 
+/** Words, which are a free choice. A bare `yes` or `no` answers the question of its branch point. */
+function prose(frame: Frame, isAnswer: boolean): Term {
+  const { instance, code, emitter, execution } = frame;
+  const { use, written, choices } = execution.guard!;
+  if (!emitter.reachable) return FALSE;
+  const words = code.text.replace(/\s+/g, ' ');
+  // In `not a or b` the `not` may cover less than the whole.
+  const negated = isAnswer ? /^no$/i.test(words) : NEGATED_PROSE.test(words) && !/\b(and|or)\b|&&|\|\||[<>=]/i.test(words);
+  const text = isAnswer ? 'yes' : negated ? words.replace(NEGATED_PROSE, '') : words;
+  const key = isAnswer ? `yes at ${use.at}` : text.toLowerCase();
+  const choice = instance.freeGuards.choice({ key, text, claim: written.meaning ? { text: frame.written, negated } : { text }, source: 'outside', needed: TRUE, code: written, written }, use);
+  choices.push(choice);
+  emitter.emit(choice.prepare);
+  return (negated ? negation(choice) : choice).value;
+}
+
+/** A guard that raises an error is false (SCXML 5.9.1). */
+function conditionOf(frame: Frame, test: () => Term): Condition {
+  const { instance, emitter, execution } = frame;
+  const { name, builder } = instance;
+  const outcome = attempt(frame, () => {
+    const holds = test();
+    if (emitter.isEmpty) return holds;
+    const variable = emitter.temporary('a guard', 'boolean');
+    emitter.emitAtStart([assign(variable, FALSE)]);
+    emitter.emit([assign(variable, holds)]);
+    return read(variable);
+  });
+  const { statements, results: [value] } = endBlock(frame, [outcome]);
+  if (statements.length === 0) return certain(value);
+
+  const bounds = new GuardBounds(builder, execution.guard!.choices, emitter.temporaries);
+  const [acts, matters] = [bounds.acts(statements, 'changes'), bounds.acts(statements, 'doubts too')];
+  const condition = { prepare: statements, value, may: or(matters, bounds.bound(value, true)), must: and(not(acts), bounds.bound(value, false)) };
+  const quoted = `[${shortened(frame.written)}]`;
+  const note = (kind: string, text: string): Parameters<typeof builder.assume>[1] => ({ id: `${kind} ${text}`, kind, text, position: frame.code.position });
+  if (isFalse(acts)) {
+    const isOpaque = [...variablesIn(value)].some((variable) => emitter.temporaries.has(variable) && !emitter.choices.has(variable));
+    const text = `The guard ${quoted} is too large to tell beforehand whether an event is taken.`;
+    return isOpaque ? { ...condition, prepare: [...statements, builder.overApproximate(name, note('large-guard', text))] } : condition;
+  }
+  // Its value must outlast the effects of other guards, and free guards may now have other answers.
+  const kept = builder.variable(name, `guard ${quoted}`, { type: 'boolean', lifetime: 'scratch', role: 'inferred' });
+  const text = `The guard ${quoted} changes a variable. It is taken to be evaluated once, in the order of the file.`;
+  const doubt = instance.isScxml ? [] : when(acts, [builder.assume(name, note('guard-effect', text))]);
+  const forget = frame.memory.hasWritten ? [instance.freeGuards.forget()] : [];
+  return { ...condition, prepare: [...doubt, ...statements, assign(kept, value), ...forget], value: read(kept), acts };
+}
+
 export function compileGuard(written: Code | undefined, scope: Scope, use: GuardUse = {}): Condition {
   if (!written?.text.trim()) return certain(TRUE);
-  const { instance } = scope;
+  const { context, store } = scope.instance;
   const text = written.text.trim();
-  const { guards } = instance.context.settings;
-  const code = {
-    ...written,
-    text: Object.hasOwn(guards, text) ? guards[text] : (written.meaning?.text ?? text),
-  };
-  // A guard in C++ or Java is often a function's body. Spaces keep the offsets.
-  const parsed = parseExpression(code.text.replace(/^return\b([^;]*);?$/, '      $1'));
-  const answer = /^(yes|no)$/i.test(code.text) && !instance.store.find(code.text);
-  if (parsed.ok && !answer)
-    return compileCondition(new Evaluation(scope, code), parsed.expression, use, written, true);
-
-  const prose = code.text.replace(/\s+/g, ' ');
-  // In `not a or b` the `not` may cover less than the whole.
-  const negated = answer
-    ? /^no$/i.test(prose)
-    : NEGATED_PROSE.test(prose) && !/\b(and|or)\b|&&|\|\||[<>=]/i.test(prose);
-  const claim = answer ? 'yes' : negated ? prose.replace(NEGATED_PROSE, '') : prose;
-  const choice = instance.freeGuards.choice(
-    {
-      key: answer ? `yes at ${use.at}` : claim.toLowerCase(),
-      text: claim,
-      claim: written.meaning ? { text, negated } : { text: claim },
-      source: 'outside',
-      needed: TRUE,
-      code: written,
-      written,
-    },
-    use,
-  );
-  return { ...(negated ? negation(choice) : choice), prose: true };
-}
-
-/** `written` is the whole guard or effect, as the settings know it. */
-export function compileCondition(
-  evaluation: Evaluation,
-  expression: Expression,
-  use: GuardUse,
-  written?: Code,
-  /** Where the expression is all of the guard but for negations: whether the two have the same value. */
-  agrees?: boolean,
-): Condition {
-  const { instance } = evaluation.scope;
-  const part = (operand: Expression): Condition => compileCondition(evaluation, operand, use, written);
-  if (expression.kind === 'unary' && expression.operator === '!')
-    return negation(
-      compileCondition(
-        evaluation,
-        expression.operand,
-        use,
-        written,
-        agrees === undefined ? undefined : !agrees,
-      ),
-    );
-  if (expression.kind === 'binary' && (expression.operator === '&&' || expression.operator === '||')) {
-    return (expression.operator === '&&' ? conjunction : disjunction)([
-      part(expression.left),
-      part(expression.right),
-    ]);
-  }
-  const value = evaluation.value(expression);
-  const faults = evaluation.takeFaults();
-  const [unknown, holds] = [isUnknown(value), truthy(instance.context.symbols, value)];
-  if (isFalse(unknown)) return { ...certain(holds), prepare: faults };
-
-  const { text, negated } = positiveForm(evaluation, expression);
-  const key =
-    expression.kind === 'name' && !evaluation.lookUp(expression.name) && !instance.dynamic
-      ? text.toLowerCase()
-      : text;
-  const chosen = instance.freeGuards.choice(
-    {
-      key,
-      text,
-      source: sourceOf(evaluation, expression),
-      needed: unknown,
-      code: evaluation.code,
-      offset: expression.from,
-      // Nobody wrote the parts of an XState guard's meaning, so only the whole guard has a name.
-      claim: !written?.meaning
-        ? { text }
-        : agrees === undefined
-          ? undefined
-          : { text: written.text, negated: agrees === negated },
-      written,
-    },
-    use,
-  );
-  const choice = negated ? negation(chosen) : chosen;
-  const either = (free: Term): Term => or(and(unknown, free), and(not(unknown), holds));
-  return {
-    prepare: [...faults, ...choice.prepare],
-    value: either(choice.value),
-    may: either(choice.may),
-    must: either(choice.must),
-  };
-}
-
-/** `a >= b` is the negation of `a < b`, so the two share one choice. */
-function positiveForm(evaluation: Evaluation, expression: Expression): { text: string; negated: boolean } {
-  if (expression.kind === 'binary') {
-    const [left, right] = [evaluation.source(expression.left), evaluation.source(expression.right)];
-    const { operator } = expression;
-    if (operator === '==' || operator === '!=')
-      return {
-        text: `(${left}) ${expression.spelling?.length === 3 ? '===' : '=='} (${right})`,
-        negated: operator === '!=',
-      };
-    if (operator === '<' || operator === '>=')
-      return { text: `(${left}) < (${right})`, negated: operator === '>=' };
-    if (operator === '>' || operator === '<=')
-      return { text: `(${right}) < (${left})`, negated: operator === '<=' };
-  }
-  return { text: evaluation.source(expression), negated: false };
-}
-
-function sourceOf(evaluation: Evaluation, expression: Expression): FreeGuard['source'] {
-  const parts = partsOf(expression);
-  if (parts.some(({ kind }) => kind === 'call')) return 'call';
-  return parts.some((part) => part.kind === 'name' && !evaluation.lookUp(part.name)) ? 'outside' : 'data';
-}
-
-function partsOf(expression: Expression): Expression[] {
-  const inner = Object.values(expression)
-    .flat()
-    .filter((part): part is Expression => part instanceof Object && 'kind' in part);
-  return [expression, ...inner.flatMap(partsOf)];
+  const isReplaced = Object.hasOwn(context.settings.guards, text);
+  const code = isReplaced ? { text: context.settings.guards[text], position: written.position } : { ...written, text: written.meaning?.text ?? text };
+  const frame = beginBlock(scope, code, { guard: { use, written, choices: [] }, written: text }).with({ isReplaced });
+  const isAnswer = /^(yes|no)$/i.test(code.text) && !store.find(code.text);
+  let isProse = isAnswer;
+  const condition = conditionOf(frame, () => {
+    const expression = isAnswer ? undefined : expressionOf(frame);
+    if (expression) return frame.test(expression);
+    isProse = true;
+    if (frame.syntax !== 'unstated' && frame.syntax !== 'other') unreadableValue(frame);
+    return prose(frame, isAnswer);
+  });
+  return isProse && frame.execution.guard!.choices.length > 0 ? { ...condition, prose: true } : condition;
 }

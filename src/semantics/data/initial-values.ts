@@ -1,138 +1,154 @@
-import { codeMayAssign, holdsFunction } from '../../code/may-assign';
-import type { Code } from '../../model/element';
+// The first values of an object's variables, and how they are shown.
+import { wordsOf } from '../../code/parse';
+import { languageNamed } from '../../code/language';
+import type { Action } from '../../model/action';
 import type { Attribute } from '../../model/structure';
 import type { Statement } from '../../system/system';
-import { constant, FALSE } from '../../system/term';
-import { COMPOUND } from '../facts/symbols';
+import { COMPOUND, UNDECLARED } from '../facts/symbols';
 import type { LoweredObject } from '../lowered';
-import { assignValue } from './assignment';
-import { domainOf, domainValue } from './domain';
-import { Evaluation } from './evaluation';
+import { assignTo } from './assignment';
+import { beginBlock, compileBlock, pureValue } from './block';
+import type { DataType } from './data-type';
+import { defaultValue, fitted, holdsRecord, MAX_ARRAY_LENGTH } from './default-values';
+import { domainOfType } from './domain';
+import { performActions } from './executable-content';
+import { attempt, type Frame } from './frame';
+import { dataModelOf } from './languages';
+import { valueOfCode } from './pieces';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
-import {
-  arrayValue,
-  booleanValue,
-  numberValue,
-  compoundValue,
-  flatten,
-  UNDEFINED_VALUE,
-  UNKNOWN_VALUE,
-  type Value,
-} from './value';
+import { fieldOf, flatten, mapTags, symbolValue, UNDEFINED_VALUE, UNKNOWN_VALUE, withoutTags, type Value } from './value';
 
-const MAX_ARRAY_LENGTH = 256;
-const INTEGER_TYPE =
-  /^e?(u?int(eger|\d*)(_t)?|long|unsigned.*|(unlimited)?natural|number|real|float|double)$/i;
+const NO_CODE = { text: '' };
 
-/** Gives the slot and its parts their domains, and returns the value that it has when none is given. */
-function defaultValue(
-  instance: DataOwner,
-  slot: Slot,
-  attribute: Pick<Attribute, 'type' | 'count' | 'value'>,
-  within: string[],
-): Value {
-  const { context, dynamic } = instance;
-  const sized = attribute.type?.match(/^(.*?)\s*\[(\d+)\]$/);
-  const [type, count] = sized ? [sized[1], Number(sized[2])] : [attribute.type, attribute.count];
-  if (count === 'many' || (count ?? 0) > MAX_ARRAY_LENGTH) return UNKNOWN_VALUE;
-  if (count !== undefined && (sized || count > 1)) {
-    return arrayValue(
-      Array.from({ length: count }, (_, index) =>
-        defaultValue(instance, slot.field(String(index)), { type }, within),
-      ),
-    );
-  }
-  slot.declare(domainOf(context, type));
-  if (slot.domain?.kind === 'range')
-    return numberValue(constant(Math.min(slot.domain.max, Math.max(slot.domain.min, 0))));
-  if (slot.domain) return domainValue(context, slot.domain, FALSE);
-  if (INTEGER_TYPE.test(type ?? '')) return numberValue(FALSE);
-  if (!type) return dynamic ? UNDEFINED_VALUE : booleanValue(FALSE);
-  const fields = context.index
-    .lineage(context.index.classNamed(type)?.id)
-    .flatMap(({ attributes }) => attributes);
-  if (fields.length === 0 || within.includes(type) || within.length > 1 || context.objectTypes.has(type))
-    return UNKNOWN_VALUE;
-  return compoundValue(
-    fields.map((field) => {
-      const fallback = defaultValue(instance, slot.field(field.name), field, [...within, type]);
-      return [field.name, field.value ? valueOf(instance, field.value) : fallback];
-    }),
-  );
+function declareDomain(instance: DataOwner, slot: Slot, within: string[]): void {
+  const { type } = slot;
+  slot.declare(domainOfType(instance.context, type));
+  if (type?.kind === 'array' && (type.length ?? Infinity) <= MAX_ARRAY_LENGTH)
+    for (let index = 0; index < type.length!; index++) declareDomain(instance, slot.field(String(index)), within);
+  if (type?.kind === 'record' && holdsRecord(instance, type.name, within))
+    for (const { name } of type.attributes) declareDomain(instance, slot.field(name), [...within, type.name]);
 }
 
-function valueOf(instance: DataOwner, code: Code): Value {
-  // Prose is a common default value, so its words are no misspelt variables.
-  return new Evaluation({ instance, quiet: true }, code).whole();
+/** Gives every declared variable its range, before any code reads it. */
+export function declareDomains(instance: DataOwner): void {
+  for (const name of instance.store.declared.keys()) {
+    const slot = instance.store.find(name);
+    if (slot) declareDomain(instance, slot, []);
+  }
+}
+
+/** Undefined for a variable that is given no value. */
+function initialCode({ plan }: DataOwner, attribute: Attribute): Attribute['value'] {
+  const code = plan.values.get(attribute.name) ?? attribute.value;
+  return code?.text.trim() ? code : undefined;
+}
+
+/** An expression that fails leaves its variable as it was (SCXML 5.3). */
+function giveValue(frame: Frame, attribute: Attribute, slot: Slot): void {
+  const { instance } = frame;
+  const [objects, code] = [instance.referenced(attribute.name), initialCode(instance, attribute)];
+  if (objects || !code) return assignTo(frame, slot, objects ?? defaultValue(frame, slot.type), attribute.name);
+  // Prose is a common default value in UML, so its words are no misspelt variables.
+  const inner = frame.enter(code, { instance, quiet: instance.isScxml ? undefined : 'value' });
+  attempt(inner, () => inner.memory.scoped(() => assignTo(inner, slot, fitted(inner, valueOfCode(inner), slot.type), code.text)));
 }
 
 /** Gives a declared variable its first value. */
 export function initialValue(instance: DataOwner, attribute: Attribute): Statement[] {
   const slot = instance.store.find(attribute.name);
-  if (!slot) return [];
-  const objects = instance.referenced(attribute.name);
-  if (objects) return slot.write(objects);
-  const code = instance.plan.values.get(attribute.name) ?? attribute.value;
-  const fallback = defaultValue(instance, slot, attribute, []);
-  if (!code?.text.trim()) return slot.write(fallback);
-  if (holdsFunction(code.text)) instance.store.learnScripted(codeMayAssign(code.text));
-  const value = valueOf(instance, code);
-  // One value for an array fills it, as in Promela.
-  const length = fallback.fields.get('length')?.number;
-  const filled =
-    length?.kind === 'constant' && !value.tags.includes(COMPOUND)
-      ? arrayValue(Array(length.value).fill(value))
-      : value;
-  return assignValue(instance, slot, filled, code);
+  return slot ? compileBlock({ instance }, NO_CODE, (frame) => giveValue(frame, attribute, slot)) : [];
 }
 
-/** `given` replaces initial values, as an invocation's parameters do. */
+/** What a variable that only code brings into being holds before that. */
+function valueBeforeUse(instance: DataOwner, name: string): Value {
+  const { store, facts, translator, dynamic } = instance;
+  const isUndeclared = name.includes(' ') || (dynamic && (store.isStrict || facts.localVariables.has(name)));
+  const fromProcessor = name === '_ioprocessors' ? translator.eventValue?.(name, { instance }) : undefined;
+  return fromProcessor ?? (isUndeclared ? symbolValue(UNDECLARED, 'undeclared') : UNKNOWN_VALUE);
+}
+
+/** Processors differ on whether top-level scripts run before the data gets its values. The order that lets it work is taken. */
+function scriptsRunFirst(frame: Frame, setup: Action[]): boolean {
+  const { store, facts } = frame.instance;
+  const inScripts = setup.flatMap((action) => (action.kind === 'code' ? [action.code] : []));
+  const inData = [...store.declared.values()].flatMap(({ value }) => (value ? wordsOf(value.text) : []));
+  const { program } = frame.context;
+  const instructions = inScripts.flatMap((code) => program.effect(code.text, frame.syntax).instructions.map((node) => ({ code, node })));
+  const declares = instructions.some(({ node }) => node.kind === 'declare' && !store.declared.has(node.name) && inData.includes(node.name));
+  const uses = instructions.some(
+    ({ code, node }) =>
+      !(node.kind === 'declare' && (!node.value || node.value.kind === 'function')) &&
+      wordsOf(code.text.slice(node.from, node.to)).some((word) => store.declared.get(word)?.value),
+  );
+  const first = declares || inData.some((word) => facts.implicitVariables.has(word) && !facts.localVariables.has(word) && inScripts.some(({ text }) => wordsOf(text).includes(word)));
+  const text = `The top-level scripts are taken to run ${first ? 'before' : 'after'} the data gets its values. Processors differ.`;
+  return (first || uses) && frame.isEcmascript ? first !== frame.otherReading({ kind: 'script-order', text }) : first;
+}
+
+function assumeDataModel(frame: Frame): void {
+  const { plan, store } = frame.instance;
+  const name = dataModelOf(plan);
+  if (name && name !== 'null' && store.language === 'ecmascript' && languageNamed(name) !== 'ecmascript' && store.declaresData)
+    frame.assume('data-model', `The data model "${name}" is read as ECMAScript.`);
+}
+
+/** `given` replaces initial values, as an invocation's parameters do. `setup` is a chart's top-level scripts. */
 export function initialise(
   instance: DataOwner,
   given: (attribute: Attribute) => Value | undefined = () => undefined,
+  setup: Action[] = [],
 ): Statement[] {
-  const implicit = instance.facts.implicitVariables.items();
-  return [
-    ...implicit.flatMap((name) => instance.store.findOrCreate(name).write(UNKNOWN_VALUE)),
-    ...[...instance.store.declared.values()].flatMap((attribute) => {
-      const value = given(attribute);
-      return value
-        ? instance.store.findOrCreate(attribute.name).write(value)
-        : initialValue(instance, attribute);
-    }),
-  ];
-}
-
-export function describeVariables(instance: DataOwner): LoweredObject['attributes'] {
-  const { symbols } = instance.context;
-  return instance.store.names().flatMap((name) => {
-    const slot = instance.store.find(name);
-    if (!slot)
-      return [
-        {
-          name,
-          ...flatten(
-            symbols,
-            new Evaluation({ instance }, { text: name }).attribute(instance, name) ?? UNKNOWN_VALUE,
-          ),
-        },
-      ];
-    if (instance.referenced(name) && slot.variables().length === 0) return [];
-    return slot
-      .withDescendants()
-      .filter((leaf) => leaf.fields().length === 0 && !leaf.name.endsWith('.length'))
-      .map((leaf) => ({
-        name: leaf.name,
-        ...flatten(symbols, leaf.read(), leaf.domain?.kind === 'literals' ? leaf.domain.tags : []),
-      }));
+  const { store, facts } = instance;
+  return compileBlock({ instance }, NO_CODE, (frame) => {
+    const { unassigned } = frame.memory;
+    assumeDataModel(frame);
+    for (const name of facts.implicitVariables.items()) {
+      const [slot, value] = [store.findOrCreate(name), valueBeforeUse(instance, name)];
+      if (value.tags.includes(COMPOUND)) assignTo(frame, slot, value, name);
+      else unassigned.set(slot, value);
+    }
+    const computed = [...store.declared.values()].flatMap((attribute) => {
+      const [slot, value] = [store.find(attribute.name), given(attribute)];
+      if (!slot) return [];
+      if (value) return (assignTo(frame, slot, value, attribute.name), []);
+      if (!initialCode(instance, attribute) || instance.referenced(attribute.name)) return (giveValue(frame, attribute, slot), []);
+      const before = defaultValue(frame, slot.type);
+      unassigned.set(slot, before.tags.includes(COMPOUND) ? UNKNOWN_VALUE : instance.dynamic ? UNDEFINED_VALUE : before);
+      return [{ attribute, slot }];
+    });
+    const runScripts = (): void => setup.forEach((action) => attempt(frame, () => performActions(frame.with({ isSetup: true }), [action])));
+    const isFirst = setup.length > 0 && scriptsRunFirst(frame, setup);
+    if (isFirst) runScripts();
+    for (const { attribute, slot } of computed) giveValue(frame, attribute, slot);
+    if (!isFirst) runScripts();
   });
 }
 
-/** Gives every declared variable its type, before any code reads it. */
-export function declareDomains(instance: DataOwner): void {
-  for (const [name, attribute] of instance.store.declared) {
+/** A record's fields, down to those that are no records. */
+function leavesOf(name: string, value: Value, type: DataType | undefined): [string, Value][] {
+  const fields = [...value.fields.keys()].flatMap((field): [string, Value][] => {
+    const inner = fieldOf(value, field);
+    if (field === 'length' && (inner.number.kind === 'constant' || type?.kind === 'array')) return [];
+    return leavesOf(/^\d+$/.test(field) ? `${name}[${field}]` : `${name}.${field.trim()}`, inner, inner.type);
+  });
+  const isAlsoPlain = value.fields.size === 0 || withoutTags(value, COMPOUND).tags.length > 0;
+  return [...(isAlsoPlain ? [[name, value] as [string, Value]] : []), ...fields];
+}
+
+export function describeVariables(instance: DataOwner): LoweredObject['attributes'] {
+  const { symbols, mentions } = instance.context;
+  const { memory } = beginBlock({ instance }, NO_CODE);
+  return instance.store.names().flatMap((name) => {
     const slot = instance.store.find(name);
-    if (slot) defaultValue(instance, slot, attribute, []);
-  }
+    if (slot && ((instance.referenced(name) && slot.variables().length === 0) || name.startsWith('_io'))) return [];
+    const value = slot ? memory.contents(memory.read(slot)) : pureValue({ instance, within: [`${instance.name}.${name}`] }, instance.store.derivation(name)!);
+    if (withoutTags(value, UNDECLARED).tags.every((tag) => symbols.meaning(tag).kind === 'function') && value.tags.some((tag) => tag > UNDECLARED)) return [];
+    return leavesOf(name, value, slot?.type).map(([path, leaf]) => {
+      // Properties compare integers, so to them any other number is unknown.
+      const isHidden = (tag: number): boolean => symbols.meaning(tag).kind === 'number' && (mentions.has(name) || mentions.has(path));
+      const seen = leaf.tags.some(isHidden) ? mapTags(leaf, (single, tag) => (isHidden(tag) ? UNKNOWN_VALUE : single)) : leaf;
+      return { name: path, ...flatten(symbols, seen) };
+    });
+  });
 }

@@ -1,5 +1,5 @@
 import type { Expression } from '../../code/syntax';
-import type { Action } from '../../model/action';
+import type { Action, SendAction } from '../../model/action';
 import type { Code, ElementId } from '../../model/element';
 import type { Operation } from '../../model/structure';
 import type { Statement } from '../../system/system';
@@ -12,6 +12,11 @@ import type { Value } from './value';
 
 export type EventAction = Extract<Action, { kind: 'raise' | 'send' | 'cancel' }>;
 
+/** A generated id is named after where it is made. */
+export function sendIdOf({ id, idLocation, position }: SendAction): string | undefined {
+  return id ?? (idLocation && `${idLocation} ${position?.line}:${position?.column}`);
+}
+
 /** Where a piece of code stands. */
 export interface Scope {
   instance: DataOwner;
@@ -19,8 +24,12 @@ export interface Scope {
   locals?: Map<string, Value>;
   /** The events that can be under way, where that is known. */
   events?: readonly string[];
-  /** Undeclared names get no warning. */
-  quiet?: boolean;
+  /** Undeclared names get no warning. In a `value`, a call is also taken to change nothing. */
+  quiet?: boolean | 'value';
+  /** The values of an action's attributes, which have been evaluated already. */
+  evaluated?: Map<Code, Value>;
+  /** The event's name is only compared with a literal, so one name can stand for all that the chart does not mention. */
+  comparesEventName?: boolean;
   /** The operations and derived attributes that are being expanded, against recursion. */
   within?: string[];
   /** Stands between any two statements of a `do`, where it may be interrupted. */
@@ -48,6 +57,15 @@ export interface DataOwner extends Owner {
 export interface BehaviourAccess {
   inState(name: string): Term | undefined;
   stateNames(): string[];
+  handles(event: string): boolean;
+  /** Puts an error event in a chart's queue. Without this, an error fails an assertion. */
+  raiseError?(event: string, details: { sendId?: Value; isEventless: boolean }): Statement[];
+  /** Whether a transition waits for this error by name. */
+  awaitsErrors?(event?: string): boolean;
+  /** The id under which it invokes this object. */
+  invocationOf?(child: string): string | undefined;
+  /** Where a send cannot be delivered, and which error that raises. */
+  sendErrors?(action: SendAction, scope: Scope): { when: Term; event: string }[];
   /** What a name that stands for the current event, or for one of its parameters, holds. */
   eventValue?(name: string, scope: Scope): Value | undefined;
   /** SCXML's `raise`, `send` and `cancel`. */
@@ -65,7 +83,7 @@ export interface Evaluator {
 /** What code can do to the rest of the model. */
 export interface ModelActions {
   send(evaluator: Evaluator, signal: string, given: Expression[], target?: Expression): Statement[];
-  /** A call or bare name, as a send or as an operation's body. Undefined when the model does not define it. */
+  /** A call or bare name, as a send. Undefined when the model does not define it. */
   invoke(
     evaluator: Evaluator,
     name: string,

@@ -1,3 +1,4 @@
+import { languageNamed, type Language } from '../../code/language';
 import type { Code } from '../../model/element';
 import { isFreehand } from '../../model/model';
 import type { VariableSetting } from '../../model/settings';
@@ -5,6 +6,8 @@ import type { Attribute } from '../../model/structure';
 import type { Owner } from '../emit/owner';
 import type { ObjectPlan } from '../instances/object-plan';
 import { entryOf } from '../maps';
+import { typeNamed, typeOfAttribute } from './data-type';
+import { dataModelOf, languageOfObject } from './languages';
 import { Slot } from './slot';
 
 function asAttribute(name: string, setting: VariableSetting, declared: Attribute | undefined): Attribute {
@@ -26,6 +29,12 @@ function asAttribute(name: string, setting: VariableSetting, declared: Attribute
 /** One object's variables: those that it declares, and those that its actions bring into being. */
 export class Store {
   readonly declared = new Map<string, Attribute>();
+  /** The language of its types, and of code that states none. */
+  readonly language: Language;
+  /** Its chart says that it is ECMAScript, so nothing else is read into its code. */
+  readonly isStrict: boolean;
+  /** The literals of the enumerations that are written out in its types. */
+  readonly literals = new Set<string>();
   private readonly slots = new Map<string, Slot>();
   private readonly temporaries = new Map<string, Slot>();
 
@@ -34,13 +43,20 @@ export class Store {
     private readonly plan: ObjectPlan,
     attributes: Attribute[],
   ) {
+    this.language = languageOfObject(owner.context, plan);
+    this.isStrict = languageNamed(dataModelOf(plan)) === 'ecmascript';
     for (const attribute of attributes)
       if (attribute.name && !attribute.part) this.declared.set(attribute.name, attribute);
     for (const setting of owner.context.settings.variables) {
       const name = this.localName(setting.name);
       if (name) this.declared.set(name, asAttribute(name, setting, this.declared.get(name)));
     }
-    for (const name of this.declared.keys()) if (!this.derivation(name)) this.create(name);
+    for (const [name, attribute] of this.declared) {
+      const type = typeOfAttribute(owner.context, attribute, this.language);
+      const item = type?.kind === 'array' ? type.item : type;
+      if (item?.kind === 'enumeration') for (const literal of item.literals) this.literals.add(literal);
+      if (!this.derivation(name)) this.create(name).setType(type, this.language);
+    }
   }
 
   /** A setting with no object in its name is for the objects that declare the variable, or else for all. */
@@ -68,11 +84,6 @@ export class Store {
     if (slot && isInherited(this) && isInherited(holder)) this.slots.set(attribute.name, slot);
   }
 
-  /** Its quotients may have fractions. */
-  get hasReals(): boolean {
-    return [...this.declared.values()].some(({ type }) => /real|float|double/i.test(type ?? ''));
-  }
-
   get declaresData(): boolean {
     return [...this.declared.values()].some(({ name, port }) => !port && !this.plan.references.has(name));
   }
@@ -92,8 +103,13 @@ export class Store {
   }
 
   find(name: string): Slot | undefined {
-    if (this.slots.has(name)) return this.slots.get(name);
-    return this.owner.facts.implicitVariables.has(name) ? this.create(name) : undefined;
+    if (this.declared.has(name)) return this.slots.get(name);
+    const { facts, context } = this.owner;
+    if (!facts.implicitVariables.has(name)) return undefined;
+    const slot = this.slots.get(name) ?? this.create(name);
+    const typed = slot.type ? undefined : facts.variableTypes.items().find(([variable]) => variable === name);
+    if (typed) slot.setType(typeNamed(context, typed[1], this.language), this.language);
+    return slot;
   }
 
   /** An undeclared variable is unknown until it is first assigned. */

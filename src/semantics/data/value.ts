@@ -15,6 +15,7 @@ import {
 } from '../../system/term';
 import { MAX_TRACKED_NUMBERS, type Possibilities } from '../facts/shape';
 import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from '../facts/symbols';
+import type { DataType } from './data-type';
 import type { ValueType } from '../lowered';
 
 /**
@@ -26,6 +27,12 @@ export interface Value extends Possibilities {
   /** 0 unless the tag is NUMBER. */
   number: Term;
   fields: Map<string, Value>;
+  /** In typed code. An unsigned type of 32 bits or more keeps its upper half as negative numbers. */
+  type?: DataType;
+  /** It is this quotient, though it counts as unknown where that is no integer. The divisor is positive. */
+  fraction?: { dividend: Term; divisor: number };
+  /** It is a record with exactly these fields. In any other, a missing field and an undefined one look alike. */
+  complete?: boolean;
 }
 
 /** Keeps the sum of two values within 32 bits. */
@@ -68,7 +75,7 @@ export function booleanValue(number: Term): Value {
 }
 
 export function compoundValue(fields: [string, Value][]): Value {
-  return { ...symbolValue(COMPOUND, 'a record'), fields: new Map(fields) };
+  return { ...symbolValue(COMPOUND, 'a record'), fields: new Map(fields), complete: true };
 }
 
 export function arrayValue(items: Value[]): Value {
@@ -124,8 +131,40 @@ export function isMixed(value: Value): boolean {
 /** Meaningful only where the value is not unknown. */
 export function truthy(symbols: Symbols, value: Value): Term {
   const nonZero = value.boolean ? value.number : compare('!=', value.number, FALSE);
-  const others = value.tags.filter((tag) => tag >= COMPOUND && symbols.label(tag) !== '');
+  const others = value.tags.filter((tag) => {
+    const meaning = symbols.meaning(tag);
+    if (meaning.kind === 'special') return tag === COMPOUND;
+    return meaning.kind === 'text' ? meaning.text !== '' : meaning.kind !== 'number' || !Number.isNaN(meaning.value);
+  });
   return or(nonZero, ...others.map((tag) => hasTag(value, tag, symbols.label(tag))));
+}
+
+/** The value, where it is known to have one of these tags. */
+export function withTags(value: Value, tags: number[]): Value {
+  if (tags.length === value.tags.length) return value;
+  if (tags.length === 0) return NO_VALUE;
+  const { number, numbers, boolean, sometimesBoolean } = tags.includes(NUMBER) ? value : NO_VALUE;
+  const tag = tags.length === 1 ? constant(tags[0]) : value.tag;
+  const fields = tags.includes(COMPOUND) ? value.fields : NO_VALUE.fields;
+  return { tag, tags, number, numbers, boolean, sometimesBoolean, fields, type: value.type };
+}
+
+export function withoutTags(value: Value, ...tags: number[]): Value {
+  return withTags(value, value.tags.filter((tag) => !tags.includes(tag)));
+}
+
+/** Applies a function to each kind of value that this can be. */
+export function mapTags(value: Value, map: (single: Value, tag: number) => Value): Value {
+  return selectAmong(value.tags.map((tag) => [hasTag(value, tag), map(withTags(value, [tag]), tag)]));
+}
+
+export function mapTerms(value: Value, change: (term: Term) => Term): Value {
+  const fields = new Map([...value.fields].map(([name, field]) => [name, mapTerms(field, change)]));
+  return { ...value, tag: change(value.tag), number: change(value.number), fields, fraction: undefined };
+}
+
+export function termsOf(value: Value): Term[] {
+  return [value.tag, value.number, ...[...value.fields.values()].flatMap(termsOf)];
 }
 
 export function fieldOf(value: Value, name: string): Value {
@@ -152,12 +191,14 @@ export function select(test: Term, then: Value, otherwise: Value): Value {
     fields: new Map(
       [...names].map((name) => [name, select(test, fieldOf(then, name), fieldOf(otherwise, name))]),
     ),
+    type: then.type ?? otherwise.type,
   };
 }
 
 /** The value of the first case that applies. The cases cover every possibility. */
 export function selectAmong(cases: [Term, Value][]): Value {
-  return cases.reduceRight((otherwise, [test, value]) => select(test, value, otherwise), NO_VALUE);
+  const possible = cases.filter(([test]) => !isFalse(test));
+  return possible.reduceRight((otherwise, [test, value]) => select(test, value, otherwise), NO_VALUE);
 }
 
 export interface TextCase {
@@ -171,8 +212,8 @@ export interface TextCase {
 export function textCases(symbols: Symbols, value: Value): TextCase[] {
   return value.tags.flatMap((tag): TextCase[] => {
     const when = hasTag(value, tag, symbols.label(tag));
-    if (tag !== NUMBER)
-      return [{ when, tag, text: tag === UNKNOWN || tag === COMPOUND ? undefined : symbols.label(tag) }];
+    const isOpaque = tag === UNKNOWN || tag === COMPOUND || ['place', 'function'].includes(symbols.meaning(tag).kind);
+    if (tag !== NUMBER) return [{ when, tag, text: isOpaque ? undefined : symbols.label(tag) }];
     if (value.numbers === 'many' || isMixed(value)) return [{ when, tag }];
     const single = value.numbers.length === 1;
     return value.numbers.map((number) => ({
@@ -187,31 +228,38 @@ export function anyUnknown(values: Value[]): Term {
   return anyOf(values.map(isUnknown));
 }
 
-/** One term for properties and traces. In a mixed value, what is no number lies above every number. */
-export function flatten(
-  symbols: Symbols,
-  value: Value,
-  literals: number[] = [],
-): { value: Term; type: ValueType } {
-  const others = value.tags.filter((tag) => tag !== NUMBER);
-  if (others.length === 0)
-    return { value: value.number, type: { kind: value.boolean ? 'boolean' : 'integer' } };
-  const unknown = (offset: number): { unknown?: number } =>
-    others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {};
-  if (!value.tags.includes(NUMBER)) {
-    return {
-      value: value.tag,
-      type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]), ...unknown(0) },
-    };
+/** The upper half of a wide unsigned type is shown just below this, which keeps its order. */
+const UNSIGNED_END = 2 * MAX_MAGNITUDE;
+
+function shownNumber({ number, numbers, type }: Value): { term: Term; labels?: Record<number, string> } {
+  if (type?.kind !== 'integer') return { term: number };
+  if (type.character) {
+    const printable = Array.from({ length: 95 }, (_, index) => [32 + index, `'${String.fromCharCode(32 + index)}'`]);
+    return { term: number, labels: Object.fromEntries(printable) };
   }
-  const labels = Object.fromEntries(others.map((tag) => [MAX_MAGNITUDE + tag, symbols.label(tag)]));
+  const upper = numbers === 'many' ? [-1, -2, -3] : numbers.filter((held) => held < 0);
+  if (type.signed || type.bits < 32 || upper.length === 0) return { term: number };
+  return {
+    term: conditional(compare('<', number, FALSE), arithmetic('+', number, constant(UNSIGNED_END)), number),
+    labels: Object.fromEntries(upper.map((held) => [UNSIGNED_END + held, String(BigInt.asUintN(type.bits, BigInt(held)))])),
+  };
+}
+
+/** One term for properties and traces. In a mixed value, what is no number lies above every number. */
+export function flatten(symbols: Symbols, value: Value): { value: Term; type: ValueType } {
+  const others = value.tags.filter((tag) => tag !== NUMBER);
+  const { term, labels: named } = shownNumber(value);
+  if (others.length === 0)
+    return { value: term, type: value.boolean ? { kind: 'boolean' } : { kind: 'integer', ...(named && { labels: named }) } };
+  const unknown = (offset: number): { unknown?: number } => (others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {});
+  if (!value.tags.includes(NUMBER)) {
+    const literals = value.type?.kind === 'enumeration' ? value.type.literals.map((literal) => symbols.text(literal)) : [];
+    return { value: value.tag, type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]), ...unknown(0) } };
+  }
+  const labels = { ...named, ...Object.fromEntries(others.map((tag) => [MAX_MAGNITUDE + tag, symbols.label(tag)])) };
   const shifted = arithmetic('+', value.tag, constant(MAX_MAGNITUDE));
   return {
-    value: conditional(hasTag(value, NUMBER), value.number, shifted),
-    type: {
-      kind: 'integer',
-      labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels,
-      ...unknown(MAX_MAGNITUDE),
-    },
+    value: conditional(hasTag(value, NUMBER), term, shifted),
+    type: { kind: 'integer', labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels, ...unknown(MAX_MAGNITUDE) },
   };
 }

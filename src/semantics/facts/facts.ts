@@ -11,6 +11,10 @@ export class ObjectFacts {
   readonly implicitVariables: FactSet;
   /** Variables that code declares. */
   readonly localVariables: FactSet;
+  /** The types with which code declares them. */
+  readonly variableTypes: FactSet<[name: string, type: string]>;
+  /** Variables that are given a record out of an event. */
+  readonly eventCopies: FactSet;
   /** Variables that a function of the model's own may assign. */
   readonly scriptedVariables: FactSet;
   /** Objects that its code names. */
@@ -30,7 +34,7 @@ export class ObjectFacts {
   /** A key for each event that it sends with a delay. */
   readonly delayedSends: FactSet;
   readonly readsEvent: FactFlag;
-  /** Fields of the current event, other than its name and data, that code may read. */
+  /** The fields of the current event that code reads. Comparing its name with a literal does not count. */
   readonly eventFields: FactSet;
   /** The number of its slots that lie in a record inside a record. */
   nestedSlots = 0;
@@ -46,6 +50,8 @@ export class ObjectFacts {
   ) {
     this.implicitVariables = this.set('implicit variables');
     this.localVariables = this.set('local variables');
+    this.variableTypes = this.set('variable types', ([name]) => name);
+    this.eventCopies = this.set('event copies');
     this.scriptedVariables = this.set('scripted variables');
     this.namedObjects = this.set('named objects');
     this.callees = this.set('callees');

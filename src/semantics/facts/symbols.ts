@@ -1,4 +1,4 @@
-import type { Expression } from '../../code/syntax';
+import type { NodeOf } from '../../code/syntax';
 import type { Code } from '../../model/element';
 import { entryOf } from '../maps';
 
@@ -23,7 +23,7 @@ export interface Address {
 }
 
 export interface FunctionSource {
-  node: Expression;
+  node: NodeOf<'function'>;
   code: Code;
   /** It reads locals around it, so it can be called only while they last. */
   captures: boolean;
@@ -46,6 +46,7 @@ const SPECIAL = ['a number', 'undefined', 'unknown', 'null', 'a record', 'undecl
 export class Symbols {
   private readonly entries = SPECIAL.map((label) => ({ label, meaning: { kind: 'special' } as Meaning }));
   private readonly tags = new Map<string, number>();
+  private readonly ids = new Set<number>();
   private readonly computed = new Set<number>();
 
   text(text: string): number {
@@ -58,6 +59,12 @@ export class Symbols {
     const tag = typeof value === 'string' ? this.text(value) : this.number(value);
     if (tag >= known) this.computed.add(tag);
     return tag;
+  }
+
+  /** The id that a send made last. */
+  generated(text: string): number {
+    this.ids.add(this.text(text));
+    return this.text(text);
   }
 
   number(value: number): number {
@@ -90,6 +97,10 @@ export class Symbols {
 
   isPlace(tag: number): boolean {
     return this.meaning(tag).kind === 'place';
+  }
+
+  isGenerated(tag: number): boolean {
+    return this.ids.has(tag);
   }
 
   isComputed(tag: number): boolean {

@@ -3,8 +3,6 @@ import type { Attribute } from '../../model/structure';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, not, TRUE, type Term } from '../../system/term';
-import { compileActions } from '../data/actions';
-import { Evaluation } from '../data/evaluation';
 import type { Evaluator } from '../data/scope';
 import { flatten, hasTag, itemsOf, NO_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { Message } from '../facts/message';
@@ -170,7 +168,7 @@ function portOfObject(
   target: Expression,
 ): { instance: ObjectInstance; port: string } | undefined {
   if (target.kind !== 'member') return undefined;
-  const [only, ...others] = addressees(sender, quietly(evaluation, target.object));
+  const [only, ...others] = addressees(sender, evaluation.value(target.object));
   const isPort = others.length === 0 && only?.instance.store.declared.get(target.name)?.port;
   return isPort && only.instance !== sender ? { instance: only.instance, port: target.name } : undefined;
 }
@@ -178,10 +176,6 @@ function portOfObject(
 /** An empty reference to many, or one whose value the analysis has yet to find. */
 function standsForNone(reference: Value): boolean {
   return reference.tags.length === 0 || (reference.fields.has('length') && itemsOf(reference).length === 0);
-}
-
-function quietly(evaluation: Evaluator, expression: Expression): Value {
-  return new Evaluation({ ...evaluation.scope, quiet: true }, evaluation.code).value(expression);
 }
 
 export function sendSignal(
@@ -195,7 +189,7 @@ export function sendSignal(
   if (!target) return broadcast(sender, signal, values);
   const atPort = portOfObject(sender, evaluation, target);
   if (atPort) return sendTo(sender, atPort.instance, signal, values, { ports: [atPort.port] });
-  const reference = quietly(evaluation, target);
+  const reference = evaluation.value(target);
   const objects = addressees(sender, reference);
   if (objects.length > 0 || standsForNone(reference)) {
     return objects.flatMap(({ when: applies, instance }) =>
@@ -220,32 +214,6 @@ export function sendSignal(
   return [assumed, ...others.flatMap((receiver) => sendTo(sender, receiver, signal, values))];
 }
 
-function runOperation(
-  evaluation: Evaluator,
-  owner: ObjectInstance,
-  name: string,
-  values: Value[],
-): Statement[] | undefined {
-  const operation = owner.operation(name);
-  const { within = [], betweenStatements } = evaluation.scope;
-  const key = `${owner.name}.${name}()`;
-  if (!operation?.body.length || within.includes(key) || within.length > 3) return undefined;
-  const slots = operation.parameters.map((parameter) => owner.store.temporary(`${name} ${parameter.name}`));
-  const bind = slots.flatMap((slot, index) => slot.write(values[index] ?? UNKNOWN_VALUE));
-  const locals = new Map(
-    operation.parameters.map((parameter, index) => [parameter.name, slots[index].read()]),
-  );
-  return [
-    ...bind,
-    ...compileActions(operation.body, {
-      instance: owner,
-      locals,
-      within: [...within, key],
-      betweenStatements,
-    }),
-  ];
-}
-
 function callOn(
   caller: ObjectInstance,
   evaluation: Evaluator,
@@ -255,10 +223,7 @@ function callOn(
   ports: string[],
 ): Statement[] | undefined {
   if (!owner.translator.handles(name))
-    return (
-      runOperation(evaluation, owner, name, values) ??
-      (isSignal(caller, name) ? output(caller, name, values, owner) : undefined)
-    );
+    return isSignal(caller, name) ? output(caller, name, values, owner) : undefined;
   const isCall = owner.operation(name) !== undefined && !isSignal(caller, name) && !isSignal(owner, name);
   if (!isCall || owner !== caller) return sendTo(caller, owner, name, values, { call: isCall, ports });
   const queued = caller.builder.assume(caller.name, {
@@ -279,7 +244,7 @@ function isSignal(instance: ObjectInstance, name: string): boolean {
   );
 }
 
-/** A call or bare name, as a send or as an operation's body. Undefined when the model does not define it. */
+/** A call or bare name, as a send. Undefined when the model does not define it. */
 export function invoke(
   caller: ObjectInstance,
   evaluation: Evaluator,
@@ -287,15 +252,12 @@ export function invoke(
   given: Expression[],
   receiver?: Expression,
 ): Statement[] | undefined {
-  const values = (): Value[] => given.map((argument) => quietly(evaluation, argument));
+  const values = (): Value[] => given.map((argument) => evaluation.value(argument));
   const heardByOthers =
     !caller.freehand &&
     caller.peers.receiversOf(name).some((other) => other.plan.behaviour !== caller.plan.behaviour);
-  if (!receiver) {
-    const body = runOperation(evaluation, caller, name, values());
-    return body ?? (isSignal(caller, name) || heardByOthers ? broadcast(caller, name, values()) : undefined);
-  }
-  const reference = quietly(evaluation, receiver);
+  if (!receiver) return isSignal(caller, name) || heardByOthers ? broadcast(caller, name, values()) : undefined;
+  const reference = evaluation.value(receiver);
   if (standsForNone(reference)) return [];
   const objects = addressees(caller, reference);
   if (objects.length === 0)

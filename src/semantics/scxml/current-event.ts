@@ -1,8 +1,13 @@
 import type { Statement } from '../../system/system';
+import { not } from '../../system/term';
+import type { Scope } from '../data/scope';
+import { OTHER_EVENT } from '../objects/translator';
 import { Slot } from '../data/slot';
 import {
   compoundValue,
+  fieldOf,
   hasTag,
+  mapTags,
   select,
   symbolValue,
   textValue,
@@ -13,7 +18,27 @@ import {
 import { UNDEFINED } from '../facts/symbols';
 import type { ObjectInstance } from '../objects/instance';
 
-const HOST_FIELDS = ['type', 'sendid', 'origin', 'origintype', 'invokeid', 'raw'];
+export const PROCESSOR = 'http://www.w3.org/TR/scxml/#SCXMLEventProcessor';
+const FIELDS = ['type', 'sendid', 'origin', 'origintype', 'invokeid'] as const;
+
+export type EventFields = Partial<Record<(typeof FIELDS)[number], Value>>;
+
+export function addressOf(session: string): string {
+  return `#_scxml_${session}`;
+}
+
+/** No property can have this name, since it is kept beside the data's own. */
+function keyOf(field: string): string {
+  return `event's ${field}`;
+}
+
+/** The fields of an event that a receiver reads travel with its data. The type always does, and shows that the others are known. */
+export function withEventFields(receivers: ObjectInstance[], data: Value, fields: EventFields): Value {
+  const read = FIELDS.filter((field) => receivers.some(({ facts }) => facts.eventFields.has(field)));
+  if (read.length === 0 || data.tags.length === 0) return data;
+  const added = [...new Set(['type' as const, ...read])].map((field): [string, Value] => [keyOf(field), fields[field] ?? UNDEFINED_VALUE]);
+  return { ...data, fields: new Map([...data.fields, ...added]) };
+}
 
 /** SCXML's `_event`. It is part of the state only where an eventless transition could read it in a later step. */
 export class CurrentEvent {
@@ -46,8 +71,7 @@ export class CurrentEvent {
     return this.lasting ? [...this.name.clear(), ...this.instance.eventData.clear()] : [];
   }
 
-  /** `events` are those that it can be, where that is known. */
-  read(events: readonly string[] | undefined): Value {
+  read({ events, comparesEventName }: Scope): Value {
     const { instance } = this;
     const { symbols } = instance.context;
     instance.facts.readsEvent.set();
@@ -56,8 +80,16 @@ export class CurrentEvent {
     const current = this.name.read();
     const name =
       tags?.length === 1 ? symbolValue(tags[0], events![0]) : { ...current, tags: tags ?? current.tags };
-    const unknown = HOST_FIELDS.map((field): [string, Value] => [field, UNKNOWN_VALUE]);
-    const event = compoundValue([['name', name], ['data', instance.eventData.readFor(events)], ...unknown]);
+    const isOther = (tag: number): boolean => !comparesEventName && symbols.label(tag).endsWith(OTHER_EVENT);
+    const shown = name.tags.some(isOther) ? mapTags(name, (single, tag) => (isOther(tag) ? UNKNOWN_VALUE : single)) : name;
+    const sent = instance.eventData.readFor(events);
+    const data = { ...sent, fields: new Map([...sent.fields].filter(([key]) => !FIELDS.some((field) => key === keyOf(field)))) };
+    const isKnown = not(hasTag(fieldOf(sent, keyOf('type')), UNDEFINED));
+    const fields = FIELDS.map((field): [string, Value] => [
+      field,
+      instance.facts.eventFields.has(field) ? select(isKnown, fieldOf(sent, keyOf(field)), UNKNOWN_VALUE) : UNKNOWN_VALUE,
+    ]);
+    const event = compoundValue([['name', shown], ['data', data], ['raw', UNKNOWN_VALUE], ...fields]);
     // Before the first event there is none. Its fields are undefined then already.
     const { tag, tags: kinds } = select(hasTag(name, UNDEFINED), UNDEFINED_VALUE, event);
     return { ...event, tag, tags: kinds };

@@ -1,5 +1,4 @@
 import type { Trigger } from '../../model/action';
-import type { StateMachine } from '../../model/state-machine';
 import type { TransitionNode } from '../chart/tree';
 import { addTo } from '../maps';
 
@@ -40,20 +39,8 @@ export class Descriptors {
     return [...transitions].sort((a, b) => a.order - b.order);
   }
 
-  /** A transition that waits for the errors of the chart's own code. */
-  errorHandler(): TransitionNode | undefined {
-    return ['error', 'error.execution', 'error.communication']
-      .flatMap((name) => this.transitions.get(name) ?? [])
-      .at(0);
+  /** Whether a transition waits for the event by a name, and not merely by `*`. */
+  names(event: string): boolean {
+    return this.all().some((descriptor) => descriptor !== WILDCARD && covers(descriptor, event));
   }
-}
-
-/** Whether one of these transitions' conditions may read `_event`, itself or through a function of the chart's. */
-export function mayReadEvent(
-  { setup = [], attributes }: StateMachine,
-  transitions: TransitionNode[],
-): boolean {
-  const conditions = transitions.flatMap(({ element }) => element.guard?.text ?? []);
-  const inScripts = JSON.stringify([setup, attributes]).includes('_event');
-  return conditions.some((text) => text.includes('_event') || (inScripts && text.includes('(')));
 }

@@ -1,16 +1,18 @@
-import { parseExpression } from '../../code/parse-expression';
 import type { Invoke } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import { isActive, type Chart, type StateNode } from '../chart/tree';
 import { compileActions } from '../data/actions';
-import { Effect } from '../data/effects';
-import { Evaluation } from '../data/evaluation';
+import { compileBlock } from '../data/block';
+import { assignLocation } from '../data/executable-content';
+import type { Frame } from '../data/frame';
 import { textValue, type Value } from '../data/value';
+import { eitherOr } from '../emit/choice';
 import type { Message } from '../facts/message';
 import type { ObjectInstance } from '../objects/instance';
 import { deliver, sentMark } from '../objects/signals';
+import { withPayload } from './payload';
 
 export interface Invocation {
   state: StateNode;
@@ -38,8 +40,11 @@ export class Invocations {
         ),
       })),
     );
-    for (const { state, child } of this.all) {
-      if (child && !this.due.has(state))
+    const { behaviour } = instance.plan;
+    const hasCode = ({ idLocation, parameters }: Invoke): boolean =>
+      behaviour?.kind === 'stateMachine' && behaviour.semantics === 'scxml' && (idLocation !== undefined || parameters.length > 0);
+    for (const { state, child, invoke } of this.all) {
+      if ((child || hasCode(invoke)) && !this.due.has(state))
         this.due.set(state, instance.builder.flag(instance.name, `${state.name} must invoke`));
     }
   }
@@ -85,16 +90,14 @@ export class Invocations {
     const { instance } = this;
     const scope = { instance };
     const startOne = ({ invoke, id, child }: Invocation): Statement[] => {
-      if (!child) return [];
-      const location = parseExpression(invoke.idLocation ?? '');
-      const code = { text: invoke.idLocation ?? '', position: invoke.position };
-      const storeId = location.ok
-        ? new Effect(scope, code).assign(location.expression, textValue(instance.context.symbols, id), code)
-        : [];
-      const given = new Map(
-        invoke.parameters.map(({ name, value }) => [name, new Evaluation(scope, value).whole()]),
-      );
-      return [...storeId, ...begin(child, given)];
+      const { idLocation, position, parameters } = invoke;
+      const location = { text: idLocation ?? '', position };
+      const store = (frame: Frame): void => assignLocation(frame, location, () => textValue(instance.context.symbols, id), 'its id');
+      const given = (data: Value): Map<string, Value> => new Map([...data.fields].map(([name, value]) => [name.trim(), value]));
+      return [
+        ...(idLocation ? compileBlock(scope, location, store) : []),
+        ...withPayload(parameters, scope, (data) => (child ? begin(child, given(data)) : [])),
+      ];
     };
     return [...this.due].flatMap(([state, due]) =>
       when(read(due), [
@@ -105,10 +108,10 @@ export class Invocations {
   }
 
   /** `<finalize>` and `autoforward`, for an event that is no internal one. */
-  beforeEvent({ event, sender }: Message): Statement[] {
+  beforeEvent({ event, sender, origin }: Message): Statement[] {
     const { instance } = this;
     return this.all.flatMap(({ state, invoke, child }) => {
-      if (!child) return [];
+      if (!child) return origin === 'environment' ? when(isActive(state), this.fromService(invoke, event)) : [];
       const finalize =
         sender === child.name ? compileActions(invoke.finalize, { instance, events: [event] }) : [];
       if (finalize.length > 0) instance.facts.finalizedEvents.add(event);
@@ -126,6 +129,16 @@ export class Invocations {
         : [];
       return when(isActive(state), [...finalize, ...forward]);
     });
+  }
+
+  /** An event from outside may be one of the host's service, and then its `<finalize>` runs. */
+  private fromService({ finalize, id, description, position }: Invoke, event: string): Statement[] {
+    const { instance } = this;
+    if (finalize.length === 0) return [];
+    instance.facts.finalizedEvents.add(event);
+    const text = `Any event from outside may come from the service ${description}, so its <finalize> may run.`;
+    const mark = instance.builder.overApproximate(instance.name, { id: `finalize ${id}`, kind: 'service', text, position });
+    return [mark, ...eitherOr(instance, `${event} from ${description}`, [], compileActions(finalize, { instance, events: [event] }))];
   }
 
   /** True when forwarding the event would move a child. */

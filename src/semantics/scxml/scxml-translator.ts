@@ -1,3 +1,4 @@
+import type { SendAction } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
@@ -17,11 +18,11 @@ import {
   type StateNode,
 } from '../chart/tree';
 import { compileActions } from '../data/actions';
-import type { Condition } from '../data/condition';
+import { isFree, type Condition } from '../data/condition';
 import { compileGuard } from '../data/guards';
 import { initialise, initialValue } from '../data/initial-values';
 import type { EventAction, Scope } from '../data/scope';
-import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { compoundValue, textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
@@ -31,13 +32,16 @@ import type { ObjectInstance } from '../objects/instance';
 import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
-import { CurrentEvent } from './current-event';
-import { Descriptors, mayReadEvent, WILDCARD } from './descriptors';
+import { addressOf, CurrentEvent, PROCESSOR, withEventFields } from './current-event';
+import { Descriptors, WILDCARD } from './descriptors';
 import { eventlessCondition } from './eventless';
+import { dependsOnEveryEvent, evaluatedOnce } from './condition-effects';
 import { hostEvent } from './host-events';
 import { Invocations } from './invocations';
 import { microsteps } from './microstep';
-import { payloadOf, Sending } from './sending';
+import { withPayload } from './payload';
+import { sendErrors, type SendError } from './send-errors';
+import { Sending } from './sending';
 
 /** An object that follows the SCXML Recommendation, one microstep to a command. */
 export class ScxmlTranslator implements BehaviourTranslator {
@@ -53,8 +57,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private readonly descriptors: Descriptors;
   /** Some eventless transition may be enabled. It only repeats what the state says, to keep guards short. */
   private readonly eventlessDue: Term;
-  /** An eventless transition may test `_event`, so even an event that no transition names can move the chart. */
+  /** An eventless transition may test `_event` or change the data, so even an event that no transition names can move the chart. */
   private readonly seesEveryEvent: boolean;
+  /** This step has tried the eventless transitions, and none was enabled. */
+  private readonly noneEnabled: number;
   private readonly reactionsTo = new Map<string, Reaction[]>();
   private readonly selectionFlags = new Map<TransitionNode, number>();
 
@@ -81,8 +87,9 @@ export class ScxmlTranslator implements BehaviourTranslator {
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.descriptors = new Descriptors(this.transitions);
-    this.seesEveryEvent = mayReadEvent(machine, this.eventless());
+    this.seesEveryEvent = dependsOnEveryEvent(instance, machine, this.eventless());
     this.event = new CurrentEvent(instance, this.eventless().length > 0);
+    this.noneEnabled = builder.flag(name, 'no eventless transition', 'scratch');
     this.eventlessDue =
       this.eventless().length > 0 ? read(this.builder.flag(name, 'eventless transition due')) : FALSE;
   }
@@ -108,7 +115,6 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   private begin(given: Map<string, Value>): Statement[] {
     return [
-      ...this.errorsLeftOut(),
       ...this.initialData(given),
       ...this.configuration.enterInside(this.chart.root, []),
       ...this.afterStep(),
@@ -122,8 +128,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
       ...initialise(
         instance,
         ({ id, name }) => given.get(name) ?? (machine.lateBinding?.[id] ? UNDEFINED_VALUE : undefined),
+        machine.setup,
       ),
-      ...compileActions(machine.setup ?? [], { instance, quiet: true }),
     ];
   }
 
@@ -170,17 +176,22 @@ export class ScxmlTranslator implements BehaviourTranslator {
     for (const { translator } of this.invocations.forwardees()) (translator as ScxmlTranslator).expect(event);
   }
 
-  private errorsLeftOut(): Statement[] {
-    const transition = this.descriptors.errorHandler();
-    if (!transition) return [];
-    const assumed = this.builder.assume(this.instance.name, {
-      id: 'error events',
-      kind: 'error-events',
-      text: 'The chart waits for error events. Those that a failing expression or send would raise are left out.',
-      element: transition.element.id,
-      position: transition.element.position,
-    });
-    return [assumed];
+  raiseError(event: string, { sendId, isEventless }: { sendId?: Value; isEventless: boolean }): Statement[] {
+    const type = textValue(this.instance.context.symbols, 'platform');
+    // Taking the error has the eventless transitions tried again, so a condition that fails keeps the chart busy for ever.
+    return this.sending.raise(event, UNKNOWN_VALUE, { type, sendid: sendId }, isEventless);
+  }
+
+  awaitsErrors(event = 'error.execution'): boolean {
+    return this.descriptors.names(event);
+  }
+
+  sendErrors(action: SendAction, scope: Scope): SendError[] {
+    return sendErrors(this.instance, new Map(this.invocations.all.map(({ id, child }) => [id, child])), action, scope);
+  }
+
+  invocationOf(child: string): string | undefined {
+    return this.invocations.all.find((invocation) => invocation.child?.name === child)?.id;
   }
 
   build(): void {
@@ -190,7 +201,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
     for (const transition of this.chart.transitions) this.content(transition);
 
     for (const { name, guard, body } of this.microsteps('no event', this.eventless(), undefined)) {
-      instance.command(name ?? 'eventless transition', guard, body([]), { cause: 'internal' }, 'own steps');
+      const due = name === undefined ? and(this.eventlessDue, guard) : guard;
+      instance.command(name ?? 'eventless transition', due, body([assign(this.noneEnabled, TRUE)]), { cause: 'internal' }, 'own steps');
     }
     dequeueCommands(instance, this.internalQueue, not(this.eventlessDue), 'own steps');
     const starts = this.invocations.start((child, given) =>
@@ -224,7 +236,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
   awaited(): string[] {
     const { facts, parent } = this.instance;
     const written = [...this.descriptors.all(), ...(this.seesEveryEvent ? [WILDCARD] : [])];
-    const testsNames = facts.testedEvents.items().length > 0;
+    const testsNames = facts.testedEvents.items().length > 0 || facts.eventFields.has('name');
     const descriptors = written.flatMap((descriptor) => {
       if (descriptor === WILDCARD) return parent ? [] : [OTHER_EVENT];
       // One longer name stands for all that the descriptor matches and the chart does not name.
@@ -283,7 +295,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
       return {
         transition,
         source: transition.source as StateNode,
-        guard: finalized ? { ...guard, may: TRUE, must: FALSE } : guard,
+        guard: evaluatedOnce(instance, transition, finalized ? { ...guard, may: TRUE, must: FALSE } : guard),
         content: this.content(transition),
       };
     });
@@ -327,11 +339,11 @@ export class ScxmlTranslator implements BehaviourTranslator {
       `settle ${instance.name}`,
       `${instance.name} looks for eventless transitions`,
       () => {
-        const guards = this.eventless().map((transition) =>
-          and(isActive(transition.source as StateNode), this.eventlessGuard(transition).may),
-        );
+        const conditions = this.eventless().map((transition) => this.eventlessGuard(transition));
+        const guards = this.eventless().map(({ source }, index) => and(isActive(source as StateNode), conditions[index].may));
+        const mayRepeat = conditions.some(isFree);
         return [
-          assign(eventlessDue.variable, anyOf(guards)),
+          assign(eventlessDue.variable, and(mayRepeat ? not(read(this.noneEnabled)) : TRUE, anyOf(guards))),
           ...when(not(eventlessDue), this.event.forget()),
         ];
       },
@@ -343,11 +355,17 @@ export class ScxmlTranslator implements BehaviourTranslator {
     return this.event.variables();
   }
 
-  eventValue(name: string, { events }: Scope): Value | undefined {
-    const { context } = this.instance;
+  eventValue(name: string, scope: Scope): Value | undefined {
+    const { context, name: session } = this.instance;
+    if (name === '_sessionid') return textValue(context.symbols, session);
+    if (name === '_x') return UNKNOWN_VALUE;
+    if (name === '_ioprocessors') {
+      const processor = compoundValue([['location', textValue(context.symbols, addressOf(session))]]);
+      return compoundValue([PROCESSOR, 'scxml'].map((key) => [key, processor]));
+    }
     if (name === '_name')
       return this.machine.name ? textValue(context.symbols, this.machine.name) : UNKNOWN_VALUE;
-    return name === '_event' ? this.event.read(events) : undefined;
+    return name === '_event' ? this.event.read(scope) : undefined;
   }
 
   eventAction(action: EventAction, scope: Scope): Statement[] {
@@ -450,29 +468,33 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private onFinal(state: StateNode): Statement[] {
     const { instance } = this;
     const parent = parentOf(state)!;
-    const data = payloadOf(state.element.doneData ?? [], { instance });
+    const withData = (use: (data: Value) => Statement[]): Statement[] => withPayload(state.element.doneData ?? [], { instance }, use, () => use(UNDEFINED_VALUE));
+    // Processors differ on the type of a done event.
     const done = (finished: StateNode, payload?: Value): Statement[] =>
       this.handles(`done.state.${finished.name}`)
-        ? this.sending.raise(`done.state.${finished.name}`, payload)
+        ? this.sending.raise(`done.state.${finished.name}`, payload, { type: UNKNOWN_VALUE })
         : [];
     const grandparent = parentOf(parent);
     if (grandparent)
       return [
-        ...done(parent, data),
+        ...withData((data) => done(parent, data)),
         ...(grandparent.element.parallel ? when(this.isInFinalState(grandparent), done(grandparent)) : []),
       ];
 
-    const invoker = instance.parent?.translator as ScxmlTranslator | undefined;
-    const event = `done.invoke.${invoker?.invocations.all.find(({ child }) => child === instance)?.id}`;
-    const tellParent = invoker?.handles(event)
-      ? [
-          sentMark(instance, event, instance.parent!.name, []),
-          ...deliver(instance, instance.parent!, { event, sender: instance.name }, data),
-        ]
-      : [];
+    const invoker = instance.parent;
+    const id = invoker?.translator.invocationOf?.(instance.name) ?? '';
+    const event = `done.invoke.${id}`;
+    const fields = { type: UNKNOWN_VALUE, origin: UNKNOWN_VALUE, origintype: UNKNOWN_VALUE, invokeid: textValue(instance.context.symbols, id) };
+    const tellParent = (data: Value): Statement[] =>
+      invoker?.translator.handles(event)
+        ? [
+            sentMark(instance, event, invoker.name, []),
+            ...deliver(instance, invoker, { event, sender: instance.name }, withEventFields([invoker], data, fields)),
+          ]
+        : [];
     return [
       ...this.onExit(state),
-      ...tellParent,
+      ...withData(tellParent),
       this.sending.stop(),
       ...this.internalQueue.clear(),
       ...instance.mailbox.clear(),

@@ -1,32 +1,27 @@
-import { parseExpression } from '../../code/parse-expression';
-import type { NamedValue, SendAction } from '../../model/action';
+import type { SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
 import { didYouMean } from '../../source/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and } from '../../system/term';
-import { Effect } from '../data/effects';
-import { Evaluation } from '../data/evaluation';
-import type { Scope } from '../data/scope';
-import { compoundValue, textCases, textValue, UNDEFINED_VALUE, type Value } from '../data/value';
+import { unreadable } from '../data/assignment';
+import { compileBlock } from '../data/block';
+import { sendIdOf, type Scope } from '../data/scope';
+import { textValue, UNDEFINED_VALUE, type Value } from '../data/value';
 import type { CodeSite } from '../facts/solver';
 import { ENVIRONMENT } from '../lowered';
 import { parseDelay } from '../objects/delay';
 import type { ObjectInstance } from '../objects/instance';
 import type { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
+import { addressOf, PROCESSOR, withEventFields, type EventFields } from './current-event';
+import { payloadOf } from './payload';
+import { isForHost, textsOf } from './send-errors';
 import { DelayedEvents } from './delayed-events';
 import type { Invocations } from './invocations';
 
-export function payloadOf(values: NamedValue[], scope: Scope): Value {
-  const evaluated = values.map(({ name, value }): [string, Value] => [
-    name,
-    new Evaluation(scope, value).whole(),
-  ]);
-  return (
-    evaluated.find(([name]) => name === '')?.[1] ??
-    (values.length > 0 ? compoundValue(evaluated) : UNDEFINED_VALUE)
-  );
+function unfollowed(scope: Scope, code: Code): Statement[] {
+  return compileBlock(scope, code, (frame) => unreadable(frame, code.text, []));
 }
 
 /** A chart's `<raise>`, `<send>` and `<cancel>`. */
@@ -41,9 +36,11 @@ export class Sending {
     this.delayed = new DelayedEvents(instance, (...sent) => this.dispatch(...sent));
   }
 
-  raise(event: string, data: Value = UNDEFINED_VALUE): Statement[] {
+  /** An event that the chart ignores is not queued, unless it `matters` that taking it is a step. */
+  raise(event: string, payload: Value = UNDEFINED_VALUE, fields: EventFields = {}, matters = false): Statement[] {
     const { instance } = this;
-    if (!instance.translator.handles(event)) return [sentMark(instance, event, ENVIRONMENT, [])];
+    const data = withEventFields([instance], payload, { type: this.text('internal'), ...fields });
+    if (!instance.translator.handles(event) && !matters) return [sentMark(instance, event, ENVIRONMENT, [])];
     instance.facts.sentEvents.add(event);
     return [
       sentMark(instance, event, instance.name, []),
@@ -52,29 +49,18 @@ export class Sending {
   }
 
   send(action: SendAction, scope: Scope): Statement[] {
-    const data = payloadOf(action.payload, scope);
-    const id =
-      action.id ??
-      (action.idLocation && `${action.idLocation} ${action.position?.line}:${action.position?.column}`);
-    const location = action.idLocation === undefined ? undefined : parseExpression(action.idLocation);
-    const code = { text: action.idLocation ?? '', position: action.position };
-    const storeId =
-      location?.ok && id
-        ? new Effect(scope, code).assign(
-            location.expression,
-            textValue(this.instance.context.symbols, id),
-            code,
-          )
-        : [];
-    const sends = this.forEachText(action.type, scope, (type) =>
+    const payload = payloadOf(action.payload, scope);
+    const id = sendIdOf(action);
+    return this.forEachText(action.type, scope, (type) =>
       this.forEachText(action.event, scope, (event) =>
         this.forEachText(action.target, scope, (target) => {
-          const toHost = type !== undefined && !/scxml(eventprocessor)?\/?$|^$/i.test(type);
+          const toHost = isForHost(type);
           if (event === undefined)
             return toHost ? [] : this.unreadable(action, scope, 'an event whose name is not known');
-          if (target === '#_internal' || target === '_internal') return this.raise(event, data);
+          if (target === '#_internal' || target === '_internal') return this.raise(event, payload, { sendid: this.idOf(action) });
           const receivers = toHost ? [] : this.receivers(event, target);
           const doubt = this.doubt(action, scope, event, target, toHost);
+          const data = this.withOrigin(payload, action, receivers);
           const sent = this.forEachText(action.delay, scope, (text) => {
             const delay = parseDelay(text === '' ? '0' : (text ?? '?'));
             const unseen = receivers.length === 0 && !this.instance.context.mentions.has(event);
@@ -89,13 +75,12 @@ export class Sending {
         }),
       ),
     );
-    return [...storeId, ...sends];
   }
 
   cancel(sendId: string | Code, scope: Scope): Statement[] {
     return this.forEachText(sendId, scope, (id) =>
       id === undefined
-        ? new Effect(scope, sendId as Code).unreadable(`cancel ${(sendId as Code).text}`, [])
+        ? unfollowed(scope, { ...(sendId as Code), text: `cancel ${(sendId as Code).text}` })
         : [this.delayed.cancel(id, typeof sendId === 'string' ? undefined : sendId.text)],
     );
   }
@@ -111,6 +96,26 @@ export class Sending {
 
   addCommands(): void {
     this.delayed.addCommands();
+  }
+
+  private text(text: string): Value {
+    return textValue(this.instance.context.symbols, text);
+  }
+
+  private idOf(action: SendAction): Value | undefined {
+    const id = sendIdOf(action);
+    return id ? this.text(id) : undefined;
+  }
+
+  private withOrigin(payload: Value, action: SendAction, receivers: ObjectInstance[]): Value {
+    const { name, parent } = this.instance;
+    return withEventFields(receivers, payload, {
+      type: this.text('external'),
+      sendid: this.idOf(action),
+      origin: this.text(addressOf(name)),
+      origintype: this.text(PROCESSOR),
+      invokeid: parent && receivers.includes(parent) ? this.text(parent.translator.invocationOf?.(name) ?? '') : undefined,
+    });
   }
 
   private dispatch(event: string, receivers: ObjectInstance[], data: Value): Statement[] {
@@ -153,7 +158,7 @@ export class Sending {
     target: string | undefined,
     toHost: boolean,
   ): Statement[] {
-    const { name, translator, builder } = this.instance;
+    const { translator, builder } = this.instance;
     if (target === undefined)
       return translator.handles(event)
         ? this.unreadable(action, scope, `${event} to a target that is not known`)
@@ -168,17 +173,13 @@ export class Sending {
     const known = sessions.map((session) => `#_${session}`);
     if (known.includes(target)) return [];
     const { position } = action;
-    const text = `No chart is called "${target}", so ${event} is taken as an output. An interpreter may raise an error instead, and skip the actions after it.${didYouMean(target, known)}`;
-    builder.report({ severity: 'warning', code: 'unknown-target', message: text, position });
-    const id = `target ${target} of ${event}`;
-    return [builder.assume(name, { id, kind: 'unknown-target', text, position })];
+    const message = `No chart is called "${target}".${didYouMean(target, known)}`;
+    builder.report({ severity: 'warning', code: 'unknown-target', message, position });
+    return [];
   }
 
   private unreadable(action: SendAction, scope: Scope, what: string): Statement[] {
-    return new Effect(scope, { text: `send ${what}`, position: action.position }).unreadable(
-      `send ${what}`,
-      [],
-    );
+    return unfollowed(scope, { text: `send ${what}`, position: action.position });
   }
 
   /** Runs `then` for each text that an attribute can have: empty when it is absent, and undefined when unknown. */
@@ -187,8 +188,6 @@ export class Sending {
     scope: Scope,
     then: (text: string | undefined) => Statement[],
   ): Statement[] {
-    if (typeof attribute !== 'object') return then(attribute ?? '');
-    const cases = textCases(this.instance.context.symbols, new Evaluation(scope, attribute).whole());
-    return cases.flatMap(({ when: applies, text }) => when(applies, then(text)));
+    return textsOf(attribute, scope).flatMap(({ when: applies, text }) => when(applies, then(text)));
   }
 }

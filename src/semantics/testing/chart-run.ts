@@ -1,10 +1,12 @@
 import { defaultSettings } from '../../model/settings';
-import { commandSteps, evaluate, initialSteps } from '../../system/interpreter';
+import { commandSteps, evaluate, initialSteps, isEnabled } from '../../system/interpreter';
+import { BEFORE_START, clocksAfter, earliestTime } from '../../system/time/clocks';
 import { lower } from '../lower';
 
 /** Runs a model through the real lowering and the interpreter, taking the first step wherever there are several. */
 export class ChartRun {
   log = [];
+  clocks = BEFORE_START;
 
   constructor(model, events = []) {
     const settings = defaultSettings();
@@ -14,7 +16,9 @@ export class ChartRun {
     this.settle();
   }
 
-  follow({ state, marks }) {
+  follow(step) {
+    const { state, marks } = step;
+    this.clocks = clocksAfter(this.lowered.system, this.clocks, step, this.clocks.now);
     for (const { kind, name } of marks.map(({ mark }) => this.lowered.markMeanings[mark])) {
       if (kind === 'entered' || kind === 'exited')
         this.log.push(`${kind === 'entered' ? 'enter' : 'exit'} ${name}`);
@@ -24,7 +28,7 @@ export class ChartRun {
 
   take(accept) {
     for (const [command, meaning] of this.lowered.commands.entries()) {
-      const step = accept(meaning) && commandSteps(this.lowered.system, command, this.state).next().value;
+      const step = accept(meaning, command) && commandSteps(this.lowered.system, command, this.state).next().value;
       if (step) return this.follow(step);
     }
     return undefined;
@@ -42,14 +46,22 @@ export class ChartRun {
     this.settle();
   }
 
-  /** Fires the timers of at most this delay, in the order of their deadlines. */
+  /** Lets time pass, and fires the timers in the order of their deadlines. */
   wait(milliseconds = Infinity) {
-    for (
-      let count = 0;
-      count < 100 && this.take(({ cause, delay }) => cause === 'timer' && delay <= milliseconds);
-      count++
-    )
+    const { system, commands } = this.lowered;
+    const end = this.clocks.now + milliseconds;
+    for (let count = 0; count < 100; count++) {
+      const due = commands
+        .map(({ cause }, command) => ({ cause, command }))
+        .filter(({ cause, command }) => cause === 'timer' && isEnabled(system, command, this.state))
+        .map(({ command }) => ({ command, at: earliestTime(system, command, this.clocks) }));
+      const [next] = due.filter(({ at }) => at <= end).sort((a, b) => a.at - b.at);
+      if (!next) break;
+      this.clocks = { ...this.clocks, now: next.at };
+      this.take((_, command) => command === next.command);
       this.settle();
+    }
+    if (end < Infinity) this.clocks = { ...this.clocks, now: end };
   }
 
   holds(term) {

@@ -2,7 +2,7 @@ import type { Trigger } from '../../model/action';
 import { triggerLabel } from '../../model/labels';
 import type { Transition } from '../../model/state-machine';
 import type { Statement } from '../../system/system';
-import { assignValue } from '../data/assignment';
+import { assignValue } from '../data/block';
 import type { Scope } from '../data/scope';
 import { compoundValue, fieldOf, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { ObjectInstance } from '../objects/instance';

@@ -8,7 +8,7 @@ import type { Condition } from '../data/condition';
 import type { GuardUse } from '../data/free-guards';
 import { compileGuard } from '../data/guards';
 import type { Scope } from '../data/scope';
-import { payloadOf } from '../scxml/sending';
+import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
 import { ValueClassVariables } from './value-classes';

@@ -5,7 +5,7 @@ import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import { isActive, parentOf, type StateNode } from '../chart/tree';
 import { UNDEFINED_VALUE, type Value } from '../data/value';
-import { payloadOf } from '../scxml/sending';
+import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
 

@@ -13,7 +13,7 @@ import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import { DelayedEvents } from '../scxml/delayed-events';
 import type { Invocations } from '../scxml/invocations';
-import { payloadOf } from '../scxml/sending';
+import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 import type { Turns } from './family';
 import { actionsIn, leavesOf } from './written-actions';

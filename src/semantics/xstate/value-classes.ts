@@ -4,7 +4,7 @@ import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { FALSE, read } from '../../system/term';
 import { isUnknown, numberValue, type Value } from '../data/value';
-import { payloadOf } from '../scxml/sending';
+import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 
 /** For each variable that may hold an unknown value: which class that value is in, or 0 while it is known. */

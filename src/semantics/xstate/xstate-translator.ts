@@ -19,7 +19,7 @@ import type { Mailbox } from '../objects/mailbox';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
 import { CurrentEvent } from '../scxml/current-event';
 import { reactionsOf, type Selected } from '../scxml/selection';
-import { payloadOf } from '../scxml/sending';
+import { payloadOf } from '../scxml/payload';
 import { Actions } from './actions';
 import { Completion } from './completion';
 import { Descriptors, TIMER_EVENT } from './descriptors';
@@ -391,10 +391,10 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return this.event.variables();
   }
 
-  eventValue(name: string, { events }: Scope): Value | undefined {
+  eventValue(name: string, scope: Scope): Value | undefined {
     if (name.startsWith(UNKNOWN_PREFIX)) return UNKNOWN_VALUE;
     if (name === STUBS_REPLACED) return booleanValue(this.dialect.replacesStubs ? TRUE : FALSE);
-    return name === '_event' ? this.event.read(events) : this.actions.classes.valueOf(name);
+    return name === '_event' ? this.event.read(scope) : this.actions.classes.valueOf(name);
   }
 
   inState(name: string): Term | undefined {

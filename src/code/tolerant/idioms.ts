@@ -1,5 +1,5 @@
 // The macros and call shapes that modelling tools use for reading, writing and sending.
-import type { Expression, Instruction } from './syntax';
+import type { Expression, Instruction } from '../syntax';
 
 type Call = Extract<Expression, { kind: 'call' }>;
 
@@ -47,15 +47,8 @@ export function expandStatementIdiom(call: Expression): Instruction | undefined 
   }
   const target = attribute(call);
   if (!target || values.length > 3) return undefined;
-  if (macro === 'SET' && values[2]) return { kind: 'assign', target, value: values[2], from, to };
-  if (macro !== 'INC' && macro !== 'DEC') return undefined;
-  const right: Expression = values[2] ?? { kind: 'number', value: 1, from, to };
-  const operator = macro === 'INC' ? '+' : '-';
-  return {
-    kind: 'assign',
-    target,
-    value: { kind: 'binary', operator, left: target, right, from, to },
-    from,
-    to,
-  };
+  if (macro === 'SET' ? !values[2] : macro !== 'INC' && macro !== 'DEC') return undefined;
+  const value: Expression = values[2] ?? { kind: 'number', value: 1, from, to };
+  const operator = macro === 'SET' ? undefined : macro === 'INC' ? '+' : '-';
+  return { kind: 'expression', expression: { kind: 'assign', target, operator, value, from, to }, from, to };
 }

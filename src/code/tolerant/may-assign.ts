@@ -82,26 +82,20 @@ function writtenIn(tokens: Token[]): string[] {
     .map(({ text }) => text);
 }
 
-/** What such text assigns, it may assign again whenever a function is called. */
-export function holdsFunction(text: string): boolean {
-  return /\bfunction\b|=>/.test(text);
+/** Two words stand side by side, as they do in no expression. */
+export function isProse(text: string): boolean {
+  const isWord = (token?: Token): boolean => isVariable(token) || token?.kind === 'number';
+  return tokenise(text).some((token, at, tokens) => isWord(token) && isWord(tokens[at - 1]) && !token.startsLine);
 }
 
-/** As `mayAssign`, for text that is known to be code. */
-export function codeMayAssign(text: string): string[] {
-  return [...new Set(writtenIn(tokenise(text)))];
+/** Everything in the text that could be a name. */
+export function wordsOf(text: string): string[] {
+  return [...new Set(text.match(new RegExp(NAME, 'gu')))];
 }
 
 /** The names that text which we cannot read may write. Prose may write any name that it mentions. */
-export function mayAssign(text: string): string[] {
-  const tokens = tokenise(text);
-  const isWord = (token?: Token): boolean => isVariable(token) || token?.kind === 'number';
-  const prose = tokens.some((token, at) => isWord(token) && isWord(tokens[at - 1]) && !token.startsLine);
-  const written = writtenIn(tokens);
+export function mayAssign(text: string, isCode = false): string[] {
+  const written = [...new Set(writtenIn(tokenise(text)))];
   const looksLikeCode = written.length > 0 || /[;{(]/.test(text);
-  const names =
-    prose || !looksLikeCode
-      ? (text.match(new RegExp(NAME, 'gu')) ?? []).filter((word) => word !== 'this')
-      : written;
-  return [...new Set(names)];
+  return isCode || (looksLikeCode && !isProse(text)) ? written : wordsOf(text).filter((word) => word !== 'this');
 }

@@ -1,3 +1,5 @@
+import type { Language } from '../language';
+
 export interface Token {
   kind: 'name' | 'number' | 'string' | 'symbol' | 'end';
   text: string;
@@ -9,7 +11,7 @@ export interface Token {
 
 export const NAME = /[\p{L}\p{Nl}_$][\p{L}\p{Nl}\p{M}\p{Nd}_$]*/u;
 
-// Operators that we do not read are tokens too, so that `a << b` is never taken for `a < (<b)`.
+// Operators that we do not read are tokens too, so that `a ** b` is never taken for `a * (*b)`.
 const SYMBOL =
   /[$#]\{|>>>=?|===|!==|<<=?|>>=?|\*\*=?|&&=?|\|\|=?|\?\?=?|[-+*/%&|^:~<>=!]=|<>|->|=>|::|\+\+|--|\.\.+|[^]/u;
 
@@ -27,11 +29,12 @@ const TOKEN = new RegExp(
 );
 
 /** Never fails: a character that fits nothing is a symbol. The last token is `end`. */
-export function tokenise(text: string): Token[] {
+export function tokenise(text: string, language: Language = 'unstated'): Token[] {
   const tokens: Token[] = [];
   let startsLine = false;
   for (const match of text.matchAll(TOKEN)) {
-    if (match.groups?.blank) {
+    // In Python `//` divides.
+    if (match.groups?.blank && !(language === 'python' && match[0].startsWith('//'))) {
       startsLine ||= /[\r\n]/.test(match[0]);
       continue;
     }

@@ -1,7 +1,8 @@
+import type { Language } from '../language';
 import { tokenise, type Token } from './tokens';
 
 /** Unwinds a parser to the place that reports or skips the text. It never leaves this folder. */
-export class Unreadable {
+export class ParseFailure {
   constructor(
     readonly message: string,
     readonly offset: number,
@@ -15,8 +16,8 @@ export class Cursor {
   index = 0;
   private nesting = 0;
 
-  constructor(readonly text: string) {
-    this.tokens = tokenise(text);
+  constructor(readonly text: string, readonly language: Language) {
+    this.tokens = tokenise(text, language);
   }
 
   peek(ahead = 0): Token {
@@ -59,7 +60,19 @@ export class Cursor {
   }
 
   fail(message: string, offset = this.peek().from): never {
-    throw new Unreadable(message, offset);
+    throw new ParseFailure(message, offset);
+  }
+
+  /** Puts the cursor back if the text cannot be read. */
+  attempt<T>(parse: () => T): T | undefined {
+    const { index } = this;
+    try {
+      return parse();
+    } catch (error) {
+      if (!(error instanceof ParseFailure)) throw error;
+      this.index = index;
+      return undefined;
+    }
   }
 
   nested<T>(parse: () => T): T {

@@ -1,5 +1,5 @@
 // Finds where a statement that cannot be read ends, so that what follows it is read only if it surely runs.
-import { isBinaryOperator } from './parse-expression';
+import { isBinaryOperator } from './expressions';
 import { CLOSING, OPENING, type Token } from './tokens';
 
 const CONTROL =
