@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { parseExpression, parseProgram } from './parse';
 import { show } from './testing/show';
 
-const read = (text) => parseProgram(text, 'ecmascript').instructions.map((node) => show(node, text)).join(' | ');
+const read = (text) =>
+  parseProgram(text, 'ecmascript')
+    .instructions.map((node) => show(node, text))
+    .join(' | ');
 
 test.each([
   ['x = `a${b}`', 'x = (("a" + b) + "")'],
@@ -17,13 +20,23 @@ test.each([
 });
 
 test('what has no form may write every name in it', () => {
-  expect(parseProgram('with (a) { b = c }', 'ecmascript').instructions[0].mayAssign.sort()).toEqual(['a', 'b', 'c']);
+  expect(parseProgram('with (a) { b = c }', 'ecmascript').instructions[0].mayAssign.sort()).toEqual([
+    'a',
+    'b',
+    'c',
+  ]);
 });
 
 test('text that is no ECMAScript has a syntax error, and a tolerant reading where there is one', () => {
   expect(parseExpression('a > 1; // why', 'ecmascript').syntaxError).toBeUndefined();
-  expect(parseExpression('a and b', 'ecmascript')).toMatchObject({ ok: true, syntaxError: expect.any(String) });
-  expect(parseExpression('return', 'ecmascript')).toMatchObject({ ok: false, syntaxError: expect.any(String) });
+  expect(parseExpression('a and b', 'ecmascript')).toMatchObject({
+    ok: true,
+    syntaxError: expect.any(String),
+  });
+  expect(parseExpression('return', 'ecmascript')).toMatchObject({
+    ok: false,
+    syntaxError: expect.any(String),
+  });
 });
 
 test('a long chain is one node', () => {

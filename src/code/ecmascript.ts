@@ -43,7 +43,13 @@ function holderOf(node: acorn.Node): Extract<Expression, { kind: 'name' }> {
 
 function isMissing(value: Expression): Expression {
   const { from, to } = value;
-  const nothing: Expression = { kind: 'unary', operator: 'void', operand: { kind: 'opaque', from, to }, from, to };
+  const nothing: Expression = {
+    kind: 'unary',
+    operator: 'void',
+    operand: { kind: 'opaque', from, to },
+    from,
+    to,
+  };
   return { kind: 'binary', operator: '===', left: value, right: nothing, from, to };
 }
 
@@ -99,7 +105,12 @@ class Converter {
         const isCall = node.type === 'CallExpression';
         if ((isCall && node.optional) || node.arguments.some(({ type }) => type === 'SpreadElement'))
           throw new NoForm();
-        return { kind: isCall ? 'call' : 'new', callee: part(node.callee), arguments: node.arguments.map(part), ...at };
+        return {
+          kind: isCall ? 'call' : 'new',
+          callee: part(node.callee),
+          arguments: node.arguments.map(part),
+          ...at,
+        };
       }
       case 'UnaryExpression':
         return { kind: 'unary', operator: node.operator, operand: part(node.argument), ...at };
@@ -108,16 +119,33 @@ class Converter {
         return { kind: 'update', target: part(node.argument), operator, prefix: node.prefix, ...at };
       }
       case 'BinaryExpression':
-        return { kind: 'binary', operator: node.operator, left: part(node.left), right: part(node.right), ...at };
+        return {
+          kind: 'binary',
+          operator: node.operator,
+          left: part(node.left),
+          right: part(node.right),
+          ...at,
+        };
       case 'LogicalExpression': {
         const operands: acorn.Expression[] = [];
         let rest: acorn.Expression = node;
         for (; rest.type === 'LogicalExpression' && rest.operator === node.operator; rest = rest.left)
           operands.push(rest.right);
-        return { kind: 'logical', operator: node.operator, operands: [rest, ...operands.reverse()].map(part), ...at };
+        return {
+          kind: 'logical',
+          operator: node.operator,
+          operands: [rest, ...operands.reverse()].map(part),
+          ...at,
+        };
       }
       case 'ConditionalExpression':
-        return { kind: 'conditional', test: part(node.test), whenTrue: part(node.consequent), whenFalse: part(node.alternate), ...at };
+        return {
+          kind: 'conditional',
+          test: part(node.test),
+          whenTrue: part(node.consequent),
+          whenFalse: part(node.alternate),
+          ...at,
+        };
       case 'SequenceExpression':
         return { kind: 'sequence', operands: node.expressions.map(part), ...at };
       case 'AssignmentExpression':
@@ -153,7 +181,13 @@ class Converter {
     const [target, value, at] = [this.expression(node.left), this.expression(node.right), extentOf(node)];
     const operator = node.operator.slice(0, -1);
     if (operator !== '&&' && operator !== '||' && operator !== '??')
-      return { kind: 'assign', target, value, ...(operator && { operator: operator as ArithmeticOperator }), ...at };
+      return {
+        kind: 'assign',
+        target,
+        value,
+        ...(operator && { operator: operator as ArithmeticOperator }),
+        ...at,
+      };
     // The target is evaluated twice, which is harmless for a name or a member of one.
     if ((target.kind === 'member' ? target.object : target).kind !== 'name') throw new NoForm();
     return { kind: 'logical', operator, operands: [target, { kind: 'assign', target, value, ...at }], ...at };
@@ -172,7 +206,9 @@ class Converter {
 
   private function(node: acorn.Function): Expression {
     if (node.async || node.generator) throw new NoForm();
-    const parameters = node.params.map((pattern) => (pattern.type === 'Identifier' ? pattern : holderOf(pattern)).name);
+    const parameters = node.params.map(
+      (pattern) => (pattern.type === 'Identifier' ? pattern : holderOf(pattern)).name,
+    );
     const unpacking = node.params.flatMap((pattern) =>
       pattern.type === 'Identifier' ? [] : this.unpack(pattern, holderOf(pattern), 'var'),
     );
@@ -181,29 +217,51 @@ class Converter {
         ? this.statements(node.body.body)
         : [{ kind: 'return', value: this.expression(node.body), ...extentOf(node.body) }];
     const arrow = node.type === 'ArrowFunctionExpression';
-    return { kind: 'function', name: node.id?.name, parameters, body: [...unpacking, ...body], arrow, ...extentOf(node) };
+    return {
+      kind: 'function',
+      name: node.id?.name,
+      parameters,
+      body: [...unpacking, ...body],
+      arrow,
+      ...extentOf(node),
+    };
   }
 
   /** Destructuring, as a declaration for each name, or with no `binding` as an assignment to each place. */
   private unpack(pattern: acorn.Pattern, value: Expression, binding: Binding | undefined): Instruction[] {
     const at = extentOf(pattern);
     if (pattern.type === 'RestElement') throw new NoForm();
-    if (pattern.type === 'Identifier' && binding) return [{ kind: 'declare', name: pattern.name, binding, value, ...at }];
+    if (pattern.type === 'Identifier' && binding)
+      return [{ kind: 'declare', name: pattern.name, binding, value, ...at }];
     if (pattern.type === 'AssignmentPattern') {
       const whenTrue = this.expression(pattern.right);
-      return this.unpack(pattern.left, { kind: 'conditional', test: isMissing(value), whenTrue, whenFalse: value, ...at }, binding);
+      return this.unpack(
+        pattern.left,
+        { kind: 'conditional', test: isMissing(value), whenTrue, whenFalse: value, ...at },
+        binding,
+      );
     }
     if (pattern.type !== 'ObjectPattern' && pattern.type !== 'ArrayPattern')
-      return [{ kind: 'expression', expression: { kind: 'assign', target: this.expression(pattern), value, ...at }, ...at }];
+      return [
+        {
+          kind: 'expression',
+          expression: { kind: 'assign', target: this.expression(pattern), value, ...at },
+          ...at,
+        },
+      ];
 
     const object = { ...holderOf(pattern), name: `parts at ${pattern.start}` };
     const whole: Expression =
-      pattern.type === 'ArrayPattern' ? { kind: 'array', items: [{ kind: 'spread', operand: value, ...at }], ...at } : value;
+      pattern.type === 'ArrayPattern'
+        ? { kind: 'array', items: [{ kind: 'spread', operand: value, ...at }], ...at }
+        : value;
     const take = (inner: acorn.Pattern, index: Expression): Instruction[] =>
       this.unpack(inner, { kind: 'index', object, index, ...extentOf(inner) }, binding);
     const parts =
       pattern.type === 'ArrayPattern'
-        ? pattern.elements.flatMap((item, index) => (item ? take(item, { kind: 'number', value: index, ...at }) : []))
+        ? pattern.elements.flatMap((item, index) =>
+            item ? take(item, { kind: 'number', value: index, ...at }) : [],
+          )
         : pattern.properties.flatMap((property) => {
             if (property.type === 'RestElement') throw new NoForm();
             return take(property.value, this.key(property));
@@ -235,28 +293,64 @@ class Converter {
         return node.declarations.flatMap(({ id, init }): Instruction[] => {
           const binding = BINDINGS[node.kind];
           if (!binding) throw new NoForm();
-          if (init) return this.unpack(id, this.expression(init), binding).map((part) => ({ ...part, from: id.start, to: init.end }));
+          if (init)
+            return this.unpack(id, this.expression(init), binding).map((part) => ({
+              ...part,
+              from: id.start,
+              to: init.end,
+            }));
           return [{ kind: 'declare', name: (id as acorn.Identifier).name, binding, ...extentOf(id) }];
         });
       case 'FunctionDeclaration':
-        return [{ kind: 'declare', name: node.id!.name, binding: 'function', value: this.expression(node), ...at }];
+        return [
+          { kind: 'declare', name: node.id!.name, binding: 'function', value: this.expression(node), ...at },
+        ];
       case 'BlockStatement':
         return [{ kind: 'block', body: this.body(node), ...at }];
       case 'IfStatement':
-        return [{ kind: 'if', test: this.expression(node.test), whenTrue: this.body(node.consequent), whenFalse: this.body(node.alternate), ...at }];
+        return [
+          {
+            kind: 'if',
+            test: this.expression(node.test),
+            whenTrue: this.body(node.consequent),
+            whenFalse: this.body(node.alternate),
+            ...at,
+          },
+        ];
       case 'WhileStatement':
       case 'DoWhileStatement':
-        return [{ kind: 'loop', test: this.expression(node.test), body: this.body(node.body), testsLast: node.type === 'DoWhileStatement', ...at }];
+        return [
+          {
+            kind: 'loop',
+            test: this.expression(node.test),
+            body: this.body(node.body),
+            testsLast: node.type === 'DoWhileStatement',
+            ...at,
+          },
+        ];
       case 'ForStatement': {
         const { init } = node;
-        const first = !init ? [] : init.type === 'VariableDeclaration' ? this.statement(init) : this.effect(init);
-        const loop: Instruction = { kind: 'loop', test: this.optional(node.test), step: this.optional(node.update), body: this.body(node.body), ...at };
+        const first = !init
+          ? []
+          : init.type === 'VariableDeclaration'
+            ? this.statement(init)
+            : this.effect(init);
+        const loop: Instruction = {
+          kind: 'loop',
+          test: this.optional(node.test),
+          step: this.optional(node.update),
+          body: this.body(node.body),
+          ...at,
+        };
         return [{ kind: 'block', body: [...first, loop], ...at }];
       }
       case 'ForOfStatement':
         return [this.each(node)];
       case 'SwitchStatement': {
-        const cases = node.cases.map(({ test, consequent }) => ({ test: this.optional(test), body: this.statements(consequent) }));
+        const cases = node.cases.map(({ test, consequent }) => ({
+          test: this.optional(test),
+          body: this.statements(consequent),
+        }));
         return [{ kind: 'switch', subject: this.expression(node.discriminant), cases, ...at }];
       }
       case 'BreakStatement':
@@ -265,11 +359,25 @@ class Converter {
         return [{ kind: node.type === 'BreakStatement' ? 'break' : 'continue', ...at }];
       case 'ReturnStatement':
       case 'ThrowStatement':
-        return [{ kind: node.type === 'ReturnStatement' ? 'return' : 'throw', value: this.optional(node.argument), ...at }];
+        return [
+          {
+            kind: node.type === 'ReturnStatement' ? 'return' : 'throw',
+            value: this.optional(node.argument),
+            ...at,
+          },
+        ];
       case 'TryStatement': {
         const caught = node.handler?.param;
         if (node.finalizer || (caught && caught.type !== 'Identifier')) throw new NoForm();
-        return [{ kind: 'try', body: this.body(node.block), name: caught?.name, handler: this.body(node.handler?.body), ...at }];
+        return [
+          {
+            kind: 'try',
+            body: this.body(node.block),
+            name: caught?.name,
+            handler: this.body(node.handler?.body),
+            ...at,
+          },
+        ];
       }
       default:
         throw new NoForm();
@@ -278,8 +386,17 @@ class Converter {
 
   private effect(node: acorn.Expression): Instruction[] {
     if (node.type === 'ParenthesizedExpression') return this.effect(node.expression);
-    if (node.type === 'AssignmentExpression' && (node.left.type === 'ObjectPattern' || node.left.type === 'ArrayPattern'))
-      return [{ kind: 'block', body: this.unpack(node.left, this.expression(node.right), undefined), ...extentOf(node) }];
+    if (
+      node.type === 'AssignmentExpression' &&
+      (node.left.type === 'ObjectPattern' || node.left.type === 'ArrayPattern')
+    )
+      return [
+        {
+          kind: 'block',
+          body: this.unpack(node.left, this.expression(node.right), undefined),
+          ...extentOf(node),
+        },
+      ];
     return [{ kind: 'expression', expression: this.expression(node), ...extentOf(node) }];
   }
 
@@ -290,7 +407,10 @@ class Converter {
       left.type === 'VariableDeclaration'
         ? this.unpack(left.declarations[0].id, item, BINDINGS[left.kind])
         : this.unpack(left, item, undefined);
-    const body: Instruction[] = [...bind, { kind: 'block', body: this.body(node.body), ...extentOf(node.body) }];
+    const body: Instruction[] = [
+      ...bind,
+      { kind: 'block', body: this.body(node.body), ...extentOf(node.body) },
+    ];
     return { kind: 'each', name: item.name, source: this.expression(node.right), body, ...extentOf(node) };
   }
 }
@@ -314,7 +434,9 @@ function attempt<Tree>(parse: () => Tree): Parsed<Tree> {
 }
 
 export function parseEcmascript(text: string): Parsed<Instruction[]> {
-  return attempt(() => new Converter().statements(acorn.parse(text, { ...OPTIONS, allowReturnOutsideFunction: true }).body));
+  return attempt(() =>
+    new Converter().statements(acorn.parse(text, { ...OPTIONS, allowReturnOutsideFunction: true }).body),
+  );
 }
 
 /** One expression, which a semicolon may follow. */

@@ -1,5 +1,6 @@
 /** `unstated` code is read by the rules that C, Java, ECMAScript and Promela share. */
-export type Language = 'ecmascript' | 'c' | 'c++' | 'java' | 'promela' | 'ocl' | 'python' | 'unstated' | 'other';
+export type Language =
+  'ecmascript' | 'c' | 'c++' | 'java' | 'promela' | 'ocl' | 'python' | 'unstated' | 'other';
 
 const NAMES: [RegExp, Language][] = [
   [/^(ecmascript|javascript|js|typescript|ts|node)\b/, 'ecmascript'],

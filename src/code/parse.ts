@@ -21,7 +21,9 @@ export interface ParsedProgram extends Checked {
 export function parseProgram(text: string, language: Language = 'unstated'): ParsedProgram {
   if (language !== 'ecmascript') return { instructions: readInstructions(text, language) };
   const parsed = parseEcmascript(text);
-  return 'tree' in parsed ? { instructions: parsed.tree } : { ...parsed, instructions: readInstructions(text, 'unstated') };
+  return 'tree' in parsed
+    ? { instructions: parsed.tree }
+    : { ...parsed, instructions: readInstructions(text, 'unstated') };
 }
 
 /** A guard may be written as the body of a function, which is then called in place. */
@@ -31,7 +33,12 @@ function asCall(text: string, language: Language): Expression | undefined {
   const nodes = descendantsOf(body);
   if (!nodes.some((node) => node.kind === 'return' && node.value)) return undefined;
   const at = { from: 0, to: text.length };
-  return { kind: 'call', callee: { kind: 'function', parameters: [], body, arrow: true, ...at }, arguments: [], ...at };
+  return {
+    kind: 'call',
+    callee: { kind: 'function', parameters: [], body, arrow: true, ...at },
+    arguments: [],
+    ...at,
+  };
 }
 
 /** Reads a guard or a value. */

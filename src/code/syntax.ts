@@ -20,7 +20,8 @@ export type Expression =
   | Unreadable
   | (Extent &
       /** `type` is that of a C or Java literal other than an `int`: `unsigned long`, `double`, `char`. */
-      (| { kind: 'number'; value: number; type?: string }
+      (
+        | { kind: 'number'; value: number; type?: string }
         | { kind: 'boolean'; value: boolean }
         | { kind: 'string'; value: string }
         /** A literal with no form here, such as a regular expression. */
@@ -58,8 +59,16 @@ export type Instruction =
   | Unreadable
   | (Extent &
       /** Only the model can tell whether a call or a bare name is a send, an operation or a host's function. */
-      (| { kind: 'expression'; expression: Expression }
-        | { kind: 'declare'; name: string; binding: Binding; type?: string; length?: number; value?: Expression }
+      (
+        | { kind: 'expression'; expression: Expression }
+        | {
+            kind: 'declare';
+            name: string;
+            binding: Binding;
+            type?: string;
+            length?: number;
+            value?: Expression;
+          }
         | { kind: 'block'; body: Instruction[] }
         | { kind: 'if'; test: Expression; whenTrue: Instruction[]; whenFalse: Instruction[] }
         /** `while`, `do` and `for`, whose first clause stands before it in a block. */

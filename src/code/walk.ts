@@ -61,7 +61,9 @@ export function childrenOf(node: Node): Node[] {
     case 'try':
       return [...node.body, ...node.handler];
     case 'select':
-      return present(node.options.flatMap(({ guard, body }) => [guard === 'else' ? undefined : guard, ...body]));
+      return present(
+        node.options.flatMap(({ guard, body }) => [guard === 'else' ? undefined : guard, ...body]),
+      );
     case 'assert':
       return [node.test];
     case 'send':

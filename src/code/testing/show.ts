@@ -32,7 +32,9 @@ export function show(node, text = '') {
     case 'assign':
       return `${part(node.target)} ${node.operator ?? ''}= ${part(node.value)}`;
     case 'update':
-      return node.prefix ? node.operator.repeat(2) + part(node.target) : part(node.target) + node.operator.repeat(2);
+      return node.prefix
+        ? node.operator.repeat(2) + part(node.target)
+        : part(node.target) + node.operator.repeat(2);
     case 'array':
       return `[${list(node.items)}]`;
     case 'spread':

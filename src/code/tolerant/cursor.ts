@@ -16,7 +16,10 @@ export class Cursor {
   index = 0;
   private nesting = 0;
 
-  constructor(readonly text: string, readonly language: Language) {
+  constructor(
+    readonly text: string,
+    readonly language: Language,
+  ) {
     this.tokens = tokenise(text, language);
   }
 

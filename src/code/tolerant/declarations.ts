@@ -19,8 +19,10 @@ function readHead(cursor: Cursor): { type?: string; binding: Binding } {
     let type = readTypeName(cursor);
     if (cursor.at('[') && cursor.peek(1).text === ']') [type, cursor.index] = [`${type}[]`, cursor.index + 2];
     // Two words may be prose, so a type that is not primitive needs a capital and a value.
-    const isKnown = type.split(' ').every(isPrimitiveType) || (/^\p{Lu}/u.test(type) && cursor.peek(1).text === '=');
-    const isCode = isCFamily(cursor.language) && ['=', ';', ',', '['].includes(cursor.peek(cursor.at('&') ? 2 : 1).text);
+    const isKnown =
+      type.split(' ').every(isPrimitiveType) || (/^\p{Lu}/u.test(type) && cursor.peek(1).text === '=');
+    const isCode =
+      isCFamily(cursor.language) && ['=', ';', ',', '['].includes(cursor.peek(cursor.at('&') ? 2 : 1).text);
     if (!isKnown && !isCode) cursor.fail('This is no declaration.');
     return { type, binding };
   }
@@ -33,7 +35,9 @@ export function readDeclarations(cursor: Cursor, readValue: () => Expression): I
   const head = cursor.attempt(() => {
     const read = readHead(cursor);
     const name = cursor.peek(cursor.at('&') && cursor.language === 'c++' ? 1 : 0);
-    return name.kind === 'name' && !name.startsLine && !isBinaryOperator(name) ? read : cursor.unexpected('a name');
+    return name.kind === 'name' && !name.startsLine && !isBinaryOperator(name)
+      ? read
+      : cursor.unexpected('a name');
   });
   if (!head) return undefined;
   const declarations: Instruction[] = [];

@@ -48,7 +48,11 @@ describe('parseExpression', () => {
     ['c', 'a & 1 == b ^ ~c << 2', '((a & (1 == b)) ^ ((~ c) << 2))'],
     ['c', '0 < x < 5', '((0 < x) < 5)'],
     ['c', 'x = y++', 'x = y++'],
-    ['c', "010 + 'A' + 1u + 0xFFFFFFFF + 1.5f", '((((8 + 65:char) + 1:unsigned) + 4294967295:unsigned) + 1.5:float)'],
+    [
+      'c',
+      "010 + 'A' + 1u + 0xFFFFFFFF + 1.5f",
+      '((((8 + 65:char) + 1:unsigned) + 4294967295:unsigned) + 1.5:float)',
+    ],
     ['c', '(long) -x + (Mode)(1)', '((<long> (- x)) + (<Mode> 1))'],
     ['c++', 'static_cast<std::uint8_t>(n)', '(<uint8_t> n)'],
     ['c++', 'if (a) return 1; return 0;', '() => {if a {return 1} {}; return 0}()'],
@@ -75,4 +79,3 @@ describe('parseExpression', () => {
     expect(parseExpression(`${part.repeat(20_000)}a`).message).toMatch(/more than/);
   });
 });
-

@@ -1,5 +1,12 @@
 import { isCFamily, type Language } from '../language';
-import { MAX_DEPTH, type ArithmeticOperator, type BinaryOperator, type Expression, type ParsedExpression, type UnaryOperator } from '../syntax';
+import {
+  MAX_DEPTH,
+  type ArithmeticOperator,
+  type BinaryOperator,
+  type Expression,
+  type ParsedExpression,
+  type UnaryOperator,
+} from '../syntax';
 import { Cursor, ParseFailure } from './cursor';
 import { expandReadMacro } from './idioms';
 import { numberLiteral, stringValue } from './literals';
@@ -147,7 +154,11 @@ class ExpressionParser {
     const { cursor, depth } = this;
     const first = cursor.peek();
     let left = this.unary();
-    for (let previous: number | undefined, next = this.infix(); next && next.level >= lowest; next = this.infix()) {
+    for (
+      let previous: number | undefined, next = this.infix();
+      next && next.level >= lowest;
+      next = this.infix()
+    ) {
       const { operator, level } = next;
       const compares = level === EQUALITY || level === ORDER;
       if (level === previous && compares && !this.isCFamily)
@@ -160,7 +171,8 @@ class ExpressionParser {
       const right = this.binary(level + 1);
       const span = cursor.span(first.from);
       if (!isLogical) left = { kind: 'binary', operator, left, right, ...span };
-      else if (level !== previous || left.kind !== 'logical') left = { kind: 'logical', operator, operands: [left, right], ...span };
+      else if (level !== previous || left.kind !== 'logical')
+        left = { kind: 'logical', operator, operands: [left, right], ...span };
       else Object.assign(left, span).operands.push(right);
       previous = level;
     }
@@ -173,7 +185,13 @@ class ExpressionParser {
     const { from, text } = cursor.peek();
     const operand = (): Expression => cursor.nested(() => this.unary());
     if (cursor.accept('++', '--'))
-      return { kind: 'update', target: this.place(operand()), operator: text === '++' ? '+' : '-', prefix: true, ...cursor.span(from) };
+      return {
+        kind: 'update',
+        target: this.place(operand()),
+        operator: text === '++' ? '+' : '-',
+        prefix: true,
+        ...cursor.span(from),
+      };
     const operator = PREFIXES.get(text);
     if (operator && this.hasOperator(operator)) {
       cursor.next();
@@ -190,7 +208,10 @@ class ExpressionParser {
     const type = readTypeName(cursor);
     cursor.expect(')');
     const after = cursor.peek();
-    const isValue = after.kind === 'number' || after.kind === 'string' || (after.kind === 'name' && !isBinaryOperator(after));
+    const isValue =
+      after.kind === 'number' ||
+      after.kind === 'string' ||
+      (after.kind === 'name' && !isBinaryOperator(after));
     const isCast = type.split(' ').every(isPrimitiveType)
       ? isValue || cursor.at('(', '!', '~') || (this.isCFamily && cursor.at('-', '+', '++', '--'))
       : (isValue && (this.isCFamily || /^\p{Lu}/u.test(type))) || (this.isCFamily && cursor.at('('));
@@ -212,15 +233,32 @@ class ExpressionParser {
       const { text, startsLine } = cursor.peek();
       if (cursor.at('.') || this.atMemberArrow() || (cursor.at('::') && !this.dialect.arrowSeparates)) {
         cursor.next();
-        object = { kind: 'member', object, name: cursor.name(), ...(text === '->' && { arrow: true }), ...cursor.span(from) };
+        object = {
+          kind: 'member',
+          object,
+          name: cursor.name(),
+          ...(text === '->' && { arrow: true }),
+          ...cursor.span(from),
+        };
       } else if (cursor.accept('[')) {
         const index = this.expression();
         cursor.expect(']');
         object = { kind: 'index', object, index, ...cursor.span(from) };
       } else if (cursor.accept('(')) {
-        object = expandReadMacro({ kind: 'call', callee: object, arguments: this.values(')'), ...cursor.span(from) });
+        object = expandReadMacro({
+          kind: 'call',
+          callee: object,
+          arguments: this.values(')'),
+          ...cursor.span(from),
+        });
       } else if (!startsLine && cursor.accept('++', '--')) {
-        object = { kind: 'update', target: this.place(object), operator: text === '++' ? '+' : '-', prefix: false, ...cursor.span(from) };
+        object = {
+          kind: 'update',
+          target: this.place(object),
+          operator: text === '++' ? '+' : '-',
+          prefix: false,
+          ...cursor.span(from),
+        };
       } else {
         this.depth = depth;
         return object;
@@ -266,7 +304,9 @@ class ExpressionParser {
       cursor.expect('(');
       return { kind: 'cast', type, operand: this.bracketed(')'), ...cursor.span(from) };
     }
-    return text === 'new' && cursor.language === 'java' ? this.creation(from) : { kind: 'name', name: text, from, to };
+    return text === 'new' && cursor.language === 'java'
+      ? this.creation(from)
+      : { kind: 'name', name: text, from, to };
   }
 
   private bracketed(close: string): Expression {
@@ -275,7 +315,8 @@ class ExpressionParser {
     const operands = [this.expression()];
     if (cursor.accept('->')) operands[0] = this.branches(operands[0], from);
     while (this.isCFamily && cursor.accept(',')) operands.push(this.expression());
-    const inner: Expression = operands.length > 1 ? { kind: 'sequence', operands, ...cursor.span(from) } : operands[0];
+    const inner: Expression =
+      operands.length > 1 ? { kind: 'sequence', operands, ...cursor.span(from) } : operands[0];
     cursor.expect(close);
     return inner;
   }
@@ -290,13 +331,19 @@ class ExpressionParser {
     if (isArray && cursor.at('[')) cursor.fail('This array has several dimensions.');
     if (isArray && cursor.at('{')) return this.primary();
     const span = cursor.span(from);
-    return { kind: 'new', callee: { kind: 'name', name: isArray ? `${type}[]` : type, ...span }, arguments: values, ...span };
+    return {
+      kind: 'new',
+      callee: { kind: 'name', name: isArray ? `${type}[]` : type, ...span },
+      arguments: values,
+      ...span,
+    };
   }
 
   private string(): Expression {
     const { from, to, text } = this.cursor.next();
     const value = stringValue(text) ?? this.cursor.fail('This string has an unknown escape.', from);
-    if (!this.isCFamily || !text.startsWith("'") || value.length !== 1) return { kind: 'string', value, from, to };
+    if (!this.isCFamily || !text.startsWith("'") || value.length !== 1)
+      return { kind: 'string', value, from, to };
     const code = value.charCodeAt(0);
     if (code > 127 && this.cursor.language !== 'java') return { kind: 'opaque', from, to };
     return { kind: 'number', value: code, type: 'char', from, to };
@@ -304,7 +351,8 @@ class ExpressionParser {
 
   private field(): { key: Expression; value: Expression } {
     const { from, to, kind } = this.cursor.peek();
-    const key: Expression = kind === 'string' ? this.string() : { kind: 'string', value: this.cursor.name(), from, to };
+    const key: Expression =
+      kind === 'string' ? this.string() : { kind: 'string', value: this.cursor.name(), from, to };
     this.cursor.expect(':');
     return { key, value: this.expression() };
   }

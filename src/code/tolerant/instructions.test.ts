@@ -5,7 +5,10 @@ import { parseProgram } from '../parse';
 import { show } from '../testing/show';
 
 const parseInstructions = (text, language) => parseProgram(text, language).instructions;
-const read = (text, language) => parseInstructions(text, language).map((node) => show(node, text)).join(' | ');
+const read = (text, language) =>
+  parseInstructions(text, language)
+    .map((node) => show(node, text))
+    .join(' | ');
 
 describe('parseProgram', () => {
   it.each([
@@ -66,7 +69,11 @@ describe('parseProgram', () => {
     ['c', 'do { if (a) break; } while (b);', 'do while (b; ) {if a {break} {}}'],
     ['c', 'switch (k) { case 1: a(); default: return; }', 'switch k 1{a()} {return}'],
     ['c', 'x = y = a[i++]; ok ? f() : g();', 'x = y = a[i++] | (ok ? f() : g())'],
-    ['c', 'static unsigned long n = 0; const char *s; Order o;', 'static unsigned long n = 0 | char* s | Order o'],
+    [
+      'c',
+      'static unsigned long n = 0; const char *s; Order o;',
+      'static unsigned long n = 0 | char* s | Order o',
+    ],
     ['c', 'int a[] = {1, 2}; *p = 1; x = 2;', 'int[] a = [1, 2] | <*p = 1;> | x = 2'],
     ['c++', 'int &r = x; const auto n = r;', 'reference int r = x | block n = r'],
     ['java', 'for (int n : all) sum += n;', 'each of all {int n = item at 0; sum += n}'],

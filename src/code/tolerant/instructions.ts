@@ -112,7 +112,9 @@ class InstructionParser {
   private forLoop(from: number): Instruction {
     const { cursor } = this;
     cursor.expect('(');
-    const first = cursor.at(';') ? [] : this.attempt(() => this.list()) ?? cursor.unexpected('a declaration');
+    const first = cursor.at(';')
+      ? []
+      : (this.attempt(() => this.list()) ?? cursor.unexpected('a declaration'));
     const [item] = first;
     if (item?.kind === 'declare' && cursor.accept(':')) {
       const source = this.expression();
@@ -129,7 +131,11 @@ class InstructionParser {
       do operands.push(readEffect(cursor));
       while (cursor.accept(','));
     }
-    const step: Expression | undefined = operands[0] && { kind: 'sequence', operands, ...cursor.span(operands[0].from) };
+    const step: Expression | undefined = operands[0] && {
+      kind: 'sequence',
+      operands,
+      ...cursor.span(operands[0].from),
+    };
     cursor.expect(')');
     const loop: Instruction = { kind: 'loop', test, step, body: this.body(), ...cursor.span(from) };
     return { kind: 'block', body: [...first, loop], ...cursor.span(from) };
@@ -230,7 +236,13 @@ class InstructionParser {
       return [{ kind: text === 'break' ? 'break' : 'continue', ...cursor.span(from) }];
     if (cursor.accept('return')) {
       const isBare = cursor.at(';', '}') || cursor.peek().kind === 'end';
-      return [{ kind: 'return', value: isBare ? undefined : this.expression({ loneEquals: true }), ...cursor.span(from) }];
+      return [
+        {
+          kind: 'return',
+          value: isBare ? undefined : this.expression({ loneEquals: true }),
+          ...cursor.span(from),
+        },
+      ];
     }
     if (second.text === '{' && cursor.accept('do')) {
       const body = this.body();
@@ -239,15 +251,18 @@ class InstructionParser {
     }
     if (RESERVED.test(text)) cursor.fail(`"${text}" is not supported.`);
     if (text === '^' || (wordFollows && (text === 'send' || text === 'raise'))) return [this.send()];
-    if (kind === 'name' && (second.text === '!' || (second.text === '?' && !isTyped))) return [this.channel()];
+    if (kind === 'name' && (second.text === '!' || (second.text === '?' && !isTyped)))
+      return [this.channel()];
     const isSetting = wordFollows && /^set$/i.test(text) && cursor.accept(text);
     const declarations = isSetting ? undefined : readDeclarations(cursor, () => this.expression());
     if (declarations) return declarations;
     const expression = readEffect(cursor, this.dialect);
     const idiom = expandStatementIdiom(expression);
     if (idiom) return [idiom];
-    const acts = ['assign', 'update', 'call'].includes(expression.kind) || (isTyped && mayHaveEffects(expression));
-    if (isSetting ? expression.kind !== 'assign' : !acts && !isPlace(expression)) cursor.fail('This does nothing.', from);
+    const acts =
+      ['assign', 'update', 'call'].includes(expression.kind) || (isTyped && mayHaveEffects(expression));
+    if (isSetting ? expression.kind !== 'assign' : !acts && !isPlace(expression))
+      cursor.fail('This does nothing.', from);
     return [{ kind: 'expression', expression, ...cursor.span(from) }];
   }
 

@@ -30,18 +30,32 @@ export function numberLiteral(written: string, language: Language): NumberLitera
   if (whole) return integer(whole[1], whole[2], language);
   const [, digits, suffix] = REAL.exec(text) ?? [];
   if (digits === undefined || (suffix === 'd' && language !== 'java')) return undefined;
-  return suffix === 'f' ? { value: Math.fround(Number(digits)), type: 'float' } : { value: Number(digits), type: 'double' };
+  return suffix === 'f'
+    ? { value: Math.fround(Number(digits)), type: 'float' }
+    : { value: Number(digits), type: 'double' };
 }
 
-const ESCAPES: Record<string, string> = { 0: '\0', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '\\': '\\', "'": "'", '"': '"' };
+const ESCAPES: Record<string, string> = {
+  0: '\0',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  '\\': '\\',
+  "'": "'",
+  '"': '"',
+};
 
 /** The value of a quoted string, or undefined if it has an escape that we do not know. */
 export function stringValue(quoted: string): string | undefined {
   let known = true;
-  const value = quoted.slice(1, -1).replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|\d+|.)/g, (_, escape: string) => {
-    if (/^[ux]./.test(escape)) return String.fromCharCode(parseInt(escape.slice(1), 16));
-    known &&= Object.hasOwn(ESCAPES, escape);
-    return ESCAPES[escape];
-  });
+  const value = quoted
+    .slice(1, -1)
+    .replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|\d+|.)/g, (_, escape: string) => {
+      if (/^[ux]./.test(escape)) return String.fromCharCode(parseInt(escape.slice(1), 16));
+      known &&= Object.hasOwn(ESCAPES, escape);
+      return ESCAPES[escape];
+    });
   return known ? value : undefined;
 }

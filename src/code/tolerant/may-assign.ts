@@ -85,7 +85,9 @@ function writtenIn(tokens: Token[]): string[] {
 /** Two words stand side by side, as they do in no expression. */
 export function isProse(text: string): boolean {
   const isWord = (token?: Token): boolean => isVariable(token) || token?.kind === 'number';
-  return tokenise(text).some((token, at, tokens) => isWord(token) && isWord(tokens[at - 1]) && !token.startsLine);
+  return tokenise(text).some(
+    (token, at, tokens) => isWord(token) && isWord(tokens[at - 1]) && !token.startsLine,
+  );
 }
 
 /** Everything in the text that could be a name. */
@@ -97,5 +99,7 @@ export function wordsOf(text: string): string[] {
 export function mayAssign(text: string, isCode = false): string[] {
   const written = [...new Set(writtenIn(tokenise(text)))];
   const looksLikeCode = written.length > 0 || /[;{(]/.test(text);
-  return isCode || (looksLikeCode && !isProse(text)) ? written : wordsOf(text).filter((word) => word !== 'this');
+  return isCode || (looksLikeCode && !isProse(text))
+    ? written
+    : wordsOf(text).filter((word) => word !== 'this');
 }

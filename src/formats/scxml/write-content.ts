@@ -143,7 +143,9 @@ export class ContentWriter {
         );
       case 'binary': {
         const text = `${part(expression.left)} ${expression.operator} ${part(expression.right)}`;
-        return expression.operator === '/' && languageNamed(code.language) !== 'ecmascript' ? `Math.trunc(${text})` : grouped(text);
+        return expression.operator === '/' && languageNamed(code.language) !== 'ecmascript'
+          ? `Math.trunc(${text})`
+          : grouped(text);
       }
       case 'logical':
         return grouped(expression.operands.map(part).join(` ${expression.operator} `));
@@ -157,7 +159,10 @@ export class ContentWriter {
         return `{${expression.fields.map(({ key, value }) => (key ? `${whole(key)}: ` : '...') + whole(value)).join(', ')}}`;
       default: {
         const text = code.text.slice(expression.from, expression.to);
-        this.lose(code, `"${text}" may mean something else in ECMAScript. Only its plain reading is written.`);
+        this.lose(
+          code,
+          `"${text}" may mean something else in ECMAScript. Only its plain reading is written.`,
+        );
         return expression.kind === 'cast' ? this.print(expression.operand, code, nested) : grouped(text);
       }
     }
@@ -174,7 +179,10 @@ export class ContentWriter {
       switch (action.kind) {
         case 'code':
           if (this.isChart) return [{ ...markup('script'), text: action.code.text }];
-          return this.instructions(parseProgram(action.code.text, languageNamed(action.code.language)).instructions, action.code);
+          return this.instructions(
+            parseProgram(action.code.text, languageNamed(action.code.language)).instructions,
+            action.code,
+          );
         case 'activity': {
           const activity = this.model.behaviours.find(({ id }) => id === action.activity);
           return activity?.kind === 'activity' ? this.activity(activity, []) : [];
@@ -253,8 +261,11 @@ export class ContentWriter {
       const effect = instruction.kind === 'expression' ? instruction.expression : undefined;
       if (effect?.kind === 'assign' || effect?.kind === 'update') {
         const { target, operator, from, to } = effect;
-        const right: Expression = effect.kind === 'assign' ? effect.value : { kind: 'number', value: 1, from, to };
-        const value: Expression = operator ? { kind: 'binary', operator, left: target, right, from, to } : right;
+        const right: Expression =
+          effect.kind === 'assign' ? effect.value : { kind: 'number', value: 1, from, to };
+        const value: Expression = operator
+          ? { kind: 'binary', operator, left: target, right, from, to }
+          : right;
         // A processor refuses to assign what is not declared.
         if (target.kind === 'name' && !this.variables.has(target.name))
           this.variables.set(target.name, { id: target.name, name: target.name, type: 'unknown' });

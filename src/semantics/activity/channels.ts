@@ -121,7 +121,11 @@ class Channel {
   }
 
   private offer(sender: ChannelEnd): { data: Value; values: Value[]; faults: Statement[] } {
-    const { statements, values } = evaluate({ instance: sender.instance }, sender.use.code, sender.use.fields);
+    const { statements, values } = evaluate(
+      { instance: sender.instance },
+      sender.use.code,
+      sender.use.fields,
+    );
     const fields = new Map(
       Array.from({ length: this.width }, (_, index) => [String(index), values[index] ?? UNKNOWN_VALUE]),
     );
@@ -130,7 +134,8 @@ class Channel {
 
   /** The value that a receive insists on, where the field is no variable. */
   private demanded(receiver: ChannelEnd, field: Expression): Value | undefined {
-    const valueOf = (part: Expression): Value => pureValue({ instance: receiver.instance }, receiver.use.code, part);
+    const valueOf = (part: Expression): Value =>
+      pureValue({ instance: receiver.instance }, receiver.use.code, part);
     if (field.kind === 'call' && field.arguments.length === 1) return valueOf(field.arguments[0]);
     const root = field.kind === 'member' ? field.object : field;
     const { store } = receiver.instance;
@@ -140,9 +145,7 @@ class Channel {
         !store.declared.has(root.name) &&
         (root === field ? literals.includes(root.name) : name === root.name),
     );
-    return isLiteral || !['name', 'member', 'index'].includes(field.kind)
-      ? valueOf(field)
-      : undefined;
+    return isLiteral || !['name', 'member', 'index'].includes(field.kind) ? valueOf(field) : undefined;
   }
 
   private accepts(receiver: ChannelEnd, data: Value): Term {
@@ -150,7 +153,13 @@ class Channel {
       receiver.use.fields.flatMap((field, index) => {
         const demanded = this.demanded(receiver, field);
         const same =
-          demanded && applyOperator({ context: this.context, language: 'promela' }, '==', fieldOf(data, String(index)), demanded);
+          demanded &&
+          applyOperator(
+            { context: this.context, language: 'promela' },
+            '==',
+            fieldOf(data, String(index)),
+            demanded,
+          );
         return same ? [or(isUnknown(same), truthy(this.context.symbols, same))] : [];
       }),
     );
@@ -176,7 +185,10 @@ class Channel {
     const store = (frame: Frame): void =>
       use.fields.forEach((field, index) => {
         if (this.demanded(receiver, field) || (field.kind === 'name' && field.name === '_')) return;
-        locate(frame, field).write(data ? fieldOf(data, String(index)) : UNKNOWN_VALUE, `a message on ${this.name}`);
+        locate(frame, field).write(
+          data ? fieldOf(data, String(index)) : UNKNOWN_VALUE,
+          `a message on ${this.name}`,
+        );
       });
     return compileBlock({ instance }, use.code, store);
   }

@@ -60,7 +60,9 @@ export function pacing(instance: ObjectInstance, listener: FlowNode): Statement[
 /** An action that is aborted may have run only some of its statements. Here it is one step. */
 export function uninterrupted(instance: ObjectInstance, node: FlowNode): Statement[] {
   const statements = node.node.body.flatMap((action): unknown[] =>
-    action.kind === 'code' ? instance.context.program.effect(action.code.text, 'unstated').instructions : [action],
+    action.kind === 'code'
+      ? instance.context.program.effect(action.code.text, 'unstated').instructions
+      : [action],
   );
   if (statements.length < 2) return [];
   return [

@@ -75,7 +75,13 @@ function actionStages(instance: Owner, action: Action): Stage[] {
     const text = code.text.slice(instruction.from, instruction.to);
     // A token cannot wait half way through an `if`.
     const compile = (scope: Scope): Statement[] => [
-      ...compileBlock(scope, code, (frame) => (hasChannelUse(instruction) ? unreadable(frame, text, wordsOf(text)) : frame.run([instruction])), written),
+      ...compileBlock(
+        scope,
+        code,
+        (frame) =>
+          hasChannelUse(instruction) ? unreadable(frame, text, wordsOf(text)) : frame.run([instruction]),
+        written,
+      ),
       scope.instance.freeGuards.forget(),
     ];
     return { kind: 'work', compile };

@@ -15,6 +15,8 @@ export function compileActions(actions: Action[], scope: Scope): Statement[] {
   const statements = blocksOf(actions).flatMap((block) =>
     compileBlock(scope, { text: '', position: block[0].position }, (frame) => performActions(frame, block)),
   );
-  const assigns = statements.some((statement) => statement.kind === 'assign' && builder.variables[statement.variable].lifetime === 'state');
+  const assigns = statements.some(
+    (statement) => statement.kind === 'assign' && builder.variables[statement.variable].lifetime === 'state',
+  );
   return assigns || actions.some(hasEffect) ? [...statements, freeGuards.forget()] : statements;
 }

@@ -9,7 +9,18 @@ import type { Frame } from './frame';
 import { arrayFrom, canGrowTo, concatenated, listOf, overLengths, shallowCopy, type List } from './lists';
 import { fieldsOf, makeRoom } from './members';
 import type { Slot } from './slot';
-import { arrayValue, booleanValue, compoundValue, fieldOf, hasTag, isUnknown, select, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from './value';
+import {
+  arrayValue,
+  booleanValue,
+  compoundValue,
+  fieldOf,
+  hasTag,
+  isUnknown,
+  select,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  type Value,
+} from './value';
 
 /** The methods that call a function, in ECMAScript itself. `each` stands for a round for each item that there is at the start. */
 const WITH_CALLBACK: Record<string, [before: string, each: string, result: string]> = {
@@ -31,11 +42,22 @@ export function callbackMethod(name: string, count: number): string | undefined 
     for (const item of this) { if (++index >= count) break; ${each.replace('call', 'act(item, index, this)')} } return ${result}; }`;
 }
 
-function search(frame: Frame, { cells, length }: List, wanted: Value, found: (index: number) => Value, includes: boolean): Value {
+function search(
+  frame: Frame,
+  { cells, length }: List,
+  wanted: Value,
+  found: (index: number) => Value,
+  includes: boolean,
+): Value {
   const { symbols } = frame.context;
-  const isNaN = (value: Value): ReturnType<typeof hasTag> => hasAnyTag(value, (tag) => symbols.meaning(tag).kind === 'number' && symbols.label(tag) === 'NaN');
+  const isNaN = (value: Value): ReturnType<typeof hasTag> =>
+    hasAnyTag(value, (tag) => symbols.meaning(tag).kind === 'number' && symbols.label(tag) === 'NaN');
   const result = cells.reduceRight((later, cell, index) => {
-    const same = select(includes ? and(isNaN(cell), isNaN(wanted)) : FALSE, booleanValue(TRUE), strictlyEqual(symbols, cell, wanted));
+    const same = select(
+      includes ? and(isNaN(cell), isNaN(wanted)) : FALSE,
+      booleanValue(TRUE),
+      strictlyEqual(symbols, cell, wanted),
+    );
     const here = select(isUnknown(same), UNKNOWN_VALUE, select(same.number, found(index), later));
     return frame.memory.compact(select(compare('>', length.number, constant(index)), here, found(-1)));
   }, found(-1));
@@ -58,31 +80,58 @@ function push(frame: Frame, slot: Slot, list: List, added: Value[]): Value {
 }
 
 /** `change` edits the items in place, as the method does, and gives its result. */
-function rearrange(frame: Frame, slot: Slot, list: List, given: Value[], node: Extent, change: (items: Value[], ...constants: Constant[]) => Value): Value {
+function rearrange(
+  frame: Frame,
+  slot: Slot,
+  list: List,
+  given: Value[],
+  node: Extent,
+  change: (items: Value[], ...constants: Constant[]) => Value,
+): Value {
   const { symbols } = frame.context;
   const both = overCases(symbols, given, (...constants) =>
     overLengths(list, (items) => {
       const result = change(items, ...constants);
-      return compoundValue([['result', result], ['after', arrayFrom(list, items)]]);
+      return compoundValue([
+        ['result', result],
+        ['after', arrayFrom(list, items)],
+      ]);
     }),
   );
   const result = frame.hold(fieldOf(both, 'result'), node);
   const after = fieldOf(both, 'after');
   const others = slot.fields().filter(([name]) => name !== 'length' && Number.isNaN(Number(name)));
-  const fields = new Map([...others.map(([name, field]): [string, Value] => [name, frame.memory.read(field)]), ...after.fields]);
+  const fields = new Map([
+    ...others.map(([name, field]): [string, Value] => [name, frame.memory.read(field)]),
+    ...after.fields,
+  ]);
   frame.memory.refill(slot, after.fields.size > 0 ? { ...after, fields } : after);
   return result;
 }
 
 /** Undefined for a method that is not followed. The array lies in `slot`. */
-export function arrayMethod(frame: Frame, slot: Slot, name: string, given: Value[], node: Extent): Value | undefined {
-  const { memory, context: { symbols } } = frame;
+export function arrayMethod(
+  frame: Frame,
+  slot: Slot,
+  name: string,
+  given: Value[],
+  node: Extent,
+): Value | undefined {
+  const {
+    memory,
+    context: { symbols },
+  } = frame;
   const self = memory.pointerTo(slot);
   const list = listOf(fieldsOf(frame, self)!);
   const [first = UNDEFINED_VALUE] = given;
   switch (name) {
     case 'push':
-      return push(frame, slot, list, given.map((value) => (given.length > 1 ? frame.hold(value, node) : value)));
+      return push(
+        frame,
+        slot,
+        list,
+        given.map((value) => (given.length > 1 ? frame.hold(value, node) : value)),
+      );
     case 'pop':
     case 'shift':
       return rearrange(frame, slot, list, [], node, (items) => items[name]() ?? UNDEFINED_VALUE);
@@ -96,17 +145,30 @@ export function arrayMethod(frame: Frame, slot: Slot, name: string, given: Value
         arrayValue(items.splice(...([...range, ...given.slice(2)] as [number, number]))),
       );
     case 'slice':
-      return overCases(symbols, given, (...range) => overLengths(list, (items) => arrayValue(items.slice(...(range as number[])))));
+      return overCases(symbols, given, (...range) =>
+        overLengths(list, (items) => arrayValue(items.slice(...(range as number[])))),
+      );
     case 'at':
-      return overCases(symbols, [first], (index) => overLengths(list, (items) => items.at(index as number) ?? UNDEFINED_VALUE));
+      return overCases(symbols, [first], (index) =>
+        overLengths(list, (items) => items.at(index as number) ?? UNDEFINED_VALUE),
+      );
     case 'concat':
-      return concatenated(frame, [self, ...given].map((part) => shallowCopy(frame, part, (single) => select(not(isUnknown(single)), arrayValue([single]), single))));
+      return concatenated(
+        frame,
+        [self, ...given].map((part) =>
+          shallowCopy(frame, part, (single) => select(not(isUnknown(single)), arrayValue([single]), single)),
+        ),
+      );
     case 'join':
-      return overLengths(list, (items) => overConstants(symbols, [first, ...items], (glue, ...parts) => parts.join(glue as string)));
+      return overLengths(list, (items) =>
+        overConstants(symbols, [first, ...items], (glue, ...parts) => parts.join(glue as string)),
+      );
     case 'indexOf':
       return given.length > 1 ? UNKNOWN_VALUE : search(frame, list, first, integerValue, false);
     case 'includes':
-      return given.length > 1 ? UNKNOWN_VALUE : search(frame, list, first, (index) => booleanValue(index < 0 ? FALSE : TRUE), true);
+      return given.length > 1
+        ? UNKNOWN_VALUE
+        : search(frame, list, first, (index) => booleanValue(index < 0 ? FALSE : TRUE), true);
     default:
       return ['lastIndexOf', 'toString'].includes(name) ? UNKNOWN_VALUE : undefined;
   }

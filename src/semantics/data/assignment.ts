@@ -17,7 +17,11 @@ export function free(frame: Frame, slot: Slot): void {
   const domain = slot.domain ?? domainOfType(context, slot.type);
   if (!isChoosable(domain)) return memory.forget(slot);
   const type = domain.kind === 'boolean' ? 'boolean' : 'integer';
-  const choice = instance.builder.variable(instance.name, `any ${slot.name}`, { type, lifetime: 'scratch', role: 'inferred' });
+  const choice = instance.builder.variable(instance.name, `any ${slot.name}`, {
+    type,
+    lifetime: 'scratch',
+    role: 'inferred',
+  });
   const { min, max } = domainCodes(domain);
   emitter.emit([{ kind: 'choose', variable: choice, min, max }]);
   memory.store(slot, domainValue(context, domain, read(choice)));
@@ -31,7 +35,8 @@ export function recordsReached({ memory }: Frame, values: Value[]): Slot[] {
   ];
   const reached = new Set(values.flatMap(pointedAt));
   for (const slot of reached)
-    for (const [, field] of slot.fields()) for (const inner of pointedAt(memory.read(field))) reached.add(inner);
+    for (const [, field] of slot.fields())
+      for (const inner of pointedAt(memory.read(field))) reached.add(inner);
   return [...reached].filter((slot) => ![...reached].some((outer) => outer !== slot && slot.isWithin(outer)));
 }
 
@@ -46,8 +51,15 @@ export function unreadable(frame: Frame, text: string, mayAssign: readonly strin
   const slots = names.map((name) => slotNamed(frame, name)!);
   const freed = names.length > 0 ? ` It may give any value to ${names.join(', ')}, and` : ' It';
   const what = frame.execution.guard ? 'code' : 'effect';
-  frame.assume('effect', `The ${what} "${shortened(text)}" cannot be read.${freed} is taken to do nothing else.`, true);
-  const reached = recordsReached(frame, slots.map((slot) => frame.memory.read(slot)));
+  frame.assume(
+    'effect',
+    `The ${what} "${shortened(text)}" cannot be read.${freed} is taken to do nothing else.`,
+    true,
+  );
+  const reached = recordsReached(
+    frame,
+    slots.map((slot) => frame.memory.read(slot)),
+  );
   for (const slot of new Set([...reached, ...slots])) free(frame, slot);
 }
 
@@ -56,8 +68,17 @@ function shares(frame: Frame, slot: Slot): boolean {
   const { language } = frame;
   if (language === 'ecmascript' || language === 'java' || language === 'python') return true;
   const { type } = slot;
-  if (isC(language)) return type?.kind === 'array' ? type.length === undefined : type?.kind === 'foreign' && type.name.endsWith('*');
-  return language === 'other' && frame.otherReading({ kind: 'copy', text: 'An assignment is taken to copy a record, and not to share it.' });
+  if (isC(language))
+    return type?.kind === 'array'
+      ? type.length === undefined
+      : type?.kind === 'foreign' && type.name.endsWith('*');
+  return (
+    language === 'other' &&
+    frame.otherReading({
+      kind: 'copy',
+      text: 'An assignment is taken to copy a record, and not to share it.',
+    })
+  );
 }
 
 /** What C leaves to the compiler, or the model to its headers. */
@@ -68,7 +89,9 @@ function assumePlatform(frame: Frame, slot: Slot, value: Value): void {
   if (type.kind === 'foreign' && !type.name.endsWith('*') && !isSmall)
     frame.assume('type', `The type ${type.name} is not in the model, so it is taken to be int.`);
   if (type.kind === 'integer' && type.character && type.signed && !isSmall)
-    frame.emitter.branch(compare('<', value.number, FALSE), () => frame.assume('type', 'A char is taken to be signed.'));
+    frame.emitter.branch(compare('<', value.number, FALSE), () =>
+      frame.assume('type', 'A char is taken to be signed.'),
+    );
 }
 
 /** An event's data lies in no variable, so each variable that is given it has a copy. */
@@ -76,7 +99,8 @@ function assumeOneCopy(frame: Frame, slot: Slot, value: Value, source: string): 
   const { eventCopies } = frame.instance.facts;
   if (!value.tags.includes(COMPOUND) || slot.address.temporary || !source.startsWith('_event')) return;
   eventCopies.add(slot.name);
-  if (eventCopies.items().length > 1) frame.assume('copy', `"${shortened(source)}" is copied where the host would share it.`);
+  if (eventCopies.items().length > 1)
+    frame.assume('copy', `"${shortened(source)}" is copied where the host would share it.`);
 }
 
 /** `source` is the text that the value comes from. */
@@ -84,7 +108,11 @@ export function assignTo(frame: Frame, slot: Slot, given: Value, source: string)
   const { instance, emitter, memory } = frame;
   if (!emitter.reachable) return;
   const hasPointer = given.fields.size > 0 || given.tags.some((tag) => frame.context.symbols.isPlace(tag));
-  const value = convert(frame, hasPointer && !shares(frame, slot) ? memory.contents(given) : given, slot.type);
+  const value = convert(
+    frame,
+    hasPointer && !shares(frame, slot) ? memory.contents(given) : given,
+    slot.type,
+  );
   assumePlatform(frame, slot, value);
   assumeOneCopy(frame, slot, value, source);
   const unknown = isUnknown(value);

@@ -22,11 +22,18 @@ const BUDGET = 2000;
 /** A larger term stays in a temporary. A result may be read where no temporary can, so it gets more room. */
 const [MAX_TERM, MAX_RESULT] = [200, 50_000];
 
-export function beginBlock(scope: Scope, code: Code, options: { guard?: Execution['guard']; written?: string } = {}): Frame {
+export function beginBlock(
+  scope: Scope,
+  code: Code,
+  options: { guard?: Execution['guard']; written?: string } = {},
+): Frame {
   const { instance } = scope;
   const emitter = new Emitter(instance);
   const onSplit = (slot: Slot): void =>
-    frame.assume('copy', `${slot.address.temporary ? 'A record' : slot.name} has several names when it is replaced or moved. Each is taken to get a copy.`);
+    frame.assume(
+      'copy',
+      `${slot.address.temporary ? 'A record' : slot.name} has several names when it is replaced or moved. Each is taken to get a copy.`,
+    );
   const execution: Execution = {
     emitter,
     memory: new Memory(instance, emitter, onSplit),
@@ -46,30 +53,54 @@ export function beginBlock(scope: Scope, code: Code, options: { guard?: Executio
 }
 
 /** The block's statements, and `results` as they can be read after those. */
-export function endBlock({ emitter, memory }: Frame, results: Term[] = []): { statements: Statement[]; results: Term[] } {
+export function endBlock(
+  { emitter, memory }: Frame,
+  results: Term[] = [],
+): { statements: Statement[]; results: Term[] } {
   memory.finish();
-  return propagate(emitter.statements(), results, emitter.temporaries, results.length > 0 ? MAX_RESULT : MAX_TERM);
+  return propagate(
+    emitter.statements(),
+    results,
+    emitter.temporaries,
+    results.length > 0 ? MAX_RESULT : MAX_TERM,
+  );
 }
 
-export function compileBlock(scope: Scope, code: Code, compile: (frame: Frame) => void, written?: string): Statement[] {
+export function compileBlock(
+  scope: Scope,
+  code: Code,
+  compile: (frame: Frame) => void,
+  written?: string,
+): Statement[] {
   const frame = beginBlock(scope, code, { written });
   attempt(frame, () => compile(frame));
   return endBlock(frame).statements;
 }
 
 /** The values of expressions of this code, or of its whole text, and the statements that must run before they are read. */
-export function evaluate(scope: Scope, code: Code, expressions?: Expression[]): { statements: Statement[]; values: Value[]; isPure(value: Value): boolean } {
+export function evaluate(
+  scope: Scope,
+  code: Code,
+  expressions?: Expression[],
+): { statements: Statement[]; values: Value[]; isPure(value: Value): boolean } {
   const frame = beginBlock(scope, code);
   const { memory, emitter } = frame;
-  const settled = (value: Value): Value => (emitter.reachable ? memory.kept(memory.contents(value)) : NO_VALUE);
-  const values = attempt(frame, () => expressions?.map((expression) => settled(frame.value(expression))) ?? [settled(valueOfCode(frame))]);
+  const settled = (value: Value): Value =>
+    emitter.reachable ? memory.kept(memory.contents(value)) : NO_VALUE;
+  const values = attempt(
+    frame,
+    () => expressions?.map((expression) => settled(frame.value(expression))) ?? [settled(valueOfCode(frame))],
+  );
   const terms = values.flatMap(termsOf);
   const { statements, results } = endBlock(frame, terms);
   const replaced = new Map(terms.map((term, index) => [term, results[index]]));
   return {
     statements,
     values: values.map((value) => mapTerms(value, (term) => replaced.get(term)!)),
-    isPure: (value) => termsOf(value).every((term) => [...variablesIn(term)].every((variable) => !emitter.temporaries.has(variable))),
+    isPure: (value) =>
+      termsOf(value).every((term) =>
+        [...variablesIn(term)].every((variable) => !emitter.temporaries.has(variable)),
+      ),
   };
 }
 

@@ -19,15 +19,21 @@ async function compiled(programs) {
     return `double run${index}(int asked) { ${declarations.join(' ')} ${effect} ${results.join(' ')} return ${guard} ? 1 : 0; }`;
   });
   const flags = ['-std=c23', '-w', '-fwrapv', '-nostdlib', '-Wl,--no-entry', '-Wl,--export-all'];
-  const binary = await runClang(commands.clang, [...flags, 'all.c'], { 'all.c': [PRELUDE, ...functions].join('\n') });
+  const binary = await runClang(commands.clang, [...flags, 'all.c'], {
+    'all.c': [PRELUDE, ...functions].join('\n'),
+  });
   return (await WebAssembly.instantiate(binary)).instance.exports;
 }
 
 function modelOf({ variables, effect, guard }, random) {
   // The event that never comes keeps the lowering from knowing the values.
-  const blur = random.some(variables, 0.6).map(({ name, type }) => (type === 'Mode' ? `${name} = ON;` : `${name} = ${name} + 1;`));
+  const blur = random
+    .some(variables, 0.6)
+    .map(({ name, type }) => (type === 'Mode' ? `${name} = ON;` : `${name} = ${name} + 1;`));
   const data = Object.fromEntries(variables.map(({ name, type, value }) => [name, `${type} = ${value}`]));
-  const model = single('start done yes', ['start -> done: go', 'done -> yes: test', 'start: never'], { data });
+  const model = single('start done yes', ['start -> done: go', 'done -> yes: test', 'start: never'], {
+    data,
+  });
   const [go, asks, never] = model.behaviours[0].transitions;
   go.effect = [{ kind: 'code', code: { text: effect, language: 'C' } }];
   asks.guard = { text: guard, language: 'C' };
@@ -49,10 +55,15 @@ test('random C goes as Clang compiles it', { timeout: 0 }, async () => {
       tally.trapped++;
       continue;
     }
-    const shown = program.variables.map(({ name, type }, position) => [name, type === 'Mode' ? MODES[values[position]] : type === 'bool' ? values[position] !== 0 : values[position]]);
+    const shown = program.variables.map(({ name, type }, position) => [
+      name,
+      type === 'Mode' ? MODES[values[position]] : type === 'bool' ? values[position] !== 0 : values[position],
+    ]);
     // A trace shows the far end of an unsigned type by order alone.
     const data = Object.fromEntries(shown.filter(([, value]) => !(value > 2 ** 31)));
-    const lowered = lower(modelOf(program, new Random(program.seed)), defaultSettings(), { mentions: ['10000'] });
+    const lowered = lower(modelOf(program, new Random(program.seed)), defaultSettings(), {
+      mentions: ['10000'],
+    });
     const { outcome, detail } = compareWithRealRun(lowered, [
       { configuration: ['start'] },
       { input: { event: 'go' }, configuration: ['done'], data },

@@ -64,13 +64,21 @@ export function casesOf(symbols: Symbols, value: Value): ConstantCase[] {
     if (numbers === 'many') return [{ when, constant: NOT_KNOWN }];
     return numbers.map((number) => ({
       when: numbers.length === 1 ? when : and(when, compare('==', value.number, constant(number))),
-      constant: value.boolean ? number !== 0 : isMixed(value) && (number === 0 || number === 1) ? NOT_KNOWN : number,
+      constant: value.boolean
+        ? number !== 0
+        : isMixed(value) && (number === 0 || number === 1)
+          ? NOT_KNOWN
+          : number,
     }));
   });
 }
 
 /** The value of `make` for each combination of what the operands can be. It is unknown where one of them is. */
-export function overCases(symbols: Symbols, operands: Value[], make: (...constants: Constant[]) => Value): Value {
+export function overCases(
+  symbols: Symbols,
+  operands: Value[],
+  make: (...constants: Constant[]) => Value,
+): Value {
   const cases = operands.map((operand) => casesOf(symbols, operand));
   if (cases.reduce((count, { length }) => count * length, 1) > MAX_CASES) return UNKNOWN_VALUE;
   const expand = (chosen: Constant[]): Value =>
@@ -85,6 +93,10 @@ export function overCases(symbols: Symbols, operands: Value[], make: (...constan
   return expand([]);
 }
 
-export function overConstants(symbols: Symbols, operands: Value[], apply: (...constants: Constant[]) => Result): Value {
+export function overConstants(
+  symbols: Symbols,
+  operands: Value[],
+  apply: (...constants: Constant[]) => Result,
+): Value {
   return overCases(symbols, operands, (...constants) => constantValue(symbols, apply(...constants)));
 }

@@ -4,7 +4,16 @@ import { and, compare, constant, FALSE, type Term } from '../../system/term';
 import type { Context } from '../context';
 import { COMPOUND, NUMBER, UNDEFINED, UNKNOWN } from '../facts/symbols';
 import { constantValue, integerValue, isSmallInteger, NOT_KNOWN, overConstants } from './constants';
-import { DOUBLE, INT, limitsOf, numbersOfLiterals, typeOfField, wraps, type DataType, type IntegerType } from './data-type';
+import {
+  DOUBLE,
+  INT,
+  limitsOf,
+  numbersOfLiterals,
+  typeOfField,
+  wraps,
+  type DataType,
+  type IntegerType,
+} from './data-type';
 import { isNumeric } from './equality';
 import { wrap } from './integer-terms';
 import { asNumber, roundFraction, tracked } from './numbers';
@@ -63,9 +72,12 @@ export function commonType(one: ArithmeticType, other: ArithmeticType): Arithmet
 
 /** The number of an enumeration's literal. NaN where enumerations disagree, and undefined for any other text. */
 export function numberOfLiteral({ model }: Context, literal: string, type?: DataType): number | undefined {
-  const candidates = type?.kind === 'enumeration' && type.literals.includes(literal) ? [type] : model.enumerations;
+  const candidates =
+    type?.kind === 'enumeration' && type.literals.includes(literal) ? [type] : model.enumerations;
   const numbers = new Set(
-    candidates.flatMap((enumeration) => numbersOfLiterals(enumeration)[enumeration.literals.indexOf(literal)] ?? []),
+    candidates.flatMap(
+      (enumeration) => numbersOfLiterals(enumeration)[enumeration.literals.indexOf(literal)] ?? [],
+    ),
   );
   return numbers.size > 1 ? NaN : [...numbers].at(0);
 }
@@ -77,7 +89,12 @@ export function numeric({ context, language }: Dialect, value: Value): Value {
   const number = mapTags(value, (single, tag) => {
     if (isNumeric(symbols, tag)) return single;
     if (!isC(language)) return UNKNOWN_VALUE;
-    const held = tag === UNDEFINED ? 0 : symbols.isText(tag) ? numberOfLiteral(context, symbols.label(tag), value.type) : NaN;
+    const held =
+      tag === UNDEFINED
+        ? 0
+        : symbols.isText(tag)
+          ? numberOfLiteral(context, symbols.label(tag), value.type)
+          : NaN;
     return Number.isInteger(held) ? constantValue(symbols, held) : UNKNOWN_VALUE;
   });
   return { ...number, type: value.type?.kind === 'enumeration' ? undefined : value.type };
@@ -99,12 +116,19 @@ export function truthOf(dialect: Dialect, value: Value): Value {
     return number === undefined ? single : isC(language) && number === 0 ? integerValue(0) : UNKNOWN_VALUE;
   };
   const plain = value.tags.some((tag) => tag > COMPOUND) ? mapTags(value, numbered) : value;
-  const isSure = plain.tags.length === 1 && plain.numbers !== 'many' && plain.numbers.length > 0 && !plain.numbers.includes(0);
+  const isSure =
+    plain.tags.length === 1 &&
+    plain.numbers !== 'many' &&
+    plain.numbers.length > 0 &&
+    !plain.numbers.includes(0);
   return select(isUnknown(plain), UNKNOWN_VALUE, booleanValue(isSure ? constant(1) : truthy(symbols, plain)));
 }
 
 function isWithin(term: Term, { min, max }: { min: number; max: number }): Term {
-  const limits = [isSmallInteger(min) && compare('>=', term, constant(min)), isSmallInteger(max) && compare('<=', term, constant(max))];
+  const limits = [
+    isSmallInteger(min) && compare('>=', term, constant(min)),
+    isSmallInteger(max) && compare('<=', term, constant(max)),
+  ];
   return and(...limits.filter((limit) => limit !== false));
 }
 
@@ -131,8 +155,10 @@ export function toInteger(dialect: Dialect, given: Value, type: IntegerType): Va
       return overConstants(symbols, [single], (held) => fold(held as number));
     if (results?.every((result, index) => result === single.numbers[index])) return single;
     if (fromReal) return select(isWithin(single.number, limits), single, UNKNOWN_VALUE);
-    if (type.bits >= 32) return isWideUnsigned(source) && type.bits > source.bits ? lowerHalf(single) : single;
-    if (source?.kind === 'integer' && source.bits === type.bits && source.signed === type.signed) return single;
+    if (type.bits >= 32)
+      return isWideUnsigned(source) && type.bits > source.bits ? lowerHalf(single) : single;
+    if (source?.kind === 'integer' && source.bits === type.bits && source.signed === type.signed)
+      return single;
     const term = wrap(single.number, limits.min, type.bits);
     return results ? tracked(term, results as number[]) : numberValue(term);
   };
@@ -144,7 +170,8 @@ export function toReal(dialect: Dialect, given: Value, type: Extract<DataType, {
   if (given.fraction) return { ...given, type };
   const converted = mapTags(asNumber(numeric(dialect, given)), (single, tag) => {
     if (tag === UNKNOWN) return single;
-    if (tag === NUMBER && single.numbers === 'many') return isWideUnsigned(given.type) ? lowerHalf(single) : single;
+    if (tag === NUMBER && single.numbers === 'many')
+      return isWideUnsigned(given.type) ? lowerHalf(single) : single;
     const fold = (held: number): number => {
       const real = isWideUnsigned(given.type) ? Number(integerOf(held, given.type)) : held;
       return type.single ? Math.fround(real) : real;
@@ -155,12 +182,18 @@ export function toReal(dialect: Dialect, given: Value, type: Extract<DataType, {
   return { ...converted, type };
 }
 
-function toLiteral({ context }: Dialect, value: Value, type: Extract<DataType, { kind: 'enumeration' }>): Value {
+function toLiteral(
+  { context }: Dialect,
+  value: Value,
+  type: Extract<DataType, { kind: 'enumeration' }>,
+): Value {
   return mapTags(value, (single, tag) => {
     if (tag !== NUMBER) return single;
     const numbers = numbersOfLiterals(type);
     const named = type.literals.flatMap((literal, index): [Term, Value][] =>
-      isSmallInteger(numbers[index]) ? [[compare('==', single.number, constant(numbers[index])), textValue(context.symbols, literal)]] : [],
+      isSmallInteger(numbers[index])
+        ? [[compare('==', single.number, constant(numbers[index])), textValue(context.symbols, literal)]]
+        : [],
     );
     const isCovered = single.numbers !== 'many' && single.numbers.every((held) => numbers.includes(held));
     return selectAmong(isCovered ? named : [...named, [constant(1), asNumber(single)]]);
@@ -171,22 +204,29 @@ function toLiteral({ context }: Dialect, value: Value, type: Extract<DataType, {
 export function characterCodes({ context: { symbols } }: Dialect, value: Value): Value {
   const isCharacter = (tag: number): boolean => symbols.isText(tag) && symbols.label(tag).length === 1;
   if (!value.tags.some(isCharacter)) return value;
-  return mapTags(value, (single, tag) => (isCharacter(tag) ? integerValue(symbols.label(tag).charCodeAt(0)) : single));
+  return mapTags(value, (single, tag) =>
+    isCharacter(tag) ? integerValue(symbols.label(tag).charCodeAt(0)) : single,
+  );
 }
 
 /** The value that a variable of this type holds after an assignment. A cast is `explicit`, and converts in any language. */
 export function convert(dialect: Dialect, value: Value, type: DataType | undefined, explicit = false): Value {
   const { context, language } = dialect;
-  if (!type || language === 'ecmascript' || (value.tags.length === 0 && value.fields.size === 0)) return value;
+  if (!type || language === 'ecmascript' || (value.tags.length === 0 && value.fields.size === 0))
+    return value;
   const isLikeC = explicit || isCFamily(language) || language === 'unstated';
   switch (type.kind) {
     case 'boolean':
-      return isLikeC && (isC(language) || value.tags.includes(NUMBER)) ? { ...truthOf(dialect, value), type } : value;
+      return isLikeC && (isC(language) || value.tags.includes(NUMBER))
+        ? { ...truthOf(dialect, value), type }
+        : value;
     case 'range':
     case 'integer': {
       const given = type.kind === 'integer' && type.character ? characterCodes(dialect, value) : value;
-      if (type.kind === 'integer' && (explicit || wraps(type, language))) return toInteger(dialect, given, type);
-      const needsCutting = isLikeC && (isC(language) || given.fraction || promotedType(dialect, given).kind === 'real');
+      if (type.kind === 'integer' && (explicit || wraps(type, language)))
+        return toInteger(dialect, given, type);
+      const needsCutting =
+        isLikeC && (isC(language) || given.fraction || promotedType(dialect, given).kind === 'real');
       return { ...asNumber(needsCutting ? toInteger(dialect, given, { ...INT, bits: 64 }) : given), type };
     }
     case 'real':

@@ -31,14 +31,18 @@ export const DOUBLE: DataType = { kind: 'real' };
 
 function integerNamed(name: string, language: Language): IntegerType | undefined {
   const sized = /^(u|s|)(?:int|i|)(?:_least)?(8|16|32|64)(_t)?$/.exec(name);
-  if (sized) return { kind: 'integer', bits: Number(sized[2]), signed: sized[1] !== 'u', fromC: Boolean(sized[3]) };
+  if (sized)
+    return { kind: 'integer', bits: Number(sized[2]), signed: sized[1] !== 'u', fromC: Boolean(sized[3]) };
   if (name === 'size_t') return { kind: 'integer', bits: 64, signed: false, fromC: true };
   if (/^(e?int(eger)?|(unlimited)?natural|number)$/.test(name)) return INT;
   if (name === 'byte' || name === 'ebyte')
     return { kind: 'integer', bits: 8, signed: language === 'java' || name === 'ebyte' };
   if (/^(e?char(acter)?)$/.test(name) && (language === 'java' || name !== 'char'))
     return { kind: 'integer', bits: 16, signed: false, character: true };
-  const words = name.replace(/^e(?=short|long)/, '').replace(/^u(?=int|char|short|long)/, 'unsigned ').split(' ');
+  const words = name
+    .replace(/^e(?=short|long)/, '')
+    .replace(/^u(?=int|char|short|long)/, 'unsigned ')
+    .split(' ');
   if (!words.every((word) => /^(signed|unsigned|char|short|int|long)$/.test(word))) return undefined;
   const bits = words.includes('char') ? 8 : words.includes('short') ? 16 : words.includes('long') ? 64 : 32;
   const signed = !words.includes('unsigned');
@@ -51,24 +55,36 @@ export function typeNamed(
   written: string | undefined,
   language: Language = 'unstated',
 ): DataType | undefined {
-  const name = written?.replace(/\b(const|volatile|final)\b|\bstd::|&/g, '').replace(/\s+/g, ' ').trim();
+  const name = written
+    ?.replace(/\b(const|volatile|final)\b|\bstd::|&/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
   if (!name) return undefined;
   const array = /^(.*?) ?\[(\d*)\]$/.exec(name);
   if (array)
-    return { kind: 'array', item: typeNamed(context, array[1], language), length: array[2] ? Number(array[2]) : undefined };
+    return {
+      kind: 'array',
+      item: typeNamed(context, array[1], language),
+      length: array[2] ? Number(array[2]) : undefined,
+    };
   const [min, max] = /(-?\d+) ?\.\. ?(-?\d+)/.exec(name)?.slice(1).map(Number) ?? [];
   if (min <= max) return { kind: 'range', min, max };
   const listed = /^\{(.*)\}$/.exec(name)?.[1].split(',');
   if (listed) return { kind: 'enumeration', literals: listed.map((literal) => literal.trim()) };
-  const enumeration = context.model.enumerations.find((type) => type.name === name && type.literals.length > 0);
+  const enumeration = context.model.enumerations.find(
+    (type) => type.name === name && type.literals.length > 0,
+  );
   if (enumeration) return { kind: 'enumeration', literals: enumeration.literals, values: enumeration.values };
-  const attributes = context.index.lineage(context.index.classNamed(name)?.id).flatMap((type) => type.attributes);
+  const attributes = context.index
+    .lineage(context.index.classNamed(name)?.id)
+    .flatMap((type) => type.attributes);
   if (attributes.length > 0) return { kind: 'record', name, attributes };
 
   const lower = name.toLowerCase();
   if (lower === 'bit') return { kind: 'range', min: 0, max: 1 };
   if (/^(e?bool(ean)?|_bool)$/.test(lower)) return { kind: 'boolean' };
-  if (/^(e?(real|double|float)|long double)$/.test(lower)) return { kind: 'real', single: lower.endsWith('float') };
+  if (/^(e?(real|double|float)|long double)$/.test(lower))
+    return { kind: 'real', single: lower.endsWith('float') };
   if (/^(e?string|char ?\*)$/.test(lower)) return { kind: 'text' };
   return integerNamed(lower, language) ?? { kind: 'foreign', name };
 }

@@ -31,7 +31,8 @@ function initialiseOnce(frame: Frame, slot: Slot, value: () => Value): void {
 function isGlobal(frame: Frame, { name, binding }: Declaration, isOutermost: boolean): boolean {
   const { language, isSetup, isCalled, instance } = frame;
   if (isCalled || name.includes(' ')) return false;
-  if (language === 'ecmascript') return instance.dynamic && (binding === 'var' || (isOutermost && (isSetup || binding === 'function')));
+  if (language === 'ecmascript')
+    return instance.dynamic && (binding === 'var' || (isOutermost && (isSetup || binding === 'function')));
   // Actions that are not in C or Java declare variables for each other.
   return isCFamily(language) ? isSetup && isOutermost : isOutermost || language === 'promela';
 }
@@ -54,7 +55,9 @@ export function hoistVariables(frame: Frame, body: Instruction[]): void {
 /** In ECMAScript a block's names hide the outer ones from its start, and its functions can be called from there. */
 export function enterBlock(frame: Frame, body: Instruction[]): void {
   if (!frame.isEcmascript) return;
-  const declarations = body.filter((node) => node.kind === 'declare').filter(({ binding }) => binding !== 'var');
+  const declarations = body
+    .filter((node) => node.kind === 'declare')
+    .filter(({ binding }) => binding !== 'var');
   const isOutermost = !frame.environment.outer;
   for (const node of declarations) {
     if (isGlobal(frame, node, isOutermost)) lastingVariable(frame, node.name);
@@ -63,7 +66,10 @@ export function enterBlock(frame: Frame, body: Instruction[]): void {
   for (const node of declarations) if (node.binding === 'function') declare(frame, node);
 }
 
-function typeOfDeclared({ context, language }: Frame, { type, length }: Declaration): { name?: string; type?: DataType } {
+function typeOfDeclared(
+  { context, language }: Frame,
+  { type, length }: Declaration,
+): { name?: string; type?: DataType } {
   const name = length === undefined ? type : `${type ?? ''}[${length}]`;
   return { name, type: typeNamed(context, name, language) };
 }
@@ -82,7 +88,11 @@ export function declare(frame: Frame, node: Declaration): void {
   if (binding === 'var' && frame.isEcmascript) {
     if (node.value) assignTo(frame, slotNamed(frame, name)!, first(), source);
   } else if (binding === 'static') {
-    const slot = lastingVariable(frame, `${name} of line ${frame.code.position?.line ?? frame.site('', node)}`, declared.name);
+    const slot = lastingVariable(
+      frame,
+      `${name} of line ${frame.code.position?.line ?? frame.site('', node)}`,
+      declared.name,
+    );
     initialiseOnce(frame, slot, first);
     environment.names.set(name, { slot });
   } else if (binding === 'reference') {
@@ -92,11 +102,21 @@ export function declare(frame: Frame, node: Declaration): void {
     bind(frame, name, UNKNOWN_VALUE, node);
   } else if (isGlobal(frame, node, !environment.outer)) {
     if (instance.store.declared.has(name) && !frame.isEcmascript)
-      frame.assume('redeclared', `${name} is declared again in "${shortened(frame.written)}". Both are taken to be one variable.`);
+      frame.assume(
+        'redeclared',
+        `${name} is declared again in "${shortened(frame.written)}". Both are taken to be one variable.`,
+      );
     const value = first();
     assignTo(frame, lastingVariable(frame, name, declared.name), value, source);
   } else {
     const value = first();
-    bind(frame, name, value, node, declared.type ?? (isCFamily(language) ? value.type : undefined), binding === 'constant');
+    bind(
+      frame,
+      name,
+      value,
+      node,
+      declared.type ?? (isCFamily(language) ? value.type : undefined),
+      binding === 'constant',
+    );
   }
 }

@@ -3,7 +3,17 @@ import { COMPOUND } from '../facts/symbols';
 import { typeOfAttribute, type DataType } from './data-type';
 import type { Frame } from './frame';
 import { valueOfCode } from './pieces';
-import { arrayValue, booleanValue, compoundValue, itemsOf, numberValue, textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from './value';
+import {
+  arrayValue,
+  booleanValue,
+  compoundValue,
+  itemsOf,
+  numberValue,
+  textValue,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  type Value,
+} from './value';
 
 export const MAX_ARRAY_LENGTH = 256;
 const MAX_RECORD_DEPTH = 2;
@@ -14,7 +24,12 @@ export function holdsRecord({ context }: Pick<Frame, 'context'>, name: string, w
 }
 
 /** What a variable holds when it is given no value. In what Java's `new` makes, a reference is null. */
-export function defaultValue(frame: Frame, type: DataType | undefined, isNew = false, within: string[] = []): Value {
+export function defaultValue(
+  frame: Frame,
+  type: DataType | undefined,
+  isNew = false,
+  within: string[] = [],
+): Value {
   const { context, language, instance } = frame;
   switch (type?.kind) {
     case undefined:
@@ -30,7 +45,10 @@ export function defaultValue(frame: Frame, type: DataType | undefined, isNew = f
       return isNew ? UNDEFINED_VALUE : textValue(context.symbols, type.literals[0]);
     case 'array': {
       if (type.length === undefined || type.length > MAX_ARRAY_LENGTH) return UNKNOWN_VALUE;
-      const item = isNew && type.item?.kind === 'record' ? UNDEFINED_VALUE : defaultValue(frame, type.item, isNew, within);
+      const item =
+        isNew && type.item?.kind === 'record'
+          ? UNDEFINED_VALUE
+          : defaultValue(frame, type.item, isNew, within);
       return arrayValue(Array<Value>(type.length).fill(item));
     }
     case 'record':
@@ -40,7 +58,12 @@ export function defaultValue(frame: Frame, type: DataType | undefined, isNew = f
         type.attributes.map((field) => {
           const fieldType = typeOfAttribute(context, field, language);
           const given = field.value && valueOfCode(frame.enter(field.value, { instance, quiet: 'value' }));
-          return [field.name, given ? fitted(frame, given, fieldType) : defaultValue(frame, fieldType, isNew, [...within, type.name])];
+          return [
+            field.name,
+            given
+              ? fitted(frame, given, fieldType)
+              : defaultValue(frame, fieldType, isNew, [...within, type.name]),
+          ];
         }),
       );
     default:
@@ -55,5 +78,7 @@ export function fitted(frame: Frame, value: Value, type: DataType | undefined): 
   if (value.tags.some((tag) => frame.context.symbols.isPlace(tag))) return value;
   if (!value.tags.includes(COMPOUND)) return arrayValue(Array<Value>(type.length).fill(value));
   const items = itemsOf(value);
-  return arrayValue(Array.from({ length: type.length }, (_, index) => items[index] ?? defaultValue(frame, type.item)));
+  return arrayValue(
+    Array.from({ length: type.length }, (_, index) => items[index] ?? defaultValue(frame, type.item)),
+  );
 }

@@ -46,7 +46,9 @@ export function toNumber(symbols: Symbols, value: Value): Value {
 function toInt32(symbols: Symbols, value: Value): Value {
   if (value.fraction) return roundFraction(value.fraction, 'trunc');
   return mapTags(toNumber(symbols, value), (single, tag) =>
-    tag === NUMBER || tag === UNKNOWN ? single : constantValue(symbols, Number(constantOfTag(symbols, tag)) | 0),
+    tag === NUMBER || tag === UNKNOWN
+      ? single
+      : constantValue(symbols, Number(constantOfTag(symbols, tag)) | 0),
   );
 }
 
@@ -104,12 +106,24 @@ function looselyEqual(symbols: Symbols, left: Value, right: Value): Value {
   const isString = (tag: number): boolean => symbols.isText(tag);
   const isPrimitive = (tag: number): boolean => isNumber(tag) || isString(tag);
   const isObject = (tag: number): boolean => !isPrimitive(tag) && ![UNDEFINED, NULL, UNKNOWN].includes(tag);
-  const part = (value: Value, accept: (tag: number) => boolean): Value => withTags(value, value.tags.filter(accept));
-  let result = select(and(isNothing(left), isNothing(right)), booleanValue(TRUE), sameness(symbols, left, right));
-  for (const [one, other] of [[left, right], [right, left]]) {
+  const part = (value: Value, accept: (tag: number) => boolean): Value =>
+    withTags(value, value.tags.filter(accept));
+  let result = select(
+    and(isNothing(left), isNothing(right)),
+    booleanValue(TRUE),
+    sameness(symbols, left, right),
+  );
+  for (const [one, other] of [
+    [left, right],
+    [right, left],
+  ]) {
     const converts = and(hasAnyTag(one, isNumber), hasAnyTag(other, isString));
     if (converts !== FALSE)
-      result = select(converts, numberOrder(symbols, '==', part(one, isNumber), part(other, isString)), result);
+      result = select(
+        converts,
+        numberOrder(symbols, '==', part(one, isNumber), part(other, isString)),
+        result,
+      );
     result = select(and(hasAnyTag(one, isObject), hasAnyTag(other, isPrimitive)), UNKNOWN_VALUE, result);
   }
   return result;
@@ -151,8 +165,11 @@ export function typeOf(symbols: Symbols, value: Value): Value {
       return single.boolean ? named('boolean') : select(not(isBit), named('number'), UNKNOWN_VALUE);
     }
     if (isNumeric(symbols, tag)) return named('number');
-    if (tag === NULL || tag === COMPOUND || isRecord(symbols, tag) || symbols.isReference(tag)) return named('object');
-    return named(symbols.isText(tag) ? 'string' : symbols.meaning(tag).kind === 'function' ? 'function' : 'undefined');
+    if (tag === NULL || tag === COMPOUND || isRecord(symbols, tag) || symbols.isReference(tag))
+      return named('object');
+    return named(
+      symbols.isText(tag) ? 'string' : symbols.meaning(tag).kind === 'function' ? 'function' : 'undefined',
+    );
   });
 }
 

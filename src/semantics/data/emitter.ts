@@ -23,7 +23,9 @@ function joined(one: Possibilities, other: Possibilities): Possibilities {
 function merged([first, ...others]: Known[]): Known {
   if (others.length === 0) return first;
   const common = [...first].filter(([slot]) => others.every((known) => known.has(slot)));
-  return new Map(common.map(([slot, held]) => [slot, others.map((known) => known.get(slot)!).reduce(joined, held)]));
+  return new Map(
+    common.map(([slot, held]) => [slot, others.map((known) => known.get(slot)!).reduce(joined, held)]),
+  );
 }
 
 function mayChange(pieces: Piece[], variables: Set<number>): boolean {
@@ -73,7 +75,11 @@ export class Emitter {
   }
 
   temporary(name: string, type: 'boolean' | 'integer'): number {
-    const variable = this.owner.builder.variable(this.owner.name, name, { type, lifetime: 'scratch', role: 'inferred' });
+    const variable = this.owner.builder.variable(this.owner.name, name, {
+      type,
+      lifetime: 'scratch',
+      role: 'inferred',
+    });
     this.temporaries.add(variable);
     return variable;
   }
@@ -112,9 +118,14 @@ export class Emitter {
   }
 
   /** A side has no result if no run comes out of it. The `test` that is returned can still be read afterwards. */
-  branch<T>(test: Term, then: () => T, otherwise?: () => T): { test: Term; then?: T; otherwise?: T; emitted: boolean } {
+  branch<T>(
+    test: Term,
+    then: () => T,
+    otherwise?: () => T,
+  ): { test: Term; then?: T; otherwise?: T; emitted: boolean } {
     const other = otherwise ?? ((): undefined => undefined);
-    if (!this.reachable) return { test, then: this.unreached(then), otherwise: this.unreached(other), emitted: false };
+    if (!this.reachable)
+      return { test, then: this.unreached(then), otherwise: this.unreached(other), emitted: false };
     if (isTrue(test)) return { test, then: then(), otherwise: this.unreached(other), emitted: false };
     if (isFalse(test)) return { test, then: this.unreached(then), otherwise: other(), emitted: false };
     const before = this.known;
@@ -124,10 +135,18 @@ export class Emitter {
     const inside = sides.flatMap(({ pieces }) => pieces);
     const goOn = sides.flatMap(({ known }) => (known ? [known] : []));
     this.reachable = true;
-    const stable = inside.length > 0 && mayChange(inside, variablesIn(test)) ? this.keep(test, 'boolean') : test;
+    const stable =
+      inside.length > 0 && mayChange(inside, variablesIn(test)) ? this.keep(test, 'boolean') : test;
     if (inside.length > 0) {
       const ends: [boolean, boolean] = [!sides[0].known, !sides[1].known];
-      this.pieces.push({ kind: 'branch', test: stable, then: sides[0].pieces, otherwise: sides[1].pieces, exits: exitsOf(inside), ends });
+      this.pieces.push({
+        kind: 'branch',
+        test: stable,
+        then: sides[0].pieces,
+        otherwise: sides[1].pieces,
+        exits: exitsOf(inside),
+        ends,
+      });
     }
     this.goOnFrom(goOn);
     return { test: stable, then: sides[0].result, otherwise: sides[1].result, emitted: inside.length > 0 };
@@ -150,7 +169,12 @@ export class Emitter {
     this.arrivals.delete(label);
     if (!arrived) for (const piece of inside) outer.push(piece);
     else {
-      outer.push({ kind: 'labelled', label, body: inside, exits: exitsOf(inside).filter((exit) => exit !== label) });
+      outer.push({
+        kind: 'labelled',
+        label,
+        body: inside,
+        exits: exitsOf(inside).filter((exit) => exit !== label),
+      });
       this.goOnFrom(this.reachable ? [this.known, ...arrived] : arrived);
     }
     return result;

@@ -19,14 +19,25 @@ export function isRecord(symbols: Symbols, tag: number): boolean {
 export function sameness(symbols: Symbols, left: Value, right: Value): Value {
   const isNaN = (tag: number): boolean => isNumeric(symbols, tag) && symbols.label(tag) === 'NaN';
   const shared = left.tags.filter((tag) => right.tags.includes(tag) && tag !== UNKNOWN);
-  const both = (tag: number): Term => and(hasTag(left, tag, symbols.label(tag)), hasTag(right, tag, symbols.label(tag)));
+  const both = (tag: number): Term =>
+    and(hasTag(left, tag, symbols.label(tag)), hasTag(right, tag, symbols.label(tag)));
   const sameTag = shared.length > 1 ? compare('==', left.tag, right.tag) : anyOf(shared.map(both));
   const sameNumber =
     shared.length === 1 && shared[0] === NUMBER
       ? [compareNumbers(symbols, '==', withTags(left, shared), withTags(right, shared)).number]
-      : shared.includes(NUMBER) ? [compare('==', left.number, right.number)] : [];
+      : shared.includes(NUMBER)
+        ? [compare('==', left.number, right.number)]
+        : [];
   // A record that lies in no variable has no identity here.
-  const isLoose = (one: Value, other: Value): Term => and(hasTag(one, COMPOUND), hasAnyTag(other, (tag) => isRecord(symbols, tag)));
+  const isLoose = (one: Value, other: Value): Term =>
+    and(
+      hasTag(one, COMPOUND),
+      hasAnyTag(other, (tag) => isRecord(symbols, tag)),
+    );
   const isOpen = or(anyUnknown([left, right]), isLoose(left, right), isLoose(right, left));
-  return select(isOpen, UNKNOWN_VALUE, booleanValue(and(sameTag, ...sameNumber, not(hasAnyTag(left, isNaN)))));
+  return select(
+    isOpen,
+    UNKNOWN_VALUE,
+    booleanValue(and(sameTag, ...sameNumber, not(hasAnyTag(left, isNaN)))),
+  );
 }

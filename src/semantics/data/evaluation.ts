@@ -23,7 +23,21 @@ import { applyOperator, applyPrefix } from './operators';
 import { assignment, deletion, operate, update } from './places';
 import { decide } from './tests';
 import { toArithmetic } from './typed-operators';
-import { arrayValue, booleanValue, compoundValue, isNothing, isUnknown, mapTags, NO_VALUE, select, textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, withoutTags, type Value } from './value';
+import {
+  arrayValue,
+  booleanValue,
+  compoundValue,
+  isNothing,
+  isUnknown,
+  mapTags,
+  NO_VALUE,
+  select,
+  textValue,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  withoutTags,
+  type Value,
+} from './value';
 
 const COMPARISONS = new Set(['==', '!=', '===', '!==', '<', '<=', '>', '>=']);
 
@@ -31,20 +45,36 @@ function numberLiteral(frame: Frame, { value, type: named }: NodeOf<'number'>): 
   const { context, language } = frame;
   if (frame.isEcmascript || !named) return constantValue(context.symbols, value);
   const type = typeNamed(context, named, language);
-  return { ...constantValue(context.symbols, type?.kind === 'integer' ? heldAs(BigInt(value), type) : value), type };
+  return {
+    ...constantValue(context.symbols, type?.kind === 'integer' ? heldAs(BigInt(value), type) : value),
+    type,
+  };
 }
 
 /** Evaluates a comparison. Where it is of the event's name with literals alone, the name is known exactly. */
-export function comparingEventName<T>(frame: Frame, subject: Expression, others: Expression[], evaluate: () => T): T {
+export function comparingEventName<T>(
+  frame: Frame,
+  subject: Expression,
+  others: Expression[],
+  evaluate: () => T,
+): T {
   const { instance, scope, execution } = frame;
   const isName = subject.kind === 'member' && subject.name === 'name' && isEvent(frame, subject.object);
   const literals = others.flatMap((other) => (other.kind === 'string' ? [other.value] : []));
-  const event = isName && literals.length === others.length ? instance.translator.eventValue?.('_event', { ...scope, comparesEventName: true }) : undefined;
+  const event =
+    isName && literals.length === others.length
+      ? instance.translator.eventValue?.('_event', { ...scope, comparesEventName: true })
+      : undefined;
   if (!event || subject.kind !== 'member') return evaluate();
   // An event that a chart asks for by name must be one that the environment can send.
   for (const literal of literals) instance.facts.testedEvents.add(literal);
   const owner = subject.optional ? event : requireObject(frame, event, subject);
-  execution.given.set(subject, frame.byTag(owner, (single, tag) => (tag === UNDEFINED ? single : readMember(frame, single, 'name', subject))));
+  execution.given.set(
+    subject,
+    frame.byTag(owner, (single, tag) =>
+      tag === UNDEFINED ? single : readMember(frame, single, 'name', subject),
+    ),
+  );
   const result = evaluate();
   execution.given.delete(subject);
   return result;
@@ -67,16 +97,26 @@ function binary(frame: Frame, node: NodeOf<'binary'>): Value {
   if (operator === 'in') {
     const { symbols } = frame.context;
     const isPrimitive = (tag: number): boolean => isNumeric(symbols, tag) || symbols.isText(tag);
-    return frame.byTag(requireObject(frame, right, node), (single, tag) => (isPrimitive(tag) ? frame.throwIf(TRUE) : hasProperty(frame, single, left)));
+    return frame.byTag(requireObject(frame, right, node), (single, tag) =>
+      isPrimitive(tag) ? frame.throwIf(TRUE) : hasProperty(frame, single, left),
+    );
   }
-  return COMPARISONS.has(operator) ? applyOperator(frame, operator, left, right) : operate(frame, operator as '+', left, right, node);
+  return COMPARISONS.has(operator)
+    ? applyOperator(frame, operator, left, right)
+    : operate(frame, operator as '+', left, right, node);
 }
 
 function typeOfName(frame: Frame, name: string): Value {
   const { symbols } = frame.context;
-  const slot = frame.environment.scopeOf(name) || frame.scope.locals?.has(name) ? undefined : frame.instance.store.find(name);
+  const slot =
+    frame.environment.scopeOf(name) || frame.scope.locals?.has(name)
+      ? undefined
+      : frame.instance.store.find(name);
   const value = slot ? frame.memory.read(slot) : (lookUp(frame, name) ?? UNKNOWN_VALUE);
-  return typeOf(symbols, mapTags(value, (single, tag) => (tag === UNDECLARED ? UNDEFINED_VALUE : single)));
+  return typeOf(
+    symbols,
+    mapTags(value, (single, tag) => (tag === UNDECLARED ? UNDEFINED_VALUE : single)),
+  );
 }
 
 function unary(frame: Frame, node: NodeOf<'unary'>): Value {
@@ -86,7 +126,9 @@ function unary(frame: Frame, node: NodeOf<'unary'>): Value {
       return negated(truthOf(frame, frame.value(operand)));
     case 'typeof':
       if (!frame.isEcmascript) return UNKNOWN_VALUE;
-      return operand.kind === 'name' ? typeOfName(frame, operand.name) : typeOf(frame.context.symbols, frame.value(operand));
+      return operand.kind === 'name'
+        ? typeOfName(frame, operand.name)
+        : typeOf(frame.context.symbols, frame.value(operand));
     case 'void':
       frame.value(operand);
       return UNDEFINED_VALUE;
@@ -102,21 +144,33 @@ function unary(frame: Frame, node: NodeOf<'unary'>): Value {
 }
 
 function isTruthValue(expression: Expression): boolean {
-  if (expression.kind === 'logical') return expression.operator !== '??' && expression.operands.every(isTruthValue);
+  if (expression.kind === 'logical')
+    return expression.operator !== '??' && expression.operands.every(isTruthValue);
   if (expression.kind === 'binary') return COMPARISONS.has(expression.operator);
   return expression.kind === 'boolean' || (expression.kind === 'unary' && expression.operator === '!');
 }
 
 /** In ECMAScript the result is the operand that settles it. */
 function logical(frame: Frame, node: NodeOf<'logical'>): Value {
-  const { operator, operands: [first, ...rest] } = node;
+  const {
+    operator,
+    operands: [first, ...rest],
+  } = node;
   if (!frame.isEcmascript || isTruthValue(node)) return booleanValue(frame.test(node));
   return rest.reduce((left, operand) => {
     if (left.tags.length === 0) return left;
-    const truth = operator === '??' ? select(isUnknown(left), UNKNOWN_VALUE, booleanValue(not(isNothing(left)))) : truthOf(frame, left);
+    const truth =
+      operator === '??'
+        ? select(isUnknown(left), UNKNOWN_VALUE, booleanValue(not(isNothing(left))))
+        : truthOf(frame, left);
     const holds = decide(frame, truth, frame.source(first));
     const kept = operator === '&&' ? left : withoutTags(left, UNDEFINED, NULL);
-    return frame.memory.compact(frame.cases([[operator === '&&' ? not(holds) : holds, () => kept], [TRUE, () => frame.value(operand)]]));
+    return frame.memory.compact(
+      frame.cases([
+        [operator === '&&' ? not(holds) : holds, () => kept],
+        [TRUE, () => frame.value(operand)],
+      ]),
+    );
   }, frame.value(first));
 }
 
@@ -125,11 +179,13 @@ function conditional(frame: Frame, { test, whenTrue, whenFalse }: NodeOf<'condit
   const side = (expression: Expression) => (): Value => sides[sides.push(frame.value(expression)) - 1];
   const result = frame.emitter.branch(frame.test(test), side(whenTrue), side(whenFalse));
   let [then, otherwise] = [result.then ?? NO_VALUE, result.otherwise ?? NO_VALUE];
-  const isNumber = ({ tags, boolean }: Value): boolean => !boolean || !tags.includes(NUMBER) ? tags.some((tag) => isNumeric(frame.context.symbols, tag)) : false;
+  const isNumber = ({ tags, boolean }: Value): boolean =>
+    !boolean || !tags.includes(NUMBER) ? tags.some((tag) => isNumeric(frame.context.symbols, tag)) : false;
   if (!frame.isEcmascript && sides.some(isNumber)) {
     // The result has the type that the two sides have in common, whichever is taken.
     const type = sides.map((value) => promotedType(frame, value)).reduce(commonType);
-    if (isCFamily(frame.language) || type.kind === 'real') [then, otherwise] = [then, otherwise].map((value) => toArithmetic(frame, value, type));
+    if (isCFamily(frame.language) || type.kind === 'real')
+      [then, otherwise] = [then, otherwise].map((value) => toArithmetic(frame, value, type));
   }
   return select(result.test, then, otherwise);
 }
@@ -141,7 +197,9 @@ function isLink(expression: Expression): expression is Link {
 }
 
 function linksOf(expression: Expression): Link[] {
-  return isLink(expression) ? [...linksOf(expression.kind === 'call' ? expression.callee : expression.object), expression] : [];
+  return isLink(expression)
+    ? [...linksOf(expression.kind === 'call' ? expression.callee : expression.object), expression]
+    : [];
 }
 
 /** `a?.b.c` is undefined as a whole where `a` is nothing. Undefined for a chain with no `?.` left. */
@@ -156,7 +214,10 @@ function optionalChain(frame: Frame, node: Link): Value | undefined {
     given.delete(link.object);
     return value;
   };
-  return frame.cases([[isNothing(base), () => UNDEFINED_VALUE], [not(isNothing(base)), rest]]);
+  return frame.cases([
+    [isNothing(base), () => UNDEFINED_VALUE],
+    [not(isNothing(base)), rest],
+  ]);
 }
 
 function member(frame: Frame, node: NodeOf<'member' | 'index'>): Value {
@@ -168,8 +229,11 @@ function member(frame: Frame, node: NodeOf<'member' | 'index'>): Value {
     return readMember(frame, requireObject(frame, owner, node, isChecked), key, node);
   }
   const isType = object.kind === 'name' && !isDeclared(frame, object.name);
-  const enumeration = isType && model.enumerations.find(({ name, literals }) => name === object.name && literals.includes(node.name));
-  if (enumeration) return { ...textValue(symbols, node.name), type: typeNamed(frame.context, enumeration.name) };
+  const enumeration =
+    isType &&
+    model.enumerations.find(({ name, literals }) => name === object.name && literals.includes(node.name));
+  if (enumeration)
+    return { ...textValue(symbols, node.name), type: typeNamed(frame.context, enumeration.name) };
   if (isType && ['Math', 'Number'].includes(object.name)) return UNKNOWN_VALUE;
   if (isEvent(frame, object)) frame.instance.facts.eventFields.add(node.name);
   const owner = (isEvent(frame, object) && !isChecked && lookUp(frame, '_event')) || frame.value(object);
@@ -179,16 +243,31 @@ function member(frame: Frame, node: NodeOf<'member' | 'index'>): Value {
 function array(frame: Frame, { items }: NodeOf<'array'>): Value {
   const values = operands(frame, items);
   if (!items.some(({ kind }) => kind === 'spread')) return arrayValue(values);
-  return concatenated(frame, values.map((value, index) => (items[index].kind === 'spread' ? value : arrayValue([value]))));
+  return concatenated(
+    frame,
+    values.map((value, index) => (items[index].kind === 'spread' ? value : arrayValue([value]))),
+  );
 }
 
 function record(frame: Frame, { fields }: NodeOf<'record'>): Value {
-  const values = operands(frame, fields.flatMap(({ key, value }) => (key ? [key, value] : [value])));
+  const values = operands(
+    frame,
+    fields.flatMap(({ key, value }) => (key ? [key, value] : [value])),
+  );
   return fields.reduce((earlier, { key }) => {
     if (!key) return spreadInto(frame, earlier, values.shift()!);
     const [name, value] = values.splice(0, 2);
-    const added = (text: string): Value => ({ ...earlier, fields: new Map([...earlier.fields, [frame.isEcmascript ? fieldNameOf(text) : text, value]]) });
-    return select(or(isUnknown(earlier), FALSE), UNKNOWN_VALUE, overCases(frame.context.symbols, [name], (text) => (text === '__proto__' ? constantValue(frame.context.symbols, NOT_KNOWN) : added(String(text)))));
+    const added = (text: string): Value => ({
+      ...earlier,
+      fields: new Map([...earlier.fields, [frame.isEcmascript ? fieldNameOf(text) : text, value]]),
+    });
+    return select(
+      or(isUnknown(earlier), FALSE),
+      UNKNOWN_VALUE,
+      overCases(frame.context.symbols, [name], (text) =>
+        text === '__proto__' ? constantValue(frame.context.symbols, NOT_KNOWN) : added(String(text)),
+      ),
+    );
   }, compoundValue([]));
 }
 
@@ -215,7 +294,12 @@ function evaluate(frame: Frame, expression: Expression): Value {
     case 'unary':
       return unary(frame, expression);
     case 'cast':
-      return convert(frame, frame.value(expression.operand), typeNamed(context, expression.type, language), true);
+      return convert(
+        frame,
+        frame.value(expression.operand),
+        typeNamed(context, expression.type, language),
+        true,
+      );
     case 'binary':
       return binary(frame, expression);
     case 'logical':

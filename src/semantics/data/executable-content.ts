@@ -29,13 +29,22 @@ function replacement({ context: { settings } }: Frame, text: string): string | u
 function script(frame: Frame, written: Code): void {
   const text = written.text.trim();
   const replaced = replacement(frame, text);
-  const code = replaced === undefined ? { ...written, text } : { ...written, text: replaced, language: undefined };
-  const inner = frame.enter(code, frame.scope, text).with({ isSetup: frame.isSetup, isReplaced: replaced !== undefined });
+  const code =
+    replaced === undefined ? { ...written, text } : { ...written, text: replaced, language: undefined };
+  const inner = frame
+    .enter(code, frame.scope, text)
+    .with({ isSetup: frame.isSetup, isReplaced: replaced !== undefined });
   inner.run(instructionsOf(inner));
 }
 
 /** Gives the location, which must exist, the value. That is evaluated once the location has been found. */
-export function assignLocation(frame: Frame, location: Code, value: () => Value, source: string, lasts = false): void {
+export function assignLocation(
+  frame: Frame,
+  location: Code,
+  value: () => Value,
+  source: string,
+  lasts = false,
+): void {
   const written = `${location.text} = ${source}`;
   const inner = frame.enter(location, frame.scope, written);
   const target = expressionOf(inner);
@@ -71,7 +80,12 @@ function generateId(frame: Frame, action: SendAction, location: string): Value {
   for (const holder of emitter.reachable ? memory.holdersOf(tag) : []) {
     const isOlder = hasTag(memory.read(holder), tag);
     if (instance.facts.eventFields.has('sendid'))
-      emitter.branch(isOlder, () => frame.assume('send-id', `An event that waits with an older id from ${location} is taken to have the latest.`));
+      emitter.branch(isOlder, () =>
+        frame.assume(
+          'send-id',
+          `An event that waits with an older id from ${location} is taken to have the latest.`,
+        ),
+      );
     if (holder.name !== location.trim()) emitter.branch(isOlder, () => memory.forget(holder));
   }
   assignLocation(frame, { text: location, position: action.position }, () => id, 'a new id');
@@ -83,28 +97,47 @@ function eventAction(frame: Frame, action: EventAction): void {
   const { translator } = frame.instance;
   const evaluated = new Map<Code, Value>();
   const scope = { ...frame.scope, evaluated };
-  const attributes = action.kind === 'send' ? [action.event, action.target, action.type, action.delay] : action.kind === 'cancel' ? [action.sendId] : [];
-  for (const code of attributes) if (typeof code === 'object') evaluated.set(code, frame.memory.kept(frame.memory.contents(valueOfCode(frame.enter(code)))));
+  const attributes =
+    action.kind === 'send'
+      ? [action.event, action.target, action.type, action.delay]
+      : action.kind === 'cancel'
+        ? [action.sendId]
+        : [];
+  for (const code of attributes)
+    if (typeof code === 'object')
+      evaluated.set(code, frame.memory.kept(frame.memory.contents(valueOfCode(frame.enter(code)))));
   if (action.kind === 'send') {
     evaluatePayload(frame, action.payload, evaluated);
     const given = action.id === undefined ? undefined : textValue(frame.context.symbols, action.id);
     const sendId = given ?? (action.idLocation ? generateId(frame, action, action.idLocation) : undefined);
-    for (const { when, event } of (frame.emitter.reachable && translator.sendErrors?.(action, scope)) || []) frame.throwIf(when, { event, sendId });
+    for (const { when, event } of (frame.emitter.reachable && translator.sendErrors?.(action, scope)) || [])
+      frame.throwIf(when, { event, sendId });
   }
   frame.emitter.emit(translator.eventAction?.(action, scope) ?? []);
 }
 
 /** A condition that fails ends its block (SCXML 4.9), though 5.9.1 can be read as making it merely false. */
 function condition(frame: Frame, written: Code): Term {
-  const { emitter, execution, context: { settings: { guards } } } = frame;
+  const {
+    emitter,
+    execution,
+    context: {
+      settings: { guards },
+    },
+  } = frame;
   const text = written.text.trim();
   const isReplaced = Object.hasOwn(guards, text);
-  const inner = frame.enter({ ...written, text: isReplaced ? guards[text] : text }, frame.scope, text).with({ isReplaced });
+  const inner = frame
+    .enter({ ...written, text: isReplaced ? guards[text] : text }, frame.scope, text)
+    .with({ isReplaced });
   const test = (): Term => {
     const expression = expressionOf(inner);
     return expression ? inner.test(expression) : freshChoice(inner, TRUE, text);
   };
-  const question = { kind: 'failed-condition', text: 'An <if> whose condition raises an error is taken to end its block. A processor may go on.' };
+  const question = {
+    kind: 'failed-condition',
+    text: 'An <if> whose condition raises an error is taken to end its block. A processor may go on.',
+  };
   const goesOn = inner.otherReading(question, false);
   const outcome = goesOn ? emitter.temporary('a condition', 'boolean') : undefined;
   const compile = (): Term => {
@@ -122,7 +155,11 @@ function condition(frame: Frame, written: Code): Term {
 function choice(frame: Frame, [first, ...rest]: ActionOf<'if'>['branches']): void {
   if (!first) return;
   const holds = first.condition ? condition(frame, first.condition) : TRUE;
-  frame.emitter.branch(holds, () => performActions(frame, first.actions), () => choice(frame, rest));
+  frame.emitter.branch(
+    holds,
+    () => performActions(frame, first.actions),
+    () => choice(frame, rest),
+  );
 }
 
 function namesAssignedIn(actions: Action[]): string[] {
@@ -130,7 +167,9 @@ function namesAssignedIn(actions: Action[]): string[] {
     if (action.kind === 'assign') return wordsOf(action.location.text);
     if (action.kind === 'code') return wordsOf(action.code.text);
     if (action.kind === 'if') return action.branches.flatMap((branch) => namesAssignedIn(branch.actions));
-    return action.kind === 'foreach' ? [action.item, action.index ?? '', ...namesAssignedIn(action.actions)] : [];
+    return action.kind === 'foreach'
+      ? [action.item, action.index ?? '', ...namesAssignedIn(action.actions)]
+      : [];
   });
 }
 
@@ -139,14 +178,19 @@ function loop(frame: Frame, action: ActionOf<'foreach'>): void {
   const inner = frame.enter(action.array);
   const names = [action.item, ...(action.index ? [action.index] : [])].map((name) => name.trim());
   const fail = (): void => (inner.isEcmascript ? inner.throwIf(TRUE) : undefined);
-  const copy = shallowCopy(inner, valueOfCode(inner), ({ tags: [tag] }) => (tag === UNKNOWN ? inner.mayThrowIf(TRUE) : fail(), UNKNOWN_VALUE));
+  const copy = shallowCopy(
+    inner,
+    valueOfCode(inner),
+    ({ tags: [tag] }) => (tag === UNKNOWN ? inner.mayThrowIf(TRUE) : fail(), UNKNOWN_VALUE),
+  );
   const isName = (name: string): boolean => {
     const parsed = frame.context.program.expression(name, inner.syntax);
     return parsed.ok && !parsed.syntaxError && parsed.expression.kind === 'name';
   };
   if (!names.every(isName)) return fail();
   const [item, index] = names.map((name) => lastingVariable(inner, name));
-  const giveUp = (): void => unreadable(inner, `the loop over ${action.array.text}`, namesAssignedIn([action]));
+  const giveUp = (): void =>
+    unreadable(inner, `the loop over ${action.array.text}`, namesAssignedIn([action]));
   eachItem(inner, inner.hold(copy, { from: 0, to: 0 }), giveUp, (value, position) => {
     assignTo(inner, item, value, action.array.text);
     if (index) assignTo(inner, index, integerValue(position), action.array.text);
@@ -159,9 +203,16 @@ function foreign(frame: Frame, { text, position }: ActionOf<'foreign'>): void {
   if (replacement(frame, text.trim()) !== undefined) return script(frame, { text, position });
   const inner = frame.enter({ text, position });
   const words = wordsOf(text);
-  const named = /\b(name|location|id|var\w*|result)=/.test(text) ? frame.instance.store.names().filter((name) => words.includes(name)) : [];
+  const named = /\b(name|location|id|var\w*|result)=/.test(text)
+    ? frame.instance.store.names().filter((name) => words.includes(name))
+    : [];
   if (named.length > 0) return unreadable(inner, text, named);
-  hostCall(inner, { path: [text.match(/[\p{L}\p{N}_.-]+(?=[\s/>]|$)/u)?.[0] ?? text], values: [], written: [], neverThrows: true });
+  hostCall(inner, {
+    path: [text.match(/[\p{L}\p{N}_.-]+(?=[\s/>]|$)/u)?.[0] ?? text],
+    values: [],
+    written: [],
+    neverThrows: true,
+  });
 }
 
 function performAction(frame: Frame, action: Action): void {

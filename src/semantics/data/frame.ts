@@ -104,10 +104,18 @@ export class Frame {
     this.context = scope.instance.context;
     this.emitter = execution.emitter;
     this.memory = execution.memory;
-    ({ syntax: this.syntax, meaning: this.language } = languagesOf(code, this.instance.plan, this.instance.store.language));
+    ({ syntax: this.syntax, meaning: this.language } = languagesOf(
+      code,
+      this.instance.plan,
+      this.instance.store.language,
+    ));
   }
 
-  with(changes: Partial<Pick<Frame, 'environment' | 'exits' | 'self' | 'isCalled' | 'isSetup' | 'isLenient' | 'isReplaced'>>): Frame {
+  with(
+    changes: Partial<
+      Pick<Frame, 'environment' | 'exits' | 'self' | 'isCalled' | 'isSetup' | 'isLenient' | 'isReplaced'>
+    >,
+  ): Frame {
     return Object.assign(Object.create(Frame.prototype) as Frame, this, changes);
   }
 
@@ -173,12 +181,25 @@ export class Frame {
     const guard = this.execution.guard?.written.text.trim();
     const replaceable = { kind: guard ? 'guard' : 'effect', text: guard ?? this.written } as const;
     const id = isReplaceable ? `${kind} ${replaceable.text}` : `${kind} ${text}`;
-    this.emitter.emit([builder.assume(name, { id, kind, text, position: this.code.position, ...(isReplaceable && { replaceable }) })]);
+    this.emitter.emit([
+      builder.assume(name, {
+        id,
+        kind,
+        text,
+        position: this.code.position,
+        ...(isReplaceable && { replaceable }),
+      }),
+    ]);
   }
 
   private questionOf(question: Question): OpenQuestion {
     const { name } = this.instance;
-    return { ...question, id: `${question.kind} ${name} ${question.text}`, object: name, position: this.code.position };
+    return {
+      ...question,
+      id: `${question.kind} ${name} ${question.text}`,
+      object: name,
+      position: this.code.position,
+    };
   }
 
   /** Lists a question that the file leaves open. */
@@ -196,7 +217,10 @@ export class Frame {
     if (isFalse(condition)) return;
     const { name, builder } = this.instance;
     const meaning = { kind: 'assertion', object: name, code, subject, position: this.code.position } as const;
-    this.emitter.branch(condition, () => this.emitter.reachable && this.emitter.emit([builder.mark(meaning)]));
+    this.emitter.branch(
+      condition,
+      () => this.emitter.reachable && this.emitter.emit([builder.mark(meaning)]),
+    );
   }
 
   /** An error that nothing catches ends the block. A chart raises it as an event, and elsewhere it fails an assertion. */
@@ -209,7 +233,9 @@ export class Frame {
       const isEventless = guard !== undefined && !this.scope.events;
       if (catcher) this.memory.store(catcher.slot, details.thrown ?? ERROR);
       else if (instance.translator.raiseError)
-        emitter.emit(instance.translator.raiseError(details.event ?? 'error.execution', { ...details, isEventless }));
+        emitter.emit(
+          instance.translator.raiseError(details.event ?? 'error.execution', { ...details, isEventless }),
+        );
       else this.failAssertion(TRUE, 'throws', `"${shortened(this.written)}" does not throw`);
       emitter.jump(catcher?.label ?? execution.failure);
     });
@@ -221,7 +247,11 @@ export class Frame {
     const { name, builder, translator } = instance;
     if (isFalse(condition) || !(translator.raiseError || execution.catcher)) return;
     const kind = 'host-error';
-    const question = { kind, text: 'The data and functions that the host supplies are taken to raise no error.', addsRuns: true };
+    const question = {
+      kind,
+      text: 'The data and functions that the host supplies are taken to raise no error.',
+      addsRuns: true,
+    };
     if (!execution.catcher && !translator.awaitsErrors?.() && !this.otherReading(question)) return;
     emitter.branch(condition, () => {
       if (!emitter.reachable) return;

@@ -20,16 +20,30 @@ export function functionValue(frame: Frame, node: NodeOf<'function'>): Value {
   const { execution, context, code, environment } = frame;
   const names = descendantsOf(node.body).flatMap((inner) => (inner.kind === 'name' ? [inner.name] : []));
   const isOuter = (name: string): boolean =>
-    name === 'this' ? node.arrow && frame.self !== undefined : !node.parameters.includes(name) && Boolean(environment.scopeOf(name) ?? frame.scope.locals?.has(name));
+    name === 'this'
+      ? node.arrow && frame.self !== undefined
+      : !node.parameters.includes(name) &&
+        Boolean(environment.scopeOf(name) ?? frame.scope.locals?.has(name));
   const captures = names.some(isOuter);
   const site = frame.site(frame.instance.name, node);
-  const tag = context.symbols.function(captures ? frame.memory.numbered(site) : site, { node, code, captures });
+  const tag = context.symbols.function(captures ? frame.memory.numbered(site) : site, {
+    node,
+    code,
+    captures,
+  });
   if (captures) execution.closures.set(tag, frame);
   return symbolValue(tag);
 }
 
 /** A new local with its first value. */
-export function bind(frame: Frame, name: string, value: Value, node: Pick<Extent, 'from'>, type?: DataType, constant = false): void {
+export function bind(
+  frame: Frame,
+  name: string,
+  value: Value,
+  node: Pick<Extent, 'from'>,
+  type?: DataType,
+  constant = false,
+): void {
   const slot = frame.memory.local(frame.site(name, node));
   slot.setType(type, frame.language);
   assignTo(frame, slot, value, name);
@@ -40,7 +54,9 @@ export function bind(frame: Frame, name: string, value: Value, node: Pick<Extent
 function resultOf(frame: Frame, body: Instruction[], node: Pick<Extent, 'from'>, type?: DataType): Value {
   const { emitter, memory } = frame;
   const fallsOff = frame.isEcmascript ? UNDEFINED_VALUE : UNKNOWN_VALUE;
-  const returns = descendantsOf(body, ({ kind }) => kind !== 'function').filter(({ kind }) => kind === 'return');
+  const returns = descendantsOf(body, ({ kind }) => kind !== 'function').filter(
+    ({ kind }) => kind === 'return',
+  );
   if (returns.length === 0) return (frame.run(body), fallsOff);
   const result = memory.local(frame.site('the result', node));
   result.setType(type, frame.language);
@@ -56,56 +72,103 @@ function expanding(frame: Frame, key: string, expand: () => Value): Value | unde
   const { calls, budget } = frame.execution;
   const depth = calls.filter((call) => call === key).length;
   if (depth > 0 && !frame.emitter.reachable) return NO_VALUE;
-  if (depth >= MAX_RECURSION || calls.length >= MAX_CALL_DEPTH || (budget <= 0 && calls.length > 0)) return undefined;
+  if (depth >= MAX_RECURSION || calls.length >= MAX_CALL_DEPTH || (budget <= 0 && calls.length > 0))
+    return undefined;
   calls.push(key);
   const result = expand();
   calls.pop();
   return result;
 }
 
-export function callFunction(frame: Frame, tag: number, source: FunctionSource, given: Value[], self: Value | undefined, call: Extent): Value {
+export function callFunction(
+  frame: Frame,
+  tag: number,
+  source: FunctionSource,
+  given: Value[],
+  self: Value | undefined,
+  call: Extent,
+): Value {
   const { node } = source;
   const maker = frame.execution.closures.get(tag);
   const expand = (): Value => {
     const around = maker ?? frame.enter(source.code, { ...frame.scope, locals: undefined }, frame.written);
     const named = new Environment(around.environment);
-    const inner = around.with({ environment: new Environment(named), exits: {}, isCalled: true, isSetup: false, isLenient: false, self: node.arrow ? around.self : self });
+    const inner = around.with({
+      environment: new Environment(named),
+      exits: {},
+      isCalled: true,
+      isSetup: false,
+      isLenient: false,
+      self: node.arrow ? around.self : self,
+    });
     if (node.name && !around.environment.scopeOf(node.name) && !frame.instance.store.find(node.name))
       bind(inner.with({ environment: named }), node.name, symbolValue(tag), node);
     node.parameters.forEach((name, index) => bind(inner, name, given[index] ?? UNDEFINED_VALUE, node));
     return resultOf(inner, node.body, node);
   };
-  const result = source.captures && !maker ? undefined : expanding(frame, `${source.code.text} ${node.from}`, expand);
+  const result =
+    source.captures && !maker ? undefined : expanding(frame, `${source.code.text} ${node.from}`, expand);
   if (!result) unreadable(frame, frame.source(call), namesWrittenIn(node.body));
   return result ?? UNKNOWN_VALUE;
 }
 
-function bindParameters(frame: Frame, inner: Frame, { parameters }: Operation, given: Value[], written: Expression[]): void {
+function bindParameters(
+  frame: Frame,
+  inner: Frame,
+  { parameters }: Operation,
+  given: Value[],
+  written: Expression[],
+): void {
   parameters.forEach((parameter, index) => {
     const type = typeOfAttribute(frame.context, parameter, inner.language);
     const argument = written.at(index);
-    const isReference = isC(inner.language) && /[&*]\s*$/.test(parameter.type ?? '') && !parameter.type?.startsWith('const');
-    const shared = isReference ? (argument?.kind === 'name' ? slotNamed(frame, argument.name) : undefined) : undefined;
+    const isReference =
+      isC(inner.language) && /[&*]\s*$/.test(parameter.type ?? '') && !parameter.type?.startsWith('const');
+    const shared = isReference
+      ? argument?.kind === 'name'
+        ? slotNamed(frame, argument.name)
+        : undefined
+      : undefined;
     if (shared) return void inner.environment.names.set(parameter.name, { slot: shared });
     if (isReference && argument && parameter.type?.endsWith('&'))
       frame.assume('copy', `"${frame.source(argument)}" is copied where the operation would share it.`);
-    const value = given[index] ?? (parameter.value ? valueOfCode(inner.enter(parameter.value)) : UNKNOWN_VALUE);
+    const value =
+      given[index] ?? (parameter.value ? valueOfCode(inner.enter(parameter.value)) : UNKNOWN_VALUE);
     // C passes an array as a pointer.
-    bind(inner, parameter.name, value, { from: index }, type?.kind === 'array' ? { ...type, length: undefined } : type);
+    bind(
+      inner,
+      parameter.name,
+      value,
+      { from: index },
+      type?.kind === 'array' ? { ...type, length: undefined } : type,
+    );
   });
 }
 
-export function callOperation(frame: Frame, owner: DataOwner, operation: Operation, given: Value[], call: { arguments: Expression[] } & Extent): Value {
+export function callOperation(
+  frame: Frame,
+  owner: DataOwner,
+  operation: Operation,
+  given: Value[],
+  call: { arguments: Expression[] } & Extent,
+): Value {
   const { memory, emitter, execution } = frame;
   const key = `${owner.name}.${operation.name}()`;
   const within = frame.scope.within ?? [];
   const [first] = operation.body;
   const isCode = first.kind === 'code' && operation.body.length === 1;
   const expand = (): Value => {
-    const scope = { instance: owner, within: [...within, key], betweenStatements: frame.scope.betweenStatements };
+    const scope = {
+      instance: owner,
+      within: [...within, key],
+      betweenStatements: frame.scope.betweenStatements,
+    };
     const text = isCode ? first.code.text.trim() : key;
     const { effects } = frame.context.settings;
-    const code = { ...(isCode ? first.code : frame.code), text: Object.hasOwn(effects, text) ? effects[text] : text };
+    const code = {
+      ...(isCode ? first.code : frame.code),
+      text: Object.hasOwn(effects, text) ? effects[text] : text,
+    };
     const inner = frame.enter(code, scope, text).with({ isCalled: true });
     bindParameters(frame, inner, operation, given, call.arguments);
     if (isCode) {
@@ -113,14 +176,21 @@ export function callOperation(frame: Frame, owner: DataOwner, operation: Operati
       return convert(inner, resultOf(inner, instructionsOf(inner), { from: 0 }, type), type);
     }
     // An activity is compiled apart, and reads the parameters as they are now.
-    const locals = new Map([...inner.environment.names].map(([name, local]) => [name, memory.contents(memory.read(local!.slot))]));
-    for (const term of [...locals.values()].flatMap(termsOf)) for (const variable of variablesIn(term)) emitter.temporaries.delete(variable);
+    const locals = new Map(
+      [...inner.environment.names].map(([name, local]) => [name, memory.contents(memory.read(local!.slot))]),
+    );
+    for (const term of [...locals.values()].flatMap(termsOf))
+      for (const variable of variablesIn(term)) emitter.temporaries.delete(variable);
     execution.perform(frame.enter(code, { ...scope, locals }), operation.body);
     return UNKNOWN_VALUE;
   };
   const result = !isCode && within.includes(key) ? undefined : expanding(frame, key, expand);
   if (!result) {
-    const written = isCode ? namesWrittenIn(frame.context.program.effect(first.code.text, frame.enter(first.code).syntax).instructions) : [];
+    const written = isCode
+      ? namesWrittenIn(
+          frame.context.program.effect(first.code.text, frame.enter(first.code).syntax).instructions,
+        )
+      : [];
     unreadable(frame.enter(frame.code, { instance: owner }, frame.written), frame.source(call), written);
   }
   return result ?? UNKNOWN_VALUE;

@@ -24,7 +24,9 @@ export class GuardBounds {
   }
 
   private isSettled(term: Term): boolean {
-    return this.unsettled.size === 0 || [...variablesIn(term)].every((variable) => !this.unsettled.has(variable));
+    return (
+      this.unsettled.size === 0 || [...variablesIn(term)].every((variable) => !this.unsettled.has(variable))
+    );
   }
 
   /** True wherever the term may be (`upper`), or only where it must be. */
@@ -32,7 +34,8 @@ export class GuardBounds {
     if (this.isSettled(term)) return term;
     const inner = (part: Term): Term => this.bound(part, upper);
     if (term.kind === 'not') return not(this.bound(term.operand, !upper));
-    if (term.kind === 'and' || term.kind === 'or') return (term.kind === 'and' ? allOf : anyOf)(term.operands.map(inner));
+    if (term.kind === 'and' || term.kind === 'or')
+      return (term.kind === 'and' ? allOf : anyOf)(term.operands.map(inner));
     if (term.kind === 'conditional')
       return or(and(inner(term.test), inner(term.then)), and(inner(not(term.test)), inner(term.otherwise)));
     const answer = this.answers.get(JSON.stringify(term));
@@ -46,17 +49,27 @@ export class GuardBounds {
     const acts = (statement: Statement): Term => {
       switch (statement.kind) {
         case 'if': {
-          const [then, otherwise] = [statement.then, statement.otherwise].map((side) => anyOf(side.map(acts)));
-          return or(and(this.bound(statement.test, true), then), and(this.bound(not(statement.test), true), otherwise));
+          const [then, otherwise] = [statement.then, statement.otherwise].map((side) =>
+            anyOf(side.map(acts)),
+          );
+          return or(
+            and(this.bound(statement.test, true), then),
+            and(this.bound(not(statement.test), true), otherwise),
+          );
         }
         case 'assign':
         case 'choose': {
           const { variable } = statement;
-          return variables[variable].lifetime === 'scratch' || this.unsettled.has(variable) || chosen.has(variable) ? FALSE : TRUE;
+          return variables[variable].lifetime === 'scratch' ||
+            this.unsettled.has(variable) ||
+            chosen.has(variable)
+            ? FALSE
+            : TRUE;
         }
         case 'mark': {
           const meaning = markMeanings[statement.mark];
-          const hides = meaning.kind === 'assumed' && assumptions.get(meaning.assumption)?.effect === 'hides-runs';
+          const hides =
+            meaning.kind === 'assumed' && assumptions.get(meaning.assumption)?.effect === 'hides-runs';
           return counts === 'doubts too' && (hides || meaning.kind === 'assertion') ? TRUE : FALSE;
         }
         default:

@@ -22,10 +22,23 @@ function prose(frame: Frame, isAnswer: boolean): Term {
   if (!emitter.reachable) return FALSE;
   const words = code.text.replace(/\s+/g, ' ');
   // In `not a or b` the `not` may cover less than the whole.
-  const negated = isAnswer ? /^no$/i.test(words) : NEGATED_PROSE.test(words) && !/\b(and|or)\b|&&|\|\||[<>=]/i.test(words);
+  const negated = isAnswer
+    ? /^no$/i.test(words)
+    : NEGATED_PROSE.test(words) && !/\b(and|or)\b|&&|\|\||[<>=]/i.test(words);
   const text = isAnswer ? 'yes' : negated ? words.replace(NEGATED_PROSE, '') : words;
   const key = isAnswer ? `yes at ${use.at}` : text.toLowerCase();
-  const choice = instance.freeGuards.choice({ key, text, claim: written.meaning ? { text: frame.written, negated } : { text }, source: 'outside', needed: TRUE, code: written, written }, use);
+  const choice = instance.freeGuards.choice(
+    {
+      key,
+      text,
+      claim: written.meaning ? { text: frame.written, negated } : { text },
+      source: 'outside',
+      needed: TRUE,
+      code: written,
+      written,
+    },
+    use,
+  );
   choices.push(choice);
   emitter.emit(choice.prepare);
   return (negated ? negation(choice) : choice).value;
@@ -43,25 +56,51 @@ function conditionOf(frame: Frame, test: () => Term): Condition {
     emitter.emit([assign(variable, holds)]);
     return read(variable);
   });
-  const { statements, results: [value] } = endBlock(frame, [outcome]);
+  const {
+    statements,
+    results: [value],
+  } = endBlock(frame, [outcome]);
   if (statements.length === 0) return certain(value);
 
   const bounds = new GuardBounds(builder, execution.guard!.choices, emitter.temporaries);
   const [acts, matters] = [bounds.acts(statements, 'changes'), bounds.acts(statements, 'doubts too')];
-  const condition = { prepare: statements, value, may: or(matters, bounds.bound(value, true)), must: and(not(acts), bounds.bound(value, false)) };
+  const condition = {
+    prepare: statements,
+    value,
+    may: or(matters, bounds.bound(value, true)),
+    must: and(not(acts), bounds.bound(value, false)),
+  };
   const quoted = `[${shortened(frame.written)}]`;
-  const note = (kind: string, text: string): Parameters<typeof builder.assume>[1] => ({ id: `${kind} ${text}`, kind, text, position: frame.code.position });
+  const note = (kind: string, text: string): Parameters<typeof builder.assume>[1] => ({
+    id: `${kind} ${text}`,
+    kind,
+    text,
+    position: frame.code.position,
+  });
   if (isFalse(acts)) {
-    const isOpaque = [...variablesIn(value)].some((variable) => emitter.temporaries.has(variable) && !emitter.choices.has(variable));
+    const isOpaque = [...variablesIn(value)].some(
+      (variable) => emitter.temporaries.has(variable) && !emitter.choices.has(variable),
+    );
     const text = `The guard ${quoted} is too large to tell beforehand whether an event is taken.`;
-    return isOpaque ? { ...condition, prepare: [...statements, builder.overApproximate(name, note('large-guard', text))] } : condition;
+    return isOpaque
+      ? { ...condition, prepare: [...statements, builder.overApproximate(name, note('large-guard', text))] }
+      : condition;
   }
   // Its value must outlast the effects of other guards, and free guards may now have other answers.
-  const kept = builder.variable(name, `guard ${quoted}`, { type: 'boolean', lifetime: 'scratch', role: 'inferred' });
+  const kept = builder.variable(name, `guard ${quoted}`, {
+    type: 'boolean',
+    lifetime: 'scratch',
+    role: 'inferred',
+  });
   const text = `The guard ${quoted} changes a variable. It is taken to be evaluated once, in the order of the file.`;
   const doubt = instance.isScxml ? [] : when(acts, [builder.assume(name, note('guard-effect', text))]);
   const forget = frame.memory.hasWritten ? [instance.freeGuards.forget()] : [];
-  return { ...condition, prepare: [...doubt, ...statements, assign(kept, value), ...forget], value: read(kept), acts };
+  return {
+    ...condition,
+    prepare: [...doubt, ...statements, assign(kept, value), ...forget],
+    value: read(kept),
+    acts,
+  };
 }
 
 export function compileGuard(written: Code | undefined, scope: Scope, use: GuardUse = {}): Condition {
@@ -69,8 +108,12 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
   const { context, store } = scope.instance;
   const text = written.text.trim();
   const isReplaced = Object.hasOwn(context.settings.guards, text);
-  const code = isReplaced ? { text: context.settings.guards[text], position: written.position } : { ...written, text: written.meaning?.text ?? text };
-  const frame = beginBlock(scope, code, { guard: { use, written, choices: [] }, written: text }).with({ isReplaced });
+  const code = isReplaced
+    ? { text: context.settings.guards[text], position: written.position }
+    : { ...written, text: written.meaning?.text ?? text };
+  const frame = beginBlock(scope, code, { guard: { use, written, choices: [] }, written: text }).with({
+    isReplaced,
+  });
   const isAnswer = /^(yes|no)$/i.test(code.text) && !store.find(code.text);
   let isProse = isAnswer;
   const condition = conditionOf(frame, () => {

@@ -8,7 +8,8 @@ import type { Slot } from './slot';
 import { UNKNOWN_VALUE, type Value } from './value';
 
 /** Output, which changes no variable. */
-const PRINTS = /^(printf|puts|putchar|(console|Serial|System\.(out|err))\.(print\w*|log|info|warn|error|debug|trace))$/;
+const PRINTS =
+  /^(printf|puts|putchar|(console|Serial|System\.(out|err))\.(print\w*|log|info|warn|error|debug|trace))$/;
 /** By their names these take their arguments by value. The call is an assumption either way. */
 const LIKELY_BY_VALUE = /log|print|trace|debug|write|set|send|show|display|delay|sleep|mode$/i;
 
@@ -56,13 +57,21 @@ export function hostCall(frame: Frame, call: HostCall): Value {
   const reached = recordsReached(frame, call.values);
   if (execution.guard || frame.scope.quiet === 'value') {
     // UML asks of a guard that it change nothing (14.5.11), so only a chart's own records are in doubt.
-    if (instance.isScxml && reached.length > 0) frame.assume('host-call', `${quoted} That is taken to change no variable.`, true);
+    if (instance.isScxml && reached.length > 0)
+      frame.assume('host-call', `${quoted} That is taken to change no variable.`, true);
   } else {
     const scripted = store.scripted().flatMap((variable) => store.find(variable) ?? []);
     const changed = [...new Set([...reached, ...references(frame, call), ...scripted])];
     const names = changed.filter(({ address }) => !address.temporary).map((slot) => slot.name);
-    const outcome = names.length > 0 ? `may give any value to ${names.join(', ')}, and is taken to change no other variable` : 'is taken to change no variable';
-    if (store.declaresData || store.names().some((variable) => !store.declared.has(variable)) || changed.length > 0)
+    const outcome =
+      names.length > 0
+        ? `may give any value to ${names.join(', ')}, and is taken to change no other variable`
+        : 'is taken to change no variable';
+    if (
+      store.declaresData ||
+      store.names().some((variable) => !store.declared.has(variable)) ||
+      changed.length > 0
+    )
       frame.assume('host-call', `${quoted} That ${outcome}.`, true);
     for (const slot of changed) free(frame, slot);
   }

@@ -17,7 +17,16 @@ import { dataModelOf } from './languages';
 import { valueOfCode } from './pieces';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
-import { fieldOf, flatten, mapTags, symbolValue, UNDEFINED_VALUE, UNKNOWN_VALUE, withoutTags, type Value } from './value';
+import {
+  fieldOf,
+  flatten,
+  mapTags,
+  symbolValue,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  withoutTags,
+  type Value,
+} from './value';
 
 const NO_CODE = { text: '' };
 
@@ -25,7 +34,8 @@ function declareDomain(instance: DataOwner, slot: Slot, within: string[]): void 
   const { type } = slot;
   slot.declare(domainOfType(instance.context, type));
   if (type?.kind === 'array' && (type.length ?? Infinity) <= MAX_ARRAY_LENGTH)
-    for (let index = 0; index < type.length!; index++) declareDomain(instance, slot.field(String(index)), within);
+    for (let index = 0; index < type.length!; index++)
+      declareDomain(instance, slot.field(String(index)), within);
   if (type?.kind === 'record' && holdsRecord(instance, type.name, within))
     for (const { name } of type.attributes) declareDomain(instance, slot.field(name), [...within, type.name]);
 }
@@ -48,10 +58,13 @@ function initialCode({ plan }: DataOwner, attribute: Attribute): Attribute['valu
 function giveValue(frame: Frame, attribute: Attribute, slot: Slot): void {
   const { instance } = frame;
   const [objects, code] = [instance.referenced(attribute.name), initialCode(instance, attribute)];
-  if (objects || !code) return assignTo(frame, slot, objects ?? defaultValue(frame, slot.type), attribute.name);
+  if (objects || !code)
+    return assignTo(frame, slot, objects ?? defaultValue(frame, slot.type), attribute.name);
   // Prose is a common default value in UML, so its words are no misspelt variables.
   const inner = frame.enter(code, { instance, quiet: instance.isScxml ? undefined : 'value' });
-  attempt(inner, () => inner.memory.scoped(() => assignTo(inner, slot, fitted(inner, valueOfCode(inner), slot.type), code.text)));
+  attempt(inner, () =>
+    inner.memory.scoped(() => assignTo(inner, slot, fitted(inner, valueOfCode(inner), slot.type), code.text)),
+  );
 }
 
 /** Gives a declared variable its first value. */
@@ -74,22 +87,41 @@ function scriptsRunFirst(frame: Frame, setup: Action[]): boolean {
   const inScripts = setup.flatMap((action) => (action.kind === 'code' ? [action.code] : []));
   const inData = [...store.declared.values()].flatMap(({ value }) => (value ? wordsOf(value.text) : []));
   const { program } = frame.context;
-  const instructions = inScripts.flatMap((code) => program.effect(code.text, frame.syntax).instructions.map((node) => ({ code, node })));
-  const declares = instructions.some(({ node }) => node.kind === 'declare' && !store.declared.has(node.name) && inData.includes(node.name));
+  const instructions = inScripts.flatMap((code) =>
+    program.effect(code.text, frame.syntax).instructions.map((node) => ({ code, node })),
+  );
+  const declares = instructions.some(
+    ({ node }) => node.kind === 'declare' && !store.declared.has(node.name) && inData.includes(node.name),
+  );
   const uses = instructions.some(
     ({ code, node }) =>
       !(node.kind === 'declare' && (!node.value || node.value.kind === 'function')) &&
       wordsOf(code.text.slice(node.from, node.to)).some((word) => store.declared.get(word)?.value),
   );
-  const first = declares || inData.some((word) => facts.implicitVariables.has(word) && !facts.localVariables.has(word) && inScripts.some(({ text }) => wordsOf(text).includes(word)));
+  const first =
+    declares ||
+    inData.some(
+      (word) =>
+        facts.implicitVariables.has(word) &&
+        !facts.localVariables.has(word) &&
+        inScripts.some(({ text }) => wordsOf(text).includes(word)),
+    );
   const text = `The top-level scripts are taken to run ${first ? 'before' : 'after'} the data gets its values. Processors differ.`;
-  return (first || uses) && frame.isEcmascript ? first !== frame.otherReading({ kind: 'script-order', text }) : first;
+  return (first || uses) && frame.isEcmascript
+    ? first !== frame.otherReading({ kind: 'script-order', text })
+    : first;
 }
 
 function assumeDataModel(frame: Frame): void {
   const { plan, store } = frame.instance;
   const name = dataModelOf(plan);
-  if (name && name !== 'null' && store.language === 'ecmascript' && languageNamed(name) !== 'ecmascript' && store.declaresData)
+  if (
+    name &&
+    name !== 'null' &&
+    store.language === 'ecmascript' &&
+    languageNamed(name) !== 'ecmascript' &&
+    store.declaresData
+  )
     frame.assume('data-model', `The data model "${name}" is read as ECMAScript.`);
 }
 
@@ -112,12 +144,19 @@ export function initialise(
       const [slot, value] = [store.find(attribute.name), given(attribute)];
       if (!slot) return [];
       if (value) return (assignTo(frame, slot, value, attribute.name), []);
-      if (!initialCode(instance, attribute) || instance.referenced(attribute.name)) return (giveValue(frame, attribute, slot), []);
+      if (!initialCode(instance, attribute) || instance.referenced(attribute.name))
+        return (giveValue(frame, attribute, slot), []);
       const before = defaultValue(frame, slot.type);
-      unassigned.set(slot, before.tags.includes(COMPOUND) ? UNKNOWN_VALUE : instance.dynamic ? UNDEFINED_VALUE : before);
+      unassigned.set(
+        slot,
+        before.tags.includes(COMPOUND) ? UNKNOWN_VALUE : instance.dynamic ? UNDEFINED_VALUE : before,
+      );
       return [{ attribute, slot }];
     });
-    const runScripts = (): void => setup.forEach((action) => attempt(frame, () => performActions(frame.with({ isSetup: true }), [action])));
+    const runScripts = (): void =>
+      setup.forEach((action) =>
+        attempt(frame, () => performActions(frame.with({ isSetup: true }), [action])),
+      );
     const isFirst = setup.length > 0 && scriptsRunFirst(frame, setup);
     if (isFirst) runScripts();
     for (const { attribute, slot } of computed) giveValue(frame, attribute, slot);
@@ -141,13 +180,23 @@ export function describeVariables(instance: DataOwner): LoweredObject['attribute
   const { memory } = beginBlock({ instance }, NO_CODE);
   return instance.store.names().flatMap((name) => {
     const slot = instance.store.find(name);
-    if (slot && ((instance.referenced(name) && slot.variables().length === 0) || name.startsWith('_io'))) return [];
-    const value = slot ? memory.contents(memory.read(slot)) : pureValue({ instance, within: [`${instance.name}.${name}`] }, instance.store.derivation(name)!);
-    if (withoutTags(value, UNDECLARED).tags.every((tag) => symbols.meaning(tag).kind === 'function') && value.tags.some((tag) => tag > UNDECLARED)) return [];
+    if (slot && ((instance.referenced(name) && slot.variables().length === 0) || name.startsWith('_io')))
+      return [];
+    const value = slot
+      ? memory.contents(memory.read(slot))
+      : pureValue({ instance, within: [`${instance.name}.${name}`] }, instance.store.derivation(name)!);
+    if (
+      withoutTags(value, UNDECLARED).tags.every((tag) => symbols.meaning(tag).kind === 'function') &&
+      value.tags.some((tag) => tag > UNDECLARED)
+    )
+      return [];
     return leavesOf(name, value, slot?.type).map(([path, leaf]) => {
       // Properties compare integers, so to them any other number is unknown.
-      const isHidden = (tag: number): boolean => symbols.meaning(tag).kind === 'number' && (mentions.has(name) || mentions.has(path));
-      const seen = leaf.tags.some(isHidden) ? mapTags(leaf, (single, tag) => (isHidden(tag) ? UNKNOWN_VALUE : single)) : leaf;
+      const isHidden = (tag: number): boolean =>
+        symbols.meaning(tag).kind === 'number' && (mentions.has(name) || mentions.has(path));
+      const seen = leaf.tags.some(isHidden)
+        ? mapTags(leaf, (single, tag) => (isHidden(tag) ? UNKNOWN_VALUE : single))
+        : leaf;
       return { name: path, ...flatten(symbols, seen) };
     });
   });

@@ -41,7 +41,10 @@ function sequence(frame: Frame, body: Instruction[]): void {
 }
 
 function block(frame: Frame, body: Instruction[], exits: Exits = {}, begin?: (inner: Frame) => void): void {
-  const inner = frame.with({ environment: new Environment(frame.environment), exits: { ...frame.exits, ...exits } });
+  const inner = frame.with({
+    environment: new Environment(frame.environment),
+    exits: { ...frame.exits, ...exits },
+  });
   begin?.(inner);
   sequence(inner, body);
 }
@@ -54,7 +57,9 @@ export function runBody(frame: Frame, body: Instruction[]): void {
 }
 
 function round(frame: Frame, body: Instruction[], end: Label, begin?: (inner: Frame) => void): void {
-  frame.emitter.labelled((next) => frame.memory.scoped(() => block(frame, body, { break: end, continue: next }, begin)));
+  frame.emitter.labelled((next) =>
+    frame.memory.scoped(() => block(frame, body, { break: end, continue: next }, begin)),
+  );
   if (!frame.scope.betweenStatements) return;
   frame.emitter.emit([frame.scope.betweenStatements]);
   frame.memory.doubtVariables();
@@ -65,7 +70,8 @@ function loop(frame: Frame, node: NodeOf<'loop'>): void {
   emitter.labelled((end) => {
     for (let [count, freeRounds] = [0, 0]; count === 0 || emitter.reachable; count++) {
       const choices = emitter.choices.size;
-      if (node.test && !(node.testsLast && count === 0)) emitter.branch(not(frame.test(node.test)), () => emitter.jump(end));
+      if (node.test && !(node.testsLast && count === 0))
+        emitter.branch(not(frame.test(node.test)), () => emitter.jump(end));
       if (emitter.choices.size > choices) freeRounds++;
       if (count > 0 && !emitter.reachable) return;
       if (emitter.jumpsTo(end) > MAX_OPEN_ROUNDS || freeRounds > MAX_FREE_ROUNDS || --execution.budget <= 0)
@@ -77,7 +83,12 @@ function loop(frame: Frame, node: NodeOf<'loop'>): void {
 }
 
 /** One round for each cell that the array may have. It is read anew each time, since a round may change it. */
-export function eachItem(frame: Frame, array: Value, giveUp: () => void, act: (item: Value, index: number, end: Label) => void): void {
+export function eachItem(
+  frame: Frame,
+  array: Value,
+  giveUp: () => void,
+  act: (item: Value, index: number, end: Label) => void,
+): void {
   const { emitter, context } = frame;
   frame.byTag(array, (single) => {
     const fields = fieldsOf(frame, single);
@@ -86,7 +97,10 @@ export function eachItem(frame: Frame, array: Value, giveUp: () => void, act: (i
       for (let index = 0; index === 0 || emitter.reachable; index++) {
         const { cells, length } = listOf(fieldsOf(frame, single)!);
         emitter.branch(not(isArray(fields)), () => (emitter.reachable && giveUp(), emitter.jump(end)));
-        const isPast = index >= cells.length || length.tags.length === 0 ? TRUE : compareNumbers(context.symbols, '<=', length, integerValue(index)).number;
+        const isPast =
+          index >= cells.length || length.tags.length === 0
+            ? TRUE
+            : compareNumbers(context.symbols, '<=', length, integerValue(index)).number;
         emitter.branch(isPast, () => emitter.jump(end));
         if (index === 0 || emitter.reachable) act(cells[index] ?? UNDEFINED_VALUE, index, end);
       }
@@ -98,7 +112,10 @@ function each(frame: Frame, node: NodeOf<'each'>): void {
   const source = frame.value(node.source);
   const array = frame.byTag(source, (single) => {
     const fields = fieldsOf(frame, single);
-    return frame.cases([[fields ? isArray(fields) : FALSE, () => single], [TRUE, () => iterated(frame, single)]]);
+    return frame.cases([
+      [fields ? isArray(fields) : FALSE, () => single],
+      [TRUE, () => iterated(frame, single)],
+    ]);
   });
   const giveUp = (): void => unreadable(frame, frame.source(node), namesWrittenIn([node]));
   eachItem(frame, frame.hold(array, node.source), giveUp, (item, _, end) =>
@@ -109,12 +126,22 @@ function each(frame: Frame, node: NodeOf<'each'>): void {
 function switchOn(frame: Frame, { subject, cases }: NodeOf<'switch'>): void {
   const { emitter } = frame;
   const tests = cases.flatMap(({ test }) => test ?? []);
-  const value = frame.hold(comparingEventName(frame, subject, tests, () => frame.value(subject)), subject);
+  const value = frame.hold(
+    comparingEventName(frame, subject, tests, () => frame.value(subject)),
+    subject,
+  );
   const matches = (inner: Frame, test: Expression): Term => {
-    return decide(frame, applyOperator(frame, '===', value, inner.value(test)), `${frame.source(subject)} == ${frame.source(test)}`);
+    return decide(
+      frame,
+      applyOperator(frame, '===', value, inner.value(test)),
+      `${frame.source(subject)} == ${frame.source(test)}`,
+    );
   };
   emitter.labelled((end) => {
-    const inner = frame.with({ environment: new Environment(frame.environment), exits: { ...frame.exits, break: end } });
+    const inner = frame.with({
+      environment: new Environment(frame.environment),
+      exits: { ...frame.exits, break: end },
+    });
     const starts: Label[] = [];
     // Each case starts at the end of a stretch that holds the dispatch and the cases before it.
     const upTo = (count: number): void => {
@@ -122,7 +149,9 @@ function switchOn(frame: Frame, { subject, cases }: NodeOf<'switch'>): void {
         emitter.labelled((start) => ((starts[count - 1] = start), upTo(count - 1)));
         return sequence(inner, cases[count - 1].body);
       }
-      cases.forEach(({ test }, index) => test && emitter.branch(matches(inner, test), () => emitter.jump(starts[index])));
+      cases.forEach(
+        ({ test }, index) => test && emitter.branch(matches(inner, test), () => emitter.jump(starts[index])),
+      );
       emitter.jump(starts[cases.findIndex(({ test }) => !test)] ?? end);
     };
     upTo(cases.length);
@@ -140,19 +169,28 @@ function attempt(frame: Frame, node: NodeOf<'try'>): void {
       execution.catcher = outer;
       emitter.jump(done);
     });
-    block(frame, node.handler, {}, ({ environment }) => node.name && environment.names.set(node.name, { slot }));
+    block(
+      frame,
+      node.handler,
+      {},
+      ({ environment }) => node.name && environment.names.set(node.name, { slot }),
+    );
   });
 }
 
 function select(frame: Frame, { options }: NodeOf<'select'>): void {
   const { emitter } = frame;
-  const conditions = options.map(({ guard }) => (guard === 'else' ? undefined : guard ? frame.test(guard) : TRUE));
+  const conditions = options.map(({ guard }) =>
+    guard === 'else' ? undefined : guard ? frame.test(guard) : TRUE,
+  );
   const anyOpen = anyOf(conditions.map((condition) => condition ?? FALSE));
   const open = conditions.map((condition) => condition ?? not(anyOpen));
   const { statements, variable } = chooseAmong(frame.instance, 'option', open);
   emitter.emit(statements);
   frame.failAssertion(not(anyOf(open)), 'no-way-out', `Some option of "${shortened(frame.written)}" is open`);
-  options.forEach(({ body }, index) => emitter.branch(equals(variable, index + 1), () => sequence(frame, body)));
+  options.forEach(({ body }, index) =>
+    emitter.branch(equals(variable, index + 1), () => sequence(frame, body)),
+  );
 }
 
 function jump(frame: Frame, node: NodeOf<'break' | 'continue' | 'return' | 'throw'>): void {
@@ -164,7 +202,8 @@ function jump(frame: Frame, node: NodeOf<'break' | 'continue' | 'return' | 'thro
   const isProse = value && !frame.isCalled && !isCFamily(frame.syntax) && frame.syntax !== 'ecmascript';
   if (!label || isProse) return unreadable(frame, frame.source(node), value ? namesAlong(value) : []);
   const result = value ? frame.value(value) : UNDEFINED_VALUE;
-  if (node.kind === 'return' && exits.return?.result) assignTo(frame, exits.return.result, result, frame.source(node));
+  if (node.kind === 'return' && exits.return?.result)
+    assignTo(frame, exits.return.result, result, frame.source(node));
   emitter.jump(label);
 }
 
@@ -172,9 +211,14 @@ function jump(frame: Frame, node: NodeOf<'break' | 'continue' | 'return' | 'thro
 function expressionStatement(frame: Frame, expression: Expression): void {
   const isName = expression.kind === 'name' || expression.kind === 'member';
   const path = namesAlong(expression);
-  if (!isName || (frame.isEcmascript && (frame.instance.store.isStrict || isDeclared(frame, path[0] ?? '')))) return perform(frame, expression);
+  if (!isName || (frame.isEcmascript && (frame.instance.store.isStrict || isDeclared(frame, path[0] ?? ''))))
+    return perform(frame, expression);
   const receiver = expression.kind === 'member' ? expression.object : undefined;
-  callNamed(frame, { name: expression.name, receiver, arguments: [], from: expression.from, to: expression.to }, []);
+  callNamed(
+    frame,
+    { name: expression.name, receiver, arguments: [], from: expression.from, to: expression.to },
+    [],
+  );
 }
 
 function execute(frame: Frame, node: Instruction): void {
@@ -186,7 +230,11 @@ function execute(frame: Frame, node: Instruction): void {
     case 'block':
       return block(frame, node.body);
     case 'if':
-      return void frame.emitter.branch(frame.test(node.test), () => block(frame, node.whenTrue), () => block(frame, node.whenFalse));
+      return void frame.emitter.branch(
+        frame.test(node.test),
+        () => block(frame, node.whenTrue),
+        () => block(frame, node.whenFalse),
+      );
     case 'loop':
       return loop(frame, node);
     case 'each':

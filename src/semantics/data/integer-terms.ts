@@ -41,7 +41,9 @@ function masked(term: Term, mask: number): Term | undefined {
   return sum(
     runs.map(({ index, 0: ones }) => {
       const low = modulo(term, 2 ** (index + ones.length));
-      return index === 0 ? low : arithmetic('*', arithmetic('/', low, constant(2 ** index)), constant(2 ** index));
+      return index === 0
+        ? low
+        : arithmetic('*', arithmetic('/', low, constant(2 ** index)), constant(2 ** index));
     }),
   );
 }
@@ -49,7 +51,11 @@ function masked(term: Term, mask: number): Term | undefined {
 /** `|` and `^` follow from `&`. */
 function fromAnd(operator: ArithmeticOperator, left: Term, right: Term, both: Term): Term {
   if (operator === '&') return both;
-  return arithmetic('-', arithmetic('+', left, right), operator === '|' ? both : arithmetic('*', both, constant(2)));
+  return arithmetic(
+    '-',
+    arithmetic('+', left, right),
+    operator === '|' ? both : arithmetic('*', both, constant(2)),
+  );
 }
 
 /** Undefined where the terms would be too wide. */

@@ -10,7 +10,14 @@ export interface Label {
 
 export type Piece =
   | Statement
-  | { kind: 'branch'; test: Term; then: Piece[]; otherwise: Piece[]; exits: Label[]; ends: [boolean, boolean] }
+  | {
+      kind: 'branch';
+      test: Term;
+      then: Piece[];
+      otherwise: Piece[];
+      exits: Label[];
+      ends: [boolean, boolean];
+    }
   | { kind: 'labelled'; label: Label; body: Piece[]; exits: Label[] }
   | { kind: 'jump'; exits: [Label] };
 
@@ -35,17 +42,23 @@ export function withoutJumps(pieces: Piece[], newFlag: () => number, flagged: La
     }
     const rest = piece.exits.length > 0 ? pieces.slice(index + 1) : [];
     if (piece.kind === 'branch' && piece.ends.includes(true)) {
-      const [then, otherwise] = [piece.then, piece.otherwise].map((side, at) => inner(piece.ends[at] ? side : [...side, ...rest]));
+      const [then, otherwise] = [piece.then, piece.otherwise].map((side, at) =>
+        inner(piece.ends[at] ? side : [...side, ...rest]),
+      );
       return [...parts.flat(), ...when(piece.test, then, otherwise)];
     }
     const labels = rest.length > 0 ? [...flagged, ...piece.exits] : flagged;
-    if (piece.kind === 'branch') parts.push(when(piece.test, inner(piece.then, labels), inner(piece.otherwise, labels)));
+    if (piece.kind === 'branch')
+      parts.push(when(piece.test, inner(piece.then, labels), inner(piece.otherwise, labels)));
     else {
       const body = inner(piece.body, labels);
       parts.push(piece.label.flag === undefined ? body : [assign(piece.label.flag, FALSE), ...body]);
     }
     if (rest.length > 0)
-      return [...parts.flat(), ...when(allOf(piece.exits.map((label) => not(read(flagOf(label))))), inner(rest))];
+      return [
+        ...parts.flat(),
+        ...when(allOf(piece.exits.map((label) => not(read(flagOf(label))))), inner(rest)),
+      ];
   }
   return parts.flat();
 }

@@ -17,8 +17,14 @@ function inUml(language, data, effect, guard, operations = []) {
   asks.guard = { text: guard, language };
   model.behaviours[0].owner = 'M';
   model.classes = [type('M', {}, { operations, behaviour: 'M' }), type('Order', { items: 'int' })];
-  model.enumerations = [{ id: 'Mode', name: 'Mode', literals: ['OFF', 'ON', 'AUTO'], values: [undefined, '4', undefined] }];
-  const run = [{ configuration: ['start'] }, { input: { event: 'go' }, configuration: ['done'] }, { input: { event: 'test' }, configuration: ['yes'] }];
+  model.enumerations = [
+    { id: 'Mode', name: 'Mode', literals: ['OFF', 'ON', 'AUTO'], values: [undefined, '4', undefined] },
+  ];
+  const run = [
+    { configuration: ['start'] },
+    { input: { event: 'go' }, configuration: ['done'] },
+    { input: { event: 'test' }, configuration: ['yes'] },
+  ];
   return compareWithRealRun(lower(model, defaultSettings(), COUNTS), run).outcome;
 }
 
@@ -45,14 +51,22 @@ describe('exactly', () => {
     ['Java', { n: 'int = 2147483647' }, 'n++;', 'n < 0'],
     ['Java', { n: 'int = -8' }, 'n = n >>> 28;', 'n == 15'],
     ['Java', { a: 'int[2]' }, 'int[] b = a; b[1] = 5;', 'a[1] == 5'],
-    ['Java', { first: 'Order', second: 'Order' }, 'second = first; first = new Order(); first.items = 2;', 'second.items == 0 && first != second'],
+    [
+      'Java',
+      { first: 'Order', second: 'Order' },
+      'second = first; first = new Order(); first.items = 2;',
+      'second.items == 0 && first != second',
+    ],
     ['OCL', { n: 'Integer = 7' }, '', 'n / 2 > 3'],
   ])('in %s with %j, after "%s", [%s]', (language, data, effect, guard) => {
     expect(inUml(language, data, effect, guard)).toBe('exact');
   });
 
   test('an operation converts its arguments and its result, in a guard too', () => {
-    const half = { ...operation('half', [], 'if (n == 0) return 0; return n / 2.0;', { n: 'uint8_t' }), returns: 'int' };
+    const half = {
+      ...operation('half', [], 'if (n == 0) return 0; return n / 2.0;', { n: 'uint8_t' }),
+      returns: 'int',
+    };
     expect(inUml('C++', {}, '', 'half(263) == 3', [half])).toBe('exact');
   });
 
@@ -63,7 +77,11 @@ describe('exactly', () => {
     [{ list: '[1, 2, 3]', n: '0' }, 'list.filter((x) => x > 1).forEach((x) => { n += x; });', 'n === 5'],
     [{ n: '0' }, 'const f = (k) => (k < 2 ? 1 : k * f(k - 1)); n = f(4);', 'n === 24'],
     [{ n: '0' }, 'try { null.x; n = 1; } catch (error) { n += 2; }', 'n === 2'],
-    [{ n: '0' }, '<onentry><log expr="n.x.y"/><log expr="n = 1"/></onentry><onentry><log expr="n += 2"/></onentry>', 'n === 2'],
+    [
+      { n: '0' },
+      '<onentry><log expr="n.x.y"/><log expr="n = 1"/></onentry><onentry><log expr="n += 2"/></onentry>',
+      'n === 2',
+    ],
     [{ n: '0' }, '<onentry><assign location="n" expr="typo + 1"/></onentry>', 'n === 0'],
     [{ me: '1', self: '2', nil: '3' }, '', 'me + self === nil'],
   ])('in a chart with %j, after %s, [%s]', (data, content, guard) => {

@@ -12,7 +12,8 @@ function statedIn(part: object): Language[] {
     const stated: Language[] = [];
     for (const inner of parts) {
       if (typeof inner !== 'object' || inner === null) continue;
-      if ('language' in inner && typeof inner.language === 'string') stated.push(languageNamed(inner.language));
+      if ('language' in inner && typeof inner.language === 'string')
+        stated.push(languageNamed(inner.language));
       for (const value of Object.values(inner)) if (typeof value === 'object') parts.add(value);
     }
     cache.set(part, stated);
@@ -33,14 +34,22 @@ export function languageOfObject({ index }: Context, plan: ObjectPlan): Language
     const named = languageNamed(dataModel);
     return named === 'promela' || named === 'c' || named === 'c++' ? named : 'ecmascript';
   }
-  const stated = [...(plan.behaviour ? [plan.behaviour] : []), ...index.lineage(plan.class)].flatMap(statedIn);
+  const stated = [...(plan.behaviour ? [plan.behaviour] : []), ...index.lineage(plan.class)].flatMap(
+    statedIn,
+  );
   const count = (language: Language): number => stated.filter((other) => other === language).length;
-  const candidates = [...new Set(stated)].filter((language) => !['unstated', 'other', 'ocl'].includes(language));
+  const candidates = [...new Set(stated)].filter(
+    (language) => !['unstated', 'other', 'ocl'].includes(language),
+  );
   return candidates.sort((a, b) => count(b) - count(a)).at(0) ?? 'unstated';
 }
 
 /** Code that states no language is parsed tolerantly, and means what it would in the language around it. */
-export function languagesOf(code: Code, plan: ObjectPlan, around: Language): { syntax: Language; meaning: Language } {
+export function languagesOf(
+  code: Code,
+  plan: ObjectPlan,
+  around: Language,
+): { syntax: Language; meaning: Language } {
   const stated = languageNamed(code.language);
   if (stated !== 'unstated') return { syntax: stated, meaning: stated };
   return { syntax: dataModelOf(plan) === undefined ? stated : around, meaning: around };

@@ -4,7 +4,15 @@ import { NUMBER } from '../facts/symbols';
 import { constantValue } from './constants';
 import type { Frame } from './frame';
 import { fieldsOf, isArray, type Fields } from './members';
-import { arrayValue, select, selectAmong, UNDEFINED_VALUE, UNKNOWN_VALUE, withTags, type Value } from './value';
+import {
+  arrayValue,
+  select,
+  selectAmong,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  withTags,
+  type Value,
+} from './value';
 
 const MAX_LENGTH = 256;
 /** An array whose lengths are too many to list gets no cells beyond those that it has, or this many. */
@@ -21,9 +29,19 @@ export function listOf(fields: Fields): List {
   const cells: Value[] = [];
   for (let cell = fields.get('0'); cell; cell = fields.get(String(cells.length))) cells.push(cell);
   const held = fields.get('length') ?? UNDEFINED_VALUE;
-  const length = withTags(held, held.tags.filter((tag) => tag === NUMBER));
-  const counts = length.numbers === 'many' ? Array.from({ length: cells.length + 1 }, (_, count) => count) : length.numbers;
-  return { cells, length, lengths: counts.map((count) => ({ when: compare('==', length.number, constant(count)), count })) };
+  const length = withTags(
+    held,
+    held.tags.filter((tag) => tag === NUMBER),
+  );
+  const counts =
+    length.numbers === 'many'
+      ? Array.from({ length: cells.length + 1 }, (_, count) => count)
+      : length.numbers;
+  return {
+    cells,
+    length,
+    lengths: counts.map((count) => ({ when: compare('==', length.number, constant(count)), count })),
+  };
 }
 
 export function itemsAt({ cells }: List, count: number): Value[] {
@@ -53,9 +71,12 @@ function appended(frame: Frame, head: Value, tail: Value): Value {
   return asList(head, (first) =>
     asList(tail, (second) => {
       const fits = (count: number): boolean =>
-        count <= Math.max(first.cells.length, second.cells.length) || (canGrowTo(first, count) && canGrowTo(second, count));
+        count <= Math.max(first.cells.length, second.cells.length) ||
+        (canGrowTo(first, count) && canGrowTo(second, count));
       return overLengths(first, (ones) =>
-        overLengths(second, (others) => (fits(ones.length + others.length) ? arrayValue([...ones, ...others]) : UNKNOWN_VALUE)),
+        overLengths(second, (others) =>
+          fits(ones.length + others.length) ? arrayValue([...ones, ...others]) : UNKNOWN_VALUE,
+        ),
       );
     }),
   );
@@ -73,7 +94,10 @@ export function shallowCopy(frame: Frame, value: Value, otherwise: (single: Valu
     const { cells, length } = listOf(fields);
     const copy = arrayValue(cells);
     copy.fields.set('length', length);
-    return frame.cases([[isArray(fields), () => ({ ...copy, complete: false })], [TRUE, () => otherwise(single)]]);
+    return frame.cases([
+      [isArray(fields), () => ({ ...copy, complete: false })],
+      [TRUE, () => otherwise(single)],
+    ]);
   });
 }
 

@@ -48,8 +48,14 @@ export interface Fields {
 
 export function fieldsOf({ memory }: Frame, single: Value): Fields | undefined {
   const slot = memory.target(single.tags[0]);
-  if (slot) return { names: slot.fields().map(([name]) => name), get: (name) => (slot.has(name) ? memory.read(slot.field(name)) : undefined) };
-  return single.tags[0] === COMPOUND ? { names: [...single.fields.keys()], get: (name) => single.fields.get(name) } : undefined;
+  if (slot)
+    return {
+      names: slot.fields().map(([name]) => name),
+      get: (name) => (slot.has(name) ? memory.read(slot.field(name)) : undefined),
+    };
+  return single.tags[0] === COMPOUND
+    ? { names: [...single.fields.keys()], get: (name) => single.fields.get(name) }
+    : undefined;
 }
 
 export function isArray(fields: Fields): Term {
@@ -67,10 +73,12 @@ function keysOf(frame: Frame, key: Value | string, names: string[]): Key[] {
   if (typeof key === 'string') return [{ when: TRUE, name: key }];
   const value = frame.isEcmascript ? key : asNumber(isC(frame.language) ? numeric(frame, key) : key);
   const isCounter = value.numbers === 'many' && value.tags.includes(NUMBER) && !value.sometimesBoolean;
-  const listed = casesOf(frame.context.symbols, isCounter ? withoutTags(value, NUMBER) : value).map(({ when, constant: held }): Key => ({
-    when: isCounter ? and(not(hasTag(value, NUMBER)), when) : when,
-    name: held === NOT_KNOWN ? held : String(held),
-  }));
+  const listed = casesOf(frame.context.symbols, isCounter ? withoutTags(value, NUMBER) : value).map(
+    ({ when, constant: held }): Key => ({
+      when: isCounter ? and(not(hasTag(value, NUMBER)), when) : when,
+      name: held === NOT_KNOWN ? held : String(held),
+    }),
+  );
   if (!isCounter) return listed;
   const numbered = names.filter((name) => /^-?\d{1,9}$/.test(name) && String(Number(name)) === name);
   const cells = numbered.map((name) => ({ when: compare('==', value.number, constant(Number(name))), name }));
@@ -85,7 +93,11 @@ function checkIndex(frame: Frame, fields: Fields, key: Value | string, node: Ext
   const fixed = length.number.kind === 'constant' ? length.number.value : 0;
   if (index.numbers !== 'many' && index.numbers.every((number) => number >= 0 && number < fixed)) return;
   const outside = or(compare('<', index.number, FALSE), compare('>=', index.number, length.number));
-  frame.failAssertion(and(hasTag(index, NUMBER), isArray(fields), outside), 'index', `${frame.source(node)} stays within its array`);
+  frame.failAssertion(
+    and(hasTag(index, NUMBER), isArray(fields), outside),
+    'index',
+    `${frame.source(node)} stays within its array`,
+  );
 }
 
 function propertyOf(fields: Fields, name: Key['name']): Value {
@@ -99,8 +111,17 @@ function propertyOf(fields: Fields, name: Key['name']): Value {
 
 function attributeOfRecord(frame: Frame, fields: Fields, name: Key['name']): Value {
   const value = typeof name === 'string' ? fields.get(name) : undefined;
-  if (!value && typeof name === 'string' && fields.names.length > 0 && !fields.names.includes('length') && !frame.scope.quiet)
-    frame.warn('unknown-attribute', `There is no attribute "${name}", so its value is taken as unknown.${didYouMean(name, fields.names)}`);
+  if (
+    !value &&
+    typeof name === 'string' &&
+    fields.names.length > 0 &&
+    !fields.names.includes('length') &&
+    !frame.scope.quiet
+  )
+    frame.warn(
+      'unknown-attribute',
+      `There is no attribute "${name}", so its value is taken as unknown.${didYouMean(name, fields.names)}`,
+    );
   return value ?? UNKNOWN_VALUE;
 }
 
@@ -110,12 +131,15 @@ function propertyOfPrimitive(frame: Frame, tag: number, name: Key['name']): Valu
   if (!frame.isEcmascript || typeof name !== 'string' || meaning.kind === 'function') return UNKNOWN_VALUE;
   if (meaning.kind === 'text' && (name === 'length' || isIndex(name)))
     return constantValue(symbols, name === 'length' ? meaning.text.length : meaning.text[Number(name)]);
-  return name in (meaning.kind === 'text' ? String.prototype : Number.prototype) ? UNKNOWN_VALUE : UNDEFINED_VALUE;
+  return name in (meaning.kind === 'text' ? String.prototype : Number.prototype)
+    ? UNKNOWN_VALUE
+    : UNDEFINED_VALUE;
 }
 
 /** What using a value as a record does if it is nothing. `isChecked` where the code has tested for that. */
 export function requireObject(frame: Frame, owner: Value, node: Extent, isChecked = false): Value {
-  if (frame.language === 'java') frame.failAssertion(isNothing(owner), 'null', `${frame.source(node)} is not taken from null`);
+  if (frame.language === 'java')
+    frame.failAssertion(isNothing(owner), 'null', `${frame.source(node)} is not taken from null`);
   if (!frame.isEcmascript) return owner;
   if (!isChecked) frame.mayThrowIf(isUnknown(owner));
   frame.throwIf(isNothing(owner));
@@ -142,7 +166,11 @@ export function readMember(frame: Frame, owner: Value, key: Value | string, node
     }
     if (fields && !frame.isEcmascript) checkIndex(frame, fields, key, node);
     const read = (name: Key['name']): Value =>
-      !fields ? propertyOfPrimitive(frame, tag, name) : frame.isEcmascript ? propertyOf(fields, name) : attributeOfRecord(frame, fields, name);
+      !fields
+        ? propertyOfPrimitive(frame, tag, name)
+        : frame.isEcmascript
+          ? propertyOf(fields, name)
+          : attributeOfRecord(frame, fields, name);
     return selectAmong(keys.map(({ when, name }) => [when, read(name)]));
   });
 }
@@ -170,7 +198,8 @@ function cellsOf(slot: Slot): Slot[] {
 /** Makes sure that the array has this many cells. If there is no room for them, it becomes unknown. */
 export function makeRoom(frame: Frame, slot: Slot, count: number): boolean {
   const names = Array.from({ length: Math.min(count, MAX_INDEX + 1) }, (_, index) => String(index));
-  const fits = slot.has(String(count - 1)) || (count <= MAX_INDEX && names.every((name) => slot.hasRoomFor(name)));
+  const fits =
+    slot.has(String(count - 1)) || (count <= MAX_INDEX && names.every((name) => slot.hasRoomFor(name)));
   if (!fits) frame.memory.forget(slot);
   else if (frame.emitter.reachable) for (const name of names) slot.field(name);
   return fits;
@@ -180,17 +209,31 @@ function setLength(frame: Frame, slot: Slot, value: Value, node: Extent): void {
   const { memory, context } = frame;
   const resize = (length: unknown): void => {
     if (typeof length !== 'number' || !Number.isInteger(length) || length < 0) {
-      frame.assume('effect', `"${shortened(frame.source(node))}" is given a value that cannot be followed. That is taken to raise no error.`, true);
+      frame.assume(
+        'effect',
+        `"${shortened(frame.source(node))}" is given a value that cannot be followed. That is taken to raise no error.`,
+        true,
+      );
       return memory.forget(slot);
     }
     if (!makeRoom(frame, slot, length)) return;
-    for (const cell of cellsOf(slot)) if (Number(cell.address.path.at(-1)) >= length) memory.store(cell, UNDEFINED_VALUE);
+    for (const cell of cellsOf(slot))
+      if (Number(cell.address.path.at(-1)) >= length) memory.store(cell, UNDEFINED_VALUE);
     memory.store(slot.field('length'), integerValue(length));
   };
-  frame.cases(casesOf(context.symbols, value).map(({ when, constant: length }) => [when, () => resize(length)]));
+  frame.cases(
+    casesOf(context.symbols, value).map(({ when, constant: length }) => [when, () => resize(length)]),
+  );
 }
 
-function writeProperty(frame: Frame, slot: Slot, name: string, value: Value, node: Extent, source: string): void {
+function writeProperty(
+  frame: Frame,
+  slot: Slot,
+  name: string,
+  value: Value,
+  node: Extent,
+  source: string,
+): void {
   const { memory, emitter } = frame;
   const fields = fieldsOf(frame, memory.pointerTo(slot))!;
   const own = (): void => {
@@ -205,16 +248,31 @@ function writeProperty(frame: Frame, slot: Slot, name: string, value: Value, nod
     own();
     const length = withoutTags(memory.read(slot.field('length')), UNDEFINED);
     const isWithin = length.numbers !== 'many' && length.numbers.every((held) => held > index);
-    if (!isWithin) emitter.branch(compare('<=', length.number, constant(index)), () => memory.store(slot.field('length'), integerValue(index + 1)));
+    if (!isWithin)
+      emitter.branch(compare('<=', length.number, constant(index)), () =>
+        memory.store(slot.field('length'), integerValue(index + 1)),
+      );
   };
-  frame.cases([[isArray(fields), inArray], [TRUE, own]]);
+  frame.cases([
+    [isArray(fields), inArray],
+    [TRUE, own],
+  ]);
 }
 
 /** An object's variable. One that is not declared comes into being. */
-export function writeVariable(frame: Frame, owner: DataOwner, name: string, value: Value, source: string): void {
+export function writeVariable(
+  frame: Frame,
+  owner: DataOwner,
+  name: string,
+  value: Value,
+  source: string,
+): void {
   const { store, facts } = owner;
   if (store.declaresData && !store.declared.has(name) && !facts.localVariables.has(name))
-    frame.warn('undeclared-name', `"${name}" is assigned but not declared.${didYouMean(name, store.declared.keys())}`);
+    frame.warn(
+      'undeclared-name',
+      `"${name}" is assigned but not declared.${didYouMean(name, store.declared.keys())}`,
+    );
   if (!store.belongsToHost(name)) assignTo(frame, store.findOrCreate(name), value, source);
 }
 
@@ -222,10 +280,18 @@ export function writeVariable(frame: Frame, owner: DataOwner, name: string, valu
 function writeToUnknown(frame: Frame, node: Extent): void {
   const { store } = frame.instance;
   const hasRecords = store.names().some((name) => store.find(name)?.possibilities().tags.includes(COMPOUND));
-  if (hasRecords) frame.assume('alias', `"${shortened(frame.source(node))}" is taken to be no part of another variable.`);
+  if (hasRecords)
+    frame.assume('alias', `"${shortened(frame.source(node))}" is taken to be no part of another variable.`);
 }
 
-export function writeMember(frame: Frame, owner: Value, key: Value | string, value: Value, node: Extent, source: string): void {
+export function writeMember(
+  frame: Frame,
+  owner: Value,
+  key: Value | string,
+  value: Value,
+  node: Extent,
+  source: string,
+): void {
   const { memory } = frame;
   const giveUp = (): void => unreadable(frame, `${frame.source(node)} = ${source}`, []);
   frame.byTag(owner, (single, tag) => {
@@ -237,18 +303,25 @@ export function writeMember(frame: Frame, owner: Value, key: Value | string, val
     if (!frame.isEcmascript) checkIndex(frame, fields, key, node);
     const growth = frame.isEcmascript ? Array.from({ length: GROWTH }, (_, index) => String(index)) : [];
     const write = (name: Key['name']): void => {
-      if (name === NOT_KNOWN || (name === OTHER && frame.isEcmascript)) return frame.isEcmascript ? memory.forget(slot) : freeCells(frame, slot, source);
+      if (name === NOT_KNOWN || (name === OTHER && frame.isEcmascript))
+        return frame.isEcmascript ? memory.forget(slot) : freeCells(frame, slot, source);
       if (name === OTHER) return;
       if (frame.isEcmascript) return writeProperty(frame, slot, name, value, node, source);
       if (slot.has(name) || isFalse(isArray(fields))) assignTo(frame, slot.field(name), value, source);
     };
-    frame.cases(keysOf(frame, key, [...new Set([...fields.names, ...growth])]).map(({ when, name }) => [when, () => write(name)]));
+    frame.cases(
+      keysOf(frame, key, [...new Set([...fields.names, ...growth])]).map(({ when, name }) => [
+        when,
+        () => write(name),
+      ]),
+    );
     return undefined;
   });
 }
 
 function freeCells(frame: Frame, slot: Slot, source: string): void {
-  for (const [name, cell] of slot.fields()) if (name !== 'length') assignTo(frame, cell, UNKNOWN_VALUE, source);
+  for (const [name, cell] of slot.fields())
+    if (name !== 'length') assignTo(frame, cell, UNKNOWN_VALUE, source);
 }
 
 /** The fields of a record whose value is spread into another, over those that it has already. */
@@ -256,15 +329,24 @@ export function spreadInto(frame: Frame, earlier: Value, value: Value): Value {
   return frame.byTag(value, (single, tag) => {
     const object = objectOf(frame, tag);
     const names = object?.store.names();
-    const fields: Fields | undefined = object ? { names: names!, get: (name) => attributeOf(frame, object, name) } : fieldsOf(frame, single);
+    const fields: Fields | undefined = object
+      ? { names: names!, get: (name) => attributeOf(frame, object, name) }
+      : fieldsOf(frame, single);
     if (!fields) return tag === UNKNOWN || frame.context.symbols.isText(tag) ? UNKNOWN_VALUE : earlier;
     const isComplete = single.complete || object !== undefined;
-    const added = fields.names.filter((name) => name !== 'length').map((name): [string, Value] => {
-      const [field, before] = [fields.get(name)!, earlier.fields.get(name)];
-      const mayKeep = before && !isComplete ? and(hasTag(field, UNDEFINED), not(hasTag(before, UNDEFINED))) : FALSE;
-      return [name, select(mayKeep, UNKNOWN_VALUE, field)];
-    });
-    const merged = { ...earlier, fields: new Map([...earlier.fields, ...added]), complete: earlier.complete && isComplete };
+    const added = fields.names
+      .filter((name) => name !== 'length')
+      .map((name): [string, Value] => {
+        const [field, before] = [fields.get(name)!, earlier.fields.get(name)];
+        const mayKeep =
+          before && !isComplete ? and(hasTag(field, UNDEFINED), not(hasTag(before, UNDEFINED))) : FALSE;
+        return [name, select(mayKeep, UNKNOWN_VALUE, field)];
+      });
+    const merged = {
+      ...earlier,
+      fields: new Map([...earlier.fields, ...added]),
+      complete: earlier.complete && isComplete,
+    };
     return select(anyOf([isUnknown(earlier)]), UNKNOWN_VALUE, merged);
   });
 }

@@ -1,7 +1,18 @@
 // A record or array lives in the slot that it was first put in. Other slots hold a `place` tag that points there.
 // When its slot gets another value, or ends with its block, the record moves to whichever slot still points at it.
 import { assign } from '../../system/statement';
-import { and, anyOf, constant, FALSE, isFalse, not, or, TRUE, variablesIn, type Term } from '../../system/term';
+import {
+  and,
+  anyOf,
+  constant,
+  FALSE,
+  isFalse,
+  not,
+  or,
+  TRUE,
+  variablesIn,
+  type Term,
+} from '../../system/term';
 import type { Possibilities } from '../facts/shape';
 import { COMPOUND, NUMBER, type Address, type Symbols } from '../facts/symbols';
 import { entryOf } from '../maps';
@@ -9,7 +20,17 @@ import type { Emitter } from './emitter';
 import { sizeOf } from './propagation';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
-import { compoundValue, fieldOf, hasTag, mapTags, NO_VALUE, symbolValue, UNKNOWN_VALUE, withTags, type Value } from './value';
+import {
+  compoundValue,
+  fieldOf,
+  hasTag,
+  mapTags,
+  NO_VALUE,
+  symbolValue,
+  UNKNOWN_VALUE,
+  withTags,
+  type Value,
+} from './value';
 
 /** A copy stops here, and the rest of it is unknown. */
 const MAX_COPIED_SLOTS = 2000;
@@ -26,12 +47,21 @@ interface Copying {
 }
 
 function narrowed(value: Value, known: Possibilities): Value {
-  const some = withTags(value, value.tags.filter((tag) => known.tags.includes(tag)));
+  const some = withTags(
+    value,
+    value.tags.filter((tag) => known.tags.includes(tag)),
+  );
   if (!some.tags.includes(NUMBER)) return some;
   const { boolean, sometimesBoolean } = known;
   const numbers = known.numbers === 'many' ? some.numbers : known.numbers;
   const isFixed = some.tags.length === 1 && numbers !== 'many' && numbers.length === 1;
-  return { ...some, numbers, boolean, sometimesBoolean, number: isFixed ? constant(numbers[0]) : some.number };
+  return {
+    ...some,
+    numbers,
+    boolean,
+    sometimesBoolean,
+    number: isFixed ? constant(numbers[0]) : some.number,
+  };
 }
 
 /** The variables, as one block of code reads and writes them. */
@@ -80,7 +110,9 @@ export class Memory {
   private slotAt({ owner, path: [root, ...fields], temporary }: Address): Slot | undefined {
     const { store } = this.instance.peers.get(owner)!;
     const slot = temporary ? store.temporary(root) : store.find(root);
-    return slot && (!temporary || this.locals.has(slot)) ? fields.reduce((outer, name) => outer.field(name), slot) : undefined;
+    return slot && (!temporary || this.locals.has(slot))
+      ? fields.reduce((outer, name) => outer.field(name), slot)
+      : undefined;
   }
 
   /** Undefined for any other tag, and for a local of another block. */
@@ -100,10 +132,19 @@ export class Memory {
     let value = known ? narrowed(slot.readOwn(), known) : slot.readOwn();
     const { domain } = slot;
     if (value.numbers === 'many' && domain?.kind === 'range' && domain.max - domain.min < MAX_LISTED_RANGE)
-      value = { ...value, numbers: Array.from({ length: domain.max - domain.min + 1 }, (_, index) => domain.min + index) };
-    value = withTags(value, value.tags.filter((tag) => !this.symbols.isPlace(tag) || this.target(tag)));
+      value = {
+        ...value,
+        numbers: Array.from({ length: domain.max - domain.min + 1 }, (_, index) => domain.min + index),
+      };
+    value = withTags(
+      value,
+      value.tags.filter((tag) => !this.symbols.isPlace(tag) || this.target(tag)),
+    );
     if (!value.tags.includes(COMPOUND)) return value;
-    return { ...mapTags(value, (single, tag) => (tag === COMPOUND ? this.pointerTo(slot) : single)), type: slot.type };
+    return {
+      ...mapTags(value, (single, tag) => (tag === COMPOUND ? this.pointerTo(slot) : single)),
+      type: slot.type,
+    };
   }
 
   private pointsAnywhere(value: Value, accept: (slot: Slot) => boolean = () => true): boolean {
@@ -116,12 +157,20 @@ export class Memory {
     const copied = mapTags(value, (single, tag) => {
       const slot = this.target(tag);
       const applies = and(when, hasTag(value, tag));
-      const inner = (field: Value): Value => this.copy(field, copying, applies, slot ? [...within, slot] : within);
-      if (!slot) return { ...single, fields: new Map([...single.fields].map(([name, field]) => [name, inner(field)])) };
+      const inner = (field: Value): Value =>
+        this.copy(field, copying, applies, slot ? [...within, slot] : within);
+      if (!slot)
+        return {
+          ...single,
+          fields: new Map([...single.fields].map(([name, field]) => [name, inner(field)])),
+        };
       if (!copying.copies(slot)) return single;
       if (within.includes(slot) || (copying.room -= slot.fields().length + 1) < 0) return UNKNOWN_VALUE;
       entryOf(copying.made, slot, () => []).push(applies);
-      return { ...compoundValue(slot.fields().map(([name, field]) => [name, inner(this.read(field))])), complete: false };
+      return {
+        ...compoundValue(slot.fields().map(([name, field]) => [name, inner(this.read(field))])),
+        complete: false,
+      };
     });
     return { ...copied, type: value.type };
   }
@@ -157,10 +206,19 @@ export class Memory {
 
   /** The same value, in small terms. */
   compact(value: Value): Value {
-    const small = (term: Term, type: 'boolean' | 'integer'): Term => (sizeOf(term) > MAX_OPERAND_SIZE ? this.emitter.keep(term, type) : term);
-    const [tag, number] = [small(value.tag, 'integer'), small(value.number, value.boolean ? 'boolean' : 'integer')];
+    const small = (term: Term, type: 'boolean' | 'integer'): Term =>
+      sizeOf(term) > MAX_OPERAND_SIZE ? this.emitter.keep(term, type) : term;
+    const [tag, number] = [
+      small(value.tag, 'integer'),
+      small(value.number, value.boolean ? 'boolean' : 'integer'),
+    ];
     if (value.fields.size === 0 && tag === value.tag && number === value.number) return value;
-    return { ...value, tag, number, fields: new Map([...value.fields].map(([name, field]) => [name, this.compact(field)])) };
+    return {
+      ...value,
+      tag,
+      number,
+      fields: new Map([...value.fields].map(([name, field]) => [name, this.compact(field)])),
+    };
   }
 
   private note(slot: Slot, given: Value): void {
@@ -177,7 +235,8 @@ export class Memory {
   private write(slot: Slot, value: Value): void {
     const { emitter, unassigned } = this;
     if (!emitter.reachable) return;
-    if (unassigned.has(slot) && !emitter.isUnconditional) emitter.emitAtStart(slot.write(unassigned.get(slot)!));
+    if (unassigned.has(slot) && !emitter.isUnconditional)
+      emitter.emitAtStart(slot.write(unassigned.get(slot)!));
     unassigned.delete(slot);
     const terms = slot.encode(value);
     const variables = slot.variables();
@@ -195,13 +254,20 @@ export class Memory {
 
   /** The slots that may hold this tag now. */
   holdersOf(tag: number): Slot[] {
-    const variables = this.instance.context.facts.holdersOf(tag).items().map((address) => this.slotAt(address)!);
-    const locals = [...this.locals].flatMap((slot) => slot.withDescendants().slice(this.retired.has(slot) ? 1 : 0));
+    const variables = this.instance.context.facts
+      .holdersOf(tag)
+      .items()
+      .map((address) => this.slotAt(address)!);
+    const locals = [...this.locals].flatMap((slot) =>
+      slot.withDescendants().slice(this.retired.has(slot) ? 1 : 0),
+    );
     return [...variables, ...locals].filter((slot) => this.read(slot).tags.includes(tag));
   }
 
   private records(slots: Slot[]): Slot[] {
-    return slots.flatMap((slot) => slot.withDescendants()).filter((slot) => slot.possibilities().tags.includes(COMPOUND));
+    return slots
+      .flatMap((slot) => slot.withDescendants())
+      .filter((slot) => slot.possibilities().tags.includes(COMPOUND));
   }
 
   /** Gives the records in `ending` to the slots that point at them. Returns `value`, with copies of those that it points at. */
@@ -211,12 +277,14 @@ export class Memory {
     const isEnding = (slot: Slot): boolean => ending.some((outer) => slot.isWithin(outer));
     const copying: Copying = { copies: isEnding, made: new Map(), room: MAX_COPIED_SLOTS };
     const holders = new Set(records.flatMap((record) => this.holdersOf(this.symbols.place(record.address))));
-    const moves = [...holders].filter((holder) => !isEnding(holder)).map((holder) => {
-      const held = this.read(holder);
-      const pointers = held.tags.filter((tag) => this.symbols.isPlace(tag) && isEnding(this.target(tag)!));
-      const when = anyOf(pointers.map((tag) => hasTag(held, tag)));
-      return { holder, when, copy: this.copy(withTags(held, pointers), copying, when, []) };
-    });
+    const moves = [...holders]
+      .filter((holder) => !isEnding(holder))
+      .map((holder) => {
+        const held = this.read(holder);
+        const pointers = held.tags.filter((tag) => this.symbols.isPlace(tag) && isEnding(this.target(tag)!));
+        const when = anyOf(pointers.map((tag) => hasTag(held, tag)));
+        return { holder, when, copy: this.copy(withTags(held, pointers), copying, when, []) };
+      });
     const copied = this.copy(value, copying, TRUE, []);
     for (const [slot, times] of copying.made) {
       const twice = times.map((time, index) => and(time, anyOf(times.slice(0, index))));
@@ -232,7 +300,12 @@ export class Memory {
     if (!this.emitter.reachable) return;
     const own = slot.possibilities().tags.includes(COMPOUND) ? this.symbols.place(slot.address) : undefined;
     const isSame = own === undefined ? FALSE : hasTag(value, own);
-    const other = isFalse(isSame) ? value : withTags(value, value.tags.filter((tag) => tag !== own));
+    const other = isFalse(isSame)
+      ? value
+      : withTags(
+          value,
+          value.tags.filter((tag) => tag !== own),
+        );
     this.emitter.branch(not(isSame), () => this.write(slot, this.release([slot], other)));
   }
 
@@ -256,14 +329,17 @@ export class Memory {
     for (const holder of new Set(pointers.flatMap((tag) => this.holdersOf(tag)))) {
       const held = this.read(holder);
       if (!holder.isWithin(slot))
-        this.emitter.branch(or(...pointers.map((tag) => hasTag(held, tag))), () => this.write(holder, UNKNOWN_VALUE));
+        this.emitter.branch(or(...pointers.map((tag) => hasTag(held, tag))), () =>
+          this.write(holder, UNKNOWN_VALUE),
+        );
     }
     this.write(slot, UNKNOWN_VALUE);
   }
 
   /** For statements from elsewhere, which may write any variable. */
   doubtVariables(): void {
-    for (const slot of this.emitter.known.keys()) if (!this.locals.has(slot.root)) this.emitter.known.delete(slot);
+    for (const slot of this.emitter.known.keys())
+      if (!this.locals.has(slot.root)) this.emitter.known.delete(slot);
   }
 
   /** Ends the block: its locals go, and each variable gets a value. */

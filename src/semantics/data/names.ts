@@ -8,7 +8,16 @@ import type { Frame } from './frame';
 import { valueOfCode } from './pieces';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
-import { booleanValue, hasTag, symbolValue, textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, withoutTags, type Value } from './value';
+import {
+  booleanValue,
+  hasTag,
+  symbolValue,
+  textValue,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  withoutTags,
+  type Value,
+} from './value';
 
 const SELF = new Set(['this', 'self', 'me', '_data']);
 
@@ -23,7 +32,8 @@ function builtIn(frame: Frame, name: string): Value | undefined {
   const { symbols } = context;
   if (name === 'this' && frame.self) return frame.self;
   const isStrict = instance.store.isStrict;
-  if (SELF.has(name) && (!isStrict || name === 'this' || name === '_data')) return symbolValue(symbols.reference(instance.name), instance.name);
+  if (SELF.has(name) && (!isStrict || name === 'this' || name === '_data'))
+    return symbolValue(symbols.reference(instance.name), instance.name);
   if (isEcmascript) {
     if (name === 'null' || name === 'undefined') return name === 'null' ? NULL_VALUE : UNDEFINED_VALUE;
     if (name === 'NaN' || name === 'Infinity') return constantValue(symbols, Number(name));
@@ -62,7 +72,11 @@ export function attributeOf(frame: Frame, owner: DataOwner, name: string): Value
 /** Whether the model, or the code around, gives the name a meaning of its own. */
 export function isDeclared({ environment, scope, instance }: Frame, name: string): boolean {
   const { store } = instance;
-  return Boolean(environment.scopeOf(name) ?? scope.locals?.has(name) ?? false) || store.declared.has(name) || store.find(name) !== undefined;
+  return (
+    Boolean(environment.scopeOf(name) ?? scope.locals?.has(name) ?? false) ||
+    store.declared.has(name) ||
+    store.find(name) !== undefined
+  );
 }
 
 /** Undefined for a name that means nothing here. */
@@ -78,7 +92,10 @@ export function lookUp(frame: Frame, name: string): Value | undefined {
   }
   // It is kept as a variable, which gives it an identity.
   if (name === '_ioprocessors' && instance.translator.raiseError) instance.facts.implicitVariables.add(name);
-  const known = scope.locals?.get(name) ?? attributeOf(frame, instance, name) ?? instance.translator.eventValue?.(name, scope);
+  const known =
+    scope.locals?.get(name) ??
+    attributeOf(frame, instance, name) ??
+    instance.translator.eventValue?.(name, scope);
   if (known) return known;
   if (isLiteral(frame, name)) return textValue(symbols, name);
   if (instance.isScxml || !instance.peers.has(name)) return builtIn(frame, name);
@@ -86,15 +103,24 @@ export function lookUp(frame: Frame, name: string): Value | undefined {
   return symbolValue(symbols.reference(name), name);
 }
 
-export function warnUndeclared(frame: Frame, name: string, { store }: DataOwner, outcome = 'its value is taken as unknown'): void {
+export function warnUndeclared(
+  frame: Frame,
+  name: string,
+  { store }: DataOwner,
+  outcome = 'its value is taken as unknown',
+): void {
   if (frame.scope.quiet || frame.isLenient || !store.declaresData || name.startsWith('_')) return;
-  frame.warn('undeclared-name', `"${name}" is not declared, so ${outcome}.${didYouMean(name, store.names())}`);
+  frame.warn(
+    'undeclared-name',
+    `"${name}" is not declared, so ${outcome}.${didYouMean(name, store.names())}`,
+  );
 }
 
 /** In a chart, a name that is not declared is either an error or the host's. */
 function undeclared(frame: Frame, name: string): Value {
   const { store, translator } = frame.instance;
-  const mayFail = frame.isEcmascript && translator.raiseError && !frame.isLenient && (store.isStrict || store.declaresData);
+  const mayFail =
+    frame.isEcmascript && translator.raiseError && !frame.isLenient && (store.isStrict || store.declaresData);
   // A guard is often a sketch, and a capital marks a constant.
   const failsByDefault = store.isStrict && !frame.execution.guard && /^\p{Ll}/u.test(name);
   const text = failsByDefault

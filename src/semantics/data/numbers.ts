@@ -14,7 +14,15 @@ import {
 } from '../../system/term';
 import { MAX_TRACKED_NUMBERS } from '../facts/shape';
 import { NUMBER, UNKNOWN, type Symbols } from '../facts/symbols';
-import { constantOfTag, constantValue, integerValue, isSmallInteger, MAX_CASES, NOT_KNOWN, overConstants } from './constants';
+import {
+  constantOfTag,
+  constantValue,
+  integerValue,
+  isSmallInteger,
+  MAX_CASES,
+  NOT_KNOWN,
+  overConstants,
+} from './constants';
 import { bitwise, floorDivide, withConstant } from './integer-terms';
 import { booleanValue, mapTags, numberValue, select, selectAmong, UNKNOWN_VALUE, type Value } from './value';
 
@@ -22,7 +30,14 @@ export type Fold = (left: number, right: number) => number | typeof NOT_KNOWN;
 
 /** A shift by a counter is followed this far. */
 const SHIFTS = Array.from({ length: 16 }, (_, index) => index);
-const MIRRORED: Record<Comparison, Comparison> = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+const MIRRORED: Record<Comparison, Comparison> = {
+  '==': '==',
+  '!=': '!=',
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+};
 
 export function isInteger({ tags }: Value): boolean {
   return tags.length === 1 && tags[0] === NUMBER;
@@ -37,7 +52,9 @@ export function asNumber(value: Value): Value {
 export function pairwise(left: Value, right: Value, each: (left: Value, right: Value) => Value): Value {
   if (left.tags.length * right.tags.length > MAX_CASES) return UNKNOWN_VALUE;
   return mapTags(left, (one, tag) =>
-    tag === UNKNOWN ? UNKNOWN_VALUE : mapTags(right, (other, kind) => (kind === UNKNOWN ? UNKNOWN_VALUE : each(one, other))),
+    tag === UNKNOWN
+      ? UNKNOWN_VALUE
+      : mapTags(right, (other, kind) => (kind === UNKNOWN ? UNKNOWN_VALUE : each(one, other))),
   );
 }
 
@@ -47,7 +64,12 @@ function numbersOf(symbols: Symbols, value: Value): number[] | undefined {
   return value.numbers === 'many' ? undefined : value.numbers;
 }
 
-function resultsOf<T>(symbols: Symbols, left: Value, right: Value, fold: (a: number, b: number) => T): T[] | undefined {
+function resultsOf<T>(
+  symbols: Symbols,
+  left: Value,
+  right: Value,
+  fold: (a: number, b: number) => T,
+): T[] | undefined {
   const [ones, others] = [numbersOf(symbols, left), numbersOf(symbols, right)];
   return ones && others && [...new Set(ones.flatMap((one) => others.map((other) => fold(one, other))))];
 }
@@ -63,14 +85,22 @@ export function tracked(term: Term, numbers: number[]): Value {
  * `fold` is the operation on constants, and `onTerms` the same on two integers, unknown where it cannot tell. Terms
  * serve where they can, so a variable that outgrows the integers passes a bound.
  */
-export function calculate(symbols: Symbols, left: Value, right: Value, fold: Fold, onTerms: () => Value): Value {
+export function calculate(
+  symbols: Symbols,
+  left: Value,
+  right: Value,
+  fold: Fold,
+  onTerms: () => Value,
+): Value {
   const results = resultsOf(symbols, left, right, fold);
   if (results?.length === 1) return constantValue(symbols, results[0]);
   const value = isInteger(left) && isInteger(right) ? onTerms() : UNKNOWN_VALUE;
   if (!results) return value;
   if (isInteger(value) && results.every(Number.isInteger))
     return results.every(isSmallInteger) ? tracked(value.number, results) : value;
-  return overConstants(symbols, [asNumber(left), asNumber(right)], (one, other) => fold(one as number, other as number));
+  return overConstants(symbols, [asNumber(left), asNumber(right)], (one, other) =>
+    fold(one as number, other as number),
+  );
 }
 
 function quotient(left: Value, right: Value, operator: '/' | '%'): { term: Term; isDefined: Term } {
@@ -82,7 +112,11 @@ function quotient(left: Value, right: Value, operator: '/' | '%'): { term: Term;
 /** The number of bits that hold it, if it is narrow and never negative. */
 function widthOf({ type, boolean }: Value): number | undefined {
   if (type?.kind === 'integer' && !type.signed && type.bits <= 16) return type.bits;
-  return type?.kind === 'range' && type.min >= 0 && type.max < 2 ** 16 ? type.max.toString(2).length : boolean ? 1 : undefined;
+  return type?.kind === 'range' && type.min >= 0 && type.max < 2 ** 16
+    ? type.max.toString(2).length
+    : boolean
+      ? 1
+      : undefined;
 }
 
 function onBits(operator: ArithmeticOperator, left: Value, right: Value): Value {
@@ -114,13 +148,19 @@ export function onIntegers(operator: ArithmeticOperator, left: Value, right: Val
     case '**': {
       const power = right.number.kind === 'constant' ? right.number.value : 0;
       if (power < 1 || power > 4) return UNKNOWN_VALUE;
-      return numberValue(Array<Term>(power).fill(left.number).reduce((a, b) => arithmetic('*', a, b)));
+      return numberValue(
+        Array<Term>(power)
+          .fill(left.number)
+          .reduce((a, b) => arithmetic('*', a, b)),
+      );
     }
     case '>>>':
       return select(compare('<', left.number, FALSE), UNKNOWN_VALUE, onBits('>>', left, right));
     default:
       // Where both are listed, their cases keep the ranges tighter than sums of bits do.
-      return left.numbers !== 'many' && right.numbers !== 'many' ? UNKNOWN_VALUE : onBits(operator, left, right);
+      return left.numbers !== 'many' && right.numbers !== 'many'
+        ? UNKNOWN_VALUE
+        : onBits(operator, left, right);
   }
 }
 
@@ -152,7 +192,9 @@ export function compareFraction(operator: Comparison, left: Value, right: Value)
   if (!left.fraction || !isInteger(right)) return undefined;
   const { dividend, divisor } = left.fraction;
   const scaled = arithmetic('*', right.number, constant(divisor));
-  return scaled.kind === 'constant' && !isSmallInteger(scaled.value) ? undefined : booleanValue(compare(operator, dividend, scaled));
+  return scaled.kind === 'constant' && !isSmallInteger(scaled.value)
+    ? undefined
+    : booleanValue(compare(operator, dividend, scaled));
 }
 
 export function compareNumbers(symbols: Symbols, operator: Comparison, left: Value, right: Value): Value {

@@ -11,11 +11,13 @@ export function applyOperator(
   right: Value,
 ): Value {
   if (left.tags.length === 0 || right.tags.length === 0) return NO_VALUE;
-  if (dialect.language === 'ecmascript') return applyEcmascript(dialect.context.symbols, operator, left, right);
+  if (dialect.language === 'ecmascript')
+    return applyEcmascript(dialect.context.symbols, operator, left, right);
   return applyTyped(dialect, operator, left, right);
 }
 
 export function applyPrefix(dialect: Dialect, operator: '-' | '+' | '~', value: Value): Value {
-  if (dialect.language === 'ecmascript') return applyEcmascriptPrefix(dialect.context.symbols, operator, value);
+  if (dialect.language === 'ecmascript')
+    return applyEcmascriptPrefix(dialect.context.symbols, operator, value);
   return applyTypedPrefix(dialect, operator, value);
 }

@@ -12,7 +12,14 @@ const MAX_JUDGED_LENGTH = 2000;
 /** Where the data model is ECMAScript, other text raises an error. Prose and other notations may be meant as a sketch. */
 function checkSyntax(frame: Frame, syntaxError: string | undefined, isReadable: boolean): void {
   const { code, instance, isReplaced } = frame;
-  if (!syntaxError || !instance.store.isStrict || !instance.translator.raiseError || isReplaced) return;
+  const { store, translator } = instance;
+  if (
+    !syntaxError ||
+    isReplaced ||
+    !translator.raiseError ||
+    !(store.isStrict || translator.awaitsErrors?.())
+  )
+    return;
   const quoted = `"${shortened(code.text)}" is no ECMAScript`;
   const maySketch = isReadable || isProse(code.text) || code.text.length > MAX_JUDGED_LENGTH;
   const text = `${quoted}. It is read as a sketch, though a processor would raise error.execution.`;
@@ -41,6 +48,10 @@ export function valueOfCode(frame: Frame): Value {
 
 export function instructionsOf(frame: Frame): Instruction[] {
   const { instructions, syntaxError } = frame.context.program.effect(frame.code.text, frame.syntax);
-  checkSyntax(frame, syntaxError, instructions.every(({ kind }) => kind !== 'unreadable'));
+  checkSyntax(
+    frame,
+    syntaxError,
+    instructions.every(({ kind }) => kind !== 'unreadable'),
+  );
   return instructions;
 }

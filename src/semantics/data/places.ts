@@ -39,7 +39,8 @@ function isIllegal(frame: Frame, name: string, mustExist: boolean): boolean {
     else frame.warn('undeclared-name', `"${name}" is not declared, so assigning it raises error.execution.`);
     return !slot;
   }
-  if (facts.localVariables.has(name) || frame.isSetup || !(store.isStrict || store.declaresData)) return false;
+  if (facts.localVariables.has(name) || frame.isSetup || !(store.isStrict || store.declaresData))
+    return false;
   const text = `"${name}" is not declared, so assigning it is taken to create it. A processor may raise an error instead.`;
   return frame.otherReading({ kind: 'undeclared-name', text });
 }
@@ -61,8 +62,11 @@ function variable(frame: Frame, node: NodeOf<'name'>, { mustExist = false }: Loc
 /** The object of a member that is assigned, or of an SCXML location. */
 function container(frame: Frame, object: Expression, locating: Locating): Value {
   if (object.kind === 'member' || object.kind === 'index')
-    return mayHaveEffects(object) ? frame.value(object) : locate(frame, object, { mustExist: locating.mustExist }).read();
-  if (object.kind !== 'name' || !locating.mustExist || !frame.instance.store.isStrict) return frame.value(object);
+    return mayHaveEffects(object)
+      ? frame.value(object)
+      : locate(frame, object, { mustExist: locating.mustExist }).read();
+  if (object.kind !== 'name' || !locating.mustExist || !frame.instance.store.isStrict)
+    return frame.value(object);
   return readLocation(frame, object);
 }
 
@@ -82,27 +86,46 @@ export function locate(frame: Frame, target: Expression, locating: Locating = {}
   if (target.kind === 'name') return variable(frame, target, locating);
   if (target.kind !== 'member' && target.kind !== 'index') {
     const write = (_: Value, source: string): void =>
-      frame.instance.store.isStrict ? frame.throwIf(TRUE) : unreadable(frame, `${frame.source(target)} = ${source}`, []);
+      frame.instance.store.isStrict
+        ? frame.throwIf(TRUE)
+        : unreadable(frame, `${frame.source(target)} = ${source}`, []);
     return { read: () => frame.value(target), write };
   }
-  const lasting = (value: Value, node: Expression, more = false): Value => (locating.lasts || more ? frame.hold(value, node) : value);
+  const lasting = (value: Value, node: Expression, more = false): Value =>
+    locating.lasts || more ? frame.hold(value, node) : value;
   const found = container(frame, target.object, locating);
   // Event data lies in no variable, and holding it would make a copy that takes the write.
   const isEventData = namesAlong(target)[0] === '_event';
-  const owner = isEventData ? found : lasting(found, target.object, target.kind === 'index' && mayHaveEffects(target.index));
+  const owner = isEventData
+    ? found
+    : lasting(found, target.object, target.kind === 'index' && mayHaveEffects(target.index));
   const key = target.kind === 'member' ? target.name : lasting(frame.value(target.index), target.index);
   return {
     read: () => readMember(frame, requireObject(frame, owner, target), key, target),
     write(value, source) {
-      if (target.kind === 'member' && target.arrow && isC(frame.language) && owner.tags.some((tag) => frame.memory.target(tag)))
-        frame.assume('alias', `"${frame.source(target.object)}" is taken to point at a record that nothing else points at.`);
+      if (
+        target.kind === 'member' &&
+        target.arrow &&
+        isC(frame.language) &&
+        owner.tags.some((tag) => frame.memory.target(tag))
+      )
+        frame.assume(
+          'alias',
+          `"${frame.source(target.object)}" is taken to point at a record that nothing else points at.`,
+        );
       writeMember(frame, requireObject(frame, owner, target), key, value, target, source);
     },
   };
 }
 
 /** An operator, with the assertion that integers are not divided by zero outside ECMAScript. */
-export function operate(frame: Frame, operator: ArithmeticOperator, left: Value, right: Value, node: Expression): Value {
+export function operate(
+  frame: Frame,
+  operator: ArithmeticOperator,
+  left: Value,
+  right: Value,
+  node: Expression,
+): Value {
   const isReal = [left, right].some((side) => promotedType(frame, side).kind === 'real');
   if ((operator === '/' || operator === '%') && !frame.isEcmascript && !isReal) {
     const divisor = numeric(frame, right);
@@ -114,8 +137,16 @@ export function operate(frame: Frame, operator: ArithmeticOperator, left: Value,
 }
 
 /** Writes the value, and gives it as the result if that is `used`. */
-function written(frame: Frame, place: Place, target: Expression, value: Value, source: Expression, used: boolean): Value {
-  const rereads = !frame.isEcmascript || (target.kind === 'name' && !frame.instance.store.belongsToHost(target.name));
+function written(
+  frame: Frame,
+  place: Place,
+  target: Expression,
+  value: Value,
+  source: Expression,
+  used: boolean,
+): Value {
+  const rereads =
+    !frame.isEcmascript || (target.kind === 'name' && !frame.instance.store.belongsToHost(target.name));
   const held = used && !rereads ? frame.hold(value, source) : value;
   place.write(held, frame.source(source));
   return !used ? UNDEFINED_VALUE : rereads ? place.read() : held;
@@ -137,7 +168,14 @@ export function update(frame: Frame, node: NodeOf<'update'>, used: boolean): Val
   const place = locate(frame, node.target, { lasts: used });
   const current = frame.isEcmascript ? applyPrefix(frame, '+', place.read()) : place.read();
   const before = used && !node.prefix ? frame.memory.kept(current) : current;
-  const after = written(frame, place, node.target, applyOperator(frame, node.operator, before, integerValue(1)), node, used && node.prefix);
+  const after = written(
+    frame,
+    place,
+    node.target,
+    applyOperator(frame, node.operator, before, integerValue(1)),
+    node,
+    used && node.prefix,
+  );
   return node.prefix ? after : before;
 }
 

@@ -8,7 +8,11 @@ const sizes = new WeakMap<Term, number>();
 
 /** The number of nodes that a term has when it is written out. */
 export function sizeOf(term: Term): number {
-  if (!sizes.has(term)) sizes.set(term, subterms(term).reduce((sum, part) => sum + sizeOf(part), 1));
+  if (!sizes.has(term))
+    sizes.set(
+      term,
+      subterms(term).reduce((sum, part) => sum + sizeOf(part), 1),
+    );
   return sizes.get(term)!;
 }
 
@@ -32,7 +36,9 @@ class Propagation {
   ) {}
 
   term(term: Term): Term {
-    return this.held.size === 0 ? term : substitute(term, (variable) => this.held.get(variable)?.term ?? read(variable));
+    return this.held.size === 0
+      ? term
+      : substitute(term, (variable) => this.held.get(variable)?.term ?? read(variable));
   }
 
   private hold(variable: number, term: Term | undefined): void {
@@ -43,7 +49,8 @@ class Propagation {
   private write(variable: number | 'any'): void {
     this.written.push(variable);
     for (const [temporary, held] of this.held)
-      if (variable === 'any' ? held?.reads.size : held?.reads.has(variable)) this.held.set(temporary, undefined);
+      if (variable === 'any' ? held?.reads.size : held?.reads.has(variable))
+        this.held.set(temporary, undefined);
   }
 
   statements(body: Statement[]): Statement[] {
@@ -51,7 +58,8 @@ class Propagation {
       switch (statement.kind) {
         case 'assign':
         case 'choose': {
-          const changed = statement.kind === 'assign' ? { ...statement, value: this.term(statement.value) } : statement;
+          const changed =
+            statement.kind === 'assign' ? { ...statement, value: this.term(statement.value) } : statement;
           this.write(statement.variable);
           if (this.temporaries.has(statement.variable))
             this.hold(statement.variable, changed.kind === 'assign' ? changed.value : undefined);
@@ -60,7 +68,11 @@ class Propagation {
         case 'if':
           return this.branch(this.term(statement.test), statement);
         case 'mark':
-          return [statement.values ? { ...statement, values: statement.values.map((value) => this.term(value)) } : statement];
+          return [
+            statement.values
+              ? { ...statement, values: statement.values.map((value) => this.term(value)) }
+              : statement,
+          ];
         case 'send':
           // Code never reads a queue, so no temporary depends on one.
           return [{ ...statement, values: statement.values.map((value) => this.term(value)) }];
@@ -78,9 +90,13 @@ class Propagation {
     const afterFirst = this.held;
     this.held = before;
     const second = this.statements(otherwise);
-    const differing = [...afterFirst].filter(([variable, held]) => !this.held.has(variable) || this.held.get(variable) !== held);
+    const differing = [...afterFirst].filter(
+      ([variable, held]) => !this.held.has(variable) || this.held.get(variable) !== held,
+    );
     const reads = differing.length > 0 ? variablesIn(test) : undefined;
-    const stillHolds = this.written.slice(start).every((variable) => variable !== 'any' && !reads?.has(variable));
+    const stillHolds = this.written
+      .slice(start)
+      .every((variable) => variable !== 'any' && !reads?.has(variable));
     for (const [variable, one] of differing) {
       const other = this.held.get(variable);
       // Where a temporary was never assigned, its value does not matter.
@@ -96,12 +112,19 @@ function either(test: Term, one: Term, other: Term): Term {
   return isSame ? one : conditional(test, one, other);
 }
 
-function withoutUnread(body: Statement[], temporaries: ReadonlySet<number>, needed: Set<number>): Statement[] {
+function withoutUnread(
+  body: Statement[],
+  temporaries: ReadonlySet<number>,
+  needed: Set<number>,
+): Statement[] {
   const kept = body.toReversed().map((statement): Statement[] => {
-    if (statement.kind === 'assign' && temporaries.has(statement.variable) && !needed.has(statement.variable)) return [];
+    if (statement.kind === 'assign' && temporaries.has(statement.variable) && !needed.has(statement.variable))
+      return [];
     for (const term of termsIn(statement)) variablesIn(term, needed);
     if (statement.kind !== 'if') return [statement];
-    const [then, otherwise] = [statement.then, statement.otherwise].map((side) => withoutUnread(side, temporaries, needed));
+    const [then, otherwise] = [statement.then, statement.otherwise].map((side) =>
+      withoutUnread(side, temporaries, needed),
+    );
     if (then.length + otherwise.length > 0) variablesIn(statement.test, needed);
     return when(statement.test, then, otherwise);
   });

@@ -41,7 +41,8 @@ export class Slot {
   }
 
   get address(): Address {
-    if (!this.within) return { owner: this.owner.name, path: [this.name], temporary: this.lifetime !== 'state' };
+    if (!this.within)
+      return { owner: this.owner.name, path: [this.name], temporary: this.lifetime !== 'state' };
     const { address } = this.within.parent;
     return { ...address, path: [...address.path, this.within.field] };
   }
@@ -143,7 +144,11 @@ export class Slot {
       ...([...value.fields.keys()].every((name) => this.hasRoomFor(name)) ? [] : [COMPOUND]),
     ];
     if (refused.length === 0) return value;
-    return select(anyOf(refused.map((tag) => hasTag(value, tag))), UNKNOWN_VALUE, withoutTags(value, ...refused));
+    return select(
+      anyOf(refused.map((tag) => hasTag(value, tag))),
+      UNKNOWN_VALUE,
+      withoutTags(value, ...refused),
+    );
   }
 
   variables(): number[] {

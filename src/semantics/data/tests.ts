@@ -25,7 +25,9 @@ export function freshChoice(frame: Frame, needed: Term, source: string): Term {
       replaceable: guard === undefined ? undefined : ({ kind: 'guard', text: guard } as const),
       position: frame.code.position,
     };
-    emitter.emit([instance.builder.overApproximate(instance.name, note, { onlyIf: [variable], values: [read(variable)] })]);
+    emitter.emit([
+      instance.builder.overApproximate(instance.name, note, { onlyIf: [variable], values: [read(variable)] }),
+    ]);
     return read(variable);
   });
   return then ?? FALSE;
@@ -45,9 +47,15 @@ function positiveForm(frame: Frame, expression: Expression): { text: string; neg
   const [left, right] = [expression.left, expression.right].map((side) => `(${frame.source(side)})`);
   if (['==', '!=', '===', '!=='].includes(operator))
     return { text: `${left} =${operator.slice(1)} ${right}`, negated: operator.startsWith('!') };
-  if (operator === '<' || operator === '>') return { text: operator === '<' ? `${left} < ${right}` : `${right} < ${left}`, negated: false };
-  const question = { kind: 'not-a-number', text: 'Unknown values that are compared by size are taken to be numbers.', addsRuns: true };
-  if ((operator !== '<=' && operator !== '>=') || (frame.isEcmascript && frame.otherReading(question))) return whole;
+  if (operator === '<' || operator === '>')
+    return { text: operator === '<' ? `${left} < ${right}` : `${right} < ${left}`, negated: false };
+  const question = {
+    kind: 'not-a-number',
+    text: 'Unknown values that are compared by size are taken to be numbers.',
+    addsRuns: true,
+  };
+  if ((operator !== '<=' && operator !== '>=') || (frame.isEcmascript && frame.otherReading(question)))
+    return whole;
   return { text: operator === '>=' ? `${left} < ${right}` : `${right} < ${left}`, negated: true };
 }
 
@@ -73,7 +81,8 @@ function claimOf(frame: Frame, expression: Expression, text: string, negated: bo
   if (!written.meaning) return { text };
   const parsed = frame.context.program.expression(frame.code.text, frame.syntax);
   let [whole, isOpposite] = [parsed.ok ? parsed.expression : undefined, negated];
-  while (whole?.kind === 'unary' && whole.operator === '!') [whole, isOpposite] = [whole.operand, !isOpposite];
+  while (whole?.kind === 'unary' && whole.operator === '!')
+    [whole, isOpposite] = [whole.operand, !isOpposite];
   return whole === expression ? { text: written.text, negated: isOpposite } : undefined;
 }
 
@@ -89,7 +98,16 @@ function leaf(frame: Frame, expression: Expression, value: Value): Term {
   const { text, negated } = positiveForm(frame, expression);
   const isProse = expression.kind === 'name' && !frame.isEcmascript && !isDeclared(frame, expression.name);
   const chosen = instance.freeGuards.choice(
-    { key: isProse ? text.toLowerCase() : text, text, claim: claimOf(frame, expression, text, negated), source: sourceOf(frame, expression), needed: unknown, code: frame.code, offset: expression.from, written: guard.written },
+    {
+      key: isProse ? text.toLowerCase() : text,
+      text,
+      claim: claimOf(frame, expression, text, negated),
+      source: sourceOf(frame, expression),
+      needed: unknown,
+      code: frame.code,
+      offset: expression.from,
+      written: guard.written,
+    },
     guard.use,
   );
   guard.choices.push(chosen);
@@ -128,6 +146,7 @@ export function test(frame: Frame, expression: Expression): Term {
   // Asking whether there is an event reads nothing of it.
   const event = expression.kind === 'name' && expression.name === '_event' && lookUp(frame, expression.name);
   if (event) return leaf(frame, expression, event);
-  const isSlip = expression.kind === 'assign' && !expression.operator && frame.execution.guard && !frame.isCalled;
+  const isSlip =
+    expression.kind === 'assign' && !expression.operator && frame.execution.guard && !frame.isCalled;
   return leaf(frame, expression, isSlip ? loneEquals(frame, expression) : frame.value(expression));
 }

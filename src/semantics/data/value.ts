@@ -134,7 +134,9 @@ export function truthy(symbols: Symbols, value: Value): Term {
   const others = value.tags.filter((tag) => {
     const meaning = symbols.meaning(tag);
     if (meaning.kind === 'special') return tag === COMPOUND;
-    return meaning.kind === 'text' ? meaning.text !== '' : meaning.kind !== 'number' || !Number.isNaN(meaning.value);
+    return meaning.kind === 'text'
+      ? meaning.text !== ''
+      : meaning.kind !== 'number' || !Number.isNaN(meaning.value);
   });
   return or(nonZero, ...others.map((tag) => hasTag(value, tag, symbols.label(tag))));
 }
@@ -150,7 +152,10 @@ export function withTags(value: Value, tags: number[]): Value {
 }
 
 export function withoutTags(value: Value, ...tags: number[]): Value {
-  return withTags(value, value.tags.filter((tag) => !tags.includes(tag)));
+  return withTags(
+    value,
+    value.tags.filter((tag) => !tags.includes(tag)),
+  );
 }
 
 /** Applies a function to each kind of value that this can be. */
@@ -212,7 +217,8 @@ export interface TextCase {
 export function textCases(symbols: Symbols, value: Value): TextCase[] {
   return value.tags.flatMap((tag): TextCase[] => {
     const when = hasTag(value, tag, symbols.label(tag));
-    const isOpaque = tag === UNKNOWN || tag === COMPOUND || ['place', 'function'].includes(symbols.meaning(tag).kind);
+    const isOpaque =
+      tag === UNKNOWN || tag === COMPOUND || ['place', 'function'].includes(symbols.meaning(tag).kind);
     if (tag !== NUMBER) return [{ when, tag, text: isOpaque ? undefined : symbols.label(tag) }];
     if (value.numbers === 'many' || isMixed(value)) return [{ when, tag }];
     const single = value.numbers.length === 1;
@@ -234,14 +240,19 @@ const UNSIGNED_END = 2 * MAX_MAGNITUDE;
 function shownNumber({ number, numbers, type }: Value): { term: Term; labels?: Record<number, string> } {
   if (type?.kind !== 'integer') return { term: number };
   if (type.character) {
-    const printable = Array.from({ length: 95 }, (_, index) => [32 + index, `'${String.fromCharCode(32 + index)}'`]);
+    const printable = Array.from({ length: 95 }, (_, index) => [
+      32 + index,
+      `'${String.fromCharCode(32 + index)}'`,
+    ]);
     return { term: number, labels: Object.fromEntries(printable) };
   }
   const upper = numbers === 'many' ? [-1, -2, -3] : numbers.filter((held) => held < 0);
   if (type.signed || type.bits < 32 || upper.length === 0) return { term: number };
   return {
     term: conditional(compare('<', number, FALSE), arithmetic('+', number, constant(UNSIGNED_END)), number),
-    labels: Object.fromEntries(upper.map((held) => [UNSIGNED_END + held, String(BigInt.asUintN(type.bits, BigInt(held)))])),
+    labels: Object.fromEntries(
+      upper.map((held) => [UNSIGNED_END + held, String(BigInt.asUintN(type.bits, BigInt(held)))]),
+    ),
   };
 }
 
@@ -250,16 +261,31 @@ export function flatten(symbols: Symbols, value: Value): { value: Term; type: Va
   const others = value.tags.filter((tag) => tag !== NUMBER);
   const { term, labels: named } = shownNumber(value);
   if (others.length === 0)
-    return { value: term, type: value.boolean ? { kind: 'boolean' } : { kind: 'integer', ...(named && { labels: named }) } };
-  const unknown = (offset: number): { unknown?: number } => (others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {});
+    return {
+      value: term,
+      type: value.boolean ? { kind: 'boolean' } : { kind: 'integer', ...(named && { labels: named }) },
+    };
+  const unknown = (offset: number): { unknown?: number } =>
+    others.includes(UNKNOWN) ? { unknown: offset + UNKNOWN } : {};
   if (!value.tags.includes(NUMBER)) {
-    const literals = value.type?.kind === 'enumeration' ? value.type.literals.map((literal) => symbols.text(literal)) : [];
-    return { value: value.tag, type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]), ...unknown(0) } };
+    const literals =
+      value.type?.kind === 'enumeration' ? value.type.literals.map((literal) => symbols.text(literal)) : [];
+    return {
+      value: value.tag,
+      type: { kind: 'enumeration', labels: symbols.labels([...literals, ...others]), ...unknown(0) },
+    };
   }
-  const labels = { ...named, ...Object.fromEntries(others.map((tag) => [MAX_MAGNITUDE + tag, symbols.label(tag)])) };
+  const labels = {
+    ...named,
+    ...Object.fromEntries(others.map((tag) => [MAX_MAGNITUDE + tag, symbols.label(tag)])),
+  };
   const shifted = arithmetic('+', value.tag, constant(MAX_MAGNITUDE));
   return {
     value: conditional(hasTag(value, NUMBER), term, shifted),
-    type: { kind: 'integer', labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels, ...unknown(MAX_MAGNITUDE) },
+    type: {
+      kind: 'integer',
+      labels: value.boolean ? { 0: 'false', 1: 'true', ...labels } : labels,
+      ...unknown(MAX_MAGNITUDE),
+    },
   };
 }

@@ -3,7 +3,7 @@ import type { Statement } from '../../system/system';
 import { anyOf, constant, equals, read, substitute, type Term } from '../../system/term';
 import type { Context } from '../context';
 import { domainCodes, domainOf, domainSize, domainValue, isChoosable } from '../data/domain';
-import { Evaluation } from '../data/evaluation';
+import { pureValue } from '../data/block';
 import { UNKNOWN_VALUE, type Value } from '../data/value';
 import type { Domain } from '../facts/shape';
 import { readsEventData, withAnyData } from './dispatch';
@@ -97,7 +97,7 @@ function loggedValue(
   json: string,
   { values = [] }: EventData,
 ): Value | undefined {
-  const valueOf = (text: string): Value => new Evaluation({ instance, quiet: true }, { text }).whole();
+  const valueOf = (text: string): Value => pureValue({ instance, quiet: true }, { text });
   const isList = json.startsWith('[');
   if (instance.isScxml) return isList ? undefined : valueOf(`(${json})`);
   const given: string[] = isList ? JSON.parse(json) : [];

@@ -256,7 +256,8 @@ export function invoke(
   const heardByOthers =
     !caller.freehand &&
     caller.peers.receiversOf(name).some((other) => other.plan.behaviour !== caller.plan.behaviour);
-  if (!receiver) return isSignal(caller, name) || heardByOthers ? broadcast(caller, name, values()) : undefined;
+  if (!receiver)
+    return isSignal(caller, name) || heardByOthers ? broadcast(caller, name, values()) : undefined;
   const reference = evaluation.value(receiver);
   if (standsForNone(reference)) return [];
   const objects = addressees(caller, reference);

@@ -17,12 +17,18 @@ function scriptsIn(actions: Action[]): string[] {
 }
 
 /** The parts of these conditions, and of the chart's functions that they may call. */
-function codeBehind({ context: { program }, store }: DataOwner, machine: StateMachine, transitions: TransitionNode[]): Node[] {
+function codeBehind(
+  { context: { program }, store }: DataOwner,
+  machine: StateMachine,
+  transitions: TransitionNode[],
+): Node[] {
   const expressionIn = (text: string | undefined): Node[] => {
     const parsed = text ? program.expression(text, store.language) : undefined;
     return parsed?.ok ? [parsed.expression] : [];
   };
-  const reached = new Set(descendantsOf(transitions.flatMap(({ element }) => expressionIn(element.guard?.text))));
+  const reached = new Set(
+    descendantsOf(transitions.flatMap(({ element }) => expressionIn(element.guard?.text))),
+  );
   if (![...reached].some(({ kind }) => kind === 'call')) return [...reached];
   const actions = [
     ...(machine.setup ?? []),
@@ -31,24 +37,35 @@ function codeBehind({ context: { program }, store }: DataOwner, machine: StateMa
   ];
   const definitions = [
     ...machine.attributes.map(({ name, value }) => ({ name, value: expressionIn(value?.text).at(0) })),
-    ...scriptsIn(actions).flatMap((text) => program.effect(text, store.language).instructions.filter((node) => node.kind === 'declare')),
+    ...scriptsIn(actions).flatMap((text) =>
+      program.effect(text, store.language).instructions.filter((node) => node.kind === 'declare'),
+    ),
   ];
   for (const node of reached) {
-    const values = definitions.flatMap(({ name, value }) => (node.kind === 'name' && name === node.name && value ? [value] : []));
-    for (const part of descendantsOf(descendantsOf(values).filter(({ kind }) => kind === 'function'))) reached.add(part);
+    const values = definitions.flatMap(({ name, value }) =>
+      node.kind === 'name' && name === node.name && value ? [value] : [],
+    );
+    for (const part of descendantsOf(descendantsOf(values).filter(({ kind }) => kind === 'function')))
+      reached.add(part);
   }
   return [...reached];
 }
 
 /** Whether one of these conditions may read `_event` or change the data. Then it matters that each event has it tried again. */
-export function dependsOnEveryEvent(instance: DataOwner, machine: StateMachine, transitions: TransitionNode[]): boolean {
+export function dependsOnEveryEvent(
+  instance: DataOwner,
+  machine: StateMachine,
+  transitions: TransitionNode[],
+): boolean {
   const nodes = codeBehind(instance, machine, transitions);
   const locals = nodes.flatMap((node) => (node.kind === 'declare' ? [node.name] : []));
   const changes = nodes.filter(
     (node) =>
       node.kind === 'assign' ||
       node.kind === 'update' ||
-      (node.kind === 'call' && node.callee.kind === 'member' && /^(push|pop|shift|unshift|splice|reverse)$/.test(node.callee.name)),
+      (node.kind === 'call' &&
+        node.callee.kind === 'member' &&
+        /^(push|pop|shift|unshift|splice|reverse)$/.test(node.callee.name)),
   );
   const acts = instance.store.isStrict && namesWrittenIn(changes).some((name) => !locals.includes(name));
   return acts || nodes.some((node) => node.kind === 'name' && node.name === '_event');
@@ -59,7 +76,11 @@ function hasRegions({ regions }: StateNode): boolean {
 }
 
 /** A processor evaluates a condition for each active atomic state that comes to it. We do so once. */
-export function evaluatedOnce({ name, builder }: DataOwner, { source, element }: TransitionNode, guard: Condition): Condition {
+export function evaluatedOnce(
+  { name, builder }: DataOwner,
+  { source, element }: TransitionNode,
+  guard: Condition,
+): Condition {
   if (!guard.acts || !hasRegions(source as StateNode)) return guard;
   const assumed = builder.assume(name, {
     id: `guard-effect ${element.id}`,

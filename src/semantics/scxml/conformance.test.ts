@@ -16,7 +16,10 @@ const USE_LEGACY_SCRIPT = ['test/more-parallel/test10.scxml', 'test/more-paralle
 function modelOf(path) {
   const text = readFileSync(path, 'utf8');
   const named = readdirSync(dirname(path)).filter((name) => text.includes(name) && name !== basename(path));
-  const files = [basename(path), ...named].map((name) => ({ name, bytes: new Uint8Array(readFileSync(join(dirname(path), name))) }));
+  const files = [basename(path), ...named].map((name) => ({
+    name,
+    bytes: new Uint8Array(readFileSync(join(dirname(path), name))),
+  }));
   const outcome = readModelNow(files);
   expect(outcome.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   return outcome.value;
@@ -32,7 +35,12 @@ describe('the SCXML conformance suite', () => {
     .filter((file) => file.endsWith('.scxml') && !file.includes('sub1'))
     .map((file) => {
       const name = file.replace(/^w3c-ecma\/test|(\.txml)?\.scxml$/g, '');
-      return { name, file, path: join(suite, 'test', file), exclusion: exclusions.find(({ tests }) => tests.includes(name)) };
+      return {
+        name,
+        file,
+        path: join(suite, 'test', file),
+        exclusion: exclusions.find(({ tests }) => tests.includes(name)),
+      };
     });
   const excluded = all.filter(({ exclusion }) => exclusion);
 
@@ -48,8 +56,13 @@ describe('the SCXML conformance suite', () => {
       expect(run.configuration()).toEqual(['pass']);
       return;
     }
-    const script = USE_LEGACY_SCRIPT.includes(`test/${file}`) ? scriptOf(path).legacySemantics : scriptOf(path);
-    const run = new ChartRun(modelOf(path), script.events.map(({ event }) => event.name));
+    const script = USE_LEGACY_SCRIPT.includes(`test/${file}`)
+      ? scriptOf(path).legacySemantics
+      : scriptOf(path);
+    const run = new ChartRun(
+      modelOf(path),
+      script.events.map(({ event }) => event.name),
+    );
     expect(run.configuration()).toEqual(script.initialConfiguration.toSorted());
     for (const { event, after, nextConfiguration } of script.events) {
       if (after) run.wait(after);
@@ -58,10 +71,16 @@ describe('the SCXML conformance suite', () => {
     }
   });
 
-  test.for(excluded.filter(({ exclusion }) => !exclusion.hasNoVerdict))('$name is excluded, and is not plainly said to fail', async ({ path }) => {
-    const { verdict, assumptions } = await propertyResult({ kind: 'model', model: modelOf(path) }, 'EF in(pass)');
-    expect(verdict === 'holds' || assumptions.length > 0).toBe(true);
-  });
+  test.for(excluded.filter(({ exclusion }) => !exclusion.hasNoVerdict))(
+    '$name is excluded, and is not plainly said to fail',
+    async ({ path }) => {
+      const { verdict, assumptions } = await propertyResult(
+        { kind: 'model', model: modelOf(path) },
+        'EF in(pass)',
+      );
+      expect(verdict === 'holds' || assumptions.length > 0).toBe(true);
+    },
+  );
 });
 
 describe.skipIf(!hasCorpus)('the traps', () => {

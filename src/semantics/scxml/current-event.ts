@@ -36,7 +36,10 @@ function keyOf(field: string): string {
 export function withEventFields(receivers: ObjectInstance[], data: Value, fields: EventFields): Value {
   const read = FIELDS.filter((field) => receivers.some(({ facts }) => facts.eventFields.has(field)));
   if (read.length === 0 || data.tags.length === 0) return data;
-  const added = [...new Set(['type' as const, ...read])].map((field): [string, Value] => [keyOf(field), fields[field] ?? UNDEFINED_VALUE]);
+  const added = [...new Set(['type' as const, ...read])].map((field): [string, Value] => [
+    keyOf(field),
+    fields[field] ?? UNDEFINED_VALUE,
+  ]);
   return { ...data, fields: new Map([...data.fields, ...added]) };
 }
 
@@ -81,13 +84,20 @@ export class CurrentEvent {
     const name =
       tags?.length === 1 ? symbolValue(tags[0], events![0]) : { ...current, tags: tags ?? current.tags };
     const isOther = (tag: number): boolean => !comparesEventName && symbols.label(tag).endsWith(OTHER_EVENT);
-    const shown = name.tags.some(isOther) ? mapTags(name, (single, tag) => (isOther(tag) ? UNKNOWN_VALUE : single)) : name;
+    const shown = name.tags.some(isOther)
+      ? mapTags(name, (single, tag) => (isOther(tag) ? UNKNOWN_VALUE : single))
+      : name;
     const sent = instance.eventData.readFor(events);
-    const data = { ...sent, fields: new Map([...sent.fields].filter(([key]) => !FIELDS.some((field) => key === keyOf(field)))) };
+    const data = {
+      ...sent,
+      fields: new Map([...sent.fields].filter(([key]) => !FIELDS.some((field) => key === keyOf(field)))),
+    };
     const isKnown = not(hasTag(fieldOf(sent, keyOf('type')), UNDEFINED));
     const fields = FIELDS.map((field): [string, Value] => [
       field,
-      instance.facts.eventFields.has(field) ? select(isKnown, fieldOf(sent, keyOf(field)), UNKNOWN_VALUE) : UNKNOWN_VALUE,
+      instance.facts.eventFields.has(field)
+        ? select(isKnown, fieldOf(sent, keyOf(field)), UNKNOWN_VALUE)
+        : UNKNOWN_VALUE,
     ]);
     const event = compoundValue([['name', shown], ['data', data], ['raw', UNKNOWN_VALUE], ...fields]);
     // Before the first event there is none. Its fields are undefined then already.

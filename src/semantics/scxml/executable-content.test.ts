@@ -32,7 +32,12 @@ test('_event is undefined before the first event, and defined after it', async (
 });
 
 test('a send to a misspelt session is a warning, and no verdict after it is certain', async () => {
-  const sending = (target) => branching('<data id="sent" expr="false"/>', `<send event="hello" target="${target}"/><assign location="sent" expr="true"/>`, 'sent');
+  const sending = (target) =>
+    branching(
+      '<data id="sent" expr="false"/>',
+      `<send event="hello" target="${target}"/><assign location="sent" expr="true"/>`,
+      'sent',
+    );
   const report = await checked(sending('#_prent'));
   expect(report.diagnostics.map(({ message }) => message)).toEqual([
     expect.stringContaining('Did you mean "#_parent"?'),

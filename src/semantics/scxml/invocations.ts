@@ -42,7 +42,9 @@ export class Invocations {
     );
     const { behaviour } = instance.plan;
     const hasCode = ({ idLocation, parameters }: Invoke): boolean =>
-      behaviour?.kind === 'stateMachine' && behaviour.semantics === 'scxml' && (idLocation !== undefined || parameters.length > 0);
+      behaviour?.kind === 'stateMachine' &&
+      behaviour.semantics === 'scxml' &&
+      (idLocation !== undefined || parameters.length > 0);
     for (const { state, child, invoke } of this.all) {
       if ((child || hasCode(invoke)) && !this.due.has(state))
         this.due.set(state, instance.builder.flag(instance.name, `${state.name} must invoke`));
@@ -92,8 +94,10 @@ export class Invocations {
     const startOne = ({ invoke, id, child }: Invocation): Statement[] => {
       const { idLocation, position, parameters } = invoke;
       const location = { text: idLocation ?? '', position };
-      const store = (frame: Frame): void => assignLocation(frame, location, () => textValue(instance.context.symbols, id), 'its id');
-      const given = (data: Value): Map<string, Value> => new Map([...data.fields].map(([name, value]) => [name.trim(), value]));
+      const store = (frame: Frame): void =>
+        assignLocation(frame, location, () => textValue(instance.context.symbols, id), 'its id');
+      const given = (data: Value): Map<string, Value> =>
+        new Map([...data.fields].map(([name, value]) => [name.trim(), value]));
       return [
         ...(idLocation ? compileBlock(scope, location, store) : []),
         ...withPayload(parameters, scope, (data) => (child ? begin(child, given(data)) : [])),
@@ -111,7 +115,8 @@ export class Invocations {
   beforeEvent({ event, sender, origin }: Message): Statement[] {
     const { instance } = this;
     return this.all.flatMap(({ state, invoke, child }) => {
-      if (!child) return origin === 'environment' ? when(isActive(state), this.fromService(invoke, event)) : [];
+      if (!child)
+        return origin === 'environment' ? when(isActive(state), this.fromService(invoke, event)) : [];
       const finalize =
         sender === child.name ? compileActions(invoke.finalize, { instance, events: [event] }) : [];
       if (finalize.length > 0) instance.facts.finalizedEvents.add(event);
@@ -137,8 +142,21 @@ export class Invocations {
     if (finalize.length === 0) return [];
     instance.facts.finalizedEvents.add(event);
     const text = `Any event from outside may come from the service ${description}, so its <finalize> may run.`;
-    const mark = instance.builder.overApproximate(instance.name, { id: `finalize ${id}`, kind: 'service', text, position });
-    return [mark, ...eitherOr(instance, `${event} from ${description}`, [], compileActions(finalize, { instance, events: [event] }))];
+    const mark = instance.builder.overApproximate(instance.name, {
+      id: `finalize ${id}`,
+      kind: 'service',
+      text,
+      position,
+    });
+    return [
+      mark,
+      ...eitherOr(
+        instance,
+        `${event} from ${description}`,
+        [],
+        compileActions(finalize, { instance, events: [event] }),
+      ),
+    ];
   }
 
   /** True when forwarding the event would move a child. */

@@ -9,7 +9,10 @@ import type { Scope } from '../data/scope';
 import { compoundValue, UNDEFINED_VALUE, type Value } from '../data/value';
 
 export function payloadOf(values: NamedValue[], scope: Scope): Value {
-  const evaluated = values.map(({ name, value }): [string, Value] => [fieldNameOf(name), pureValue(scope, value)]);
+  const evaluated = values.map(({ name, value }): [string, Value] => [
+    fieldNameOf(name),
+    pureValue(scope, value),
+  ]);
   return (
     evaluated.find(([name]) => name === '')?.[1] ??
     (values.length > 0 ? compoundValue(evaluated) : UNDEFINED_VALUE)

@@ -24,7 +24,10 @@ async function agree(count, make) {
   const all = seeds(count);
   for (const seed of all) {
     const { text, inputs } = make(new Random(seed));
-    const { outcome, detail } = await compare(text, inputs).catch((error) => ({ outcome: 'crash', detail: error.stack }));
+    const { outcome, detail } = await compare(text, inputs).catch((error) => ({
+      outcome: 'crash',
+      detail: error.stack,
+    }));
     if (outcome in tally) tally[outcome]++;
     else faults.push(`Seed ${seed}, ${outcome}: ${detail}\n${text}`);
   }
@@ -35,7 +38,10 @@ async function agree(count, make) {
 }
 
 test('random scripts and guards go as in SCION', { timeout: 0 }, () =>
-  agree(60, (random) => ({ text: randomProgram(random), inputs: ['x', 'x', 'y'].map((event) => ({ event })) })),
+  agree(60, (random) => ({
+    text: randomProgram(random),
+    inputs: ['x', 'x', 'y'].map((event) => ({ event })),
+  })),
 );
 
 test('random charts go as in SCION', { timeout: 0 }, () =>

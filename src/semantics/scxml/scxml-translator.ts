@@ -187,7 +187,12 @@ export class ScxmlTranslator implements BehaviourTranslator {
   }
 
   sendErrors(action: SendAction, scope: Scope): SendError[] {
-    return sendErrors(this.instance, new Map(this.invocations.all.map(({ id, child }) => [id, child])), action, scope);
+    return sendErrors(
+      this.instance,
+      new Map(this.invocations.all.map(({ id, child }) => [id, child])),
+      action,
+      scope,
+    );
   }
 
   invocationOf(child: string): string | undefined {
@@ -202,7 +207,13 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
     for (const { name, guard, body } of this.microsteps('no event', this.eventless(), undefined)) {
       const due = name === undefined ? and(this.eventlessDue, guard) : guard;
-      instance.command(name ?? 'eventless transition', due, body([assign(this.noneEnabled, TRUE)]), { cause: 'internal' }, 'own steps');
+      instance.command(
+        name ?? 'eventless transition',
+        due,
+        body([assign(this.noneEnabled, TRUE)]),
+        { cause: 'internal' },
+        'own steps',
+      );
     }
     dequeueCommands(instance, this.internalQueue, not(this.eventlessDue), 'own steps');
     const starts = this.invocations.start((child, given) =>
@@ -340,7 +351,9 @@ export class ScxmlTranslator implements BehaviourTranslator {
       `${instance.name} looks for eventless transitions`,
       () => {
         const conditions = this.eventless().map((transition) => this.eventlessGuard(transition));
-        const guards = this.eventless().map(({ source }, index) => and(isActive(source as StateNode), conditions[index].may));
+        const guards = this.eventless().map(({ source }, index) =>
+          and(isActive(source as StateNode), conditions[index].may),
+        );
         const mayRepeat = conditions.some(isFree);
         return [
           assign(eventlessDue.variable, and(mayRepeat ? not(read(this.noneEnabled)) : TRUE, anyOf(guards))),
@@ -468,7 +481,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private onFinal(state: StateNode): Statement[] {
     const { instance } = this;
     const parent = parentOf(state)!;
-    const withData = (use: (data: Value) => Statement[]): Statement[] => withPayload(state.element.doneData ?? [], { instance }, use, () => use(UNDEFINED_VALUE));
+    const withData = (use: (data: Value) => Statement[]): Statement[] =>
+      withPayload(state.element.doneData ?? [], { instance }, use, () => use(UNDEFINED_VALUE));
     // Processors differ on the type of a done event.
     const done = (finished: StateNode, payload?: Value): Statement[] =>
       this.handles(`done.state.${finished.name}`)
@@ -484,12 +498,22 @@ export class ScxmlTranslator implements BehaviourTranslator {
     const invoker = instance.parent;
     const id = invoker?.translator.invocationOf?.(instance.name) ?? '';
     const event = `done.invoke.${id}`;
-    const fields = { type: UNKNOWN_VALUE, origin: UNKNOWN_VALUE, origintype: UNKNOWN_VALUE, invokeid: textValue(instance.context.symbols, id) };
+    const fields = {
+      type: UNKNOWN_VALUE,
+      origin: UNKNOWN_VALUE,
+      origintype: UNKNOWN_VALUE,
+      invokeid: textValue(instance.context.symbols, id),
+    };
     const tellParent = (data: Value): Statement[] =>
       invoker?.translator.handles(event)
         ? [
             sentMark(instance, event, invoker.name, []),
-            ...deliver(instance, invoker, { event, sender: instance.name }, withEventFields([invoker], data, fields)),
+            ...deliver(
+              instance,
+              invoker,
+              { event, sender: instance.name },
+              withEventFields([invoker], data, fields),
+            ),
           ]
         : [];
     return [

@@ -29,26 +29,53 @@ export function isForHost(type: string | undefined): boolean {
   return type !== undefined && !/scxml(eventprocessor)?\/?$|^$/i.test(type);
 }
 
-function doubtAbout(instance: ObjectInstance, children: Map<string, ObjectInstance | undefined>, target: string): Doubt | undefined {
+function doubtAbout(
+  instance: ObjectInstance,
+  children: Map<string, ObjectInstance | undefined>,
+  target: string,
+): Doubt | undefined {
   const { peers, parent, store } = instance;
   const name = target.replace(/^#_(scxml_)?/, '');
   const unreachable = { when: TRUE, event: 'error.communication', isUnlikely: false } as const;
   if (target === '' || name === 'internal' || target === '_internal') return undefined;
   if (target === '#_parent') return parent ? undefined : { ...unreachable, needs: 'a parent chart' };
   const child = children.get(name);
-  if (child) return { ...unreachable, when: child.translator.finished(), needs: `${name} running whenever it is sent an event` };
+  if (child)
+    return {
+      ...unreachable,
+      when: child.translator.finished(),
+      needs: `${name} running whenever it is sent an event`,
+    };
   if (children.has(name) || peers.has(name)) return undefined;
   const isAlone = peers.size === instance.family.length;
   const needs = `the target "${target}"`;
   if (target.startsWith('#')) return { ...unreachable, needs, isUnlikely: isAlone && store.isStrict };
   // A capital or a scheme suggests a component of the host's.
-  return { when: TRUE, event: 'error.execution', needs, isUnlikely: isAlone && store.isStrict && /^[\p{Ll}\d!][^:/]*$/u.test(target) };
+  return {
+    when: TRUE,
+    event: 'error.execution',
+    needs,
+    isUnlikely: isAlone && store.isStrict && /^[\p{Ll}\d!][^:/]*$/u.test(target),
+  };
 }
 
-export function sendErrors(instance: ObjectInstance, children: Map<string, ObjectInstance | undefined>, action: SendAction, scope: Scope): SendError[] {
+export function sendErrors(
+  instance: ObjectInstance,
+  children: Map<string, ObjectInstance | undefined>,
+  action: SendAction,
+  scope: Scope,
+): SendError[] {
   const { name, builder, translator } = instance;
   const doubts = textsOf(action.type, scope).flatMap(({ when: typed, text: type }): Doubt[] => {
-    if (isForHost(type)) return [{ when: typed, event: 'error.execution', needs: `the send type "${type}"`, isUnlikely: !/^\p{L}/u.test(type!) }];
+    if (isForHost(type))
+      return [
+        {
+          when: typed,
+          event: 'error.execution',
+          needs: `the send type "${type}"`,
+          isUnlikely: !/^\p{L}/u.test(type!),
+        },
+      ];
     return textsOf(action.target, scope).flatMap(({ when, text }) => {
       const doubt = text === undefined ? undefined : doubtAbout(instance, children, text);
       return doubt ? [{ ...doubt, when: and(typed, when, doubt.when) }] : [];
@@ -56,7 +83,18 @@ export function sendErrors(instance: ObjectInstance, children: Map<string, Objec
   });
   return doubts.filter(({ event, needs, isUnlikely }) => {
     const fails = isUnlikely || translator.awaitsErrors?.(event) === true;
-    const text = fails ? `The platform is taken not to have ${needs}, so sending raises ${event}.` : `The platform is taken to have ${needs}.`;
-    return fails !== builder.otherReading({ id: `send ${name} ${needs}`, kind: 'send-error', text, object: name, position: action.position });
+    const text = fails
+      ? `The platform is taken not to have ${needs}, so sending raises ${event}.`
+      : `The platform is taken to have ${needs}.`;
+    return (
+      fails !==
+      builder.otherReading({
+        id: `send ${name} ${needs}`,
+        kind: 'send-error',
+        text,
+        object: name,
+        position: action.position,
+      })
+    );
   });
 }

@@ -37,7 +37,12 @@ export class Sending {
   }
 
   /** An event that the chart ignores is not queued, unless it `matters` that taking it is a step. */
-  raise(event: string, payload: Value = UNDEFINED_VALUE, fields: EventFields = {}, matters = false): Statement[] {
+  raise(
+    event: string,
+    payload: Value = UNDEFINED_VALUE,
+    fields: EventFields = {},
+    matters = false,
+  ): Statement[] {
     const { instance } = this;
     const data = withEventFields([instance], payload, { type: this.text('internal'), ...fields });
     if (!instance.translator.handles(event) && !matters) return [sentMark(instance, event, ENVIRONMENT, [])];
@@ -57,7 +62,8 @@ export class Sending {
           const toHost = isForHost(type);
           if (event === undefined)
             return toHost ? [] : this.unreadable(action, scope, 'an event whose name is not known');
-          if (target === '#_internal' || target === '_internal') return this.raise(event, payload, { sendid: this.idOf(action) });
+          if (target === '#_internal' || target === '_internal')
+            return this.raise(event, payload, { sendid: this.idOf(action) });
           const receivers = toHost ? [] : this.receivers(event, target);
           const doubt = this.doubt(action, scope, event, target, toHost);
           const data = this.withOrigin(payload, action, receivers);
@@ -114,7 +120,10 @@ export class Sending {
       sendid: this.idOf(action),
       origin: this.text(addressOf(name)),
       origintype: this.text(PROCESSOR),
-      invokeid: parent && receivers.includes(parent) ? this.text(parent.translator.invocationOf?.(name) ?? '') : undefined,
+      invokeid:
+        parent && receivers.includes(parent)
+          ? this.text(parent.translator.invocationOf?.(name) ?? '')
+          : undefined,
     });
   }
 

@@ -28,7 +28,8 @@ export class ChartRun {
 
   take(accept) {
     for (const [command, meaning] of this.lowered.commands.entries()) {
-      const step = accept(meaning, command) && commandSteps(this.lowered.system, command, this.state).next().value;
+      const step =
+        accept(meaning, command) && commandSteps(this.lowered.system, command, this.state).next().value;
       if (step) return this.follow(step);
     }
     return undefined;

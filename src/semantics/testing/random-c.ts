@@ -1,9 +1,41 @@
 // Random C, with no undefined behaviour but overflow and division by zero.
 
 export const NAMES = ['a', 'b', 'c'];
-const C_TYPES = ['int', 'int', 'unsigned', 'uint8_t', 'int8_t', 'short', 'uint16_t', 'bool', 'long long', 'double', 'Mode'];
+const C_TYPES = [
+  'int',
+  'int',
+  'unsigned',
+  'uint8_t',
+  'int8_t',
+  'short',
+  'uint16_t',
+  'bool',
+  'long long',
+  'double',
+  'Mode',
+];
 const OPERATORS = '+ + - - * / < <= > >= == != && ||'.split(' ');
-const LITERALS = ['0', '1', '2', '3', '7', '100', '200', '255', '-1', '-5', '1u', '3u', "'A'", '0x0F', '010', 'true', 'ON', '2.0', '0.5'];
+const LITERALS = [
+  '0',
+  '1',
+  '2',
+  '3',
+  '7',
+  '100',
+  '200',
+  '255',
+  '-1',
+  '-5',
+  '1u',
+  '3u',
+  "'A'",
+  '0x0F',
+  '010',
+  'true',
+  'ON',
+  '2.0',
+  '0.5',
+];
 
 export const PRELUDE = `typedef unsigned char uint8_t; typedef signed char int8_t; typedef unsigned short uint16_t;
   typedef enum { OFF, ON, AUTO } Mode;`;
@@ -14,13 +46,16 @@ export function randomC(random) {
   const numeric = NAMES.filter((name) => types[name] !== 'Mode');
   const whole = NAMES.filter((name) => types[name] !== 'double');
   const integer = (depth) =>
-    depth === 0 && whole.length > 0 ? random.pick(whole) : `(${random.pick(['int', 'uint8_t', 'unsigned'])})(int)(${expression(depth)})`;
+    depth === 0 && whole.length > 0
+      ? random.pick(whole)
+      : `(${random.pick(['int', 'uint8_t', 'unsigned'])})(int)(${expression(depth)})`;
   const expression = (depth) => {
     const part = () => expression(depth - 1);
     if (depth <= 0) return random.chance(0.6) ? random.pick(NAMES) : `(${random.pick(LITERALS)})`;
     return random.pick([
       ...Array(5).fill(() => `(${part()} ${random.pick(OPERATORS)} ${part()})`),
-      () => `(${integer(depth - 1)} ${random.pick(['%', '&', '|', '^'])} ${random.pick([integer(depth - 1), '6', '~4', '10'])})`,
+      () =>
+        `(${integer(depth - 1)} ${random.pick(['%', '&', '|', '^'])} ${random.pick([integer(depth - 1), '6', '~4', '10'])})`,
       () => `(${integer(depth - 1)} ${random.pick(['<<', '>>'])} ${random.between(0, 4)})`,
       () => `(${random.pick(['!', '-'])}${part()})`,
       () => `(~${integer(depth - 1)})`,
@@ -47,7 +82,10 @@ export function randomC(random) {
     ];
     return random.pick(depth > 0 && random.chance(0.35) ? compound : simple)();
   };
-  const first = (type) => (type === 'Mode' ? random.pick(['OFF', 'ON', 'AUTO']) : random.pick(['0', '1', '2', '7', '100', '127', '-1', '-3']));
+  const first = (type) =>
+    type === 'Mode'
+      ? random.pick(['OFF', 'ON', 'AUTO'])
+      : random.pick(['0', '1', '2', '7', '100', '127', '-1', '-3']);
   return {
     variables: NAMES.map((name) => ({ name, type: types[name], value: first(types[name]) })),
     effect: random.times(1, 2, () => statement(2)).join(' '),

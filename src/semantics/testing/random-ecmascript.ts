@@ -3,7 +3,15 @@
 export const NAMES = ['a', 'b', 'c'];
 const NUMBERS = ['0', '1', '2', '3', '7', '-3'];
 const SCALARS = [...NUMBERS, 'true', 'false', 'null', 'undefined', "''", "'1'", "'on'", '0.5', 'NaN'];
-const OBJECTS = ['[]', '[1, 2]', "['on']", '({ on: 1 })', '({ on: { on: 2 } })', '[{ on: 0 }]', '({ length: 1 })'];
+const OBJECTS = [
+  '[]',
+  '[1, 2]',
+  "['on']",
+  '({ on: 1 })',
+  '({ on: { on: 2 } })',
+  '[{ on: 0 }]',
+  '({ length: 1 })',
+];
 const OPERATORS = '+ + - * / % < <= > >= == != === !== && || ?? & | ^ << >> >>>'.split(' ');
 const METHODS = ['indexOf', 'includes', 'slice', 'concat', 'startsWith', 'charAt', 'hasOwnProperty'];
 const MUTATIONS = ['push(1)', 'pop()', 'shift()', 'unshift(2)', 'reverse()', 'splice(0, 1)'];
@@ -27,7 +35,10 @@ export class RandomEcmascript {
 
   place() {
     const link = () => this.random.pick(['.on', '.on', '[0]', '[1]', `[${this.name()}]`, '.length']);
-    return this.name() + (this.random.chance(this.wild) ? this.random.times(1, this.random.pick([1, 1, 2]), link).join('') : '');
+    return (
+      this.name() +
+      (this.random.chance(this.wild) ? this.random.times(1, this.random.pick([1, 1, 2]), link).join('') : '')
+    );
   }
 
   expression(depth) {
@@ -39,7 +50,8 @@ export class RandomEcmascript {
       () => `(${random.pick(['!', '-', '+', '~', 'typeof '])}${part()})`,
       () => `(${part()} ? ${part()} : ${part()})`,
       () => `Math.${random.pick(['min', 'max'])}(${part()}, ${part()})`,
-      () => `${random.pick(['Math.abs', 'Math.floor', 'Math.round', 'parseInt', 'Number', 'isNaN', 'String', 'Boolean'])}(${part()})`,
+      () =>
+        `${random.pick(['Math.abs', 'Math.floor', 'Math.round', 'parseInt', 'Number', 'isNaN', 'String', 'Boolean'])}(${part()})`,
       () => `Math.${random.pick(['floor', 'ceil', 'trunc', 'round'])}(${part()} / ${random.pick(NUMBERS)})`,
       () => `(${random.pick([`${this.place()}++`, `--${this.place()}`, `${this.place()} = ${part()}`])})`,
       () => `((n) => ${part()} + n)(${part()})`,
@@ -49,9 +61,22 @@ export class RandomEcmascript {
       () => `${this.name()}.${random.pick(METHODS)}(${part()})`,
       () => `${this.name()}.${random.pick(MUTATIONS)}`,
       () => `${this.name()}.push(${part()})`,
-      () => `${this.name()}.${random.pick(['map', 'filter', 'some', 'every', 'find'])}((n) => n ${random.pick(OPERATORS)} ${part()})`,
-      () => random.pick([`[${part()}, ${part()}]`, `({ on: ${part()} })`, `[...${this.name()}]`, `({ ...${this.name()} })`]),
-      () => random.pick([`${this.name()}?.on`, `${this.name()}?.on.on`, `('on' in ${this.name()})`, `Array.isArray(${part()})`]),
+      () =>
+        `${this.name()}.${random.pick(['map', 'filter', 'some', 'every', 'find'])}((n) => n ${random.pick(OPERATORS)} ${part()})`,
+      () =>
+        random.pick([
+          `[${part()}, ${part()}]`,
+          `({ on: ${part()} })`,
+          `[...${this.name()}]`,
+          `({ ...${this.name()} })`,
+        ]),
+      () =>
+        random.pick([
+          `${this.name()}?.on`,
+          `${this.name()}?.on.on`,
+          `('on' in ${this.name()})`,
+          `Array.isArray(${part()})`,
+        ]),
     ];
     return random.pick(random.chance(this.wild / 2) ? wild : usual)();
   }
@@ -73,11 +98,13 @@ export class RandomEcmascript {
       () => `if (${value()}) { ${inner()} } else { ${inner()} }`,
       () => `{ ${random.pick(['let', 'const'])} ${this.name()} = ${this.literal()}; ${inner()} }`,
       () => `{ let held = ${this.name()}; ${inner()} ${this.name()} = held; }`,
-      () => `for (let i = 0; i < 2; i++) { if (${value()}) ${random.pick(['break', 'continue'])}; ${inner()} }`,
+      () =>
+        `for (let i = 0; i < 2; i++) { if (${value()}) ${random.pick(['break', 'continue'])}; ${inner()} }`,
       () => `for (const item of ${random.pick([this.name(), '[1, 2]'])}) { ${this.name()} = item; }`,
       () => `switch (${value()}) { case 1: ${inner()} case 2: ${inner()} break; default: ${inner()} }`,
       () => `try { ${inner()} if (${value()}) throw 1; ${inner()} } catch (error) { ${inner()} }`,
-      () => `${this.name()} = (function (${this.name()}) { ${inner()} if (${value()}) return ${value()}; ${inner()} })(${value()});`,
+      () =>
+        `${this.name()} = (function (${this.name()}) { ${inner()} if (${value()}) return ${value()}; ${inner()} })(${value()});`,
     ];
     return random.pick(depth > 0 && random.chance(0.35) ? compound : simple)();
   }

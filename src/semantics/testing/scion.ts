@@ -21,7 +21,10 @@ async function interpreterOf(text) {
   const model = await new Promise((resolve, reject) =>
     compiled.prepare((error, prepared) => (error ? reject(error) : resolve(prepared)), {}),
   );
-  return new scion.core.Statechart(model, { console: { log() {} }, doSend: (session, event) => session.gen(event) });
+  return new scion.core.Statechart(model, {
+    console: { log() {} },
+    doSend: (session, event) => session.gen(event),
+  });
 }
 
 /**
@@ -44,7 +47,11 @@ export async function runInScion(text, inputs) {
   };
   const rest = (input) => {
     for (const timer of timers) if (timer.delay === 0) fire(timer);
-    const data = JSON.parse(JSON.stringify(chart.getSnapshot()[3], (_, value) => (['object', 'boolean'].includes(typeof value) ? value : String(value))));
+    const data = JSON.parse(
+      JSON.stringify(chart.getSnapshot()[3], (_, value) =>
+        ['object', 'boolean'].includes(typeof value) ? value : String(value),
+      ),
+    );
     run.push({ input, configuration: chart.getConfiguration(), data });
     steps = 0;
   };
