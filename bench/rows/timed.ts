@@ -32,7 +32,7 @@ export async function zonesAgainstTchecker(context: Context): Promise<Row> {
   if (!process.env.TCHECKER) return { ...row, result: 'not run: it needs TChecker' };
   const benchmarks = context.quick
     ? [fischer(3), csmaCd(3), trainGate(3)]
-    : [fischer(7), csmaCd(12), trainGate(8)];
+    : [fischer(7), csmaCd(10), trainGate(8)];
   const details = [['model', 'states', 'explicit (s)', 'TChecker (s)', 'its order', 'times faster']];
   const speeds: number[] = [];
   for (const timed of benchmarks.filter(({ network }) => context.wants(network.name))) {
