@@ -4,8 +4,8 @@ import type { Run, System } from '../system/system';
 export type EngineName = 'explicit' | 'symbolic' | 'spin' | 'nusmv';
 
 export type Answer =
-  /** A run with `holds` is the witness of an existential CTL formula. */
-  | { verdict: 'holds' | 'fails'; run?: Run }
+  /** A run with `holds` is the witness of an existential CTL formula. One that `wanders` is worth shortening. */
+  | { verdict: 'holds' | 'fails'; run?: Run; wanders?: boolean }
   /** The reason is a sentence for the user. A limit of time, memory or depth always ends here. */
   | { verdict: 'unknown'; reason: string; limit?: 'time' | 'memory' };
 
@@ -15,6 +15,12 @@ export interface Progress {
   fraction?: number;
   states?: number;
 }
+
+/**
+ * A search of `explicit` that leaves many questions unknown: `brief` gives up on all but small Systems, `reduced` is for
+ * objects that only send to each other, and `directed` only finds failures.
+ */
+export type PartialSearch = 'brief' | 'reduced' | 'directed';
 
 export interface EngineLimits {
   /** A `Date.now()` time. Cancelling is done from outside, by ending the worker. */
@@ -28,6 +34,8 @@ export interface EngineLimits {
   runsNotNeeded?: number[];
   /** The caller has no use for `reachableStates`, so a search may end as soon as every question is answered. */
   countNotNeeded?: boolean;
+  /** For a System without timers. */
+  search?: PartialSearch;
 }
 
 export interface EngineReport {

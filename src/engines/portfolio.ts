@@ -1,5 +1,5 @@
 import { messageOf } from '../source/error-message';
-import type { Answer, Engine, EngineLimits, EngineName } from './engine';
+import type { Answer, Engine, EngineLimits, EngineName, PartialSearch } from './engine';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { isTimed } from '../system/time/timers';
@@ -35,6 +35,7 @@ export interface Reply {
 /** An engine's slice: a share of the time that is left, and at most so many milliseconds. */
 interface TimeSlice {
   engine: EngineName;
+  search?: PartialSearch;
   share: number;
   limit?: number;
 }
@@ -42,10 +43,19 @@ interface TimeSlice {
 // Nothing tells beforehand which engine suits a model, so they take slices that grow longer.
 const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.25, limit: 500 },
+  { engine: 'explicit', search: 'directed', share: 0.1, limit: 250 },
   { engine: 'symbolic', share: 0.4, limit: 4000 },
   { engine: 'explicit', share: 0.4, limit: 4000 },
+  { engine: 'explicit', search: 'directed', share: 0.1, limit: 3000 },
+  { engine: 'explicit', search: 'reduced', share: 0.4 },
   { engine: 'symbolic', share: 0.6 },
   { engine: 'explicit', share: 1 },
+];
+
+// Where objects send to each other, most orders of their steps need no visit.
+const MESSAGE_SLICES: TimeSlice[] = [
+  { engine: 'explicit', search: 'brief', share: 0.25, limit: 4000 },
+  { engine: 'explicit', search: 'reduced', share: 0.25, limit: 4000 },
 ];
 
 // Only zones answer every question about time.
@@ -58,6 +68,7 @@ const TIMED_SLICES: TimeSlice[] = [
 
 const SYMBOLIC_FIRST: TimeSlice[] = [
   { engine: 'symbolic', share: 0.6 },
+  { engine: 'explicit', search: 'directed', share: 0.2, limit: 3000 },
   { engine: 'explicit', share: 1 },
 ];
 /** So many parts that move by themselves have too many interleavings to list. */
@@ -94,7 +105,8 @@ function signed(
   { shortRuns }: Engine,
   isOutOfTime: boolean,
 ): SignedAnswer {
-  if (answer.verdict !== 'unknown') return { ...answer, engine, shortRuns };
+  if (answer.verdict !== 'unknown')
+    return { ...answer, engine, shortRuns: answer.wanders ? undefined : shortRuns };
   const limit = answer.limit ?? (isOutOfTime ? 'time' : undefined);
   const reasonCode = limit ? (`${limit}-limit` as const) : 'engine-gave-up';
   return { verdict: 'unknown', reason: answer.reason, reasonCode, engine };
@@ -104,6 +116,8 @@ function signed(
 export class Portfolio {
   /** The fewest commands of a System that only the symbolic engine got through in its slice. */
   private symbolicSize = Infinity;
+  /** The last System that was too large for the brief search, and that the reduced one got through. */
+  private reduced?: System;
 
   constructor(
     private readonly host: EngineHost,
@@ -143,33 +157,49 @@ export class Portfolio {
       await this.runSlice({ engine: 'explicit', share: 1 }, system, open(), reply);
   }
 
+  private slicesFor(system: System): TimeSlice[] {
+    if (isTimed(system)) return TIMED_SLICES;
+    const size = system.commands.length;
+    const slices =
+      system.fairness.length >= MANY_PARTS || size >= this.symbolicSize ? SYMBOLIC_FIRST : AUTO_SLICES;
+    if (system.queues.length < 2) return slices.filter(({ search }) => search !== 'reduced');
+    // With longer queues, and so more variables, it has no fewer states.
+    const hasGrown =
+      this.reduced?.commands.length === size && this.reduced.variables.length < system.variables.length;
+    return [...MESSAGE_SLICES.filter(({ search }) => search !== 'brief' || !hasGrown), ...slices];
+  }
+
   private async askInSlices(system: System, query: Query, reply: Reply): Promise<void> {
-    const givenUp = new Set<EngineName>();
+    const givenUp = new Set<EngineName | PartialSearch>();
+    const methodOf = ({ engine, search }: TimeSlice): EngineName | PartialSearch => search ?? engine;
     const isOpen = (question: Question): boolean =>
       (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
-    const isLarge = system.fairness.length >= MANY_PARTS || system.commands.length >= this.symbolicSize;
-    const slices = isTimed(system) ? TIMED_SLICES : isLarge ? SYMBOLIC_FIRST : AUTO_SLICES;
+    const slices = this.slicesFor(system);
     for (const [index, slice] of slices.entries()) {
-      if (givenUp.has(slice.engine)) continue;
+      const method = methodOf(slice);
+      if (givenUp.has(method)) continue;
       const questions = query.questions.filter(isOpen);
       // With every question answered, only the number of states is missing. It gets the short slices alone.
       if (questions.length === 0 && slice.limit === undefined) return;
+      if (questions.length === 0 && (method === 'reduced' || method === 'directed')) continue;
       const isAlone = slices
         .slice(index)
-        .every(({ engine }) => engine === slice.engine || givenUp.has(engine));
-      const granted = isAlone && questions.length > 0 ? { engine: slice.engine, share: 1 } : slice;
+        .every((later) => methodOf(later) === method || givenUp.has(methodOf(later)));
+      const granted = isAlone && questions.length > 0 ? { ...slice, share: 1, limit: undefined } : slice;
       const wantsMoreTime = await this.runSlice(granted, system, { ...query, questions }, reply);
-      if (slice.engine === 'symbolic' && questions.length > 0 && !questions.some(isOpen)) {
+      const hasAnsweredAll = questions.length > 0 && !questions.some(isOpen);
+      if (method === 'symbolic' && hasAnsweredAll)
         this.symbolicSize = Math.min(this.symbolicSize, system.commands.length);
-      }
-      if (query.isProvisional?.(reply.answers)) return;
-      if (granted !== slice || !wantsMoreTime) givenUp.add(slice.engine);
+      if (method === 'reduced' && hasAnsweredAll) this.reduced = system;
+      // Counting the states would cost all that the reduction has saved.
+      if ((method === 'reduced' && hasAnsweredAll) || query.isProvisional?.(reply.answers)) return;
+      if (granted !== slice || !wantsMoreTime) givenUp.add(method);
     }
   }
 
   /** Says whether the engine used up its time. One that stops sooner has met a limit that more would not lift. */
   private async runSlice(
-    { engine: name, share, limit = Infinity }: TimeSlice,
+    { engine: name, search, share, limit = Infinity }: TimeSlice,
     system: System,
     query: Query,
     reply: Reply,
@@ -202,11 +232,13 @@ export class Portfolio {
         ...limits,
         runsNotNeeded: taken.flatMap((question, index) => (withoutRun?.has(question) ? [index] : [])),
         countNotNeeded: !needsCount,
+        search,
       });
       const isOutOfTime = Date.now() >= nearlyOver;
       taken.forEach((question, index) => {
         const answer = report.answers[index];
-        if (answer)
+        // Why a question stays open is for the searches to say that could have decided it.
+        if (answer && !(search && answer.verdict === 'unknown'))
           reply.answers.set(
             question,
             signed(asNeeded(question, answer, !withoutRun?.has(question)), name, engine, isOutOfTime),

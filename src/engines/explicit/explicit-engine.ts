@@ -1,15 +1,27 @@
-import { observeStrongFairness } from '../../system/fairness/compassion';
+import { observeStrongFairness, type Compassion } from '../../system/fairness/compassion';
 import { heedsFairness, type Question } from '../../system/question';
 import type { System } from '../../system/system';
 import { isTimed, withoutTimers } from '../../system/time/timers';
 import type { Engine, EngineLimits, EngineReport } from '../engine';
 import { Budget, LimitReached } from '../budget';
-import { answersFrom, unknown, type Finding } from './search/answers';
+import { DirectedSearch } from './directed/directed-search';
+import { findByNetwork } from './network/answer-by-network';
+import {
+  answersFrom,
+  limitMet,
+  partialAnswers,
+  unknown,
+  type Finding,
+  type SomeFindings,
+} from './search/answers';
 import { explore } from './search/explore';
 import { GraphAnswers, type Search } from './search/graph-answers';
 import { Runs } from './search/runs';
 import { StateStore } from './search/state-store';
 import { isSafety, WatchList, type SafetyQuestion } from './search/watch-list';
+
+/** A System with no more states than this keeps its count of states and its shortest runs. */
+const BRIEF_STATES = 100_000;
 
 /** A failure among the states expanded so far. */
 function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestion): Finding | undefined {
@@ -23,22 +35,47 @@ function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestio
   return { holds: false, run: () => runs.to(first.source, [first]) };
 }
 
+function searchOf(system: System, questions: Question[], budget: Budget, compassion?: Compassion[]): Search {
+  const watches = new WatchList(system, questions, compassion);
+  const store = new StateStore(system, watches);
+  return { system, questions, watches, store, budget, runs: new Runs(system, store) };
+}
+
+/** Returns a function that says whether all the questions of safety have failed. */
+function failureWatch(search: Search): () => boolean {
+  const open = search.questions.filter(isSafety);
+  return () => {
+    while (open.length > 0 && safetyFailure(search, open.at(-1)!)) open.pop();
+    return open.length === 0;
+  };
+}
+
+function findByDirection(system: System, asked: Question[], budget: Budget): SomeFindings {
+  const questions = asked.filter(isSafety);
+  const findings = new Map<Question, Finding>();
+  if (questions.length === 0) return { findings };
+  const search = searchOf(system, questions, budget);
+  const directed = new DirectedSearch(system, search.store, search.watches.invariants, budget);
+  const limit = limitMet(() => directed.run(failureWatch(search)));
+  for (const question of questions) {
+    const failure = safetyFailure(search, question);
+    if (failure) findings.set(question, failure);
+  }
+  return { findings, limit };
+}
+
 function answerAll(given: System, questions: Question[], limits: EngineLimits, budget: Budget): EngineReport {
   const { system, compassion } = questions.some(heedsFairness)
     ? observeStrongFairness(given)
     : { system: given, compassion: [] };
-  const watches = new WatchList(system, questions, compassion);
-  const store = new StateStore(system, watches);
-  const search: Search = { system, questions, watches, store, budget, runs: new Runs(system, store) };
+  const search = searchOf(system, questions, budget, compassion);
+  const { watches, store } = search;
 
-  const open = questions.filter(isSafety);
-  const allHaveFailed = (): boolean => {
-    while (open.length > 0 && safetyFailure(search, open.at(-1)!)) open.pop();
-    return open.length === 0;
-  };
+  const allHaveFailed = failureWatch(search);
   const { complete, limit, graph, spareBytes } = explore(store, budget, {
     needsGraph: watches.keepsGraph,
     mayStop: () => limits.countNotNeeded === true && allHaveFailed(),
+    mostStates: limits.search === 'brief' ? BRIEF_STATES : undefined,
   });
 
   budget.activity = 'Checking the graph of states';
@@ -53,6 +90,18 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
   return complete && system === given ? { answers, reachableStates: String(store.size) } : { answers };
 }
 
+function answerUntimed(
+  system: System,
+  questions: Question[],
+  limits: EngineLimits,
+  budget: Budget,
+): EngineReport {
+  if (limits.search !== 'reduced' && limits.search !== 'directed')
+    return answerAll(system, questions, limits, budget);
+  const find = limits.search === 'reduced' ? findByNetwork : findByDirection;
+  return { answers: partialAnswers(questions, limits, budget, find(system, questions, budget)) };
+}
+
 /** Visits every reachable state, with the System compiled to WebAssembly. Timers are kept in zones. */
 export const explicitEngine: Engine = {
   name: 'explicit',
@@ -61,7 +110,7 @@ export const explicitEngine: Engine = {
   async answer(system, questions, limits) {
     const budget = new Budget(limits);
     try {
-      if (!isTimed(system)) return answerAll(withoutTimers(system), questions, limits, budget);
+      if (!isTimed(system)) return answerUntimed(withoutTimers(system), questions, limits, budget);
       const { answerWithZones } = await import('./zones/answer-with-zones');
       return answerWithZones(system, questions, limits, budget);
     } catch (error) {

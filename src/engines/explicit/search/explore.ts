@@ -17,13 +17,15 @@ export interface ExplorationGoals {
   needsGraph: boolean;
   /** Asked now and then, when no graph is being kept. */
   mayStop: () => boolean;
+  /** With more states than this, the search ends as if its time were up. */
+  mostStates?: number;
 }
 
 /** Searches breadth first. When memory runs short the graph goes first, since the states alone still answer much. */
 export function explore(
   store: StateStore,
   budget: Budget,
-  { needsGraph, mayStop }: ExplorationGoals,
+  { needsGraph, mayStop, mostStates = Infinity }: ExplorationGoals,
 ): Exploration {
   let builder = needsGraph ? new GraphBuilder() : undefined;
   let limit: LimitReached | undefined;
@@ -34,6 +36,7 @@ export function explore(
     if (builder && spareBytes() < 0) [builder, limit] = [undefined, new LimitReached('memory')];
     budget.states = store.size;
     budget.spend(size);
+    if (store.size > mostStates) throw new LimitReached('time');
     store.makeRoom(budget.memoryBytes);
   };
 

@@ -1,0 +1,148 @@
+/**
+ * Looks for failures where there are too many states to visit. It only chooses which stored state is expanded next:
+ * the compiled search notes the failures, as always, and nothing is ever concluded from finding none.
+ *
+ * It prefers states that come nearer than any before to a condition that was never true, and then those in which a
+ * variable has a new value. Between these it makes random dives, in each of which some objects are much the slower.
+ */
+import type { Valuation } from '../../../system/interpreter';
+import type { System } from '../../../system/system';
+import { not, variablesIn, type Term } from '../../../system/term';
+import type { Budget } from '../../budget';
+import { NO_STATE } from '../compile/layout';
+import type { StateStore } from '../search/state-store';
+import { conditionsOf, distanceTo } from './distance';
+
+/** So many states are expanded in one way before the other has its turn. */
+const TURN = 32;
+const FIRST_DIVE = 16;
+const LONGEST_DIVE = 2048;
+/** Within a dive, one object may be so many times as likely to move as another. */
+const SPEED_RANGE = 1000;
+
+interface Target {
+  term: Term;
+  nearest: number;
+}
+
+export class DirectedSearch {
+  /** For each variable, the conditions that read it. */
+  private readonly targets: Target[][];
+  private readonly seenValues: Set<number>[];
+  private readonly nearer: number[] = [];
+  private readonly novel: number[] = [];
+  /** Every state that was ever in one of those two lists. */
+  private readonly landmarks: number[] = [];
+  private readonly expanded = new Set<number>();
+  private steps: { command: number; target: number }[] = [];
+  private dive = { state: NO_STATE, stepsLeft: 0, speeds: new Map<unknown, number>(), count: 0 };
+  private seed = 1;
+
+  constructor(
+    private readonly system: System,
+    private readonly store: StateStore,
+    invariants: Term[],
+    private readonly budget: Budget,
+  ) {
+    this.targets = system.variables.map(() => []);
+    this.seenValues = system.variables.map(() => new Set());
+    for (const term of [...invariants.map(not), ...conditionsOf(system)]) {
+      const target = { term, nearest: Infinity };
+      for (const variable of variablesIn(term)) this.targets[variable].push(target);
+    }
+  }
+
+  /** Ends when `isDone` says so, or with the limit that the budget throws. */
+  run(isDone: () => boolean): void {
+    const { store, budget, nearer, novel } = this;
+    store.onBatch = (size) => {
+      for (let step = 0; step < size; step++)
+        this.steps.push({ command: store.commandOf(step), target: store.targetOf(step) });
+      budget.states = store.size;
+      budget.spend(8 * size);
+      store.makeRoom(budget.memoryBytes);
+    };
+    store.makeRoom(budget.memoryBytes);
+    this.survey(NO_STATE);
+    const starts = this.steps.map(({ target }) => target);
+    while (!isDone()) {
+      budget.spend(this.system.variables.length);
+      for (let turn = 0; turn < TURN && nearer.length + novel.length > 0; turn++) {
+        const state = (nearer.shift() ?? novel.shift())!;
+        if (!this.expanded.has(state)) this.survey(state);
+      }
+      if (this.dive.stepsLeft === 0) this.beginDive(starts);
+      for (let turn = 0; turn < TURN && this.dive.stepsLeft > 0; turn++) this.diveOn();
+    }
+  }
+
+  /** The same numbers each time, so that a check repeats. */
+  private random(): number {
+    this.seed = (Math.imul(this.seed, 1664525) + 1013904223) >>> 0;
+    return this.seed / 2 ** 32;
+  }
+
+  private expand(state: number): void {
+    this.steps = [];
+    this.store.emitSteps(state);
+  }
+
+  /** Expands a state, and rates each successor. */
+  private survey(state: number): void {
+    this.expanded.add(state);
+    this.expand(state);
+    const before = state === NO_STATE ? [] : this.store.valuationOf(state);
+    for (const { target } of this.steps) if (!this.expanded.has(target)) this.rate(target, before);
+  }
+
+  private rate(state: number, before: Valuation): void {
+    const values = this.store.valuationOf(state);
+    const affected = new Set<Target>();
+    let [isNearer, isNovel] = [false, false];
+    values.forEach((value, variable) => {
+      if (value === before[variable]) return;
+      isNovel ||= !this.seenValues[variable].has(value);
+      this.seenValues[variable].add(value);
+      for (const target of this.targets[variable]) if (target.nearest > 0) affected.add(target);
+    });
+    this.budget.spend(values.length / 4 + 8 * affected.size);
+    for (const target of affected) {
+      const distance = distanceTo(this.system, target.term, values);
+      if (distance < target.nearest) [target.nearest, isNearer] = [distance, true];
+    }
+    if (!isNearer && !isNovel) return;
+    (isNearer ? this.nearer : this.novel).push(state);
+    this.landmarks.push(state);
+  }
+
+  /** Lengths follow the ruler sequence, so that each gets the same share of the time. */
+  private beginDive(starts: number[]): void {
+    const count = this.dive.count + 1;
+    const origins = this.random() < 0.5 && this.landmarks.length > 0 ? this.landmarks : starts;
+    const state = origins[Math.floor(this.random() * origins.length)];
+    const stepsLeft = Math.min(LONGEST_DIVE, FIRST_DIVE * (count & -count) ** 2);
+    this.dive = { state, stepsLeft, speeds: new Map(), count };
+  }
+
+  private diveOn(): void {
+    const { dive } = this;
+    const { state, speeds } = dive;
+    this.expand(state);
+    let total = 0;
+    for (const { command, target } of this.steps) {
+      if (target === state) continue;
+      const mover = this.moverOf(command);
+      if (!speeds.has(mover)) speeds.set(mover, SPEED_RANGE ** this.random());
+      total += speeds.get(mover)!;
+      if (this.random() * total < speeds.get(mover)!) dive.state = target;
+    }
+    dive.stepsLeft = dive.state === state ? 0 : dive.stepsLeft - 1;
+    if (dive.stepsLeft % FIRST_DIVE === 0) this.rate(dive.state, []);
+  }
+
+  /** Every second dive gives speeds to single commands. */
+  private moverOf(command: number): unknown {
+    const isByOwner = Math.imul(this.dive.count, 0x9e3779b1) >>> 31 === 0;
+    return (isByOwner && this.system.commands[command]?.owner) || command;
+  }
+}

@@ -1,0 +1,267 @@
+/** Answers questions about objects that only send to each other, by partial-order and symmetry reduction. */
+import { heedsFairness, type Question } from '../../../system/question';
+import type { Run, System } from '../../../system/system';
+import type { Budget } from '../../budget';
+import { limitMet, type Finding, type SomeFindings } from '../search/answers';
+import { Conditions, type Goal, type Invariant } from './conditions';
+import { Transitions, type Configuration } from './configurations';
+import { flood } from './flooding';
+import { HALTED, networkOf, stepsOnCycles, type LocalStep, type Network, type Start } from './network';
+import { NotReducible } from './partition';
+import { Pressure } from './pressure';
+import { goalsLost, passesGoal } from './recovery';
+import { ReducedSearch, type Reduction, type Retelling } from './reduced-search';
+import { StubbornSets, type Provisos } from './stubborn-sets';
+import { Symmetry } from './symmetry';
+
+/** Undefined for what is not of the form that the reductions need. */
+function ifReducible<Result>(make: () => Result): Result | undefined {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof NotReducible) return undefined;
+    throw error;
+  }
+}
+
+class NetworkCheck {
+  readonly findings = new Map<Question, Finding>();
+  private readonly transitions: Transitions;
+  private readonly pressure: Pressure;
+  private readonly conditions: Conditions;
+  private readonly starts: Start[];
+  private readonly origins: Configuration[];
+  private readonly goals: Goal[];
+  private invariants: Invariant[];
+  private readonly open: Question[];
+  /** The questions that no step has yet failed, by their marks. */
+  private readonly unpassed = new Map<number, Question[]>();
+  /** For each process, the watched marks that follow an overflow of its inbox and have not been passed. */
+  private readonly overflowMarks: Set<number>[];
+  /** The processes whose inbox can overflow. A broadcast stops at the first that does, so they are not symmetric. */
+  private readonly overflowing = new Set<number>();
+  private readonly possible = new Set<LocalStep>();
+
+  constructor(
+    private readonly network: Network,
+    questions: Question[],
+    private readonly budget: Budget,
+  ) {
+    const transitions = (this.transitions = new Transitions(network));
+    const conditions = (this.conditions = new Conditions(network));
+    this.pressure = new Pressure(transitions, budget);
+    this.starts = network.starts.filter(({ places }) => places);
+    this.origins = this.starts.map(({ places }) => transitions.configurationOf(places!));
+    this.invariants = questions.flatMap(
+      (each) => (each.kind === 'invariant' && ifReducible(() => conditions.invariant(each))) || [],
+    );
+    this.goals = questions.flatMap(
+      (each) => (each.kind === 'recoverable' && ifReducible(() => conditions.goal(each))) || [],
+    );
+    this.open = [
+      ...questions.filter(({ kind }) => kind === 'neverMarked' || kind === 'acyclic'),
+      ...[...this.invariants, ...this.goals].map(({ question }) => question),
+    ];
+    for (const question of questions) {
+      for (const mark of question.kind === 'neverMarked' ? question.marks : [])
+        this.unpassed.set(mark, [...(this.unpassed.get(mark) ?? []), question]);
+    }
+    this.overflowMarks = network.processes.map(() => new Set());
+    for (const { overflow } of network.processes.flatMap(({ steps }) => steps)) {
+      for (const mark of overflow?.marks ?? [])
+        if (this.unpassed.has(mark)) this.overflowMarks[overflow!.to].add(mark);
+    }
+  }
+
+  run(): void {
+    const { network, transitions, pressure, budget, findings } = this;
+    for (const { marks, move } of network.starts) {
+      const passed = marks.map(({ mark }) => mark);
+      this.pass(passed, () => ({ startChoices: move.choices, moves: [] }));
+    }
+    this.concludeFrom(network.processes.flatMap(({ steps }) => steps));
+    this.floodInboxes();
+    if (this.isSettled) return;
+    const sets = new StubbornSets(transitions, pressure);
+    let search: ReducedSearch | undefined;
+    let reduction: Reduction;
+    do {
+      const symmetry = new Symmetry(network, (process) => this.appearanceOf(process));
+      reduction = { transitions, sets, symmetry, provisos: this.provisos(symmetry), budget };
+      search = this.search(reduction);
+    } while (!search);
+    for (const { question } of this.invariants) findings.set(question, { holds: true });
+    if (this.isSettled) return;
+    this.concludeFrom([...this.possible]);
+    this.checkRecovery(search, reduction);
+  }
+
+  /** Whether every question that a search could decide has its finding. */
+  private get isSettled(): boolean {
+    const { open, findings } = this;
+    while (open.length > 0 && findings.has(open.at(-1)!)) open.pop();
+    return open.length === 0;
+  }
+
+  /** What holds if no step is possible but these. A cycle of the whole would be one of some process too. */
+  private concludeFrom(steps: LocalStep[]): void {
+    const { network, findings, budget } = this;
+    const passed = new Set(steps.flatMap(({ marks }) => marks));
+    const hasCycle = (commands: Set<number>): boolean => {
+      const allowed = steps.filter(({ move }) => commands.has(move.command));
+      return [...new Set(allowed.map(({ process }) => process))].some((owner) => {
+        const own = allowed.filter(({ process }) => process === owner);
+        return stepsOnCycles(network.processes[owner], own, budget).length > 0;
+      });
+    };
+    for (const question of this.open.filter((each) => !findings.has(each))) {
+      const holds =
+        question.kind === 'acyclic'
+          ? !hasCycle(new Set(question.commands))
+          : question.kind === 'neverMarked' && !question.marks.some((mark) => passed.has(mark));
+      if (holds) findings.set(question, { holds });
+    }
+  }
+
+  private fail(question: Question, run: () => Run): void {
+    if (!this.findings.has(question)) this.findings.set(question, { holds: false, run });
+  }
+
+  private pass(marks: number[], run: () => Run): void {
+    for (const mark of marks) {
+      for (const question of this.unpassed.get(mark) ?? []) this.fail(question, run);
+      if (this.unpassed.delete(mark)) for (const open of this.overflowMarks) open.delete(mark);
+    }
+  }
+
+  private runTo(search: ReducedSearch, state: number, retelling?: Retelling): () => Run {
+    return () => {
+      const { start, moves } = search.pathTo(state, retelling);
+      return { startChoices: this.starts[start].move.choices, moves };
+    };
+  }
+
+  private floodInboxes(): void {
+    const { transitions, pressure, budget, origins, starts } = this;
+    this.overflowMarks.forEach(({ size }, owner) => {
+      const steps = size > 0 && origins.length > 0 && flood(owner, origins[0], transitions, pressure, budget);
+      if (!steps) return;
+      this.overflowing.add(owner);
+      const moves = steps.map(({ move }) => move);
+      this.pass(steps.at(-1)!.marks, () => ({ startChoices: starts[0].move.choices, moves }));
+    });
+  }
+
+  private provisos(symmetry: Symmetry): Provisos {
+    const { processes, stepCount } = this.network;
+    const watched = this.invariants.flatMap(({ excuses, jointlyRead }) => (excuses ? [] : [...jointlyRead]));
+    const [isKey, isVisible] = [new Uint8Array(stepCount), new Uint8Array(stepCount)];
+    for (const { steps, states, variables } of processes) {
+      const read = [...variables.keys()].filter((index) => watched.includes(variables[index]));
+      for (const { id, move, source, target } of steps) {
+        isKey[id] = Number(this.invariants.every(({ excuses }) => excuses?.has(move.command) ?? true));
+        isVisible[id] = Number(
+          target !== HALTED && read.some((at) => states[source][at] !== states[target][at]),
+        );
+      }
+    }
+    return {
+      watchesOverflow: (owner) =>
+        symmetry.classOf(owner).some((member) => this.overflowMarks[member].size > 0),
+      isKey: ({ id }) => isKey[id] === 1,
+      observed: [...new Set(watched.map((variable) => this.conditions.ownerOf.get(variable)!))],
+      isVisible: ({ id }) => isVisible[id] === 1,
+    };
+  }
+
+  private goalsOf(process: number): Goal[] {
+    const { steps } = this.network.processes[process];
+    return this.goals.filter(
+      (goal) => goal.reaching.has(process) || steps.some((step) => passesGoal(goal, step)),
+    );
+  }
+
+  private appearanceOf(process: number): unknown {
+    const { processes } = this.network;
+    const { steps, variables } = processes[process];
+    const goals = this.goalsOf(process);
+    const sharesGoal = (): boolean =>
+      processes.some(
+        (_, other) => other !== process && this.goalsOf(other).some((goal) => goals.includes(goal)),
+      );
+    const isReadJointly = this.invariants.some(({ jointlyRead }) =>
+      variables.some((each) => jointlyRead.has(each)),
+    );
+    const hasPeer = processes.some(
+      (other, index) => index !== process && other.steps.length === steps.length,
+    );
+    if (!hasPeer || this.overflowing.has(process) || isReadJointly || sharesGoal()) return undefined;
+    return [
+      this.invariants.map(({ breaking, excuses }) => [
+        [...(breaking.get(process) ?? [])],
+        steps.map(({ move }) => excuses?.has(move.command)),
+      ]),
+      goals.map((goal) => [
+        [...(goal.reaching.get(process) ?? [])],
+        steps.map((step) => passesGoal(goal, step)),
+      ]),
+    ];
+  }
+
+  /** Undefined when it finds that the symmetry is false. */
+  private search(reduction: Reduction): ReducedSearch | undefined {
+    const { network, conditions, budget } = this;
+    const { symmetry } = reduction;
+    const search = new ReducedSearch(reduction, this.origins);
+    let isAsymmetric = false;
+    const onStep = ({ process, index, overflow }: LocalStep, state: number): void => {
+      const overflowing = overflow ? symmetry.classOf(overflow.to) : [];
+      for (const owner of overflowing) this.overflowing.add(owner);
+      isAsymmetric ||= overflowing.length > 1;
+      for (const member of isAsymmetric ? [] : symmetry.classOf(process)) {
+        const step = network.processes[member].steps[index];
+        this.possible.add(step);
+        this.pass(step.marks, this.runTo(search, state, { of: process, as: member, last: index }));
+      }
+    };
+    const onState = (at: Configuration, possible: LocalStep[], state: number): void => {
+      budget.states = search.size;
+      for (const invariant of this.invariants) {
+        const { excuses, question } = invariant;
+        if (excuses && possible.some(({ move }) => excuses.has(move.command))) continue;
+        if (!conditions.isBroken(invariant, at)) continue;
+        this.fail(question, this.runTo(search, state));
+        this.invariants = this.invariants.filter((other) => other !== invariant);
+      }
+    };
+    const isDone = (): boolean => isAsymmetric || this.isSettled;
+    search.run({ onStep, onState, isDone });
+    return isAsymmetric ? undefined : search;
+  }
+
+  /** Every reachable configuration leads to a terminal state of the search, so it is enough that those recover. */
+  private checkRecovery(search: ReducedSearch, reduction: Reduction): void {
+    const { findings, goals } = this;
+    if (goals.length === 0) return;
+    const owned = this.network.processes.map((_, process) => this.goalsOf(process));
+    for (const state of search.terminalStates()) {
+      const open = goals.filter(({ question }) => !findings.has(question));
+      if (open.length === 0) return;
+      for (const goal of goalsLost(search.configurationOf(state), open, reduction)) {
+        const of = owned.findIndex((some) => some.includes(goal));
+        if (of < 0) this.fail(goal.question, this.runTo(search, state));
+        for (const as of of < 0 ? [] : reduction.symmetry.classOf(of))
+          this.fail(owned[as][owned[of].indexOf(goal)].question, this.runTo(search, state, { of, as }));
+      }
+    }
+    for (const { question } of goals) if (!findings.has(question)) findings.set(question, { holds: true });
+  }
+}
+
+/** What it can decide within the budget, and the limit that stopped it. Fairness and timers play no part. */
+export function findByNetwork(system: System, questions: Question[], budget: Budget): SomeFindings {
+  const network = questions.every(heedsFairness) ? undefined : ifReducible(() => networkOf(system, budget));
+  if (!network) return { findings: new Map() };
+  const check = new NetworkCheck(network, questions, budget);
+  return { findings: check.findings, limit: limitMet(() => check.run()) };
+}

@@ -1,0 +1,189 @@
+/**
+ * A System as communicating finite-state machines. Each process is tabulated by itself, under every message that may
+ * reach it in any order, so its table holds all its real steps and perhaps some more.
+ */
+import { initialSteps, type Step, type Valuation } from '../../../system/interpreter';
+import type { Move, System } from '../../../system/system';
+import type { Budget } from '../../budget';
+import { findComponents } from '../graph/components';
+import { GraphBuilder } from '../graph/graph';
+import { LocalExecution, type Outcome, type Place } from './local-execution';
+import { NotReducible, partition, type Part, type Partition } from './partition';
+
+const MOST_STARTS = 256;
+/** Tables that are larger come from data, which the reductions do nothing about. */
+const MOST_STEPS = 40_000;
+const MOST_TRIALS = 1_000_000;
+
+/** The head of an empty inbox. */
+export const NO_MESSAGE = 0;
+/** The target of a step after which nothing more happens. */
+export const HALTED = -1;
+
+export interface LocalStep extends Pick<Outcome, 'takes' | 'readsHead' | 'overflow' | 'marks'> {
+  /** Its number in the network, and in its process. */
+  id: number;
+  index: number;
+  process: number;
+  move: Move;
+  source: number;
+  head: number;
+  target: number;
+  sends: (Place & { message: number })[];
+  /** It neither halts nor leaves all as it was. */
+  advances: boolean;
+}
+
+export interface Process extends Part {
+  capacity: number;
+  /** For each local state, the values of the variables. */
+  states: number[][];
+  steps: LocalStep[];
+  /** By local state and head. */
+  stepsAt: LocalStep[][][];
+}
+
+export interface Start extends Step {
+  /** For each process, its local state and the messages in its inbox. Undefined when `start` halts. */
+  places?: { local: number; messages: number[] }[];
+}
+
+export interface Network extends Omit<Partition, 'parts'> {
+  system: System;
+  processes: Process[];
+  starts: Start[];
+  stepCount: number;
+  messageCount: number;
+  /** The constants have their values, and the halting flag is clear. */
+  base: Valuation;
+}
+
+/** Numbers lists of values in the order in which they are met. */
+class Numbering {
+  private readonly numbers = new Map<string, number>();
+
+  constructor(readonly items: number[][] = []) {}
+
+  of(item: number[]): number {
+    const key = item.join();
+    if (!this.numbers.has(key)) this.numbers.set(key, this.items.push(item) - 1);
+    return this.numbers.get(key)!;
+  }
+}
+
+class Tabulation {
+  readonly processes: Process[];
+  readonly messages = new Numbering([[]]);
+  stepCount = 0;
+  private trials = 0;
+  private readonly locals: Numbering[];
+  private readonly executions: LocalExecution[];
+  private readonly heads: Set<number>[];
+
+  constructor(system: System, split: Partition, base: Valuation) {
+    this.locals = split.parts.map(() => new Numbering());
+    this.heads = split.parts.map(() => new Set([NO_MESSAGE]));
+    this.executions = split.parts.map((_, process) => new LocalExecution(system, split, process, base));
+    this.processes = split.parts.map((part, process) => ({
+      ...part,
+      capacity: part.inbox?.slots.length ?? 0,
+      states: this.locals[process].items,
+      steps: [],
+      stepsAt: [],
+    }));
+  }
+
+  placesIn(state: Valuation): Start['places'] {
+    const valuesOf = (variables: number[]): number[] => variables.map((variable) => state[variable]);
+    return this.processes.map(({ variables, inbox }, process) => ({
+      local: this.locals[process].of(valuesOf(variables)),
+      messages:
+        inbox?.slots.slice(0, state[inbox.length]).map((slot) => this.post(process, valuesOf(slot))) ?? [],
+    }));
+  }
+
+  /** A message counts from the round after it was first sent, so that like processes get like numbers. */
+  complete(budget: Budget): void {
+    const known = (): number => this.heads.reduce((sum, { size }) => sum + size, 0);
+    for (let before = 0; before < known();) {
+      before = known();
+      const offered = this.heads.map((heads) => [...heads]);
+      this.processes.forEach(({ states, stepsAt }, process) => {
+        for (let local = 0; local < states.length; local++) {
+          for (const head of offered[process])
+            (stepsAt[local] ??= [])[head] ??= this.stepsFrom(process, local, head, budget);
+        }
+      });
+    }
+  }
+
+  private post(to: number, entry: number[]): number {
+    const message = this.messages.of(entry);
+    this.heads[to].add(message);
+    return message;
+  }
+
+  private stepsFrom(process: number, source: number, head: number, budget: Budget): LocalStep[] {
+    const { commands, states, steps } = this.processes[process];
+    const entry = head === NO_MESSAGE ? undefined : this.messages.items[head];
+    const first = steps.length;
+    budget.spend(10 * commands.length);
+    if ((this.trials += commands.length) > MOST_TRIALS) throw new NotReducible();
+    for (const command of commands) {
+      for (const outcome of this.executions[process].outcomes(command, states[source], entry)) {
+        if (this.stepCount === MOST_STEPS) throw new NotReducible();
+        const { choices, after, takes, readsHead, overflow, marks } = outcome;
+        const target = after ? this.locals[process].of(after) : HALTED;
+        const sends = outcome.sends.map(({ to, ahead, entry }) => ({
+          to,
+          ahead,
+          message: this.post(to, entry),
+        }));
+        steps.push({
+          id: this.stepCount++,
+          index: steps.length,
+          process,
+          move: { command, choices },
+          source,
+          head,
+          target,
+          takes,
+          readsHead,
+          sends,
+          overflow,
+          marks,
+          advances: target !== HALTED && (target !== source || takes || sends.length > 0),
+        });
+      }
+    }
+    return steps.slice(first);
+  }
+}
+
+/** Throws NotReducible where the System is no such network. */
+export function networkOf(system: System, budget: Budget): Network {
+  const first: Step[] = [];
+  for (const step of initialSteps(system)) if (first.push(step) > MOST_STARTS) throw new NotReducible();
+  const split = partition(
+    system,
+    first.map(({ state }) => state),
+  );
+  const { halt, constants } = split;
+  const base = first[0].state.map((value, variable) => (constants.has(variable) ? value : 0));
+  const tables = new Tabulation(system, split, base);
+  const starts = first.map((step) =>
+    halt !== undefined && step.state[halt] ? step : { ...step, places: tables.placesIn(step.state) },
+  );
+  tables.complete(budget);
+  const { processes, stepCount, messages } = tables;
+  return { system, processes, starts, halt, constants, base, stepCount, messageCount: messages.items.length };
+}
+
+/** Those of some steps of a process that lie on a cycle of such steps. */
+export function stepsOnCycles({ states }: Process, steps: LocalStep[], budget: Budget): LocalStep[] {
+  const edges = steps.filter(({ target }) => target !== HALTED).sort((a, b) => a.source - b.source);
+  const builder = new GraphBuilder();
+  for (const { source, target } of edges) builder.addEdge(source, 0, target);
+  const { of } = findComponents(builder.finish(states.length, 0), {}, budget);
+  return edges.filter(({ source, target }) => of[source] === of[target]);
+}

@@ -1,0 +1,118 @@
+/**
+ * Stubborn sets (Valmari 1990), of whole processes. Whatever the processes outside a set do, those inside gain and lose
+ * no step, and their steps commute with it. So taking the steps inside first loses no step and no deadlock.
+ */
+import type { Configuration, Transitions } from './configurations';
+import { NO_MESSAGE, type LocalStep, type Process } from './network';
+import type { Pressure } from './pressure';
+
+/** What the questions need kept, beyond the steps. */
+export interface Provisos {
+  /** Whether it is still open if the inbox of this process can overflow. A take that comes early could hide that. */
+  watchesOverflow(owner: number): boolean;
+  /** Whether a set may rest on this step, which shows that no deadlock lies ahead while it is not taken. */
+  isKey(step: LocalStep): boolean;
+  /** The processes that some condition reads together, and whether a step changes what it reads. */
+  observed: number[];
+  isVisible(step: LocalStep): boolean;
+}
+
+interface Sender {
+  process: number;
+  /** 1 for each local state from which it can come to send. */
+  maySend: Uint8Array;
+}
+
+function sendersOf(processes: Process[]): Sender[][] {
+  const senders = processes.map((): Sender[] => []);
+  processes.forEach(({ states, steps }, process) => {
+    const sources = states.map((): number[] => []);
+    const sending = new Map<number, Set<number>>();
+    for (const { source, target, sends, overflow } of steps) {
+      sources[target]?.push(source);
+      for (const { to } of overflow ? [...sends, overflow] : sends)
+        sending.set(to, (sending.get(to) ?? new Set<number>()).add(source));
+    }
+    for (const [to, locals] of sending) {
+      for (const local of locals) for (const source of sources[local]) locals.add(source);
+      senders[to].push({
+        process,
+        maySend: Uint8Array.from(states, (_, local) => Number(locals.has(local))),
+      });
+    }
+  });
+  return senders;
+}
+
+export class StubbornSets {
+  private readonly senders: Sender[][];
+  /** For each process, the local states in which what it can do depends on its inbox. */
+  private readonly listening: Set<number>[];
+  /** Whether a process has a step that the arrival of a message can disable. */
+  private readonly wantsSilence: boolean[];
+  /** For the configuration at hand: the processes that each one brings into a set, where that has been worked out. */
+  private readonly needs: (number[] | undefined)[];
+
+  constructor(
+    private readonly transitions: Transitions,
+    private readonly pressure: Pressure,
+  ) {
+    const { processes } = transitions.network;
+    const reading = processes.map(({ steps }) => steps.filter(({ readsHead }) => readsHead));
+    this.senders = sendersOf(processes);
+    this.listening = reading.map((steps) => new Set(steps.map(({ source }) => source)));
+    this.wantsSilence = reading.map((steps) => steps.some(({ head }) => head === NO_MESSAGE));
+    this.needs = processes.map(() => undefined);
+  }
+
+  /** Of the possible steps that advance, those of the smallest set that is found. */
+  choose(from: Configuration, advancing: LocalStep[], provisos: Provisos): LocalStep[] {
+    const counts = this.needs.fill(undefined).map(() => 0);
+    for (const { process } of advancing) counts[process]++;
+    let best: number[] | undefined;
+    let [least, tried] = [advancing.length, -1];
+    for (const step of advancing) {
+      if (step.process === tried || counts[step.process] >= least || !provisos.isKey(step)) continue;
+      const members = [(tried = step.process)];
+      let count = counts[tried];
+      for (let at = 0; at < members.length && count < least; at++) {
+        for (const needed of (this.needs[members[at]] ??= this.neededBy(members[at], from, provisos))) {
+          if (members.includes(needed)) continue;
+          members.push(needed);
+          count += counts[needed];
+        }
+      }
+      if (count < least) [best, least] = [members, count];
+    }
+    return best ? advancing.filter(({ process }) => best.includes(process)) : advancing;
+  }
+
+  private neededBy(process: number, from: Configuration, provisos: Provisos): number[] {
+    const { transitions } = this;
+    const needed: number[] = [];
+    /** The inboxes to which nothing must be sent meanwhile. */
+    const inboxes: number[] = [];
+    const guard = (to: number): unknown => inboxes.includes(to) || inboxes.push(to);
+    let [takes, isVisible] = [false, false];
+    for (const step of transitions.stepsOf(process, from)) {
+      for (const send of step.sends) {
+        guard(send.to);
+        if (this.wantsSilence[send.to] || !transitions.fits(send, from)) needed.push(send.to);
+      }
+      if (step.overflow) guard(step.overflow.to);
+      takes ||= step.takes;
+      isVisible ||= provisos.isVisible(step);
+    }
+    const { capacity } = transitions.network.processes[process];
+    const isWaiting =
+      transitions.lengths[from[2 * process + 1]] === 0 && this.listening[process].has(from[2 * process]);
+    const hidesOverflow =
+      takes && provisos.watchesOverflow(process) && this.pressure.on(process, from) > capacity;
+    if (isWaiting || hidesOverflow) guard(process);
+    for (const to of inboxes) {
+      for (const sender of this.senders[to])
+        if (sender.maySend[from[2 * sender.process]]) needed.push(sender.process);
+    }
+    return isVisible ? [...needed, ...provisos.observed] : needed;
+  }
+}

@@ -1,0 +1,79 @@
+/** Finds processes that can change places: they have the same table, and all others treat them alike. */
+import type { Configuration } from './configurations';
+import type { LocalStep, Network } from './network';
+
+/** What the questions see of a process. Undefined where one of them tells it from all others. */
+export type Appearance = (process: number) => unknown;
+
+function tableOf({ processes, starts }: Network, process: number): unknown {
+  const { capacity, steps, states } = processes[process];
+  const address = (to?: number): number | undefined => (to === process ? -1 : to);
+  return [
+    capacity,
+    states.length,
+    starts[0].places?.[process],
+    steps.map(({ source, head, target, takes, readsHead, sends, overflow }) => [
+      [source, head, target, takes, readsHead, address(overflow?.to), overflow?.ahead],
+      sends.map(({ to, message, ahead }) => [address(to), message, ahead]),
+    ]),
+  ];
+}
+
+/** A step that overflows a member's inbox stops half way through its sends. The search must find it impossible. */
+function treatsAlike({ sends, overflow }: LocalStep, members: number[]): boolean {
+  if (overflow && members.includes(overflow.to)) return true;
+  if (!sends.some(({ to }) => members.includes(to))) return true;
+  const sentTo = (member: number): string =>
+    sends.flatMap(({ to, message }) => (to === member ? message : [])).join();
+  return new Set(members.map(sentTo)).size === 1;
+}
+
+export class Symmetry {
+  /** Each has two or more processes. */
+  private readonly classes: number[][];
+  private readonly classByProcess: number[][];
+
+  constructor(network?: Network, appearance: Appearance = () => undefined) {
+    const processes = network?.starts.length === 1 ? network.processes : [];
+    const alike = new Map<string, number[]>();
+    for (const process of processes.keys()) {
+      const seen = appearance(process);
+      if (seen === undefined) continue;
+      const key = JSON.stringify([seen, tableOf(network!, process)]);
+      alike.set(key, [...(alike.get(key) ?? []), process]);
+    }
+    this.classes = [...alike.values()].filter(
+      (members) =>
+        members.length > 1 &&
+        processes.every(
+          ({ steps }, other) => members.includes(other) || steps.every((step) => treatsAlike(step, members)),
+        ),
+    );
+    this.classByProcess = [];
+    for (const members of this.classes) for (const member of members) this.classByProcess[member] = members;
+  }
+
+  classOf(process: number): number[] {
+    return this.classByProcess[process] ?? [process];
+  }
+
+  /** Sorts the members of each class in place, which gives one configuration for all that differ only so. */
+  normalise(configuration: Configuration): Configuration {
+    for (const members of this.classes) {
+      for (let sorted = 1; sorted < members.length; sorted++) {
+        const local = configuration[2 * members[sorted]];
+        const contents = configuration[2 * members[sorted] + 1];
+        let place = sorted;
+        for (; place > 0; place--) {
+          const before = 2 * members[place - 1];
+          if ((configuration[before] - local || configuration[before + 1] - contents) <= 0) break;
+          configuration[2 * members[place]] = configuration[before];
+          configuration[2 * members[place] + 1] = configuration[before + 1];
+        }
+        configuration[2 * members[place]] = local;
+        configuration[2 * members[place] + 1] = contents;
+      }
+    }
+    return configuration;
+  }
+}

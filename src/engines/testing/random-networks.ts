@@ -1,0 +1,127 @@
+/** Random Systems of processes that send to each other, some of them alike, with queues short enough to overflow. */
+import type { Question } from '../../system/question';
+import { assign, when } from '../../system/statement';
+import type { Statement, System } from '../../system/system';
+import {
+  allOf,
+  and,
+  anyOf,
+  compare,
+  constant,
+  enabled,
+  equals,
+  FALSE,
+  not,
+  or,
+  read,
+  TRUE,
+} from '../../system/term';
+import { Random } from './random';
+import { choose, pass, send, SystemBuilder, take } from './system-builder';
+
+const MESSAGES = 2;
+
+export function randomNetwork(seed: number): { system: System; questions: Question[] } {
+  const random = new Random(seed);
+  const builder = new SystemBuilder();
+  const { system } = builder;
+  const cut = builder.boolean('cut');
+  const coin = builder.boolean('coin', { lifetime: 'scratch' });
+  const isCyclic = random.chance(0.5);
+  const classes = random.times(2, 4, (kind) => {
+    const [states, capacity] = [random.between(2, 4), random.between(1, 4)];
+    const copies = random.chance(0.3) ? random.between(2, 3) : 1;
+    return random.times(copies, copies, () => ({
+      kind,
+      states,
+      control: builder.integer('state', 0, states - 1),
+      queue: builder.queue('inbox', capacity, [MESSAGES]),
+      overflow: builder.mark('overflow'),
+      progress: [] as number[],
+      commands: [] as number[],
+    }));
+  });
+  const processes = classes.flat();
+  type Member = (typeof processes)[number];
+
+  const post = ({ queue, overflow }: Member, message: number): Statement[] => {
+    const { length, slots } = system.queues[queue];
+    const hasRoom = compare('<', read(length), constant(slots.length));
+    return when(
+      not(read(cut)),
+      when(hasRoom, [send(queue, constant(message))], [pass(overflow), assign(cut, TRUE)]),
+    );
+  };
+  const moves: number[] = [];
+  const rests = processes.map((member) => {
+    // Members of a class draw the same numbers, but now and then one of them strays.
+    const own = new Random(8 * seed + member.kind + (random.chance(0.05) ? 4 : 0));
+    const { length, slots } = system.queues[member.queue];
+    const effect = (from: number): Statement[] => {
+      const target = own.between(isCyclic ? 0 : Math.min(from + 1, member.states - 1), member.states - 1);
+      const sends = own.times(0, isCyclic || target > from ? 2 : 1, () => {
+        const [receivers, message] = [own.pick(classes), own.between(1, MESSAGES)];
+        const some = own.chance(0.9) ? receivers : receivers.slice(0, 1);
+        return (receivers.includes(member) ? [member] : some).flatMap((to) => post(to, message));
+      });
+      const mark = builder.mark('fired');
+      if (own.chance(0.6)) member.progress.push(mark);
+      const last = own.chance(0.04) ? assign(cut, TRUE) : pass(builder.mark('arrived'));
+      return [
+        pass(mark),
+        ...sends.flat(),
+        ...when(not(read(cut)), [assign(member.control, constant(target)), last]),
+      ];
+    };
+    own.times(2, 6, (index) => {
+      const from = index === 0 ? 0 : own.between(0, member.states - 1);
+      const isSpontaneous = own.chance(index === 0 ? 0.7 : 0.15);
+      const listens = own.chance(0.5)
+        ? equals(slots[0][0], own.between(1, MESSAGES))
+        : compare('>', read(length), FALSE);
+      const trigger = isSpontaneous ? (own.chance(0.1) ? equals(length, 0) : TRUE) : listens;
+      const body = [
+        ...(isSpontaneous || own.chance(0.05) ? [] : [take(member.queue, FALSE)]),
+        ...(own.chance(0.2)
+          ? [choose(coin, 0, 1), ...when(read(coin), effect(from), effect(from))]
+          : effect(from)),
+      ];
+      const command = builder.command(
+        'step',
+        and(trigger, equals(member.control, from), not(read(cut))),
+        body,
+      );
+      member.commands.push(command);
+      if (own.chance(0.95)) moves.push(command);
+    });
+    return own.chance(0.3)
+      ? FALSE
+      : compare('>=', read(member.control), constant(own.between(0, member.states - 1)));
+  });
+  system.start = [
+    ...random.times(0, 1, () => random.pick(classes).flatMap((to) => post(to, 1))).flat(),
+    ...(random.chance(0.1) ? [choose(random.pick(processes).control, 0, 1)] : []),
+  ];
+
+  const place = () => {
+    const { control, states } = random.pick(processes);
+    return equals(control, random.between(1, states - 1));
+  };
+  const apart = () => or(read(cut), not(allOf(random.times(1, 3, place))));
+  const watchesAll = random.chance(0.7);
+  const questions: Question[] = [
+    ...[...system.marks.keys()]
+      .filter(() => watchesAll || random.chance(0.5))
+      .map((mark): Question => ({ kind: 'neverMarked', marks: [mark] })),
+    { kind: 'invariant', condition: not(and(not(enabled(moves)), not(read(cut)), anyOf(rests.map(not)))) },
+    ...random.times(0, random.chance(0.4) ? 3 : 0, (): Question => ({
+      kind: 'invariant',
+      condition: apart(),
+    })),
+    ...processes.flatMap(({ progress, commands }, index): Question[] => [
+      { kind: 'recoverable', goal: or(rests[index], read(cut)), marks: progress },
+      { kind: 'acyclic', commands: random.some(commands, 0.5) },
+    ]),
+  ];
+  return { system, questions };
+}
