@@ -22,14 +22,15 @@ export interface XStateDetails {
 /** The values of a variable that the machine's tests can tell apart, for when its value is not known. */
 export interface ValueClasses {
   variable: string;
+  /** The tests are of the variable's length. */
+  ofLength: boolean;
+  /** Code reads the number of the class, from 1, by this name. It is 0 while the value is known. */
+  name: string;
   /** One value of each class. */
   examples: string[];
   /** The classes after this many hold only odd values, such as NaN. */
   usual: number;
 }
-
-/** With a variable's name after it: the number of its class, from 1, or 0 while its value is known. */
-export const CLASS_PREFIX = '_class_';
 
 /** In code that a reader has written, a name with this prefix is a value that only the host knows. */
 export const UNKNOWN_PREFIX = '_unknown_';

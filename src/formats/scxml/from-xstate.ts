@@ -11,7 +11,7 @@ import {
   type Vertex,
 } from '../../model/state-machine';
 import type { Attribute } from '../../model/structure';
-import { builtInEvent, CLASS_PREFIX, HOST_ACTOR, UNKNOWN_PREFIX } from '../../model/xstate';
+import { builtInEvent, HOST_ACTOR, UNKNOWN_PREFIX } from '../../model/xstate';
 import type { Lose } from './write-content';
 
 export function chartFromXState(machine: StateMachine, lose: Lose): StateMachine {
@@ -67,7 +67,7 @@ class Conversion {
         ...attribute,
         value: attribute.value && this.code(attribute.value),
       })),
-      ...valueClasses.map(({ variable }) => data(CLASS_PREFIX + variable, '0')),
+      ...valueClasses.map(({ name }) => data(name, '0')),
       ...[...this.helpers].map((name) => data(name, 'null')),
     ];
     return { ...machine, semantics: 'scxml', regions, transitions, attributes };

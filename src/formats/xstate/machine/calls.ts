@@ -78,7 +78,7 @@ export function paramsOf(reading: Reading, reference: Value, situation: Situatio
 }
 
 export function codeOf({ use, openValues }: Reading, value: Value): string {
-  const text = openValues.rewrite(textOf(value, !use.changesArrays));
+  const text = openValues.rewrite(textOf(value, !use.changesArrays), use.changesArrays);
   // XState's own events have other names here than their types.
   return /"(xstate|done|error)\./.test(text) ? text.replaceAll('_event.name', `${UNKNOWN_PREFIX}type`) : text;
 }

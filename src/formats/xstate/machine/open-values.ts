@@ -1,5 +1,5 @@
 // Values that come from outside. Their declared types, and the tests that the machine makes of them, leave few cases.
-import { CLASS_PREFIX, UNKNOWN_PREFIX, variableFor, type ValueClasses } from '../../../model/xstate';
+import { UNKNOWN_PREFIX, variableFor, type ValueClasses } from '../../../model/xstate';
 import { binary, textOf } from '../values/operations';
 import {
   constant,
@@ -15,7 +15,7 @@ const MAX_PAYLOADS = 64;
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 const LITERAL = String.raw`${STRING}|\(-[\d.]+\)|\d[\d.]*|true|false|null|undefined`;
-const [NAME, COMPARISON] = [String.raw`[\p{L}_$][\p{L}\d_$]*`, '[=!]==?|[<>]=?'];
+const [NAME, COMPARISON] = [String.raw`[\p{L}_$][\p{L}\d_$]*(?:\.length)?`, '[=!]==?|[<>]=?'];
 /** A test of one variable, as residuals are written. A string is matched too, so that nothing inside it is. */
 const TEST = new RegExp(
   String.raw`${STRING}|\(!!(${NAME})\)|\((${NAME}) (${COMPARISON}) (${LITERAL})\)|\((${LITERAL}) (${COMPARISON}) (${NAME})\)`,
@@ -77,6 +77,11 @@ function finite(type: DeclaredType): Primitive[] | undefined {
     : undefined;
 }
 
+// The subject of a test is a variable, or its length.
+const isLength = (subject: string): boolean => subject.endsWith('.length');
+const variableIn = (subject: string): string => subject.replace(/\.length$/, '');
+const className = (subject: string): string => `_class_${subject.replace('.', '$')}`;
+
 export class OpenValues {
   private readonly contextType?: DeclaredType;
   private readonly eventType?: DeclaredType;
@@ -109,20 +114,20 @@ export class OpenValues {
   }
 
   /** Notes what the code reads, and makes each test of an open variable ask for its class where it has no value. */
-  rewrite(code: string): string {
+  rewrite(code: string, listsChange: boolean): string {
     for (const [, field] of code.matchAll(/\b_event\.data\b(?:\?\.([\w$]+))?/g)) {
       if (field) this.eventFields.add(field);
       else this.passesEvent = true;
     }
     return code.replace(TEST, (text, bare, left, operator, right, literal, flippedOperator, flipped) => {
-      const variable: string | undefined = bare ?? left ?? flipped;
-      if (!variable || !this.open.has(variable)) return text;
-      const tests = this.tests.get(variable) ?? new Map<string, Test>();
+      const subject: string | undefined = bare ?? left ?? flipped;
+      if (!subject || !this.open.has(variableIn(subject)) || (listsChange && isLength(subject))) return text;
+      const tests = this.tests.get(subject) ?? new Map<string, Test>();
       const test = testOf(operator ?? flippedOperator, right ?? literal, flipped !== undefined);
-      this.tests.set(variable, tests.set(text, test));
-      const { samples } = this.classesOf(variable);
+      this.tests.set(subject, tests.set(text, test));
+      const { samples } = this.classesOf(subject);
       if (samples.length > MAX_CLASSES) return text;
-      const name = CLASS_PREFIX + variable;
+      const name = className(subject);
       const passing = samples.flatMap((sample, place) =>
         test.passes(sample) ? [`${name} === ${place + 1}`] : [],
       );
@@ -131,9 +136,12 @@ export class OpenValues {
   }
 
   /** One sample of each class. The first `usual` are of values that the tests seem to expect. */
-  private classesOf(variable: string): { samples: Sample[]; usual: number } {
-    const tests = [...this.tests.get(variable)!.values()];
-    const type = fieldType(this.contextType, this.open.get(variable)!);
+  private classesOf(subject: string): { samples: Sample[]; usual: number } {
+    const tests = [...this.tests.get(subject)!.values()];
+    const lengths = [0, 1, ...tests.flatMap(({ literal }) => [Number(literal), Number(literal) + 1])];
+    const type = isLength(subject)
+      ? lengths.filter((length) => Number.isInteger(length) && length >= 0).map((literal) => ({ literal }))
+      : fieldType(this.contextType, this.open.get(subject)!);
     const named = [
       ...type.flatMap((option) => ('literal' in option ? [option.literal] : [])),
       ...tests.map(({ literal }) => literal).filter((literal) => literal !== undefined),
@@ -155,12 +163,22 @@ export class OpenValues {
   }
 
   classes(): ValueClasses[] {
-    return [...this.tests.keys()].flatMap((variable) => {
-      const { samples, usual } = this.classesOf(variable);
+    return [...this.tests.keys()].flatMap((subject) => {
+      const { samples, usual } = this.classesOf(subject);
       const examples = samples.map((sample) =>
         sample === OBJECT ? 'an object' : textOf(constant(sample)).replace('\\u0000', '…'),
       );
-      return samples.length > MAX_CLASSES ? [] : [{ variable, examples, usual }];
+      return samples.length > MAX_CLASSES
+        ? []
+        : [
+            {
+              variable: variableIn(subject),
+              ofLength: isLength(subject),
+              name: className(subject),
+              examples,
+              usual,
+            },
+          ];
     });
   }
 

@@ -102,7 +102,7 @@ export function truthOf(value: Value): Value {
     case 'residual':
       if (value.path?.length === 0) return TRUE;
       // Written so that the test of a variable can be found again.
-      return value.path?.length === 1 ? residual(`(!!${value.text})`) : value;
+      return value.path?.length === 1 || value.path?.[1] === 'length' ? residual(`(!!${value.text})`) : value;
     case 'unknown':
       return residual(value.name);
     case 'choice': {
