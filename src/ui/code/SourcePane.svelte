@@ -56,6 +56,11 @@
     return modelWorker.call((api) => api.sourceText(typed));
   }
 
+  function onedit(text: string, halfTyped: boolean): void {
+    drafts.type(name, text, halfTyped);
+    workspace.select(undefined);
+  }
+
   async function save(): Promise<void> {
     const file = typedFile(name);
     const bytes = await modelWorker.call((api) => api.bytesToSave(file));
@@ -85,7 +90,7 @@
   chosen={target?.file === name ? target : undefined}
   names={() => namesIn(workspace, elements)}
   focused={workspace.brandNew}
-  onedit={(text, halfTyped) => drafts.type(name, text, halfTyped)}
+  {onedit}
   onpoint={(cursor) => workspace.select(elementAt([...elements.values()], name, cursor)?.id)}
 >
   {#if files.length > 1}

@@ -4,6 +4,7 @@
   import { SvelteSet } from 'svelte/reactivity';
   import type { Arrangement, Diagram } from '../../diagram/diagram';
   import type { ElementId } from '../../model/element';
+  import { isTextEntry } from '../widgets/keyboard';
   import { Camera } from './camera.svelte';
   import { glide, movementBetween } from './continuity';
   import './diagram.css';
@@ -91,9 +92,9 @@
 
   const fit = (gliding = false): void =>
     camera.fit(diagram, { glide: gliding, fromTop: !gliding && !compact && diagram.kind !== 'stateMachine' });
-  function reveal(ids: ElementId[]): void {
+  function reveal(ids: ElementId[], magnify = true): void {
     const box = index.extentOf(ids);
-    if (box && camera.width > 0) camera.reveal(box);
+    if (box && camera.width > 0) camera.reveal(box, { magnify });
   }
 
   let svg: SVGElement;
@@ -121,7 +122,9 @@
   });
   $effect(() => {
     const id = selected;
-    if (id !== undefined) untrack(() => index.isContainer(id) || reveal([id]));
+    // The editor's cursor selects as it passes, and the picture should hold still for that.
+    const magnify = !isTextEntry(document.activeElement);
+    if (id !== undefined) untrack(() => index.isContainer(id) || reveal([id], magnify));
   });
 
   function point(id: ElementId | undefined): void {

@@ -94,11 +94,11 @@ export class Camera {
   }
 
   /** Brings a box into view at a size that can be read, and moves nothing if it is there already. */
-  reveal(box: Box): void {
+  reveal(box: Box, { magnify = true } = {}): void {
     const room = this.room();
     const { k } = this.destination;
     const fitting = Math.min(room.width / (box.width + 60), room.height / (box.height + 60));
-    const scale = clamp(Math.min(k < LEGIBLE * 0.75 ? LEGIBLE * 1.15 : k, fitting), ...SCALES);
+    const scale = clamp(Math.min(magnify && k < LEGIBLE * 0.75 ? LEGIBLE * 1.15 : k, fitting), ...SCALES);
     const [[x, y], [far, low]] = [
       this.destination.apply([box.x, box.y]),
       this.destination.apply([right(box), bottom(box)]),

@@ -59,7 +59,6 @@
     const mounted = import('./formula-editor').then(({ FormulaEditor }) => {
       editor = new FormulaEditor(parent, {
         label,
-        hint,
         words: () => workspace.survey?.words ?? [],
         onchange: (changed) => (text = changed),
         onsubmit: submit,
@@ -77,6 +76,7 @@
     return () => clearTimeout(pause);
   });
   $effect(() => editor?.showProblems(problems));
+  $effect(() => editor?.setHint(hint));
 </script>
 
 <div class="line">

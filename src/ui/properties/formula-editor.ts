@@ -6,6 +6,7 @@ import {
 } from '@codemirror/autocomplete';
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
+import { Compartment } from '@codemirror/state';
 import { EditorView, keymap, placeholder } from '@codemirror/view';
 import type { PropertyProblem, Word } from '../../index';
 import { editorTheme } from '../code/editor-theme';
@@ -24,7 +25,6 @@ const OPERATORS: Record<string, string> = {
 
 export interface FormulaEditorOptions {
   label: string;
-  hint: string;
   words: () => Word[];
   onchange: (text: string) => void;
   onsubmit: () => void;
@@ -48,8 +48,9 @@ function completeFrom(words: () => Word[]): CompletionSource {
 /** One line of CodeMirror. Enter submits, unless a completion has been chosen with the arrow keys. */
 export class FormulaEditor {
   readonly #view: EditorView;
+  readonly #hint = new Compartment();
 
-  constructor(parent: HTMLElement, { label, hint, words, onchange, onsubmit }: FormulaEditorOptions) {
+  constructor(parent: HTMLElement, { label, words, onchange, onsubmit }: FormulaEditorOptions) {
     this.#view = new EditorView({
       parent,
       extensions: [
@@ -65,7 +66,7 @@ export class FormulaEditor {
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': label, 'aria-multiline': 'false' }),
         EditorView.updateListener.of(({ docChanged, state }) => docChanged && onchange(state.doc.toString())),
-        placeholder(hint),
+        this.#hint.of([]),
         editorTheme,
       ],
     });
@@ -89,6 +90,10 @@ export class FormulaEditor {
       to: within(problem.to),
     }));
     this.#view.dispatch(setDiagnostics(state, marks));
+  }
+
+  setHint(hint: string): void {
+    this.#view.dispatch({ effects: this.#hint.reconfigure(placeholder(hint)) });
   }
 
   focus(): void {

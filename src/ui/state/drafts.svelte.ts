@@ -11,7 +11,7 @@ interface Edited {
 }
 
 /** The pause after a key grows with the time that the file took to read, so that a large one is read less often. */
-const PAUSE_MILLISECONDS = { min: 60, max: 600 };
+const PAUSE_MILLISECONDS = { min: 40, max: 600 };
 /** For a line that is plainly half typed, and before an error is shown: most lines pass through one. */
 const PATIENCE_MILLISECONDS = 800;
 
