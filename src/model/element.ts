@@ -14,6 +14,8 @@ export interface Element {
 export interface Code {
   text: string;
   language?: string;
+  /** Where a reader has written the text: what to call a condition in it, since the author has never seen it. */
+  shownAs?: string;
   /** Where the text only names an XState guard: ECMAScript for its value, and for when it throws. */
   meaning?: { text: string; throwsIf?: string };
   position?: Span;

@@ -245,7 +245,7 @@ export class Frame {
   mayThrowIf(condition: Term): void {
     const { emitter, execution, instance } = this;
     const { name, builder, translator } = instance;
-    if (isFalse(condition) || !(translator.raiseError || execution.catcher)) return;
+    if (isFalse(condition) || !(translator.awaitsErrors || execution.catcher)) return;
     const kind = 'host-error';
     const question = {
       kind,

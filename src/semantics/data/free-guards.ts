@@ -75,7 +75,7 @@ export class FreeGuards {
     const memory =
       changes && use.remembered ? this.variable(`last ${key} at ${place}`, text, true) : variable;
 
-    const shown = (written?.text ?? text).replace(/\s+/g, ' ').trim();
+    const shown = (code.shownAs ?? written?.text ?? text).replace(/\s+/g, ' ').trim();
     const note: AssumptionNote = {
       id: `guard ${shown}`,
       kind: 'guard',

@@ -36,7 +36,7 @@ export function freshChoice(frame: Frame, needed: Term, source: string): Term {
 /** Whether a truth value is true, with a new choice where it is unknown. */
 export function decide(frame: Frame, truth: Value, source: string): Term {
   const unknown = isUnknown(truth);
-  return or(truth.number, and(unknown, freshChoice(frame, unknown, source)));
+  return or(truth.number, and(unknown, freshChoice(frame, unknown, frame.code.shownAs ?? source)));
 }
 
 /** `a != b` is the negation of `a == b`, so the two share one choice. So are `>=` and `<`, unless a side is NaN. */

@@ -4,11 +4,11 @@ import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { isFalse, or, read, TRUE } from '../../system/term';
 import { compileActions } from '../data/actions';
+import { evaluate } from '../data/block';
 import type { Condition } from '../data/condition';
 import type { GuardUse } from '../data/free-guards';
 import { compileGuard } from '../data/guards';
 import type { Scope } from '../data/scope';
-import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
 import { ValueClassVariables } from './value-classes';
@@ -88,9 +88,10 @@ export class Actions {
     const locals = new Map(outer.locals);
     const copies = constants.flatMap(({ name: local, value }) => {
       const slot = instance.store.temporary(`${local} at ${position?.from}`);
-      const statements = slot.write(payloadOf([{ name: '', value }], outer));
+      const { statements, values } = evaluate(outer, value);
+      const stored = slot.write(values[0]);
       locals.set(local, slot.read());
-      return statements;
+      return [...statements, ...stored];
     });
     const scope = { ...outer, locals };
     const parts = actions.map((action) =>

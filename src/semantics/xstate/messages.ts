@@ -13,7 +13,7 @@ import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import { DelayedEvents } from '../scxml/delayed-events';
 import type { Invocations } from '../scxml/invocations';
-import { payloadOf } from '../scxml/payload';
+import { payloadOf, withPayload } from '../scxml/payload';
 import type { Dialect } from './dialect';
 import type { Turns } from './family';
 import { actionsIn, leavesOf } from './written-actions';
@@ -77,7 +77,7 @@ export class Messages {
   private sendNamed(action: SendAction & { event: string }, scope: Scope): Statement[] {
     const { instance } = this.dialect;
     const { event, payload } = action;
-    if (action.target === '#_internal') return this.raise(event, payloadOf(payload, scope));
+    if (action.target === '#_internal') return withPayload(payload, scope, (data) => this.raise(event, data));
     const receiver = this.receiverOf(action);
     const checks = this.absentService(action);
     const receivers = receiver?.translator.handles(event) ? [receiver] : [];
@@ -86,11 +86,11 @@ export class Messages {
       return [
         ...checks,
         ...this.sentTwice(action),
-        ...this.delayed.schedule(send, payloadOf(payload, scope)),
+        ...withPayload(payload, scope, (data) => this.delayed.schedule(send, data)),
       ];
     }
     if (receivers.length === 0) return [...checks, sentMark(instance, event, ENVIRONMENT, [])];
-    return [...checks, ...this.post(receivers[0], event, payloadOf(payload, scope))];
+    return [...checks, ...withPayload(payload, scope, (data) => this.post(receivers[0], event, data))];
   }
 
   private sentTwice({ id, position }: SendAction): Statement[] {

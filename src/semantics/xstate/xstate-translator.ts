@@ -387,6 +387,12 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     ];
   }
 
+  raiseError(): Statement[] {
+    const text =
+      'A guard or an action may read a field of null or undefined, which stops the machine. It is taken to go on.';
+    return [this.dialect.assume(text, this.dialect.top.element)];
+  }
+
   eventVariables(): number[] {
     return this.event.variables();
   }

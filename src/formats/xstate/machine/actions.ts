@@ -1,4 +1,5 @@
 import type { Action, ActionGroup, NamedValue } from '../../../model/action';
+import type { Code } from '../../../model/element';
 import { HOST_ACTOR, variableFor } from '../../../model/xstate';
 import type { Span } from '../../../source/span';
 import { both, CONTEXT, either, member, negation, record, truthOf } from '../values/operations';
@@ -49,6 +50,7 @@ function call(name: string, ...values: Value[]): LibraryCall {
 export class ActionReader {
   private depth = 0;
   private position?: Span;
+  private actionName?: string;
 
   constructor(
     private readonly reading: Reading,
@@ -63,6 +65,12 @@ export class ActionReader {
   private list(written: Value | undefined, situation: Situation): Action[] {
     const actions = listOf(written).flatMap((action) => this.one(action, situation));
     return written?.kind === 'array' && written.open ? [...actions, this.unknown('action')] : actions;
+  }
+
+  /** Where the code being written comes from. */
+  private place(): Omit<Code, 'text'> {
+    const { actionName, position } = this;
+    return { position, shownAs: `a condition in ${actionName ?? `the action at line ${position?.line}`}` };
   }
 
   private unknown(name: string): Action {
@@ -81,7 +89,7 @@ export class ActionReader {
     if (condition === TRUE || actions.length + otherwise.length === 0) return actions;
     if (condition === FALSE) return otherwise;
     const { position } = this;
-    const first = { condition: { text: codeOf(this.reading, condition), position }, actions };
+    const first = { condition: { text: codeOf(this.reading, condition), ...this.place() }, actions };
     return [
       { kind: 'if', branches: otherwise.length > 0 ? [first, { actions: otherwise }] : [first], position },
     ];
@@ -126,7 +134,10 @@ export class ActionReader {
     const params = reference.kind === 'object' ? paramsOf(reading, reference, situation, run) : UNDEFINED;
     const implementation = valueAt(reference, 'exec') ?? implementationOf(reading, 'actions', name);
     if (!implementation || reference.kind === 'unknown') return [this.unknown(name)];
+    const outer = this.actionName;
+    this.actionName = name;
     const actions = this.one(implementation, { ...situation, params });
+    this.actionName = outer;
     const [only] = actions;
     if (only?.kind === 'foreign' || (only?.kind === 'group' && only.label === 'throw'))
       return [this.unknown(name)];
@@ -225,7 +236,7 @@ export class ActionReader {
     };
     switch (action.name) {
       case 'assign': {
-        const { keys, constants, actions } = assignmentOf(reading, first, situation, run, this.position);
+        const { keys, constants, actions } = assignmentOf(reading, first, situation, run, this.place());
         const [only] = actions;
         const plain =
           actions.length === 1 &&
@@ -321,7 +332,7 @@ export class ActionReader {
     const hasData =
       to !== HOST_ACTOR && (isOpen(data) ? wordOf(data) === undefined : fieldsOf(data).length > 0);
     const payload: NamedValue[] = hasData
-      ? [{ name: '', value: { text: codeOf(reading, data), position } }]
+      ? [{ name: '', value: { text: codeOf(reading, data), ...this.place() } }]
       : [];
     const delay = valueAt(options, 'delay');
     // XState 4 names a send after its event.

@@ -1,9 +1,9 @@
 // The context: its first values, and what `assign` does to it.
 import type { Action, NamedValue } from '../../../model/action';
+import type { Code } from '../../../model/element';
 import type { Attribute } from '../../../model/structure';
-import { variableFor } from '../../../model/xstate';
-import type { Span } from '../../../source/span';
-import { choose, CONTEXT, member, textOf } from '../values/operations';
+import { UNKNOWN_PREFIX, variableFor } from '../../../model/xstate';
+import { choose, CONTEXT, member, textOf, unknown } from '../values/operations';
 import { fieldOf, fieldsOf, isNothing, isOpen, objectOf, type Run, type Value } from '../values/value';
 import { codeOf, resolve, runFor, type Situation } from './calls';
 import type { Reading } from './reading';
@@ -16,6 +16,15 @@ function isStructured(reading: Reading, value: Value): boolean {
     (value.kind === 'object' || value.kind === 'array') &&
     /^[([]/.test(textOf(value, !reading.use.changesArrays))
   );
+}
+
+/** Where the host decides whether a value is its own, the choice adds nothing to the value being unknown. */
+function widened(value: Value): Value {
+  if (value.kind !== 'choice') return value;
+  const [yes, no] = [widened(value.whenTrue), widened(value.whenFalse)];
+  const isHosts =
+    value.test.text.includes(UNKNOWN_PREFIX) && (yes.kind === 'unknown' || no.kind === 'unknown');
+  return isHosts ? unknown(textOf(value)) : choose(value.test, yes, no);
 }
 
 /** The context that the machine starts with. */
@@ -36,8 +45,14 @@ export function firstContext(reading: Reading, written: Value | undefined, input
 export function attributesOf(reading: Reading, context: Value): Attribute[] {
   return [...reading.use.keys].map((key) => {
     const position = fieldOf(context, key)?.span;
-    const text = codeOf(reading, member(context, key, runFor(reading), true));
-    return { id: `${reading.id}/data/${key}`, name: variableFor(key), value: { text, position }, position };
+    const text = codeOf(reading, widened(member(context, key, runFor(reading), true)));
+    const shownAs = `a condition in the first value of ${key}`;
+    return {
+      id: `${reading.id}/data/${key}`,
+      name: variableFor(key),
+      value: { text, position, shownAs },
+      position,
+    };
   });
 }
 
@@ -76,7 +91,7 @@ export function assignmentOf(
   assigner: Value,
   situation: Situation,
   run: Run,
-  position: Span | undefined,
+  place: Omit<Code, 'text'>,
 ): Assignment {
   const partial: Value =
     assigner.kind === 'object'
@@ -90,21 +105,22 @@ export function assignmentOf(
   const changes = [...update(reading, new Map(), partial, run)].flatMap(([key, value]) => {
     reading.use.keys.add(key);
     if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
-    const [variable, text] = [variableFor(key), codeOf(reading, value)];
+    const [variable, text] = [variableFor(key), codeOf(reading, widened(value))];
     reading.openValues.noteStored(key, text);
     return text === variable ? [] : [{ key, variable, text }];
   });
+  const { position } = place;
   const constants: NamedValue[] = [];
   const written = new Set<string>();
   const actions = changes.map(({ variable, text }): Action => {
     const readsWritten = text.split(/[^\p{L}\d_$]+/u).some((word) => written.has(word));
     const name = `_next_${variable}`;
     written.add(variable);
-    if (readsWritten) constants.push({ name, value: { text, position } });
+    if (readsWritten) constants.push({ name, value: { text, ...place } });
     return {
       kind: 'assign',
       location: { text: variable, position },
-      value: { text: readsWritten ? name : text, position },
+      value: { text: readsWritten ? name : text, ...place },
       position,
     };
   });

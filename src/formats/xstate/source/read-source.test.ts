@@ -247,6 +247,13 @@ describe('guards and actions', () => {
       'enqueueActions(({ enqueue }) => host(enqueue))',
       is('context.a === 1'),
     ],
+    [
+      'a field of null',
+      'assign({ a: 2, b: ({ context }) => context.b.size + context.a })',
+      is('true'),
+      { context: '{ a: 1, b: null }' },
+    ],
+    ['a guard that reads a field of null', '[]', is('context.b.size > 1'), { context: '{ b: null }' }],
     ['an action that throws', "({ event }) => assertEvent(event, 'OTHER')", is('context.a === 1')],
     [
       'a variable that changes',
