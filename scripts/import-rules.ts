@@ -19,7 +19,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   trace: [...FRONT_END, 'properties'],
   checks: [...FRONT_END, 'properties', 'trace', 'engines'],
   conformance: [...FRONT_END, 'properties', 'trace', 'checks'],
-  testgen: [...FRONT_END, 'properties', 'trace', 'checks'],
+  testgen: [...FRONT_END, 'properties', 'trace', 'engines', 'checks'],
   session: [
     ...FRONT_END,
     'properties',

@@ -1,10 +1,9 @@
-import { answerTo, type Portfolio } from '../engines/portfolio';
+import { answerTo, shareOf, type Portfolio } from '../engines/portfolio';
 import type { ElementId } from '../model/element';
-import type { Lowered, LoweringOptions } from '../semantics/lowered';
+import type { Lowered } from '../semantics/lowered';
 import { withoutSliced } from '../system/slicing';
 import { replayRun, type Replay } from '../trace/replay';
-import { neverMarked } from './exploration';
-import { roomyLowering } from './roomy-lowering';
+import { Exploration, fitted, neverMarked } from './exploration';
 import type { Subject } from './subject';
 
 export interface Asking {
@@ -12,18 +11,21 @@ export interface Asking {
   deadline: number;
 }
 
-export type Way =
-  | { kind: 'found'; lowered: Lowered; loweringOptions: LoweringOptions; replay: Replay }
-  | { kind: 'never' }
-  | { kind: 'unknown'; reason: string };
+export type Way = { kind: 'found'; replay: Replay } | { kind: 'never' } | { kind: 'unknown'; reason: string };
+
+export type Room = Pick<Exploration, 'lowered' | 'loweringOptions'>;
+
+/** The lowering with the queues that the checks would give it. */
+export function roomFor(subject: Subject, { portfolio, deadline }: Asking): Promise<Room> {
+  return fitted(new Exploration(subject, {}), portfolio, shareOf(deadline, 0.3));
+}
 
 /** For each state or transition, a shortest run that enters or fires it. */
 export async function waysTo(
-  subject: Subject,
+  lowered: Lowered,
   targets: { object: string; element: ElementId }[],
   { portfolio, deadline }: Asking,
 ): Promise<Way[]> {
-  const { lowered, loweringOptions } = roomyLowering(subject);
   const questions = targets.map(({ object, element }) => {
     const { places = [], edges = [] } = lowered.objects.find(({ name }) => name === object) ?? {};
     return neverMarked([...places, ...edges].flatMap((part) => (part.element === element ? part.marks : [])));
@@ -35,7 +37,7 @@ export async function waysTo(
     if (answer.verdict === 'holds') return { kind: 'never' };
     const replayed = answer.run && replayRun(lowered.system, answer.run);
     return replayed?.ok
-      ? { kind: 'found', lowered, loweringOptions, replay: replayed.replay }
+      ? { kind: 'found', replay: replayed.replay }
       : { kind: 'unknown', reason: 'The engine gave no run that can be replayed.' };
   });
 }

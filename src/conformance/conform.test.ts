@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { chart, sessionOf, sourceOf } from '../checks/testing/pipeline';
+import { chart, sessionOf, sourceOf, textFile } from '../checks/testing/pipeline';
 import { exampleFiles } from '../formats/testing/examples';
 import { emptyModel } from '../model/model';
 import { machine } from '../semantics/testing/machines';
@@ -185,6 +185,14 @@ describe('time', () => {
     ]);
   });
 
+  test('each pending copy of a delayed event has its own deadline', async () => {
+    const source = chart(
+      `<state id="a"><transition event="ask"><send event="answer" delay="1s"/></transition><transition event="answer"/></state>`,
+    );
+    const log = ['0ms ask', '100ms ask', '200ms ask', '1000ms answer', '1100ms answer', '1200ms answer'];
+    expect([await lineOf(source, log), await lineOf(source, [...log, '1300ms answer'])]).toEqual([null, 7]);
+  });
+
   test('seconds since 1970 are not taken for milliseconds', async () => {
     expect((await conform(lamp, [{ event: 'press', time: 1_900_000_000 }])).message).toContain(
       'seconds since 1970',
@@ -227,6 +235,14 @@ describe("an event's data", () => {
     expect(
       await lineOf(till, [...Array.from({ length: 300 }, (_, id) => [pay(10, id), 'leave']).flat(), pay(9)]),
     ).toBe(601);
+  });
+
+  test('of XState does too', async () => {
+    const text = `import { createMachine } from 'xstate';
+      export const machine = createMachine({ id: 'till', initial: 'open', states: {
+        open: { on: { pay: { guard: ({ event }) => event.amount >= 10, target: 'paid' } } }, paid: { on: { leave: 'open' } } } });`;
+    const lines = [{ type: 'pay', amount: 10 }, 'leave', { type: 'pay', amount: 9 }];
+    expect(await lineOf(sourceOf(textFile('till.ts', text)), lines)).toBe(3);
   });
 
   test.each([

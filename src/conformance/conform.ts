@@ -2,7 +2,7 @@ import { growingCapacity } from '../checks/exploration';
 import { liftedSettings } from '../checks/roomy-lowering';
 import type { Subject } from '../checks/subject';
 import { textsIn, wordsOf } from '../model/texts';
-import { MAX_OWN_QUEUE, type Lowered, type LoweringOptions } from '../semantics/lowered';
+import { MAX_OWN_QUEUE, type Assumption, type Lowered, type LoweringOptions } from '../semantics/lowered';
 import type { Diagnostic, Outcome } from '../source/diagnostic';
 import { isTimed, keepTimers, needsClock } from '../system/time/timers';
 import { narrate } from '../trace/narrate';
@@ -47,6 +47,8 @@ export interface Conformance extends Partial<Mismatch> {
 
 /** A line without a time is held back until one with a time says how late it can be, but only so many are. */
 const MAX_HELD_LINES = 10_000;
+/** Of one delayed event that are pending at once. */
+const MAX_COPIES = 16;
 const MAX_LIFTS = 40;
 /** A wide range costs a single run nothing, and each widening costs a reading of the log. */
 const RANGE_GROWTH = 1024;
@@ -54,6 +56,8 @@ const RANGE_GROWTH = 1024;
 interface Attempt {
   conformance: Conformance;
   cuts: Cut[];
+  /** Where a step met an assumption that more room would lift. */
+  rooms: NonNullable<Assumption['room']>[];
   /** A step was cut at the line that failed. */
   isCutShort: boolean;
 }
@@ -153,9 +157,15 @@ async function attempt(
     .filter((edge) => !isCertain(edge))
     .map(({ object, edge }) => (isSeveral ? `${object}: ` : '') + edge.description);
   // A run that is found rests on the steps that it takes. That none is found rests on whatever may hide runs.
-  const assumptions = graph.assumptions
-    .filter((each) => isCertain(each) && (verdict.conforms || each.assumption.effect === 'hides-runs'))
-    .map(({ assumption }) => assumption.text);
+  const hiding = graph.assumptions.filter(
+    ({ assumption, bit }) => assumption.effect === 'hides-runs' && (graph.met & bit) !== 0n,
+  );
+  const assumptions = (verdict.conforms ? graph.assumptions.filter(isCertain) : hiding).map(
+    ({ assumption }) => assumption.text,
+  );
+  const rooms = graph.assumptions.flatMap(({ assumption: { room }, bit }) =>
+    room && (graph.met & bit) !== 0n ? room : [],
+  );
   if (ignoresDurations && verdict.conforms)
     assumptions.push('Timers are taken to fire in any order, as there are too many ways to time them.');
   const conformance = {
@@ -165,7 +175,7 @@ async function attempt(
     assumptions,
     trace: path && traceOf(lowered, loweringOptions, path, times),
   };
-  return { conformance, cuts: [...graph.cuts.values()], isCutShort: graph.cutCount > cutsBefore };
+  return { conformance, rooms, cuts: [...graph.cuts.values()], isCutShort: graph.cutCount > cutsBefore };
 }
 
 /**
@@ -228,7 +238,7 @@ export async function conform(
   let [ignoresDurations, failedAt] = [false, -1];
   for (let lifts = 0; ; lifts++) {
     const loweringOptions = { capacities: { ...capacities }, keepsEveryDeferred: true, loggedData };
-    const { conformance, cuts, isCutShort } = await attempt(
+    const { conformance, cuts, rooms, isCutShort } = await attempt(
       subject,
       loweringOptions,
       log,
@@ -241,6 +251,10 @@ export async function conform(
       ignoresDurations = true;
       continue;
     }
+    const cramped =
+      conformance.conforms === null ? [] : rooms.filter(({ capacity }) => capacity < MAX_COPIES);
+    for (const { key, capacity } of cramped) capacities[key] = 4 * capacity;
+    if (cramped.length > 0 && lifts < MAX_LIFTS) continue;
     if (conformance.conforms !== false) return { ok: true, value: conformance, diagnostics };
 
     const ours = cuts.filter(({ bound, before }) => {
@@ -253,7 +267,7 @@ export async function conform(
     // A queue can always be filled by a branch that lags, so more room is given only while it helps.
     const isHelping =
       conformance.line! > failedAt || (isCutShort && ours.some(({ bound }) => bound.limit.kind === 'range'));
-    if (ours.length === 0 || !isHelping || lifts === MAX_LIFTS) {
+    if (ours.length === 0 || !isHelping || lifts >= MAX_LIFTS) {
       const bounds = cuts.map(({ bound }) => `No run is followed past the bound "${bound.description}".`);
       return {
         ok: true,

@@ -60,6 +60,8 @@ export class StateGraph {
   readonly edges: { object: string; edge: Edge; bit: bigint }[];
   readonly assumptions: { assumption: Assumption; bit: bigint }[];
   readonly cuts = new Map<string, Cut>();
+  /** What any step has passed, whether or not the log went that way. */
+  met = 0n;
   /** How many steps have been cut. */
   cutCount = 0;
   #nodes = new Map<string, Node>();
@@ -185,6 +187,7 @@ export class StateGraph {
         });
       }
     }
+    this.met |= passed;
     const mover = step.move.command === IDLE ? undefined : this.lowered.commands[step.move.command];
     if (mover?.choosesData && receipts.length > 0)
       receipts[0].data = this.loggedData.get(mover.event!)![step.move.choices[0] - 1] ?? null;

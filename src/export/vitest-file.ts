@@ -33,9 +33,17 @@ const guardName = (guard) => guard.replace(/\\(\\)$/, '');
 const tableOf = (names, valueOf) => Object.fromEntries(names.map((name) => [name, valueOf(name)]));
 const delayName = (timer) => timer.replace(/^after /, '');
 
-function activeNodes({ machine, value, children }) {
-  const inside = Object.values(children).map((child) => child?.getSnapshot());
-  return [...new Set(getStateNodes(machine.root, value)), ...inside.flatMap((child) => (child?.machine ? activeNodes(child) : []))];
+/** The actor, and the machines that it has started. */
+function familyOf(actor) {
+  const children = Object.values(actor.getSnapshot().children).filter((child) => child?.getSnapshot()?.machine);
+  return [actor, ...children.flatMap(familyOf)];
+}
+
+function activeNodes(actor) {
+  return familyOf(actor).flatMap((member) => {
+    const { machine, value } = member.getSnapshot();
+    return [...new Set(getStateNodes(machine.root, value))];
+  });
 }
 
 /** The model calls a state by its key, or by as much of its path as tells it from others. */
@@ -56,9 +64,12 @@ function steered(guard, host) {
   return (...given) => (host.sets(guard) || typeof own !== 'function' ? host.guard(guard) : own(...given));
 }
 
+/** XState's own actions, such as assign and raise, are part of the machine, and must go on running. */
+const isOfHost = (action) => action === undefined || (typeof action === 'function' && !('resolve' in action));
+
 function start(host) {
   const clock = new SimulatedClock();
-  const observed = SUITE.host.outputs.filter((name) => isNamed(name, 'actions'));
+  const observed = SUITE.host.outputs.filter((name) => isNamed(name, 'actions') && isOfHost(machine.implementations.actions[name]));
   const services = nodesOf(machine.root)
     .flatMap(({ invoke }) => invoke.map(({ src }) => src))
     .filter((src) => !(machine.implementations.actors[src] instanceof StateMachine));
@@ -73,22 +84,29 @@ function start(host) {
     }),
     { clock },
   ).start();
-  const send = (event) =>
-    actor.send({
-      type: event.replace(/^done\\.invoke\\./, 'xstate.done.actor.').replace(/^error\\.platform\\./, 'xstate.error.actor.'),
-    });
+  const send = (event) => {
+    const family = familyOf(actor);
+    const prefixOf = (member) => [member.id, member.logic.id].map((id) => \`\${id}.\`).find((prefix) => event.startsWith(prefix));
+    const named = family.length > 1 ? family.find(prefixOf) : undefined;
+    const type = event
+      .slice(named ? prefixOf(named).length : 0)
+      .replace(/^done\\.invoke\\./, 'xstate.done.actor.')
+      .replace(/^error\\.platform\\./, 'xstate.error.actor.');
+    const receiver = named ?? (family.length > 1 && family.find((member) => member.getSnapshot().can({ type })));
+    (receiver || actor).send({ type });
+  };
   return {
     observed,
     send,
     wait: (milliseconds) => clock.increment(milliseconds),
     fire(timer) {
-      const delayed = activeNodes(actor.getSnapshot()).flatMap(({ after }) => after);
+      const delayed = activeNodes(actor).flatMap(({ after }) => after);
       const running = delayed.findLast(({ delay }) => String(delay) === delayName(timer));
       expect(running, \`the timer \${timer}\`).toBeDefined();
       send(running.eventType);
     },
     configuration: () =>
-      activeNodes(actor.getSnapshot())
+      activeNodes(actor)
         .filter(({ type }) => type === 'atomic' || type === 'final')
         .map(nameOf),
     outputs: () => outputs.splice(0),

@@ -4,7 +4,7 @@ import type { Report, Result } from '../checks/report';
 import { DEFAULT_TIMEOUT_SECONDS, type CheckOptions } from '../checks/request';
 import { similarEvents } from '../checks/similar-events';
 import type { Subject } from '../checks/subject';
-import { waysTo, type Asking } from '../checks/ways';
+import { roomFor, waysTo, type Asking } from '../checks/ways';
 import { conform, type Conformance, type ConformOptions } from '../conformance/conform';
 import type { LogFile } from '../conformance/log';
 import type { EngineName } from '../engines/engine';
@@ -160,7 +160,9 @@ export class Session {
   async tests(options: CheckOptions = {}): Promise<Outcome<TestSuite>> {
     const subject = this.#subject;
     if (!subject) return needsDiagram('tests');
-    const value = await generateTests(subject, this.#asking(options), () => this.report(options));
+    const value = await generateTests(subject, this.#asking(options), (timeoutSeconds) =>
+      this.report({ ...options, timeoutSeconds }),
+    );
     return { ok: true, value, diagnostics: subject.lower().diagnostics };
   }
 
@@ -178,10 +180,12 @@ export class Session {
   /** A shortest run that enters this state, or fires this transition. */
   async wayTo(object: string, element: ElementId, options: CheckOptions = {}): Promise<Outcome<Trace>> {
     if (!this.#subject) return needsDiagram('A way to a state');
-    const [way] = await waysTo(this.#subject, [{ object, element }], this.#asking(options));
+    const asking = this.#asking(options);
+    const { lowered, loweringOptions } = await roomFor(this.#subject, asking);
+    const [way] = await waysTo(lowered, [{ object, element }], asking);
     if (way.kind !== 'found')
       return refuse('no-way', way.kind === 'never' ? 'No run gets there.' : way.reason);
-    return { ok: true, value: narrate(way.lowered, way.loweringOptions, way.replay), diagnostics: [] };
+    return { ok: true, value: narrate(lowered, loweringOptions, way.replay), diagnostics: [] };
   }
 
   #asking({ timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, signal }: CheckOptions): Asking {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createMachine, setup } from 'xstate5';
+import { createMachine, raise, setup } from 'xstate5';
 import { chart, propertyResult, sessionOf, sourceOf, textFile } from '../checks/testing/pipeline';
 import { Random } from '../engines/testing/random';
 import { exampleFiles } from '../formats/testing/examples';
@@ -70,6 +70,28 @@ test('a guard that reads the event is set by its name, whichever way it is writt
   const machine = new Function('setup', `return ${text}`)(setup);
   expect([suite.covered, [...new Set(await outcomesOf(suite, 'machine', { machine }))]]).toEqual([
     6,
+    ['passed'],
+  ]);
+});
+
+test("a named action of XState's own still runs, and a child machine gets its events", async () => {
+  const text = `setup({
+    actions: { remind: raise({ type: 'DUE' }, { delay: 70 }) },
+    actors: { lamp: createMachine({ id: 'lamp', initial: 'dark', states: { dark: { on: { PRESS: 'lit' } }, lit: {} } }) },
+  }).createMachine({ id: 'room', initial: 'a',
+    states: { a: { entry: 'remind', on: { DUE: 'b' } }, b: { invoke: { id: 'lamp', src: 'lamp' } } } })`;
+  const file = textFile(
+    'room.ts',
+    `import { createMachine, raise, setup } from 'xstate';\nexport const machine = ${text};`,
+  );
+  const suite = await suiteOf(sourceOf(file));
+  const machine = new Function('setup', 'createMachine', 'raise', `return ${text}`)(
+    setup,
+    createMachine,
+    raise,
+  );
+  expect([suite.covered, [...new Set(await outcomesOf(suite, 'machine', { machine }))]]).toEqual([
+    2,
     ['passed'],
   ]);
 });
@@ -159,6 +181,16 @@ test('where a model may choose, the test says which way, and an XState test is s
     /^(ATM|Card): /,
   );
   expect(await outcomesOf(suite, 'machine', { default: COFFEE })).toContain('skipped');
+});
+
+test('a step after which the model never rests is in no test', async () => {
+  const { tests, uncovered } = await suiteOf(
+    chart(
+      '<state id="a"><transition event="ok" target="a"/><transition event="spin" target="b"/></state><state id="b"><transition target="b"/></state>',
+    ),
+  );
+  expect(tests.flatMap(({ steps }) => steps.map(({ event }) => event))).toEqual(['ok']);
+  expect(uncovered.map(({ verdict }) => verdict)).toEqual(['never-rests', 'never-rests']);
 });
 
 test('names stay text in the written file', async () => {

@@ -1,6 +1,7 @@
 import type { Report } from '../checks/report';
 import type { Subject } from '../checks/subject';
-import { waysTo, type Asking } from '../checks/ways';
+import { roomFor, waysTo, type Asking } from '../checks/ways';
+import { shareOf } from '../engines/portfolio';
 import type { Lowered } from '../semantics/lowered';
 import { refuse, type Outcome } from '../source/diagnostic';
 import { replayRun } from '../trace/replay';
@@ -87,9 +88,9 @@ function whyNever(report: Report, object: string, element: string): string {
 export async function generateTests(
   subject: Subject,
   asking: Asking,
-  check: () => Promise<Report>,
+  check: (timeoutSeconds: number) => Promise<Report>,
 ): Promise<TestSuite> {
-  const lowered = subject.lower();
+  const { lowered } = await roomFor(subject, asking);
   const teller = new StepTeller(new Legs(lowered));
   const tour = new Tour(teller);
   const wanted = new Set(teller.titles.keys());
@@ -97,24 +98,31 @@ export async function generateTests(
   const runs = tour.runs(wanted, { positions: POSITIONS.first, deadline, withChoices: false });
 
   const open = transitionsOf(lowered).filter(({ key }) => wanted.has(key));
-  const ways = open.length > 0 ? await waysTo(subject, open, asking) : [];
+  const ways =
+    open.length > 0 ? await waysTo(lowered, open, { ...asking, deadline: shareOf(deadline, 0.5) }) : [];
   const dead = open.filter((_, index) => ways[index].kind === 'never');
   for (const { key } of dead) wanted.delete(key);
   for (const withChoices of [false, true])
     runs.push(...tour.runs(wanted, { positions: POSITIONS.all, deadline, withChoices }));
 
   // What is left needs another order of messages, an event between two deadlines, or a longer way.
-  const uncovered: Uncovered[] = [];
-  open.forEach(({ key, object, transition }, index) => {
+  for (const [index, way] of ways.entries()) {
+    if (way.kind !== 'found' || !wanted.has(open[index].key)) continue;
+    const run = teller.along(way.replay);
+    const fired = run.flatMap((told) => told.fired).filter((key) => wanted.delete(key));
+    if (fired.length > 0) runs.push(run);
+  }
+  const uncovered = open.flatMap(({ key, object, transition }, index): Uncovered[] => {
     const way = ways[index];
-    const run =
-      wanted.has(key) && way.kind === 'found' ? new StepTeller(new Legs(way.lowered)).along(way.replay) : [];
-    for (const fired of run.flatMap((told) => told.fired)) wanted.delete(fired);
-    if (run.length > 0) runs.push(run);
-    const reason = way.kind === 'unknown' ? way.reason : 'The shortest run that fires it passes a bound.';
-    if (wanted.has(key)) uncovered.push({ transition, object, verdict: 'unknown', reason });
+    const reason =
+      way.kind === 'unknown'
+        ? way.reason
+        : 'After it fires, the model passes a bound or never comes to rest.';
+    return wanted.has(key)
+      ? [{ transition, object, verdict: way.kind === 'unknown' ? 'unknown' : 'never-rests', reason }]
+      : [];
   });
-  const report = dead.length > 0 ? await check() : undefined;
+  const report = dead.length > 0 ? await check(Math.max(1, (deadline - Date.now()) / 1000)) : undefined;
   for (const { object, element, transition } of dead)
     uncovered.push({
       transition,
@@ -148,9 +156,12 @@ export function testOfTrace(
   const replayed = run && replayRun(lowered.system, run);
   if (!replayed?.ok) return refuse('run-does-not-fit', 'This trace is no run of the model as it is now.');
   const teller = new StepTeller(new Legs(lowered));
+  const told = teller.along(replayed.replay);
+  if (told.length === 0)
+    return refuse('no-run', 'The model does not come to rest after its start, so there is nothing to test.');
   return {
     ok: true,
-    value: suiteOf(teller, [testOf(teller, teller.along(replayed.replay), name)], []),
+    value: suiteOf(teller, [testOf(teller, told, name)], []),
     diagnostics: [],
   };
 }

@@ -77,7 +77,7 @@ export class StepTeller {
       .map((told) => this.#withChoices(told, stimulus, all));
   }
 
-  /** The steps of any run, up to where it passes a bound. The last one goes on until the model rests. */
+  /** The steps of any run, up to where it passes a bound. The last goes on until the model rests, and is left out if it never does. */
   along({ steps: [start, ...steps], run }: Replay): Told[] {
     const { legs } = this;
     const cuts: { stimulus: Stimulus; from?: Position; leg: Leg }[] = [
@@ -108,7 +108,9 @@ export class StepTeller {
     }
     waitUntil(run.until, false);
     const last = cuts[cuts.length - 1];
-    last.leg = legs.settled([last.leg], last.stimulus.kind === 'wait').at(0) ?? last.leg;
+    const [rested] = legs.settled([last.leg], last.stimulus.kind === 'wait');
+    if (rested) last.leg = rested;
+    else cuts.pop();
     return cuts.map(({ stimulus, from, leg }) => {
       const others = legs.legsOf(stimulus, from).map((other) => this.#tell(stimulus, other));
       return this.#withChoices(this.#tell(stimulus, leg), stimulus, others);

@@ -29,7 +29,7 @@ export interface Uncovered {
   transition: string;
   object: string;
   /** `unknown`: a limit was met before a run that fires it was found. */
-  verdict: 'never-fires' | 'unknown';
+  verdict: 'never-fires' | 'never-rests' | 'unknown';
   reason: string;
 }
 
