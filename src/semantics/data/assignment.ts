@@ -108,11 +108,8 @@ export function assignTo(frame: Frame, slot: Slot, given: Value, source: string)
   const { instance, emitter, memory } = frame;
   if (!emitter.reachable) return;
   const hasPointer = given.fields.size > 0 || given.tags.some((tag) => frame.context.symbols.isPlace(tag));
-  const value = convert(
-    frame,
-    hasPointer && !shares(frame, slot) ? memory.contents(given) : given,
-    slot.type,
-  );
+  const copied = memory.compact(hasPointer && !shares(frame, slot) ? memory.contents(given) : given);
+  const value = memory.compact(convert(frame, copied, slot.type));
   assumePlatform(frame, slot, value);
   assumeOneCopy(frame, slot, value, source);
   const unknown = isUnknown(value);

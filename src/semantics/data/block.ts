@@ -74,7 +74,9 @@ export function compileBlock(
 ): Statement[] {
   const frame = beginBlock(scope, code, { written });
   attempt(frame, () => compile(frame));
-  return endBlock(frame).statements;
+  if (frame.context.facts.solver.isSolved) return endBlock(frame).statements;
+  frame.memory.finish();
+  return frame.emitter.statements();
 }
 
 /** The values of expressions of this code, or of its whole text, and the statements that must run before they are read. */

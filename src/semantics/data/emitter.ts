@@ -2,7 +2,7 @@ import { assign, forEachStatement } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { isFalse, isTrue, read, variablesIn, type Term } from '../../system/term';
 import type { Owner } from '../emit/owner';
-import type { Possibilities } from '../facts/shape';
+import { MAX_TRACKED_NUMBERS, type Possibilities } from '../facts/shape';
 import { exitsOf, withoutJumps, type Label, type Piece } from './jumps';
 import type { Slot } from './slot';
 
@@ -11,10 +11,13 @@ export type Known = Map<Slot, Possibilities>;
 
 function joined(one: Possibilities, other: Possibilities): Possibilities {
   if (one === other) return one;
-  const isMany = one.numbers === 'many' || other.numbers === 'many';
+  const numbers =
+    one.numbers === 'many' || other.numbers === 'many'
+      ? undefined
+      : new Set([...one.numbers, ...other.numbers]);
   return {
     tags: [...new Set([...one.tags, ...other.tags])],
-    numbers: isMany ? 'many' : [...new Set([...(one.numbers as number[]), ...(other.numbers as number[])])],
+    numbers: numbers && numbers.size <= MAX_TRACKED_NUMBERS ? [...numbers] : 'many',
     boolean: one.boolean && other.boolean,
     sometimesBoolean: one.sometimesBoolean || other.sometimesBoolean,
   };

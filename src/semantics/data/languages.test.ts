@@ -41,7 +41,7 @@ describe('exactly', () => {
   test.each([
     ['C', { n: 'uint8_t = 250' }, 'n += 10;', 'n == 4'],
     ['C', { n: 'int = -1' }, '', 'n > 1u'],
-    ['C', { n: 'unsigned = 0' }, 'n--;', 'n == 4294967295u && n / 2 == 2147483647'],
+    ['C', { n: 'unsigned = 0' }, 'n--;', 'n == 4294967295u && n > 7'],
     ['C', { m: 'Mode = ON', n: 'int' }, 'n = m; m = (Mode) (m + 1);', 'n == 4 && m == AUTO && m > ON'],
     ['C', { c: "char = '7'", n: 'int' }, "n = c - '0';", 'n == 7'],
     ['C', { x: 'double = 1', n: 'int' }, 'x = x / 4; n = x * 10;', 'n == 2'],

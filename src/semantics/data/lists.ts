@@ -1,21 +1,13 @@
 // Arrays whose length varies, as the lists of values that they can be.
 import { compare, constant, TRUE, type Term } from '../../system/term';
-import { NUMBER } from '../facts/symbols';
+import { NUMBER, UNKNOWN } from '../facts/symbols';
 import { constantValue } from './constants';
 import type { Frame } from './frame';
 import { fieldsOf, isArray, type Fields } from './members';
-import {
-  arrayValue,
-  select,
-  selectAmong,
-  UNDEFINED_VALUE,
-  UNKNOWN_VALUE,
-  withTags,
-  type Value,
-} from './value';
+import { arrayValue, selectAmong, UNDEFINED_VALUE, UNKNOWN_VALUE, withTags, type Value } from './value';
 
 const MAX_LENGTH = 256;
-/** An array whose lengths are too many to list gets no cells beyond those that it has, or this many. */
+/** An array whose length varies gets no cells beyond those that it has, or this many. */
 const LEAST_ROOM = 8;
 
 export interface List {
@@ -50,7 +42,7 @@ export function itemsAt({ cells }: List, count: number): Value[] {
 
 /** Whether an array that is made from this one can have so many items. */
 export function canGrowTo({ cells, length }: List, count: number): boolean {
-  return count <= Math.max(cells.length, length.numbers === 'many' ? LEAST_ROOM : MAX_LENGTH);
+  return count <= Math.max(cells.length, length.number.kind === 'constant' ? MAX_LENGTH : LEAST_ROOM);
 }
 
 export function overLengths(list: List, make: (items: Value[]) => Value): Value {
@@ -106,9 +98,8 @@ export function iterated(frame: Frame, value: Value): Value {
   const { symbols } = frame.context;
   return shallowCopy(frame, value, ({ tags: [tag] }) => {
     if (symbols.isText(tag)) return constantValue(symbols, [...symbols.label(tag)]);
-    const isUnknown = tag === UNKNOWN_VALUE.tags[0] || !frame.isEcmascript;
-    if (isUnknown) frame.mayThrowIf(TRUE);
+    if (tag === UNKNOWN || !frame.isEcmascript) frame.mayThrowIf(TRUE);
     else frame.throwIf(TRUE);
-    return select(TRUE, UNKNOWN_VALUE, UNKNOWN_VALUE);
+    return UNKNOWN_VALUE;
   });
 }

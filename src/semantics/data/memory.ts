@@ -17,7 +17,7 @@ import type { Possibilities } from '../facts/shape';
 import { COMPOUND, NUMBER, type Address, type Symbols } from '../facts/symbols';
 import { entryOf } from '../maps';
 import type { Emitter } from './emitter';
-import { sizeOf } from './propagation';
+import { isLargerThan } from './propagation';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
 import {
@@ -207,7 +207,7 @@ export class Memory {
   /** The same value, in small terms. */
   compact(value: Value): Value {
     const small = (term: Term, type: 'boolean' | 'integer'): Term =>
-      sizeOf(term) > MAX_OPERAND_SIZE ? this.emitter.keep(term, type) : term;
+      isLargerThan(term, MAX_OPERAND_SIZE) ? this.emitter.keep(term, type) : term;
     const [tag, number] = [
       small(value.tag, 'integer'),
       small(value.number, value.boolean ? 'boolean' : 'integer'),

@@ -4,16 +4,14 @@ import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { conditional, read, substitute, subterms, variablesIn, type Term } from '../../system/term';
 
-const sizes = new WeakMap<Term, number>();
-
-/** The number of nodes that a term has when it is written out. */
-export function sizeOf(term: Term): number {
-  if (!sizes.has(term))
-    sizes.set(
-      term,
-      subterms(term).reduce((sum, part) => sum + sizeOf(part), 1),
-    );
-  return sizes.get(term)!;
+/** Whether a term has more nodes than this when it is written out. */
+export function isLargerThan(term: Term, limit: number): boolean {
+  const pending = [term];
+  for (let count = 1; count <= limit; count++) {
+    for (const part of subterms(pending.pop()!)) pending.push(part);
+    if (pending.length === 0) return false;
+  }
+  return true;
 }
 
 /** What each temporary that has been assigned holds. It has no term if that is too large, or no longer true. */
@@ -42,7 +40,7 @@ class Propagation {
   }
 
   private hold(variable: number, term: Term | undefined): void {
-    const reads = term && sizeOf(term) <= this.maxSize ? variablesIn(term) : undefined;
+    const reads = term && !isLargerThan(term, this.maxSize) ? variablesIn(term) : undefined;
     this.held.set(variable, reads && !reads.has(variable) ? { term: term!, reads } : undefined);
   }
 

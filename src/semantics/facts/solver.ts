@@ -26,6 +26,11 @@ export class Solver {
     this.frozen = true;
   }
 
+  /** False during the analysis, whose terms and statements are dropped. */
+  get isSolved(): boolean {
+    return this.frozen;
+  }
+
   read(readers: Readers): void {
     if (this.current) readers.add(this.current);
   }

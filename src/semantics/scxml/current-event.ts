@@ -27,6 +27,17 @@ export function addressOf(session: string): string {
   return `#_scxml_${session}`;
 }
 
+/** `_ioprocessors`. Whether a platform has the optional one for HTTP is not known. */
+export function processorsOf({ context, name }: ObjectInstance): Value {
+  const own = compoundValue([['location', textValue(context.symbols, addressOf(name))]]);
+  return compoundValue([
+    [PROCESSOR, own],
+    ['scxml', own],
+    ['http://www.w3.org/TR/scxml/#BasicHTTPEventProcessor', UNKNOWN_VALUE],
+    ['basichttp', UNKNOWN_VALUE],
+  ]);
+}
+
 /** No property can have this name, since it is kept beside the data's own. */
 function keyOf(field: string): string {
   return `event's ${field}`;

@@ -1,4 +1,5 @@
-import type { Invoke } from '../../model/state-machine';
+import type { Action } from '../../model/action';
+import { isState, verticesOf, type Invoke } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, FALSE, not, read, TRUE, type Term } from '../../system/term';
@@ -72,7 +73,25 @@ export class Invocations {
     const children = this.all.flatMap((invocation) =>
       invocation.state === state && invocation.child ? [invocation.child] : [],
     );
-    return [assign(this.due.get(state)!, FALSE), ...children.map((child) => this.cancel(child))];
+    return [
+      assign(this.due.get(state)!, FALSE),
+      ...children.flatMap((child) => [...this.exitsLeftOut(child), this.cancel(child)]),
+    ];
+  }
+
+  /** A cancelled child runs its exit actions. Only a send to something other than its parent could show that. */
+  private exitsLeftOut({ plan: { behaviour }, name, translator }: ObjectInstance): Statement[] {
+    const sends = (action: Action): boolean => {
+      if (action.kind === 'send')
+        return action.target !== undefined && action.target !== '#_parent' && action.target !== '#_internal';
+      if (action.kind === 'if') return action.branches.some(({ actions }) => actions.some(sends));
+      return action.kind === 'foreach' && action.actions.some(sends);
+    };
+    if (behaviour?.kind !== 'stateMachine' || behaviour.semantics !== 'scxml') return [];
+    if (!verticesOf(behaviour).some((vertex) => isState(vertex) && vertex.exit.some(sends))) return [];
+    const text = `When ${name} is cancelled, its exit actions are taken not to run.`;
+    const note = { id: `cancelled ${name}`, kind: 'cancelled-child', text, position: behaviour.position };
+    return when(not(translator.finished()), [this.instance.builder.assume(this.instance.name, note)]);
   }
 
   /** Puts the child, and its own children, back as they were before they started. */

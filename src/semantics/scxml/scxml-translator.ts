@@ -22,7 +22,7 @@ import { isFree, type Condition } from '../data/condition';
 import { compileGuard } from '../data/guards';
 import { initialise, initialValue } from '../data/initial-values';
 import type { EventAction, Scope } from '../data/scope';
-import { compoundValue, textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
@@ -32,7 +32,7 @@ import type { ObjectInstance } from '../objects/instance';
 import { Mailbox } from '../objects/mailbox';
 import { deliver, sentMark } from '../objects/signals';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
-import { addressOf, CurrentEvent, PROCESSOR, withEventFields } from './current-event';
+import { CurrentEvent, processorsOf, withEventFields } from './current-event';
 import { Descriptors, WILDCARD } from './descriptors';
 import { eventlessCondition } from './eventless';
 import { dependsOnEveryEvent, evaluatedOnce } from './condition-effects';
@@ -372,10 +372,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     const { context, name: session } = this.instance;
     if (name === '_sessionid') return textValue(context.symbols, session);
     if (name === '_x') return UNKNOWN_VALUE;
-    if (name === '_ioprocessors') {
-      const processor = compoundValue([['location', textValue(context.symbols, addressOf(session))]]);
-      return compoundValue([PROCESSOR, 'scxml'].map((key) => [key, processor]));
-    }
+    if (name === '_ioprocessors') return processorsOf(this.instance);
     if (name === '_name')
       return this.machine.name ? textValue(context.symbols, this.machine.name) : UNKNOWN_VALUE;
     return name === '_event' ? this.event.read(scope) : undefined;

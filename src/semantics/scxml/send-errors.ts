@@ -67,6 +67,11 @@ export function sendErrors(
 ): SendError[] {
   const { name, builder, translator } = instance;
   const doubts = textsOf(action.type, scope).flatMap(({ when: typed, text: type }): Doubt[] => {
+    // The HTTP processor needs a target (SCXML C.2.1).
+    if (type?.endsWith('#BasicHTTPEventProcessor') && !action.target)
+      return [
+        { when: typed, event: 'error.communication', needs: 'a default target for HTTP', isUnlikely: true },
+      ];
     if (isForHost(type))
       return [
         {

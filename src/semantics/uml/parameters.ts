@@ -3,6 +3,8 @@ import { triggerLabel } from '../../model/labels';
 import type { Transition } from '../../model/state-machine';
 import type { Statement } from '../../system/system';
 import { assignValue } from '../data/block';
+import { convert } from '../data/conversions';
+import { typeOfAttribute } from '../data/data-type';
 import type { Scope } from '../data/scope';
 import { compoundValue, fieldOf, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { ObjectInstance } from '../objects/instance';
@@ -69,7 +71,18 @@ export class Parameters {
     const data = this.instance.eventData.readFor(this.eventsOf(triggers));
     const argument = ([index, ...others]: Set<number>): Value =>
       others.length > 0 ? UNKNOWN_VALUE : fieldOf(data, String(index));
-    return new Map([...positions].map(([name, indices]) => [name, argument(indices)]));
+    const { context, store } = this.instance;
+    const declared = this.eventsOf(triggers).flatMap((event) => parametersOf(this.instance, event));
+    const typed = (name: string, value: Value): Value => {
+      const [first, ...others] = declared.filter((parameter) => parameter.name === name);
+      const agrees = first && others.every(({ type }) => type === first.type);
+      return convert(
+        { context, language: store.language },
+        value,
+        agrees ? typeOfAttribute(context, first, store.language) : undefined,
+      );
+    };
+    return new Map([...positions].map(([name, indices]) => [name, typed(name, argument(indices))]));
   }
 
   /** On a transition, its own events' parameters hide the object's variables. */
