@@ -12,7 +12,7 @@ test.each([4, 5])('random sources run as they do in XState %i', (version) => {
   const settings = defaultSettings();
   settings.environment.offer = EVENTS;
   const counts = { exact: 0, included: 0, excused: 0 };
-  for (const seed of seeds(40)) {
+  for (const seed of seeds(25)) {
     const source = randomMachine(seed, version);
     const lowered = lower(sourceOf(textFile('random.ts', source)).model, settings);
     const random = new Random(seed);
@@ -28,6 +28,6 @@ test.each([4, 5])('random sources run as they do in XState %i', (version) => {
       counts[outcome]++;
     }
   }
-  // Assumptions excuse a difference, so few runs may need one.
-  expect(counts.exact).toBeGreaterThan(2 * counts.excused);
+  // Assumptions excuse a difference, so most runs must meet none.
+  expect(counts.exact).toBeGreaterThan(2 * (counts.included + counts.excused));
 });

@@ -18,13 +18,28 @@ function isStructured(reading: Reading, value: Value): boolean {
   );
 }
 
-/** Where the host decides whether a value is its own, the choice adds nothing to the value being unknown. */
+/** Each test of the host's values doubles the ways in which a step can go. */
+const MAX_OPEN_TESTS = 2;
+/** Declared types give values only to an event's own fields, and not to theirs. */
+const OPEN_VALUE = new RegExp(`${UNKNOWN_PREFIX}|_event\\.data\\?\\.[\\w$]+[?.]`, 'g');
+
+function openTestsIn(value: Value, inRecord = false): number {
+  if (value.kind === 'object' && !inRecord)
+    return fieldsOf(value).reduce((sum, field) => sum + openTestsIn(field.value, true), 0);
+  if (value.kind !== 'choice') return 0;
+  return (
+    (value.test.text.match(OPEN_VALUE)?.length ?? 0) +
+    openTestsIn(value.whenTrue, inRecord) +
+    openTestsIn(value.whenFalse, inRecord)
+  );
+}
+
+/** A value counts as unknown where the host decides much of it, or whether it is one of the host's own. */
 function widened(value: Value): Value {
-  if (value.kind !== 'choice') return value;
-  const [yes, no] = [widened(value.whenTrue), widened(value.whenFalse)];
-  const isHosts =
-    value.test.text.includes(UNKNOWN_PREFIX) && (yes.kind === 'unknown' || no.kind === 'unknown');
-  return isHosts ? unknown(textOf(value)) : choose(value.test, yes, no);
+  const tests = openTestsIn(value);
+  const mayBeHosts =
+    value.kind === 'choice' && [value.whenTrue, value.whenFalse].some(({ kind }) => kind === 'unknown');
+  return tests > (mayBeHosts ? 0 : MAX_OPEN_TESTS) ? unknown(textOf(value)) : value;
 }
 
 /** The context that the machine starts with. */
