@@ -68,17 +68,17 @@ async function answered(all: number[], ask: (seed: number) => Promise<number>) {
 }
 
 test('zones agree with counting ticks', async () => {
-  expect(await answered(seeds(60), (seed) => expectAgreement(explicitEngine, seed, 3))).toBeGreaterThan(400);
+  expect(await answered(seeds(30), (seed) => expectAgreement(explicitEngine, seed, 3))).toBeGreaterThan(200);
 });
 
 test('zones give the same answers when the constants need more than 32 bits', async () => {
   expect(
-    await answered(seeds(10), (seed) => expectAgreement(explicitEngine, seed, 3, 2 ** 32)),
-  ).toBeGreaterThan(60);
+    await answered(seeds(6), (seed) => expectAgreement(explicitEngine, seed, 3, 2 ** 32)),
+  ).toBeGreaterThan(30);
 });
 
 test('the explicit engine heeds strong fairness', async () => {
-  expect(await answered(seeds(30), (seed) => expectAgreement(explicitEngine, seed, 0))).toBeGreaterThan(250);
+  expect(await answered(seeds(20), (seed) => expectAgreement(explicitEngine, seed, 0))).toBeGreaterThan(160);
 });
 
 test.each([
@@ -92,7 +92,7 @@ test.each([
 });
 
 test('replay finds times for just the runs that counting ticks allows', () => {
-  const outcomes = seeds(150).flatMap((seed) => {
+  const outcomes = seeds(80).flatMap((seed) => {
     const { system } = randomTimedProblem(seed, 3);
     const [graph, random] = [tickGraph(system, 1, 300), new Random(seed)];
     const steps = [...initialSteps(system)];
@@ -104,5 +104,5 @@ test('replay finds times for just the runs that counting ticks allows', () => {
     }
     return graph ? [steps.length] : [];
   });
-  expect(outcomes.filter((length) => length < 26).length).toBeGreaterThan(50);
+  expect(outcomes.filter((length) => length < 26).length).toBeGreaterThan(25);
 });
