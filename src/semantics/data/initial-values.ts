@@ -4,23 +4,24 @@ import { languageNamed } from '../../code/language';
 import type { Action } from '../../model/action';
 import type { Attribute } from '../../model/structure';
 import type { Statement } from '../../system/system';
-import { COMPOUND, UNDECLARED } from '../facts/symbols';
+import { COMPOUND, NUMBER, UNDECLARED } from '../facts/symbols';
 import type { LoweredObject } from '../lowered';
 import { assignTo } from './assignment';
 import { beginBlock, compileBlock, pureValue } from './block';
-import type { DataType } from './data-type';
 import { defaultValue, fitted, holdsRecord, MAX_ARRAY_LENGTH } from './default-values';
 import { domainOfType } from './domain';
 import { performActions } from './executable-content';
 import { attempt, type Frame } from './frame';
 import { dataModelOf } from './languages';
+import { fieldNameOf } from './members';
 import { valueOfCode } from './pieces';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
 import {
-  fieldOf,
   flatten,
+  hasTag,
   mapTags,
+  select,
   symbolValue,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
@@ -165,18 +166,22 @@ export function initialise(
 }
 
 /** A record's fields, down to those that are no records. */
-function leavesOf(name: string, value: Value, type: DataType | undefined): [string, Value][] {
-  const fields = [...value.fields.keys()].flatMap((field): [string, Value][] => {
-    const inner = fieldOf(value, field);
-    if (field === 'length' && (inner.number.kind === 'constant' || type?.kind === 'array')) return [];
-    return leavesOf(/^\d+$/.test(field) ? `${name}[${field}]` : `${name}.${field.trim()}`, inner, inner.type);
-  });
+function leavesOf(name: string, value: Value, showsLength: boolean): [string, Value][] {
+  const [length, own] = [value.fields.get('length'), value.fields.get(fieldNameOf('length'))];
+  const named = new Map([...value.fields].filter(([field]) => field.trim() !== 'length'));
+  const varies = length !== undefined && length.number.kind !== 'constant';
+  if (own || (length && (varies || showsLength)))
+    named.set('length', length && own ? select(hasTag(length, NUMBER), length, own) : (own ?? length)!);
+  const fields = [...named].flatMap(([field, inner]) =>
+    leavesOf(/^\d+$/.test(field) ? `${name}[${field}]` : `${name}.${field}`, inner, showsLength),
+  );
   const isAlsoPlain = value.fields.size === 0 || withoutTags(value, COMPOUND).tags.length > 0;
   return [...(isAlsoPlain ? [[name, value] as [string, Value]] : []), ...fields];
 }
 
 export function describeVariables(instance: DataOwner): LoweredObject['attributes'] {
   const { symbols, mentions } = instance.context;
+  const showsLength = [...mentions].some((mention) => mention.endsWith('length'));
   const { memory } = beginBlock({ instance }, NO_CODE);
   return instance.store.names().flatMap((name) => {
     const slot = instance.store.find(name);
@@ -190,7 +195,7 @@ export function describeVariables(instance: DataOwner): LoweredObject['attribute
       value.tags.some((tag) => tag > UNDECLARED)
     )
       return [];
-    return leavesOf(name, value, slot?.type).map(([path, leaf]) => {
+    return leavesOf(name, value, showsLength).map(([path, leaf]) => {
       // Properties compare integers, so to them any other number is unknown.
       const isHidden = (tag: number): boolean =>
         symbols.meaning(tag).kind === 'number' && (mentions.has(name) || mentions.has(path));

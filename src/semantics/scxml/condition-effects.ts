@@ -7,6 +7,7 @@ import { when } from '../../system/statement';
 import type { StateNode, TransitionNode } from '../chart/tree';
 import type { Condition } from '../data/condition';
 import type { DataOwner } from '../data/scope';
+import type { OpenQuestion } from '../lowered';
 
 function scriptsIn(actions: Action[]): string[] {
   return actions.flatMap((action) => {
@@ -89,4 +90,11 @@ export function evaluatedOnce(
     position: element.position,
   });
   return { ...guard, prepare: [...when(guard.acts, [assumed]), ...guard.prepare] };
+}
+
+/** By the Recommendation's algorithm, taking the error has the condition tried again, for ever. SCION comes to rest. */
+export function retryQuestion({ name }: DataOwner): OpenQuestion {
+  const text =
+    'After an eventless condition has failed, the chart is taken to come to rest. A processor may try it again for ever.';
+  return { id: `failed eventless condition ${name}`, kind: 'failed-condition', text, object: name };
 }

@@ -3,7 +3,7 @@ import { triggerLabel } from '../../model/labels';
 import type { StateMachine } from '../../model/state-machine';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { allOf, and, anyOf, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
+import { and, anyOf, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
 import { Configuration, describeTransition } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
@@ -30,16 +30,15 @@ import { entryOf } from '../maps';
 import { arrivalSite, dequeueCommands, withAnyData } from '../objects/dispatch';
 import type { ObjectInstance } from '../objects/instance';
 import { Mailbox } from '../objects/mailbox';
-import { deliver, sentMark } from '../objects/signals';
 import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
-import { CurrentEvent, processorsOf, withEventFields } from './current-event';
+import { CurrentEvent, processorsOf } from './current-event';
 import { Descriptors, WILDCARD } from './descriptors';
+import { doneEvents, isInFinalState } from './done-events';
 import { eventlessCondition } from './eventless';
-import { dependsOnEveryEvent, evaluatedOnce } from './condition-effects';
+import { dependsOnEveryEvent, evaluatedOnce, retryQuestion } from './condition-effects';
 import { hostEvent } from './host-events';
 import { Invocations } from './invocations';
 import { microsteps } from './microstep';
-import { withPayload } from './payload';
 import { sendErrors, type SendError } from './send-errors';
 import { Sending } from './sending';
 
@@ -106,7 +105,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     const [top] = this.chart.root.regions;
     if (!top) return TRUE;
     const idle = this.instance.parent ? equals(top.variable, 0, 'inactive') : FALSE;
-    return or(idle, this.isInFinalState(this.chart.root));
+    return or(idle, isInFinalState(this.chart.root));
   }
 
   start(): Statement[] {
@@ -178,8 +177,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   raiseError(event: string, { sendId, isEventless }: { sendId?: Value; isEventless: boolean }): Statement[] {
     const type = textValue(this.instance.context.symbols, 'platform');
-    // Taking the error has the eventless transitions tried again, so a condition that fails keeps the chart busy for ever.
-    return this.sending.raise(event, UNKNOWN_VALUE, { type, sendid: sendId }, isEventless);
+    const isRetried = isEventless && this.builder.otherReading(retryQuestion(this.instance));
+    return this.sending.raise(event, UNKNOWN_VALUE, { type, sendid: sendId }, isRetried);
   }
 
   awaitsErrors(event = 'error.execution'): boolean {
@@ -279,6 +278,14 @@ export class ScxmlTranslator implements BehaviourTranslator {
           withAnyData(this.instance, this.eventlessGuard(transition, [event]).may),
         ),
       );
+      if (this.restsAfter(event)) {
+        const rest = when(this.internalQueue.isEmpty(), [assign(this.noneEnabled, TRUE)]);
+        const resting = own.map((reaction) => ({
+          ...reaction,
+          body: (unhandled: Statement[]) => reaction.body([...unhandled, ...rest]),
+        }));
+        return [...resting, { name: 'no transition', guard: unanswered, body: () => rest }];
+      }
       return [
         ...own,
         { name: 'forwarded', guard: and(forwarded, unanswered), body: () => [] },
@@ -289,6 +296,14 @@ export class ScxmlTranslator implements BehaviourTranslator {
         },
       ];
     });
+  }
+
+  /** Whether the eventless transitions are left alone after an error that fires nothing. */
+  private restsAfter(event: string): boolean {
+    const { instance } = this;
+    if (event !== 'error.execution' || this.seesEveryEvent) return false;
+    const isRetried = instance.context.options.otherReadings?.includes(retryQuestion(instance).id);
+    return !isRetried && this.eventless().some((transition) => this.eventlessGuard(transition).acts);
   }
 
   wouldReact(event: string): Term {
@@ -467,55 +482,13 @@ export class ScxmlTranslator implements BehaviourTranslator {
     ]);
   }
 
-  private isInFinalState(state: StateNode): Term {
-    if (state.element.parallel)
-      return allOf(state.regions.map(({ states }) => this.isInFinalState(states[0])));
-    return anyOf(
-      (state.regions[0]?.states ?? []).filter(({ element }) => element.kind === 'final').map(isActive),
-    );
-  }
-
   private onFinal(state: StateNode): Statement[] {
     const { instance } = this;
-    const parent = parentOf(state)!;
-    const withData = (use: (data: Value) => Statement[]): Statement[] =>
-      withPayload(state.element.doneData ?? [], { instance }, use, () => use(UNDEFINED_VALUE));
-    // Processors differ on the type of a done event.
-    const done = (finished: StateNode, payload?: Value): Statement[] =>
-      this.handles(`done.state.${finished.name}`)
-        ? this.sending.raise(`done.state.${finished.name}`, payload, { type: UNKNOWN_VALUE })
-        : [];
-    const grandparent = parentOf(parent);
-    if (grandparent)
-      return [
-        ...withData((data) => done(parent, data)),
-        ...(grandparent.element.parallel ? when(this.isInFinalState(grandparent), done(grandparent)) : []),
-      ];
-
-    const invoker = instance.parent;
-    const id = invoker?.translator.invocationOf?.(instance.name) ?? '';
-    const event = `done.invoke.${id}`;
-    const fields = {
-      type: UNKNOWN_VALUE,
-      origin: UNKNOWN_VALUE,
-      origintype: UNKNOWN_VALUE,
-      invokeid: textValue(instance.context.symbols, id),
-    };
-    const tellParent = (data: Value): Statement[] =>
-      invoker?.translator.handles(event)
-        ? [
-            sentMark(instance, event, invoker.name, []),
-            ...deliver(
-              instance,
-              invoker,
-              { event, sender: instance.name },
-              withEventFields([invoker], data, fields),
-            ),
-          ]
-        : [];
+    const done = doneEvents(instance, this.sending, state);
+    if (parentOf(parentOf(state)!)) return done;
     return [
       ...this.onExit(state),
-      ...withData(tellParent),
+      ...done,
       this.sending.stop(),
       ...this.internalQueue.clear(),
       ...instance.mailbox.clear(),
