@@ -247,20 +247,23 @@ export class ScxmlTranslator implements BehaviourTranslator {
     const { facts, parent } = this.instance;
     const written = [...this.descriptors.all(), ...(this.seesEveryEvent ? [WILDCARD] : [])];
     const testsNames = facts.testedEvents.items().length > 0 || facts.eventFields.has('name');
-    const descriptors = written.flatMap((descriptor) => {
-      if (descriptor === WILDCARD) return parent ? [] : [OTHER_EVENT];
-      // One longer name stands for all that the descriptor matches and the chart does not name.
-      const hasLonger =
-        testsNames && !parent && !this.hostEvent(descriptor) && !facts.sentEvents.has(descriptor);
-      return hasLonger ? [descriptor, `${descriptor}.${OTHER_EVENT}`] : [descriptor];
-    });
+    const descriptors = written.flatMap((descriptor) =>
+      descriptor !== WILDCARD ? [descriptor] : parent ? [] : [OTHER_EVENT],
+    );
+    // One longer name stands for all that a descriptor matches and the chart does not name.
+    const longer = (testsNames && !parent ? written : [])
+      .filter(
+        (descriptor) =>
+          descriptor !== WILDCARD && !this.hostEvent(descriptor) && !facts.sentEvents.has(descriptor),
+      )
+      .map((descriptor) => `${descriptor}.${OTHER_EVENT}`);
     const named = facts.testedEvents.items().filter((event) => this.handles(event));
     const forwarded = this.invocations.forwardees().flatMap(({ facts: { raisedEvents }, translator }) => {
       return translator
         .awaited()
         .filter((event) => !raisedEvents.has(event) && !/^(done|error)\b/.test(event));
     });
-    return [...new Set([...descriptors, ...named, ...forwarded])];
+    return [...new Set([...descriptors, ...named, ...forwarded, ...longer])];
   }
 
   hostEvent(event: string): Term | undefined {
