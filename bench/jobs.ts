@@ -5,7 +5,9 @@ import type { EngineLimits, EngineName } from '../src/engines/engine';
 import { checkSmv } from '../src/smv/checker/check-smv';
 import { toSmv } from '../src/engines/smv-printer/to-smv';
 import { toPromela } from '../src/engines/spin/promela/print';
-import type { Benchmark } from './models/families';
+import { defaultSettings } from '../src/model/settings';
+import { Session } from '../src/session/session';
+import type { Benchmark, ModelFile } from './models/families';
 import { type Asked, problemOf, readBenchmark } from './problem';
 
 export interface Measurement {
@@ -30,6 +32,8 @@ export type Job =
       /** Checked first and not timed, so that SPIN's compiler is loaded. */
       warmUp?: Benchmark;
     }
+  /** As `check` does it with `auto`, from the file: the automatic checks, or else one property. */
+  | { kind: 'check'; file: ModelFile; property?: string; seconds: number }
   | { kind: 'front' | 'toSmv'; benchmark: Benchmark; warmUp: Benchmark };
 
 /** A job that takes longer is reported as unknown. */
@@ -94,6 +98,17 @@ export async function runJob(
         return { verdicts: report.answers.map(({ verdict }) => verdict), states: report.reachableStates };
       });
     }
+    case 'check':
+      return timed(async () => {
+        const session = new Session(
+          { kind: 'model', model: readBenchmark(job.file) },
+          defaultSettings(),
+          host,
+        );
+        const asked = job.property === undefined ? {} : { properties: [job.property], propertiesOnly: true };
+        const { results, reachableStates } = await session.report({ ...asked, timeoutSeconds: job.seconds });
+        return { verdicts: results.map(({ verdict }) => verdict), states: reachableStates ?? undefined };
+      });
     case 'toSmv':
       smvOf(job.warmUp);
       return timed(async () => ({ verdicts: [], characters: smvOf(job.benchmark).length }));

@@ -52,17 +52,27 @@ export interface PanMeasurement extends Measurement {
   searchSeconds: number;
 }
 
+/** `work` can run programs in a folder that holds `model.pml`. */
+function inScratchFolder<Result>(
+  promela: string,
+  work: (run: (program: string, ...args: string[]) => string) => Result,
+): Result {
+  const cwd = mkdtempSync(join(tmpdir(), 'counterplay-pan-'));
+  try {
+    writeFileSync(join(cwd, 'model.pml'), promela);
+    return work((program, ...args) => execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' }));
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
 /** Runs `spin -a`, gcc and pan on a text with one question. */
 export function runNativeSpin(
   promela: string,
   { compilerFlags, states, claim }: PanSettings,
 ): PanMeasurement {
-  const cwd = mkdtempSync(join(tmpdir(), 'counterplay-pan-'));
-  const run = (program: string, ...args: string[]): string =>
-    execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
-  try {
-    // The printf lines serve only to read trails back. `-o2` keeps every variable, so that the counts can agree.
-    writeFileSync(join(cwd, 'model.pml'), promela.replace(/^ *printf\("(step|choice|idle).*$/gm, 'skip;'));
+  // The printf lines serve only to read trails back. `-o2` keeps every variable, so that the counts can agree.
+  return inScratchFolder(promela.replace(/^ *printf\("(step|choice|idle).*$/gm, 'skip;'), (run) => {
     const start = performance.now();
     run('spin', '-o2', '-a', 'model.pml');
     run(
@@ -102,7 +112,27 @@ export function runNativeSpin(
       states: claim || hasFailed ? undefined : `${number(/(\S+) states, stored/) - inner - 1}`,
       bytes: 2 ** 20 * number(/(\S+)\s+(?:total actual memory usage|memory usage \(Mbyte\))/),
     };
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
+  });
+}
+
+/** Runs `spin -a`, gcc and pan as a user would for a check of safety, with partial-order reduction on. */
+export function runSpinWithReduction(promela: string, size: number, optimisation: string): PanMeasurement {
+  return inScratchFolder(promela, (run) => {
+    const start = performance.now();
+    run('spin', `-DN=${size}`, '-a', 'model.pml');
+    run('gcc', '-w', optimisation, '-DSAFETY', '-DVECTORSZ=2048', '-o', 'pan', 'pan.c');
+    const searchStart = performance.now();
+    const output = run('./pan', '-n', '-m1000000');
+    const verdict = !output.includes('errors: 0')
+      ? 'fails'
+      : /too small|not completed/.test(output)
+        ? 'unknown'
+        : 'holds';
+    return {
+      seconds: secondsSince(start),
+      searchSeconds: secondsSince(searchStart),
+      verdicts: [verdict],
+      states: /(\S+) states, stored/.exec(output)?.[1],
+    };
+  });
 }

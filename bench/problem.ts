@@ -9,7 +9,7 @@ import { mentionsOf } from '../src/properties/resolve';
 import { lower } from '../src/semantics/lower';
 import type { Question } from '../src/system/question';
 import type { System } from '../src/system/system';
-import type { Benchmark } from './models/families';
+import type { Benchmark, ModelFile } from './models/families';
 
 /** What is asked: no deadlock, the benchmark's response property, or that its two conditions exclude each other. */
 export type Asked = 'deadlock' | 'ctl' | 'ltl' | 'exclusion';
@@ -24,7 +24,7 @@ function valueOf<Value>(outcome: Outcome<Value>): Value {
   return outcome.value;
 }
 
-export function readBenchmark({ name, text }: Benchmark): Model {
+export function readBenchmark({ name, text }: ModelFile): Model {
   return valueOf(readModelNow([{ name, bytes: new TextEncoder().encode(text) }]));
 }
 

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { Harness, inNode } from './harness/harness';
 import type { Context, Row } from './measure';
 import { longLogs } from './rows/logs';
+import { hardModels, messagePassing, largeElection, shallowFailure } from './rows/reductions';
 import { dropToVerdicts, firstLoad, largeCharts } from './rows/page';
 import { explicitAgainstPan, explicitCapacity, spinAgainstNative } from './rows/search';
 import {
@@ -26,6 +27,10 @@ const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   explicit: explicitAgainstPan,
   capacity: explicitCapacity,
   spin: spinAgainstNative,
+  messages: messagePassing,
+  election: largeElection,
+  shallow: shallowFailure,
+  hard: hardModels,
   timed: zonesAgainstTchecker,
   drop: dropToVerdicts,
   load: firstLoad,

@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { type Class, region, xmi } from './xmi';
 
-/** A model as a file, with a request that should be answered: `AG (request -> AF answer)`. */
-export interface Benchmark {
+export interface ModelFile {
   name: string;
   text: string;
+}
+
+/** A model with a request that should be answered: `AG (request -> AF answer)`. */
+export interface Benchmark extends ModelFile {
   request: string;
   answer: string;
 }
 
-function times<Item>(count: number, make: (index: number) => Item | Item[]): Item[] {
+export function times<Item>(count: number, make: (index: number) => Item | Item[]): Item[] {
   return Array.from({ length: count }, (_, index) => make(index)).flat() as Item[];
 }
 

@@ -28,6 +28,9 @@ export interface Class {
   machine?: Region;
 }
 
+/** For each signal that carries a value `v`, its range. */
+export type SignalRanges = Record<string, string>;
+
 function body(tag: string, type: string, text: string): string {
   return `<${tag} xmi:type="uml:${type}"><body>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</body></${tag}>`;
 }
@@ -46,6 +49,8 @@ class XmiWriter {
   /** Signals, events and types, by id. */
   readonly shared = new Map<string, string>();
   private lastId = 0;
+
+  constructor(private readonly parameters: SignalRanges) {}
 
   writeClass({ name, attributes = {}, machine }: Class): string {
     const fields = Object.entries(attributes).map(([field, type]) => {
@@ -72,11 +77,12 @@ class XmiWriter {
   }
 
   private signalEvent(name: string): string {
-    return this.share(
-      `event.${name}`,
-      'SignalEvent',
-      `signal="${this.share(`signal.${name}`, 'Signal', `name="${name}"`)}"`,
-    );
+    const range =
+      this.parameters[name] &&
+      this.share(this.parameters[name], 'PrimitiveType', `name="${this.parameters[name]}"`);
+    const parameter = range ? `<ownedAttribute xmi:id="signal.${name}.v" name="v" type="${range}"/>` : '';
+    const signal = this.share(`signal.${name}`, 'Signal', `name="${name}"`, parameter);
+    return this.share(`event.${name}`, 'SignalEvent', `signal="${signal}"`);
   }
 
   private eventOf({ signal, after }: Transition): string | undefined {
@@ -109,8 +115,13 @@ class XmiWriter {
 }
 
 /** `scenario` holds `create` and `link` lines. */
-export function xmi(name: string, classes: Class[], scenario: string[] = []): string {
-  const writer = new XmiWriter();
+export function xmi(
+  name: string,
+  classes: Class[],
+  scenario: string[] = [],
+  parameters: SignalRanges = {},
+): string {
+  const writer = new XmiWriter(parameters);
   const elements = classes.map((type) => writer.writeClass(type));
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

@@ -43,10 +43,10 @@ interface TimeSlice {
 // Nothing tells beforehand which engine suits a model, so they take slices that grow longer.
 const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.25, limit: 500 },
-  { engine: 'explicit', search: 'directed', share: 0.1, limit: 250 },
+  { engine: 'explicit', search: 'directed', share: 0.2, limit: 1500 },
   { engine: 'symbolic', share: 0.4, limit: 4000 },
   { engine: 'explicit', share: 0.4, limit: 4000 },
-  { engine: 'explicit', search: 'directed', share: 0.1, limit: 3000 },
+  { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },
   { engine: 'explicit', search: 'reduced', share: 0.4 },
   { engine: 'symbolic', share: 0.6 },
   { engine: 'explicit', share: 1 },
@@ -68,11 +68,14 @@ const TIMED_SLICES: TimeSlice[] = [
 
 const SYMBOLIC_FIRST: TimeSlice[] = [
   { engine: 'symbolic', share: 0.6 },
-  { engine: 'explicit', search: 'directed', share: 0.2, limit: 3000 },
+  { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },
   { engine: 'explicit', share: 1 },
 ];
 /** So many parts that move by themselves have too many interleavings to list. */
 const MANY_PARTS = 60;
+
+/** With more, translating to SMV would use up a short slice, so the slice grows with them. */
+const USUAL_COMMANDS = 250;
 
 /** For an engine that leaves some of the questions to another. */
 const SHARE_BESIDE_OTHERS = 0.75;
@@ -193,7 +196,7 @@ export class Portfolio {
       if (method === 'reduced' && hasAnsweredAll) this.reduced = system;
       // Counting the states would cost all that the reduction has saved.
       if ((method === 'reduced' && hasAnsweredAll) || query.isProvisional?.(reply.answers)) return;
-      if (granted !== slice || !wantsMoreTime) givenUp.add(method);
+      if (method !== 'directed' && (granted !== slice || !wantsMoreTime)) givenUp.add(method);
     }
   }
 
@@ -225,7 +228,8 @@ export class Portfolio {
       if (taken.length === 0 && questions.length > 0) return false;
       if (Date.now() >= query.deadline) return leaveUnknown('time-limit', OUT_OF_TIME);
       const ownShare = taken.length < questions.length ? share * SHARE_BESIDE_OTHERS : share;
-      const deadline = Math.min(shareOf(query.deadline, ownShare), Date.now() + limit);
+      const scale = name === 'symbolic' ? Math.max(1, system.commands.length / USUAL_COMMANDS) : 1;
+      const deadline = Math.min(shareOf(query.deadline, ownShare), Date.now() + limit * scale);
       const nearlyOver = shareOf(deadline, 0.8);
       const report = await answerByReduction(engine, system, taken, {
         deadline,

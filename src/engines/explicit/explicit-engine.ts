@@ -22,6 +22,7 @@ import { isSafety, WatchList, type SafetyQuestion } from './search/watch-list';
 
 /** A System with no more states than this keeps its count of states and its shortest runs. */
 const BRIEF_STATES = 100_000;
+const DIRECTED_PATIENCE = 0.15;
 
 /** A failure among the states expanded so far. */
 function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestion): Finding | undefined {
@@ -41,26 +42,26 @@ function searchOf(system: System, questions: Question[], budget: Budget, compass
   return { system, questions, watches, store, budget, runs: new Runs(system, store) };
 }
 
-/** Returns a function that says whether all the questions of safety have failed. */
-function failureWatch(search: Search): () => boolean {
-  const open = search.questions.filter(isSafety);
-  return () => {
-    while (open.length > 0 && safetyFailure(search, open.at(-1)!)) open.pop();
-    return open.length === 0;
-  };
-}
-
-function findByDirection(system: System, asked: Question[], budget: Budget): SomeFindings {
+/** Ends early once it has found nothing new for a part of its time. */
+function findByDirection(system: System, asked: Question[], budget: Budget, deadline: number): SomeFindings {
+  const patience = (deadline - Date.now()) * DIRECTED_PATIENCE;
   const questions = asked.filter(isSafety);
   const findings = new Map<Question, Finding>();
   if (questions.length === 0) return { findings };
   const search = searchOf(system, questions, budget);
   const directed = new DirectedSearch(system, search.store, search.watches.invariants, budget);
-  const limit = limitMet(() => directed.run(failureWatch(search)));
-  for (const question of questions) {
-    const failure = safetyFailure(search, question);
-    if (failure) findings.set(question, failure);
-  }
+  let lastFound = Date.now();
+  const collect = (): boolean => {
+    for (const question of questions) {
+      const failure = !findings.has(question) && safetyFailure(search, question);
+      if (!failure) continue;
+      findings.set(question, failure);
+      lastFound = Date.now();
+    }
+    return questions.every((question) => findings.has(question)) || Date.now() > lastFound + patience;
+  };
+  const limit = limitMet(() => directed.run(collect));
+  collect();
   return { findings, limit };
 }
 
@@ -71,7 +72,11 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
   const search = searchOf(system, questions, budget, compassion);
   const { watches, store } = search;
 
-  const allHaveFailed = failureWatch(search);
+  const open = questions.filter(isSafety);
+  const allHaveFailed = (): boolean => {
+    while (open.length > 0 && safetyFailure(search, open.at(-1)!)) open.pop();
+    return open.length === 0;
+  };
   const { complete, limit, graph, spareBytes } = explore(store, budget, {
     needsGraph: watches.keepsGraph,
     mayStop: () => limits.countNotNeeded === true && allHaveFailed(),
@@ -99,7 +104,9 @@ function answerUntimed(
   if (limits.search !== 'reduced' && limits.search !== 'directed')
     return answerAll(system, questions, limits, budget);
   const find = limits.search === 'reduced' ? findByNetwork : findByDirection;
-  return { answers: partialAnswers(questions, limits, budget, find(system, questions, budget)) };
+  return {
+    answers: partialAnswers(questions, limits, budget, find(system, questions, budget, limits.deadline)),
+  };
 }
 
 /** Visits every reachable state, with the System compiled to WebAssembly. Timers are kept in zones. */

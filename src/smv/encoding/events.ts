@@ -14,6 +14,9 @@ export interface Event {
 const NOT_A_FRAME = -1n;
 /** The most terms that are rebuilt in order to split a relation by the values of an input. */
 const SUBSTITUTION_BUDGET = 20_000_000;
+/** A variable counts as an index when it decides the next values of so many others. */
+const FEWEST_INDEXED = 16;
+const WIDEST_INDEX = 128;
 
 /** The transition relation as a disjunction of events. A synchronous model is a single one. */
 export function splitIntoEvents(model: FlatModel, supports: Supports): Event[] {
@@ -33,6 +36,17 @@ function framedVariable({ op, operands: [a, b] }: Term): Variable | undefined {
     : undefined;
 }
 
+/** The variables that the first few tests of an update compare with a constant, as in `next(x) = (i = 3 ? … : …)`. */
+function indicesOfUpdate({ op, operands }: Term): Variable[] {
+  const choices = op === 'equal' ? operands.filter((each) => each.op === 'if') : [];
+  const nested = choices.flatMap((choice) => choice.operands.slice(1).filter((each) => each.op === 'if'));
+  const compared = [...choices, ...nested]
+    .map((choice) => choice.operands[0])
+    .filter((test) => test.op === 'equal' && test.operands.some((each) => each.op === 'constant'))
+    .flatMap((test) => test.operands.flatMap((each) => (each.op === 'variable' ? each.variable : [])));
+  return [...new Set(compared)].filter(({ role }) => role === 'state');
+}
+
 class Splitter {
   private readonly frameSets = new Map<Term, VariableSet>();
   private readonly frameCounts = new Map<Term, number>();
@@ -48,6 +62,10 @@ class Splitter {
   }
 
   events(): Event[] {
+    return this.byControl().flatMap((event) => this.byIndex(event));
+  }
+
+  private byControl(): Event[] {
     const { selector } = this.model;
     if (selector)
       return valuesOf(selector).flatMap((value) => this.byDisjunction(this.given(selector, value)));
@@ -139,26 +157,45 @@ class Splitter {
     return events;
   }
 
-  /** The step that is taken when the input has its value number `code`. */
-  private given(input: Variable, code: number): Event {
+  /** The step that is taken when a variable has its value number `code`. */
+  private given(decider: Variable, code: number, event = this.whole): Event {
     const { terms } = this.model;
     const [variable, value] = [
-      terms.variable(input),
-      terms.constant(valueAt(input, BigInt(code)), input.type),
+      terms.variable(decider),
+      terms.constant(valueAt(decider, BigInt(code)), decider.type),
     ];
     const known = new Map([[variable, value]]);
-    const conjuncts = this.whole.conjuncts.map((conjunct) =>
+    const conjuncts = event.conjuncts.map((conjunct) =>
       fold(
         conjunct,
         known,
         (term, operands) => terms.rebuild(term, operands),
-        (term) => (term.flags & READS_INPUT ? term.operands : []),
+        (term) => (decider.role !== 'input' || term.flags & READS_INPUT ? term.operands : []),
       ),
     );
     return this.dropFrames({
       conjuncts: [terms.equal(variable, value), ...conjuncts],
-      written: this.whole.written,
+      written: event.written,
     });
+  }
+
+  /** An assignment to `a[i]` may write any element, but for each value of `i` it is a small event. */
+  private byIndex(event: Event): Event[] {
+    const uses = new Map<Variable, number>();
+    for (const each of event.conjuncts.flatMap(indicesOfUpdate)) uses.set(each, (uses.get(each) ?? 0) + 1);
+    for (const [index, count] of uses) {
+      if (count < FEWEST_INDEXED || domainSize(index) > Math.min(WIDEST_INDEX, this.room)) continue;
+      const most = indicesOf(event.written).length / 3;
+      const events: Event[] = [];
+      const isSmall = (code: number): boolean => {
+        events.push(this.given(index, code, event));
+        return indicesOf(events[code].written).length <= most;
+      };
+      if (!valuesOf(index).every(isSmall)) continue;
+      this.room -= events.length;
+      return events;
+    }
+    return [event];
   }
 
   /** Finds an input that acts as a scheduler: under each of its values, most variables stay as they are. */

@@ -14,6 +14,7 @@ const MANY_EVENTS = 16;
 const SMALL_EDGE = 12;
 /** The author's order is given up only for one that is clearly tighter. */
 const PREFERENCE_FOR_DECLARED = 0.7;
+const PREFERENCE_FOR_UPRIGHT = 0.85;
 
 /** Orders that are worth trying, the most promising first. All come from the model's structure alone. */
 export function candidateOrders(model: FlatModel, events: Event[], supports: Supports): (() => Order)[] {
@@ -56,6 +57,18 @@ function relatedBlocks(model: FlatModel, events: Event[], wide: number): Variabl
     });
   }
   return [...new Set(blockOf)];
+}
+
+/** Saturation applies an event to all that lies below its top variable, so the end that most events reach goes down. */
+function upright(line: number[], events: Edges): number[] {
+  const heights = (topDown: number[]): number => {
+    const heightOf = new Map(topDown.map((block, place) => [block, topDown.length - place]));
+    return events.reduce(
+      (sum, event) => sum + event.reduce((top, block) => Math.max(top, heightOf.get(block)!), 0),
+      0,
+    );
+  };
+  return heights(line.toReversed()) < PREFERENCE_FOR_UPRIGHT * heights(line) ? line.toReversed() : line;
 }
 
 class Planner {
@@ -106,7 +119,17 @@ class Planner {
     const score = (line: number[]): number =>
       stretch(line, edges) * (line === declared ? PREFERENCE_FOR_DECLARED : 1);
     const lines = new Set([declared, force(declared, edges), force(grow(declared, edges), edges)]);
-    this.lines = [...lines].sort((a, b) => score(a) - score(b));
+    // A fork or a broadcast touches one variable of each strand, and would gather those in place of the strands.
+    const small = edges.filter((edge) => edge.length <= SMALL_EDGE);
+    if (small.length < edges.length) lines.add(force(grow(declared, small), small));
+    const touched = events.map(({ conjuncts, written }) =>
+      edgeOf(conjuncts.reduce((set, term) => set | supports.of(term), written)).filter(
+        (block) => !hubs.has(block),
+      ),
+    );
+    this.lines = [...lines]
+      .sort((a, b) => score(a) - score(b))
+      .map((line) => (events.length >= MANY_EVENTS ? upright(line, touched) : line));
     this.hubs = [...hubs];
   }
 

@@ -5,6 +5,7 @@ import { conjunctsOf, type TermCode } from './term-code';
 import {
   call,
   equal,
+  flatten,
   ifThen,
   int,
   sizeOf,
@@ -83,7 +84,8 @@ export function dispatchCode(
       const counts = keys[index].map((key) => (key ? uses.get(key[0])! : 0));
       const most = Math.max(0, ...counts);
       if (most < 2 || depth >= DEEPEST_NESTING) {
-        pieces.push(terms.guarded(conditions, perform(command)));
+        // As bytes, since each level of the tree measures all below it.
+        pieces.push(flatten(terms.guarded(conditions, perform(command))));
         return;
       }
       const best = counts.indexOf(most);

@@ -40,7 +40,7 @@ function writeInto(bytes: Uint8Array, at: number, code: Code): number {
   return at;
 }
 
-function flatten(code: Code): Uint8Array<ArrayBuffer> {
+export function flatten(code: Code): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(sizeOf(code));
   writeInto(bytes, 0, code);
   return bytes;

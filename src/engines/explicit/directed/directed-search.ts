@@ -15,6 +15,8 @@ import { conditionsOf, distanceTo } from './distance';
 
 /** So many states are expanded in one way before the other has its turn. */
 const TURN = 32;
+/** A step of a dive rates no successors, and is much the cheaper. */
+const DIVING_TURN = 256;
 const FIRST_DIVE = 16;
 const LONGEST_DIVE = 2048;
 /** Within a dive, one object may be so many times as likely to move as another. */
@@ -31,7 +33,8 @@ export class DirectedSearch {
   private readonly seenValues: Set<number>[];
   private readonly nearer: number[] = [];
   private readonly novel: number[] = [];
-  /** Every state that was ever in one of those two lists. */
+  private readonly taken = new Set<number>();
+  /** The states that were ever in one of the two lists, or that followed a command taken for the first time. */
   private readonly landmarks: number[] = [];
   private readonly expanded = new Set<number>();
   private steps: { command: number; target: number }[] = [];
@@ -71,8 +74,10 @@ export class DirectedSearch {
         const state = (nearer.shift() ?? novel.shift())!;
         if (!this.expanded.has(state)) this.survey(state);
       }
-      if (this.dive.stepsLeft === 0) this.beginDive(starts);
-      for (let turn = 0; turn < TURN && this.dive.stepsLeft > 0; turn++) this.diveOn();
+      for (let turn = 0; turn < DIVING_TURN; turn++) {
+        if (this.dive.stepsLeft === 0) this.beginDive(starts);
+        this.diveOn();
+      }
     }
   }
 
@@ -85,6 +90,10 @@ export class DirectedSearch {
   private expand(state: number): void {
     this.steps = [];
     this.store.emitSteps(state);
+    for (const { command, target } of this.steps) {
+      if (!this.taken.has(command)) this.landmarks.push(target);
+      this.taken.add(command);
+    }
   }
 
   /** Expands a state, and rates each successor. */
@@ -118,8 +127,9 @@ export class DirectedSearch {
   /** Lengths follow the ruler sequence, so that each gets the same share of the time. */
   private beginDive(starts: number[]): void {
     const count = this.dive.count + 1;
-    const origins = this.random() < 0.5 && this.landmarks.length > 0 ? this.landmarks : starts;
-    const state = origins[Math.floor(this.random() * origins.length)];
+    const origins = this.random() < 0.75 && this.landmarks.length > 0 ? this.landmarks : starts;
+    // The latest landmarks are the likeliest to have something new beyond them.
+    const state = origins.at(-Math.ceil(origins.length ** this.random() - this.random()))!;
     const stepsLeft = Math.min(LONGEST_DIVE, FIRST_DIVE * (count & -count) ** 2);
     this.dive = { state, stepsLeft, speeds: new Map(), count };
   }

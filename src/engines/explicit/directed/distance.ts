@@ -4,6 +4,15 @@ import type { System } from '../../../system/system';
 import { not, subterms, variablesIn, type Term } from '../../../system/term';
 
 const MOST_CONDITIONS = 1000;
+/** Measuring the distance to a condition with more subterms would cost more than it helps. */
+const LARGEST_CONDITION = 120;
+
+function isSmall(term: Term): boolean {
+  const met = [term];
+  for (const each of met)
+    if (met.push(...subterms(each).slice(0, LARGEST_CONDITION)) > LARGEST_CONDITION) return false;
+  return true;
+}
 
 /** Roughly how far a state is from meeting a condition, and 0 if it does: the branch distance of test generation. */
 export function distanceTo(system: System, term: Term, state: Valuation): number {
@@ -29,12 +38,13 @@ export function distanceTo(system: System, term: Term, state: Valuation): number
 
 /** The guards, and the conjunctions within bodies that can be judged before the step. */
 export function conditionsOf(system: System): Term[] {
-  const conditions = new Set(system.commands.map(({ guard }) => guard));
+  const conditions = new Set(system.commands.map(({ guard }) => guard).filter(isSmall));
   const isOfState = (term: Term): boolean =>
     [...variablesIn(term)].every((variable) => system.variables[variable].lifetime === 'state');
   const collect = (term: Term): void => {
     if (conditions.size >= MOST_CONDITIONS) return;
     if (term.kind !== 'and') return subterms(term).forEach(collect);
+    if (!isSmall(term)) return;
     const operands = term.operands.filter(isOfState);
     if (operands.length > 1) conditions.add({ kind: 'and', operands });
   };

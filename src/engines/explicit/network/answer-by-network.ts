@@ -67,7 +67,7 @@ class NetworkCheck {
         this.unpassed.set(mark, [...(this.unpassed.get(mark) ?? []), question]);
     }
     this.overflowMarks = network.processes.map(() => new Set());
-    for (const { overflow } of network.processes.flatMap(({ steps }) => steps)) {
+    for (const { overflow } of network.steps) {
       for (const mark of overflow?.marks ?? [])
         if (this.unpassed.has(mark)) this.overflowMarks[overflow!.to].add(mark);
     }
@@ -79,7 +79,7 @@ class NetworkCheck {
       const passed = marks.map(({ mark }) => mark);
       this.pass(passed, () => ({ startChoices: move.choices, moves: [] }));
     }
-    this.concludeFrom(network.processes.flatMap(({ steps }) => steps));
+    this.concludeFrom(network.steps);
     this.floodInboxes();
     if (this.isSettled) return;
     const sets = new StubbornSets(transitions, pressure);
@@ -153,12 +153,15 @@ class NetworkCheck {
   }
 
   private provisos(symmetry: Symmetry): Provisos {
-    const { processes, stepCount } = this.network;
+    const { processes, steps: all } = this.network;
     const watched = this.invariants.flatMap(({ excuses, jointlyRead }) => (excuses ? [] : [...jointlyRead]));
-    const [isKey, isVisible] = [new Uint8Array(stepCount), new Uint8Array(stepCount)];
+    const [isKey, isVisible, mends] = [0, 1, 2].map(() => new Uint8Array(all.length));
     for (const { steps, states, variables } of processes) {
       const read = [...variables.keys()].filter((index) => watched.includes(variables[index]));
-      for (const { id, move, source, target } of steps) {
+      for (const { id, process, move, source, target } of steps) {
+        mends[id] = Number(
+          this.invariants.some(({ excuses, breaking }) => !excuses && breaking.get(process)?.has(source)),
+        );
         isKey[id] = Number(this.invariants.every(({ excuses }) => excuses?.has(move.command) ?? true));
         isVisible[id] = Number(
           target !== HALTED && read.some((at) => states[source][at] !== states[target][at]),
@@ -171,6 +174,7 @@ class NetworkCheck {
       isKey: ({ id }) => isKey[id] === 1,
       observed: [...new Set(watched.map((variable) => this.conditions.ownerOf.get(variable)!))],
       isVisible: ({ id }) => isVisible[id] === 1,
+      mendsCondition: ({ id }) => mends[id] === 1,
     };
   }
 

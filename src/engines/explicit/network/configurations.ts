@@ -54,17 +54,12 @@ export class Transitions {
     );
   }
 
-  /** The step must be possible, and must not halt. */
-  after(
-    { process, target, takes, sends }: LocalStep,
-    from: Configuration,
-    into = from.slice(),
-  ): Configuration {
-    for (let at = 0; at < from.length; at++) into[at] = from[at];
-    into[2 * process] = target;
-    if (takes) into[2 * process + 1] = this.rests[from[2 * process + 1]];
-    for (const { to, message } of sends) into[2 * to + 1] = this.append(into[2 * to + 1], message);
-    return into;
+  /** Changes a configuration by a step that is possible there and does not halt. */
+  perform({ process, target, takes, sends }: LocalStep, at: Configuration): Configuration {
+    at[2 * process] = target;
+    if (takes) at[2 * process + 1] = this.rests[at[2 * process + 1]];
+    for (const { to, message } of sends) at[2 * to + 1] = this.append(at[2 * to + 1], message);
+    return at;
   }
 
   private append(contents: number, message: number): number {

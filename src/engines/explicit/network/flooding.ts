@@ -29,7 +29,7 @@ export function flood(
     const options = possible
       .filter(({ advances }) => advances)
       .map((step) => {
-        const to = transitions.after(step, from);
+        const to = transitions.perform(step, from.slice());
         const bound = Math.min(pressure.on(owner, to), Number.MAX_SAFE_INTEGER);
         return { step, to, bound, length: transitions.lengths[to[2 * owner + 1]] };
       })

@@ -52,7 +52,8 @@ export interface Network extends Omit<Partition, 'parts'> {
   system: System;
   processes: Process[];
   starts: Start[];
-  stepCount: number;
+  /** By their ids. */
+  steps: LocalStep[];
   messageCount: number;
   /** The constants have their values, and the halting flag is clear. */
   base: Valuation;
@@ -74,7 +75,7 @@ class Numbering {
 class Tabulation {
   readonly processes: Process[];
   readonly messages = new Numbering([[]]);
-  stepCount = 0;
+  readonly steps: LocalStep[] = [];
   private trials = 0;
   private readonly locals: Numbering[];
   private readonly executions: LocalExecution[];
@@ -131,7 +132,7 @@ class Tabulation {
     if ((this.trials += commands.length) > MOST_TRIALS) throw new NotReducible();
     for (const command of commands) {
       for (const outcome of this.executions[process].outcomes(command, states[source], entry)) {
-        if (this.stepCount === MOST_STEPS) throw new NotReducible();
+        if (this.steps.length === MOST_STEPS) throw new NotReducible();
         const { choices, after, takes, readsHead, overflow, marks } = outcome;
         const target = after ? this.locals[process].of(after) : HALTED;
         const sends = outcome.sends.map(({ to, ahead, entry }) => ({
@@ -140,7 +141,7 @@ class Tabulation {
           message: this.post(to, entry),
         }));
         steps.push({
-          id: this.stepCount++,
+          id: this.steps.length,
           index: steps.length,
           process,
           move: { command, choices },
@@ -154,6 +155,7 @@ class Tabulation {
           marks,
           advances: target !== HALTED && (target !== source || takes || sends.length > 0),
         });
+        this.steps.push(steps.at(-1)!);
       }
     }
     return steps.slice(first);
@@ -175,8 +177,8 @@ export function networkOf(system: System, budget: Budget): Network {
     halt !== undefined && step.state[halt] ? step : { ...step, places: tables.placesIn(step.state) },
   );
   tables.complete(budget);
-  const { processes, stepCount, messages } = tables;
-  return { system, processes, starts, halt, constants, base, stepCount, messageCount: messages.items.length };
+  const { processes, steps, messages } = tables;
+  return { system, processes, starts, halt, constants, base, steps, messageCount: messages.items.length };
 }
 
 /** Those of some steps of a process that lie on a cycle of such steps. */

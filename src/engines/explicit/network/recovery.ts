@@ -11,7 +11,13 @@ export function passesGoal({ marks }: Goal, step: LocalStep): boolean {
 /** The goals that cannot be reached from a configuration. Each is true once the System halts, so no overflow may hide. */
 export function goalsLost(from: Configuration, goals: Goal[], reduction: Reduction): Goal[] {
   let open = goals.filter(({ reaching }) => !isInAny(reaching, from));
-  const provisos = { watchesOverflow: () => true, isKey: () => true, observed: [], isVisible: () => false };
+  const provisos = {
+    watchesOverflow: () => true,
+    isKey: () => true,
+    observed: [],
+    isVisible: () => false,
+    mendsCondition: () => false,
+  };
   new ReducedSearch({ ...reduction, symmetry: new Symmetry(), provisos }, [from]).run({
     onStep(step) {
       const { process, target } = step;

@@ -11,6 +11,9 @@ const NONE = -1;
 /** For the lists beside the set of states, and for finding the components. */
 const BYTES_PER_STATE = 64;
 const BYTES_PER_EDGE = 24;
+const BYTES_PER_ARRIVAL = 12;
+/** Steps that follow without a choice may go round for ever. */
+const LONGEST_EDGE = 64;
 
 export interface Reduction {
   transitions: Transitions;
@@ -43,6 +46,11 @@ export interface Retelling {
 export class ReducedSearch {
   private readonly states: ConfigurationSet;
   private readonly parents = new IntList();
+  /** The ids of the steps from each state's parent to it, and where those of each state end. */
+  private readonly arrivals = new IntList();
+  private readonly arrivalEnds = new IntList();
+  /** For each state that has no parent, the number of a start. */
+  private readonly origins: number[] = [];
   /** For each expanded state, the part of `targets` that has its successors. */
   private readonly edgesFrom = new IntList();
   private readonly edgesTo = new IntList();
@@ -57,12 +65,12 @@ export class ReducedSearch {
     private readonly reduction: Reduction,
     private readonly starts: Configuration[],
   ) {
-    const { processes, stepCount } = reduction.transitions.network;
+    const { processes, steps } = reduction.transitions.network;
     this.current = new Int32Array(2 * processes.length);
     this.next = this.current.slice();
     this.states = new ConfigurationSet(this.current.length);
-    this.isSeen = new Uint8Array(stepCount);
-    for (const start of starts) this.add(start.slice(), NONE);
+    this.isSeen = new Uint8Array(steps.length);
+    starts.forEach((start, index) => (this.origins[this.add(start.slice(), NONE)] = index));
   }
 
   get size(): number {
@@ -111,27 +119,27 @@ export class ReducedSearch {
   }
 
   /** The number of a start, and the moves from there to the state or to one that is symmetric to it. */
-  pathTo(state: number, { of, as, last }: Retelling = { of: 0, as: 0 }): { start: number; moves: Move[] } {
+  pathTo(state: number, retelling?: Retelling): { start: number; moves: Move[] } {
     const { transitions, symmetry } = this.reduction;
-    const line: Configuration[] = [];
-    for (let at = state; at !== NONE; at = this.parents.items[at]) line.push(this.states.read(at));
-    const standsFor = (stored: Configuration, real: Configuration): boolean =>
-      symmetry.normalise(real.slice()).every((word, at) => word === stored[at]);
-    const origin = line.pop()!;
-    const start = this.starts.findIndex((each) => standsFor(origin, each));
-    let real = this.starts[start];
-    const steps = line.reverse().map((stored) => {
-      const step = transitions
-        .possibleSteps(real)
-        .find((each) => each.advances && standsFor(stored, transitions.after(each, real)))!;
-      real = transitions.after(step, real);
-      return step;
+    const { processes, steps: byId } = transitions.network;
+    const line: number[] = [];
+    let root = state;
+    for (; this.parents.items[root] !== NONE; root = this.parents.items[root]) line.push(root);
+    const start = this.origins[root];
+    const real = this.starts[start].slice();
+    const steps = line.reverse().flatMap((reached) => {
+      const originals = symmetry.originals(real);
+      const ids = this.arrivals.items.subarray(
+        this.arrivalEnds.items[reached - 1],
+        this.arrivalEnds.items[reached],
+      );
+      const taken = Array.from(ids, (id) => processes[originals[byId[id].process]].steps[byId[id].index]);
+      for (const step of taken) transitions.perform(step, real);
+      return taken;
     });
-    const end = line.at(-1) ?? origin;
-    const actor = symmetry
-      .classOf(of)
-      .find((member) => real[2 * member] === end[2 * of] && real[2 * member + 1] === end[2 * of + 1])!;
-    const { processes } = transitions.network;
+    if (!retelling) return { start, moves: steps.map(({ move }) => move) };
+    const { of, as, last } = retelling;
+    const actor = symmetry.originals(real)[of];
     const swapped = (process: number): number => (process === actor ? as : process === as ? actor : process);
     const moves = steps.map(({ process, index }) => processes[swapped(process)].steps[index].move);
     return { start, moves: last === undefined ? moves : [...moves, processes[as].steps[last].move] };
@@ -139,8 +147,39 @@ export class ReducedSearch {
 
   private add(configuration: Configuration, parent: number): number {
     const state = this.states.add(this.reduction.symmetry.normalise(configuration));
-    if (state === this.parents.length) this.parents.push(parent);
+    if (state === this.parents.length) {
+      this.parents.push(parent);
+      this.arrivalEnds.push(this.arrivals.length);
+    }
+    this.arrivals.length = this.arrivalEnds.items[this.size - 1];
     return state;
+  }
+
+  /** Takes a step, and then those that it leads to and that leave no choice. The states between need no storing. */
+  private follow(first: LocalStep, at: Configuration): Configuration {
+    const { transitions, sets, provisos, budget } = this.reduction;
+    const stirred: number[] = [];
+    let length = 0;
+    for (let step: LocalStep | undefined = first; step;) {
+      transitions.perform(step, at);
+      this.arrivals.push(step.id);
+      if (++length === LONGEST_EDGE) break;
+      for (const { to } of step.sends) if (stirred.at(-1) !== to) stirred.push(to);
+      stirred.push(step.process);
+      for (step = undefined; !step && stirred.length > 0;) {
+        step = sets.soleStep(stirred.pop()!, at, provisos);
+        if (step && (provisos.mendsCondition(step) || this.hasUnseenStep(step.process, at))) step = undefined;
+      }
+    }
+    budget.spend(length);
+    return at;
+  }
+
+  private hasUnseenStep(process: number, at: Configuration): boolean {
+    const { transitions } = this.reduction;
+    for (const step of transitions.stepsOf(process, at))
+      if (!this.isSeen[step.id] && transitions.isPossible(step, at)) return true;
+    return false;
   }
 
   /** Without an observer it expands again, and leaves out nothing. */
@@ -162,14 +201,18 @@ export class ReducedSearch {
     let latest = NONE;
     this.edgesFrom.items[state] = this.targets.length;
     for (const step of chosen) {
-      const target = this.add(transitions.after(step, from, this.next), state);
+      this.next.set(from);
+      const target = this.add(this.follow(step, this.next), state);
       this.targets.push(target);
       latest = Math.max(latest, target);
     }
     this.edgesTo.items[state] = this.targets.length;
     this.onward.items[state] = chosen.length < advancing.length ? latest : NONE;
     budget.spend(from.length + chosen.length);
-    const listed = BYTES_PER_STATE * this.size + BYTES_PER_EDGE * this.targets.length;
+    const listed =
+      BYTES_PER_STATE * this.size +
+      BYTES_PER_EDGE * this.targets.length +
+      BYTES_PER_ARRIVAL * this.arrivals.length;
     if (this.states.neededBytes + transitions.usedBytes + listed > budget.memoryBytes)
       throw new LimitReached('memory');
   }

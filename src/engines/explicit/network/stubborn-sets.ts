@@ -15,6 +15,8 @@ export interface Provisos {
   /** The processes that some condition reads together, and whether a step changes what it reads. */
   observed: number[];
   isVisible(step: LocalStep): boolean;
+  /** Whether some condition may be false just before this step, so that the state there must be looked at. */
+  mendsCondition(step: LocalStep): boolean;
 }
 
 interface Sender {
@@ -87,32 +89,45 @@ export class StubbornSets {
     return best ? advancing.filter(({ process }) => best.includes(process)) : advancing;
   }
 
+  /** The one step by which a process can advance, where that alone is a stubborn set. */
+  soleStep(process: number, from: Configuration, provisos: Provisos): LocalStep | undefined {
+    let sole: LocalStep | undefined;
+    for (const step of this.transitions.stepsOf(process, from)) {
+      if (step.advances && sole) return undefined;
+      if (step.advances) sole = step;
+    }
+    if (!sole || !provisos.isKey(sole) || !this.transitions.isPossible(sole, from)) return undefined;
+    return this.neededBy(process, from, provisos).length === 0 ? sole : undefined;
+  }
+
+  /** The other processes that a set with this one must have, perhaps with repeats. */
   private neededBy(process: number, from: Configuration, provisos: Provisos): number[] {
     const { transitions } = this;
     const needed: number[] = [];
-    /** The inboxes to which nothing must be sent meanwhile. */
-    const inboxes: number[] = [];
-    const guard = (to: number): unknown => inboxes.includes(to) || inboxes.push(to);
-    let [takes, isVisible] = [false, false];
+    let takes = false;
     for (const step of transitions.stepsOf(process, from)) {
       for (const send of step.sends) {
-        guard(send.to);
-        if (this.wantsSilence[send.to] || !transitions.fits(send, from)) needed.push(send.to);
+        this.addSenders(send.to, process, from, needed);
+        const awaitsOwner = this.wantsSilence[send.to] || !transitions.fits(send, from);
+        if (awaitsOwner && send.to !== process) needed.push(send.to);
       }
-      if (step.overflow) guard(step.overflow.to);
+      if (step.overflow) this.addSenders(step.overflow.to, process, from, needed);
+      if (provisos.isVisible(step)) needed.push(...provisos.observed);
       takes ||= step.takes;
-      isVisible ||= provisos.isVisible(step);
     }
     const { capacity } = transitions.network.processes[process];
     const isWaiting =
       transitions.lengths[from[2 * process + 1]] === 0 && this.listening[process].has(from[2 * process]);
-    const hidesOverflow =
-      takes && provisos.watchesOverflow(process) && this.pressure.on(process, from) > capacity;
-    if (isWaiting || hidesOverflow) guard(process);
-    for (const to of inboxes) {
-      for (const sender of this.senders[to])
-        if (sender.maySend[from[2 * sender.process]]) needed.push(sender.process);
-    }
-    return isVisible ? [...needed, ...provisos.observed] : needed;
+    if (
+      isWaiting ||
+      (takes && provisos.watchesOverflow(process) && this.pressure.on(process, from) > capacity)
+    )
+      this.addSenders(process, process, from, needed);
+    return needed;
+  }
+
+  private addSenders(to: number, except: number, from: Configuration, needed: number[]): void {
+    for (const { process, maySend } of this.senders[to])
+      if (process !== except && maySend[from[2 * process]]) needed.push(process);
   }
 }

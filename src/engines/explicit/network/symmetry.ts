@@ -57,6 +57,19 @@ export class Symmetry {
     return this.classByProcess[process] ?? [process];
   }
 
+  /** For each process of the normalised configuration, the one of this configuration that it stands for. */
+  originals(configuration: Configuration): number[] {
+    const originals = [...Array(configuration.length / 2).keys()];
+    for (const members of this.classes) {
+      const sorted = members.toSorted(
+        (a, b) =>
+          configuration[2 * a] - configuration[2 * b] || configuration[2 * a + 1] - configuration[2 * b + 1],
+      );
+      members.forEach((member, place) => (originals[member] = sorted[place]));
+    }
+    return originals;
+  }
+
   /** Sorts the members of each class in place, which gives one configuration for all that differ only so. */
   normalise(configuration: Configuration): Configuration {
     for (const members of this.classes) {
