@@ -8,8 +8,6 @@ export interface XStateDetails {
   root?: ElementId;
   /** XState 4 runs each step's `assign` actions first, unless the machine asks it not to. */
   keepsActionOrder: boolean;
-  /** It comes from JSON, in which an `assign` of XState 5 leaves no trace. */
-  mayHideAssigns: boolean;
   /** The name of a guard that is only `true` or `false`, if it has one. */
   stubGuard?: string;
   /** Every event that its declared types allow, if they list them all. */

@@ -159,7 +159,7 @@ export class Actions {
   }
 
   /** Whether a property, a setting or the machine's own code reads one of the variables. */
-  readsAny(variables: string[]): boolean {
+  private readsAny(variables: string[]): boolean {
     const { chart, instance } = this.dialect;
     const { mentions, settings } = instance.context;
     this.wordsRead ??= wordsOf([

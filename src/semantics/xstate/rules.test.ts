@@ -181,10 +181,10 @@ describe('what JSON has lost', () => {
       'holds*',
     ],
     [
-      'nothing that the context does not show',
-      in5(two({ on: { GO: 'good' } }, { context: { count: 0 } })),
+      'the guard of a lone candidate',
+      in5(two({ on: { GO: { target: 'bad' } } }, { context: { count: 0 } })),
       'G !in(bad)',
-      'holds',
+      'fails*',
     ],
     ['a forbidden event', in5(two({ on: {} }, { on: { GO: '.bad' } })), 'G !in(bad)', 'fails*'],
     ['a key that is not known', in5(two({ route: {}, on: { GO: 'good' } })), 'G !in(bad)', 'holds*'],

@@ -107,17 +107,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   }
 
   private begin(): Statement[] {
-    const { chart, details, top, version } = this.dialect;
-    const text =
-      'JSON keeps no trace of an assign in XState 5. The context is taken to keep its first values.';
-    const note = {
-      id: `lost assigns ${this.instance.name}`,
-      kind: 'effect',
-      text,
-      position: top.element.position,
-    };
-    const lost =
-      details.mayHideAssigns && version === 5 && this.actions.readsAny(this.instance.store.names());
+    const { chart, top, version } = this.dialect;
     const [region] = chart.root.regions;
     const initial =
       version === 5 && top === chart.root
@@ -125,7 +115,6 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
         : [];
     return [
       ...this.initialData(),
-      ...(lost ? [this.dialect.builder.assume(this.instance.name, note)] : []),
       ...initial.map((transition) => this.content(transition)),
       this.configuration.enterByDefault(region),
       this.ending.conclusion(),

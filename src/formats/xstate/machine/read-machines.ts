@@ -5,7 +5,6 @@ import type { Span } from '../../../source/span';
 import { noContextUse } from '../values/changes';
 import { identityOf } from '../values/operations';
 import {
-  fieldsOf,
   primitiveOf,
   valueAt,
   type ContextUse,
@@ -142,7 +141,6 @@ class Machines {
           version,
           root,
           keepsActionOrder,
-          mayHideAssigns: isJson && fieldsOf(context).length > 0,
           stubGuard: reading.stubGuard,
           events: openValues.events(),
           payloads: openValues.payloads(),

@@ -198,6 +198,12 @@ export class StateReader {
       reading.report('warning', 'not-read', `${text} Open the machine's source file instead.`, node.span);
       reading.omit(text, node.span);
     }
+    const context = fieldOf(node.config, 'context');
+    if (!isDefinition && !node.parent && fieldsOf(context?.value).length > 0)
+      reading.omit(
+        'The machine has a context, and JSON drops the functions that use one. No guard or action is taken to be lost.',
+        context?.span,
+      );
     const inherits = (state: StateNode | undefined): boolean =>
       state !== undefined && (fieldsOf(valueAt(state.config, 'on')).length > 0 || inherits(state.parent));
     if (on && !isDefinition && fieldsOf(on.value).length === 0 && inherits(node.parent)) {

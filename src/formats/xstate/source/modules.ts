@@ -22,7 +22,17 @@ import { DeclaredTypes, TYPE_PREFIX, type TypeNode } from './declared-types';
 import { Expressions, type Surroundings } from './expressions';
 import { functionOf } from './functions';
 import { isMachine, machineMethod, mergedImplementations, ONLY_IN_4, ONLY_IN_5, XSTATE } from './library';
-import { changedNames, childrenOf, isFunction, namesIn, nodesIn, parseSource, untyped } from './parse';
+import {
+  changedNames,
+  childrenOf,
+  exportedNames,
+  isFunction,
+  nameIn,
+  namesIn,
+  nodesIn,
+  parseSource,
+  untyped,
+} from './parse';
 import { Scope, type SourceFile } from './scope';
 
 /** Steps of evaluation for all the files together. The largest real machines take a few thousand. */
@@ -180,12 +190,15 @@ export class Modules implements Surroundings {
       }
       const value = values.get(name) ?? this.fresh();
       if (!module.changed.has(name)) return value;
-      if (!fixed) return this.fresh();
-      // The keys of an object that is changed somewhere still show what was first drawn.
-      if (value.kind === 'object') return { ...value, entries: [...value.entries, { spread: this.fresh() }] };
-      return value.kind === 'array' ? { ...value, open: true } : value;
+      return fixed ? this.changeable(value) : this.fresh();
     };
     for (const name of namesIn(id)) scope.declare(name, () => valueOf(name));
+  }
+
+  /** The keys of an object that is changed somewhere still show what was first drawn. */
+  private changeable(value: Value): Value {
+    if (value.kind === 'object') return { ...value, entries: [...value.entries, { spread: this.fresh() }] };
+    return value.kind === 'array' ? { ...value, open: true } : value;
   }
 
   private enumeration(node: AnyNode, outer: Scope): ObjectValue {
@@ -227,9 +240,10 @@ export class Modules implements Surroundings {
     node.specifiers.forEach(({ local }, place) => {
       if (names[place].endsWith('Machine')) this.otherNames.add(local.name);
       for (const prefix of ['', TYPE_PREFIX])
-        module.scope.declare(prefix + local.name, () =>
-          this.imported(source, prefix + names[place], module.file.name),
-        );
+        module.scope.declare(prefix + local.name, () => {
+          const value = this.imported(source, prefix + names[place], module.file.name);
+          return module.changed.has(prefix + local.name) ? this.changeable(value) : value;
+        });
     });
   }
 
@@ -379,18 +393,4 @@ export class Modules implements Surroundings {
       .filter(({ span }) => span?.file === machine.span?.file && span?.from === machine.span?.from);
     return made.length > 0 ? made : [machine];
   }
-}
-
-function nameIn(node: AnyNode | null | undefined): string {
-  return node?.type === 'Identifier' ? node.name : node?.type === 'Literal' ? String(node.value) : '';
-}
-
-function exportedNames(node: AnyNode): string[] {
-  if (node.type === 'ExportDefaultDeclaration') return ['default'];
-  if (node.type === 'ExportAllDeclaration') return node.exported ? [nameIn(node.exported)] : [];
-  if (node.type !== 'ExportNamedDeclaration') return [];
-  const { declaration, specifiers } = node;
-  if (declaration?.type === 'VariableDeclaration')
-    return declaration.declarations.flatMap(({ id }) => namesIn(id));
-  return declaration ? namesIn(declaration.id) : specifiers.map(({ exported }) => nameIn(exported));
 }

@@ -254,6 +254,21 @@ describe('guards and actions', () => {
       { context: '{ a: 1, b: null }' },
     ],
     ['a guard that reads a field of null', '[]', is('context.b.size > 1'), { context: '{ b: null }' }],
+    [
+      'an object that a helper changes',
+      '[]',
+      is('options.on'),
+      {
+        before:
+          'const options = { on: true }; function clear(o) { const same = o; same.on = false; } host(() => clear(options));',
+      },
+    ],
+    [
+      'an object that changes itself',
+      '[]',
+      is('store.on'),
+      { before: 'export const store = { on: true, clear() { this.on = false; } };' },
+    ],
     ['an action that throws', "({ event }) => assertEvent(event, 'OTHER')", is('context.a === 1')],
     [
       'a variable that changes',
