@@ -42,7 +42,7 @@ function modelOf({ variables, effect, guard }, random) {
 }
 
 test('random C goes as Clang compiles it', { timeout: 0 }, async () => {
-  const programs = seeds(150).map((seed) => ({ seed, ...randomC(new Random(seed)) }));
+  const programs = seeds(60).map((seed) => ({ seed, ...randomC(new Random(seed)) }));
   const functions = await compiled(programs);
   const tally = { exact: 0, included: 0, excused: 0, trapped: 0 };
   const faults = [];

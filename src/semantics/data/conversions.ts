@@ -53,8 +53,18 @@ export function heldAs(integer: bigint, { bits, signed }: IntegerType): number |
 }
 
 /** The type that a value has as an operand: nothing is narrower than an `int`. */
-export function promotedType({ context: { symbols } }: Dialect, { type, tags }: Value): ArithmeticType {
+export function promotedType(
+  { context: { symbols }, language }: Dialect,
+  { type, tags }: Value,
+): ArithmeticType {
   if (type?.kind === 'real' || (type?.kind === 'integer' && type.bits >= 32)) return type;
+  // So it is in GCC and Clang. A literal is an `int`, and so is the variable in C++.
+  if (
+    language === 'c' &&
+    type?.kind === 'enumeration' &&
+    numbersOfLiterals(type).every((number) => number >= 0)
+  )
+    return { ...INT, signed: false };
   const isFraction = (tag: number): boolean => {
     const meaning = symbols.meaning(tag);
     return meaning.kind === 'number' && !Number.isInteger(meaning.value);

@@ -106,6 +106,7 @@ export function declare(frame: Frame, node: Declaration): void {
         'redeclared',
         `${name} is declared again in "${shortened(frame.written)}". Both are taken to be one variable.`,
       );
+    if (binding === 'constant') instance.facts.constants.add(name);
     const value = first();
     assignTo(frame, lastingVariable(frame, name, declared.name), value, source);
   } else {

@@ -1,7 +1,7 @@
 // The operators of ECMAScript, with its conversions.
 import type { ArithmeticOperator, ComparisonOperator } from '../../code/syntax';
 import { and, applyComparison, compare, FALSE, not, or, TRUE, type Comparison } from '../../system/term';
-import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from '../facts/symbols';
+import { NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from '../facts/symbols';
 import { constantOfTag, constantValue, integerValue, NOT_KNOWN, overConstants } from './constants';
 import { hasAnyTag, isNumeric, isRecord, sameness } from './equality';
 import {
@@ -165,8 +165,7 @@ export function typeOf(symbols: Symbols, value: Value): Value {
       return single.boolean ? named('boolean') : select(not(isBit), named('number'), UNKNOWN_VALUE);
     }
     if (isNumeric(symbols, tag)) return named('number');
-    if (tag === NULL || tag === COMPOUND || isRecord(symbols, tag) || symbols.isReference(tag))
-      return named('object');
+    if (tag === NULL || isRecord(symbols, tag) || symbols.isReference(tag)) return named('object');
     return named(
       symbols.isText(tag) ? 'string' : symbols.meaning(tag).kind === 'function' ? 'function' : 'undefined',
     );

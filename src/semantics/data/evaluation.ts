@@ -2,11 +2,11 @@
 import { isCFamily } from '../../code/language';
 import type { Expression, NodeOf } from '../../code/syntax';
 import { namesAlong } from '../../code/walk';
-import { FALSE, not, or, TRUE } from '../../system/term';
+import { FALSE, not, TRUE } from '../../system/term';
 import { NULL, NUMBER, UNDECLARED, UNDEFINED } from '../facts/symbols';
 import { unreadable } from './assignment';
 import { call, creation } from './calls';
-import { constantValue, NOT_KNOWN, overCases } from './constants';
+import { constantValue, overCases } from './constants';
 import { commonType, convert, heldAs, promotedType, truthOf } from './conversions';
 import { typeNamed } from './data-type';
 import { typeOf } from './ecmascript-operators';
@@ -15,7 +15,14 @@ import type { Frame } from './frame';
 import { functionValue } from './functions';
 import { isArrayValue } from './library';
 import { concatenated, iterated } from './lists';
-import { fieldNameOf, hasProperty, readMember, requireObject, spreadInto } from './members';
+import {
+  assumeNoConversion,
+  fieldNameOf,
+  hasProperty,
+  readMember,
+  requireObject,
+  spreadInto,
+} from './members';
 import { isDeclared, lookUp, nameValue } from './names';
 import { negated } from './numbers';
 import { operands } from './operands';
@@ -180,7 +187,7 @@ function conditional(frame: Frame, { test, whenTrue, whenFalse }: NodeOf<'condit
   const result = frame.emitter.branch(frame.test(test), side(whenTrue), side(whenFalse));
   let [then, otherwise] = [result.then ?? NO_VALUE, result.otherwise ?? NO_VALUE];
   const isNumber = ({ tags, boolean }: Value): boolean =>
-    !boolean || !tags.includes(NUMBER) ? tags.some((tag) => isNumeric(frame.context.symbols, tag)) : false;
+    tags.some((tag) => (tag === NUMBER ? !boolean : isNumeric(frame.context.symbols, tag)));
   if (!frame.isEcmascript && sides.some(isNumber)) {
     // The result has the type that the two sides have in common, whichever is taken.
     const type = sides.map((value) => promotedType(frame, value)).reduce(commonType);
@@ -257,15 +264,16 @@ function record(frame: Frame, { fields }: NodeOf<'record'>): Value {
   return fields.reduce((earlier, { key }) => {
     if (!key) return spreadInto(frame, earlier, values.shift()!);
     const [name, value] = values.splice(0, 2);
+    if (key.kind === 'string') assumeNoConversion(frame, key.value);
     const added = (text: string): Value => ({
       ...earlier,
       fields: new Map([...earlier.fields, [frame.isEcmascript ? fieldNameOf(text) : text, value]]),
     });
     return select(
-      or(isUnknown(earlier), FALSE),
+      isUnknown(earlier),
       UNKNOWN_VALUE,
       overCases(frame.context.symbols, [name], (text) =>
-        text === '__proto__' ? constantValue(frame.context.symbols, NOT_KNOWN) : added(String(text)),
+        text === '__proto__' ? UNKNOWN_VALUE : added(String(text)),
       ),
     );
   }, compoundValue([]));

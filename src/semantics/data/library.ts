@@ -124,6 +124,22 @@ const parsing =
     );
   };
 
+function isJson(text: Constant): boolean {
+  try {
+    JSON.parse(String(text));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const parseJson: BuiltIn = (frame, [text = UNDEFINED_VALUE]) => {
+  const isValid = folded(frame, isJson, [text]);
+  frame.mayThrowIf(isUnknown(isValid));
+  frame.throwIf(not(or(isUnknown(isValid), isValid.number)));
+  return UNKNOWN_VALUE;
+};
+
 const ECMASCRIPT: Record<string, BuiltIn> = {
   parseInt: parsing(parseInt as Native),
   parseFloat: parsing(parseFloat as Native),
@@ -136,7 +152,7 @@ const ECMASCRIPT: Record<string, BuiltIn> = {
   'Number.isFinite': isNumber(Number.isFinite),
   'Number.isInteger': isNumber(Number.isInteger),
   'Array.isArray': (frame, [value = UNDEFINED_VALUE]) => isArrayValue(frame, value),
-  'JSON.parse': (frame) => (frame.mayThrowIf(TRUE), UNKNOWN_VALUE),
+  'JSON.parse': parseJson,
 };
 
 /** These read what they are given and change nothing. */

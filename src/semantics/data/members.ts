@@ -2,7 +2,7 @@
 import { isC } from '../../code/language';
 import type { Extent } from '../../code/syntax';
 import { didYouMean } from '../../source/suggestion';
-import { and, anyOf, compare, constant, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
+import { and, compare, constant, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
 import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN } from '../facts/symbols';
 import { assignTo, unreadable } from './assignment';
 import { casesOf, constantValue, integerValue, NOT_KNOWN } from './constants';
@@ -38,6 +38,15 @@ export function fieldNameOf(property: string): string {
 
 function isIndex(name: string): boolean {
   return /^(0|[1-9]\d*)$/.test(name);
+}
+
+/** An operator calls such a method of a record, which is not followed. */
+export function assumeNoConversion(frame: Frame, property: string): void {
+  if (property === 'valueOf' || property === 'toString')
+    frame.assume(
+      'conversion',
+      `A record's own ${property} is taken to change nothing where an operator calls it.`,
+    );
 }
 
 /** A record or array, wherever it lies. */
@@ -240,6 +249,7 @@ function writeProperty(
     if (!slot.hasRoomFor(fieldNameOf(name))) memory.forget(slot);
     else if (emitter.reachable) assignTo(frame, slot.field(fieldNameOf(name)), value, source);
   };
+  assumeNoConversion(frame, name);
   if (name !== 'length' && !isIndex(name)) return own();
   const inArray = (): void => {
     if (name === 'length') return setLength(frame, slot, value, node);
@@ -347,6 +357,6 @@ export function spreadInto(frame: Frame, earlier: Value, value: Value): Value {
       fields: new Map([...earlier.fields, ...added]),
       complete: earlier.complete && isComplete,
     };
-    return select(anyOf([isUnknown(earlier)]), UNKNOWN_VALUE, merged);
+    return select(isUnknown(earlier), UNKNOWN_VALUE, merged);
   });
 }

@@ -3,6 +3,7 @@ import type { Expression, Extent, NodeOf } from '../../code/syntax';
 import { mayHaveEffects } from '../../code/walk';
 import { didYouMean } from '../../source/suggestion';
 import type { Statement } from '../../system/system';
+import { TRUE } from '../../system/term';
 import { COMPOUND, UNKNOWN } from '../facts/symbols';
 import { casesOf, integerValue } from './constants';
 import { numberOfLiteral } from './conversions';
@@ -13,16 +14,7 @@ import { isDeclared } from './names';
 import { operands } from './operands';
 import { applyOperator } from './operators';
 import type { DataOwner, Evaluator } from './scope';
-import {
-  booleanValue,
-  hasTag,
-  itemsOf,
-  mapTags,
-  selectAmong,
-  UNKNOWN_VALUE,
-  withTags,
-  type Value,
-} from './value';
+import { booleanValue, itemsOf, mapTags, selectAmong, UNKNOWN_VALUE, type Value } from './value';
 
 export const STATE_TESTS = new Set([
   'In',
@@ -171,7 +163,7 @@ export function stateTest(frame: Frame, { callee, arguments: written }: NodeOf<'
   const named = written.at(-1)!;
   const isWord = named.kind === 'member' || (named.kind === 'name' && !isDeclared(frame, named.name));
   const states = isWord
-    ? [{ when: hasTag(UNKNOWN_VALUE, UNKNOWN), constant: frame.source(named) }]
+    ? [{ when: TRUE, constant: frame.source(named) }]
     : casesOf(symbols, frame.value(named));
   const inState = (object: DataOwner | undefined): Value =>
     selectAmong(
@@ -188,7 +180,7 @@ export function stateTest(frame: Frame, { callee, arguments: written }: NodeOf<'
   const subject = written.length > 1 ? written[0] : callee.kind === 'member' ? callee.object : undefined;
   const owner = subject && frame.with({ isLenient: true }).value(subject);
   if (owner?.tags.some((tag) => symbols.isReference(tag)))
-    return mapTags(withTags(owner, owner.tags), (_, tag) =>
+    return mapTags(owner, (_, tag) =>
       symbols.isReference(tag) ? inState(objectOf(frame, tag)) : UNKNOWN_VALUE,
     );
   // A tool's own prefix, such as `ALH.`, names no object.

@@ -31,7 +31,9 @@ function builtIn(frame: Frame, name: string): Value | undefined {
   const { instance, context, isEcmascript } = frame;
   const { symbols } = context;
   if (name === 'this' && frame.self) return frame.self;
-  const isStrict = instance.store.isStrict;
+  const { isStrict } = instance.store;
+  if (name === 'this' && isStrict)
+    frame.assume('this', '"this" is taken to hold the chart\'s data. Processors differ.');
   if (SELF.has(name) && (!isStrict || name === 'this' || name === '_data'))
     return symbolValue(symbols.reference(instance.name), instance.name);
   if (isEcmascript) {

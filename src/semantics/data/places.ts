@@ -32,7 +32,7 @@ export interface Locating {
 function isIllegal(frame: Frame, name: string, mustExist: boolean): boolean {
   const { store, translator, facts } = frame.instance;
   if (!frame.isEcmascript || !translator.raiseError || store.declared.has(name)) return false;
-  if (SYSTEM_VARIABLES.has(name)) return true;
+  if (SYSTEM_VARIABLES.has(name) || facts.constants.has(name)) return true;
   if (mustExist && store.isStrict) {
     const slot = store.find(name);
     if (slot) frame.throwIf(hasTag(frame.memory.read(slot), UNDECLARED));

@@ -11,6 +11,8 @@ export class ObjectFacts {
   readonly implicitVariables: FactSet;
   /** Variables that code declares. */
   readonly localVariables: FactSet;
+  /** Those of them that cannot be assigned. */
+  readonly constants: FactSet;
   /** The types with which code declares them. */
   readonly variableTypes: FactSet<[name: string, type: string]>;
   /** Variables that are given a record out of an event. */
@@ -50,6 +52,7 @@ export class ObjectFacts {
   ) {
     this.implicitVariables = this.set('implicit variables');
     this.localVariables = this.set('local variables');
+    this.constants = this.set('constants');
     this.variableTypes = this.set('variable types', ([name]) => name);
     this.eventCopies = this.set('event copies');
     this.scriptedVariables = this.set('scripted variables');

@@ -54,6 +54,13 @@ export function withEventFields(receivers: ObjectInstance[], data: Value, fields
   return { ...data, fields: new Map([...data.fields, ...added]) };
 }
 
+/** The events that arrive are finitely many, even where their names are computed. */
+class NameSlot extends Slot {
+  override widened(value: Value): Value {
+    return value;
+  }
+}
+
 /** SCXML's `_event`. It is part of the state only where an eventless transition could read it in a later step. */
 export class CurrentEvent {
   private readonly name: Slot;
@@ -64,7 +71,7 @@ export class CurrentEvent {
     private readonly hasEventless: boolean,
   ) {
     this.lasting = instance.facts.eventOutlastsStep.isSet;
-    this.name = new Slot(instance, 'event name', this.lasting ? 'state' : 'scratch');
+    this.name = new NameSlot(instance, 'event name', this.lasting ? 'state' : 'scratch');
   }
 
   variables(): number[] {

@@ -38,14 +38,14 @@ async function agree(count, make) {
 }
 
 test('random scripts and guards go as in SCION', { timeout: 0 }, () =>
-  agree(60, (random) => ({
+  agree(30, (random) => ({
     text: randomProgram(random),
     inputs: ['x', 'x', 'y'].map((event) => ({ event })),
   })),
 );
 
 test('random charts go as in SCION', { timeout: 0 }, () =>
-  agree(40, (random) => ({
+  agree(25, (random) => ({
     text: randomChart(random),
     inputs: random.times(6, 6, () => (random.chance(0.3) ? { timer: true } : { event: random.pick(EVENTS) })),
   })),

@@ -55,7 +55,7 @@ function doubtAbout(
     when: TRUE,
     event: 'error.execution',
     needs,
-    isUnlikely: isAlone && store.isStrict && /^[\p{Ll}\d!][^:/]*$/u.test(target),
+    isUnlikely: isAlone && store.isStrict && /^[^\p{Lu}:/]+$/u.test(target),
   };
 }
 
