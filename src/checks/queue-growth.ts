@@ -39,11 +39,15 @@ function growingStretches(
   const waiting = steps.map(({ state }) =>
     own.reduce((sum, queue) => sum + state[system.queues[queue].length], 0),
   );
+  // What uses up the entries of another queue cannot go on for ever.
+  const others = system.queues.filter((_, queue) => !own.includes(queue));
+  const drains = (from: number, to: number): boolean =>
+    others.some(({ length }) => steps[to].state[length] < steps[from].state[length]);
   const stretches = [];
   for (let to = Math.max(1, steps.length - LONGEST_LOOP); to < steps.length; to++) {
     const from = rest.lastIndexOf(rest[to], to - 1);
     const earlier = [from, rest.indexOf(rest[to])].find(
-      (step) => step >= 0 && step < to && waiting[step] < waiting[to],
+      (step) => step >= 0 && step < to && waiting[step] < waiting[to] && !drains(step, to),
     );
     if (earlier !== undefined) stretches.push({ from: earlier, to, by: waiting[to] - waiting[earlier] });
   }

@@ -14,9 +14,10 @@ export interface Event {
 const NOT_A_FRAME = -1n;
 /** The most terms that are rebuilt in order to split a relation by the values of an input. */
 const SUBSTITUTION_BUDGET = 20_000_000;
-/** A variable counts as an index when it decides the next values of so many others. */
-const FEWEST_INDEXED = 16;
-const WIDEST_INDEX = 128;
+/** A variable may be an index when it has so many values, and the next values of so many others depend on it. */
+const INDEX_VALUES = { fewest: 12, most: 128 };
+const FEWEST_INDEXED = 12;
+const INDICES_TRIED = 3;
 
 /** The transition relation as a disjunction of events. A synchronous model is a single one. */
 export function splitIntoEvents(model: FlatModel, supports: Supports): Event[] {
@@ -34,17 +35,6 @@ function framedVariable({ op, operands: [a, b] }: Term): Variable | undefined {
   return op === 'equal' && 'variable' in a && 'variable' in b && a.variable === b.variable && a.op !== b.op
     ? a.variable
     : undefined;
-}
-
-/** The variables that the first few tests of an update compare with a constant, as in `next(x) = (i = 3 ? … : …)`. */
-function indicesOfUpdate({ op, operands }: Term): Variable[] {
-  const choices = op === 'equal' ? operands.filter((each) => each.op === 'if') : [];
-  const nested = choices.flatMap((choice) => choice.operands.slice(1).filter((each) => each.op === 'if'));
-  const compared = [...choices, ...nested]
-    .map((choice) => choice.operands[0])
-    .filter((test) => test.op === 'equal' && test.operands.some((each) => each.op === 'constant'))
-    .flatMap((test) => test.operands.flatMap((each) => (each.op === 'variable' ? each.variable : [])));
-  return [...new Set(compared)].filter(({ role }) => role === 'state');
 }
 
 class Splitter {
@@ -179,12 +169,28 @@ class Splitter {
     });
   }
 
+  private likelyIndices({ conjuncts, written }: Event): Variable[] {
+    if (conjuncts.length < FEWEST_INDEXED || indicesOf(written).length < FEWEST_INDEXED) return [];
+    const most = Math.min(INDEX_VALUES.most, this.room);
+    const updates = conjuncts.filter(({ flags }) => flags & READS_NEXT).map((term) => this.supports.of(term));
+    return this.model.variables
+      .filter(
+        (each) =>
+          each.role === 'state' && domainSize(each) >= INDEX_VALUES.fewest && domainSize(each) <= most,
+      )
+      .map((variable) => {
+        const bit = setOf([variable]);
+        return { variable, uses: updates.filter((support) => support & bit).length };
+      })
+      .filter(({ uses }) => uses >= FEWEST_INDEXED)
+      .sort((a, b) => b.uses - a.uses)
+      .slice(0, INDICES_TRIED)
+      .map(({ variable }) => variable);
+  }
+
   /** An assignment to `a[i]` may write any element, but for each value of `i` it is a small event. */
   private byIndex(event: Event): Event[] {
-    const uses = new Map<Variable, number>();
-    for (const each of event.conjuncts.flatMap(indicesOfUpdate)) uses.set(each, (uses.get(each) ?? 0) + 1);
-    for (const [index, count] of uses) {
-      if (count < FEWEST_INDEXED || domainSize(index) > Math.min(WIDEST_INDEX, this.room)) continue;
+    for (const index of this.likelyIndices(event)) {
       const most = indicesOf(event.written).length / 3;
       const events: Event[] = [];
       const isSmall = (code: number): boolean => {

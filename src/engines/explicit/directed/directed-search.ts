@@ -17,10 +17,12 @@ import { conditionsOf, distanceTo } from './distance';
 const TURN = 32;
 /** A step of a dive rates no successors, and is much the cheaper. */
 const DIVING_TURN = 256;
-const FIRST_DIVE = 16;
+const SHORTEST_DIVE = 16;
+const STEPS_BETWEEN_RATINGS = 16;
 const LONGEST_DIVE = 2048;
 /** Within a dive, one object may be so many times as likely to move as another. */
 const SPEED_RANGE = 1000;
+const SLOWEST = 1e-6;
 
 interface Target {
   term: Term;
@@ -38,7 +40,13 @@ export class DirectedSearch {
   private readonly landmarks: number[] = [];
   private readonly expanded = new Set<number>();
   private steps: { command: number; target: number }[] = [];
-  private dive = { state: NO_STATE, stepsLeft: 0, speeds: new Map<unknown, number>(), count: 0 };
+  private dive = {
+    state: NO_STATE,
+    stepsLeft: 0,
+    speeds: new Map<unknown, number>(),
+    isByOwner: false,
+    count: 0,
+  };
   private seed = 1;
 
   constructor(
@@ -127,32 +135,32 @@ export class DirectedSearch {
   /** Lengths follow the ruler sequence, so that each gets the same share of the time. */
   private beginDive(starts: number[]): void {
     const count = this.dive.count + 1;
-    const origins = this.random() < 0.75 && this.landmarks.length > 0 ? this.landmarks : starts;
+    const origins = this.random() < 0.5 && this.landmarks.length > 0 ? this.landmarks : starts;
     // The latest landmarks are the likeliest to have something new beyond them.
     const state = origins.at(-Math.ceil(origins.length ** this.random() - this.random()))!;
-    const stepsLeft = Math.min(LONGEST_DIVE, FIRST_DIVE * (count & -count) ** 2);
-    this.dive = { state, stepsLeft, speeds: new Map(), count };
+    const stepsLeft = Math.min(
+      LONGEST_DIVE,
+      Math.max(SHORTEST_DIVE, this.system.commands.length) * (count & -count),
+    );
+    this.dive = { state, stepsLeft, speeds: new Map(), isByOwner: this.random() < 0.5, count };
   }
 
+  /** Every second dive gives speeds to single commands, and slows each down as it is taken, so as to leave loops. */
   private diveOn(): void {
     const { dive } = this;
-    const { state, speeds } = dive;
+    const { state, speeds, isByOwner } = dive;
     this.expand(state);
     let total = 0;
+    let chosen: unknown;
     for (const { command, target } of this.steps) {
       if (target === state) continue;
-      const mover = this.moverOf(command);
+      const mover = (isByOwner && this.system.commands[command]?.owner) || command;
       if (!speeds.has(mover)) speeds.set(mover, SPEED_RANGE ** this.random());
       total += speeds.get(mover)!;
-      if (this.random() * total < speeds.get(mover)!) dive.state = target;
+      if (this.random() * total < speeds.get(mover)!) [dive.state, chosen] = [target, mover];
     }
+    if (!isByOwner) speeds.set(chosen, Math.max(SLOWEST, speeds.get(chosen)! / SPEED_RANGE));
     dive.stepsLeft = dive.state === state ? 0 : dive.stepsLeft - 1;
-    if (dive.stepsLeft % FIRST_DIVE === 0) this.rate(dive.state, []);
-  }
-
-  /** Every second dive gives speeds to single commands. */
-  private moverOf(command: number): unknown {
-    const isByOwner = Math.imul(this.dive.count, 0x9e3779b1) >>> 31 === 0;
-    return (isByOwner && this.system.commands[command]?.owner) || command;
+    if (dive.stepsLeft % STEPS_BETWEEN_RATINGS === 0) this.rate(dive.state, []);
   }
 }

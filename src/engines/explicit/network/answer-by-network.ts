@@ -79,7 +79,12 @@ class NetworkCheck {
       const passed = marks.map(({ mark }) => mark);
       this.pass(passed, () => ({ startChoices: move.choices, moves: [] }));
     }
-    this.concludeFrom(network.steps);
+    const roomy = new Set<number>();
+    this.overflowMarks.forEach((marks, owner) => {
+      if (marks.size > 0 && pressure.canHoldAll(owner, this.origins)) roomy.add(owner);
+      if (roomy.has(owner)) marks.clear();
+    });
+    this.concludeFrom(network.steps.filter(({ overflow }) => !overflow || !roomy.has(overflow.to)));
     this.floodInboxes();
     if (this.isSettled) return;
     const sets = new StubbornSets(transitions, pressure);

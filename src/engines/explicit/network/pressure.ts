@@ -1,6 +1,6 @@
 /**
- * Bounds how long an inbox can get while its owner stands still. Local states and waiting messages get weights whose
- * sum no step of another process raises, and each message in that inbox weighs 1. So the sum is such a bound.
+ * Bounds how long an inbox can get. Local states and waiting messages get weights, such that each send to that inbox
+ * lowers their sum by one and no step raises it. So the sum is at least the number of sends that can follow.
  */
 import type { Budget } from '../../budget';
 import type { Configuration, Transitions } from './configurations';
@@ -13,7 +13,7 @@ interface Weights {
 }
 
 export class Pressure {
-  private readonly weights: Weights[] = [];
+  private readonly whileStill: Weights[] = [];
   private repeatableTakes?: Set<LocalStep>;
 
   constructor(
@@ -21,10 +21,26 @@ export class Pressure {
     private readonly budget: Budget,
   ) {}
 
+  /** For as long as the owner of the inbox stands still. */
   on(owner: number, from: Configuration): number {
-    const { ofStates, ofMessages } = (this.weights[owner] ??= this.weigh(owner));
+    const { steps } = this.transitions.network;
+    const weights = (this.whileStill[owner] ??= this.weigh(
+      owner,
+      steps.filter(({ process }) => process !== owner),
+    ));
+    return this.bound(owner, weights, from);
+  }
+
+  /** Whether the inbox has room for all that is ever sent to it. */
+  canHoldAll(owner: number, starts: Configuration[]): boolean {
+    const { steps, processes } = this.transitions.network;
+    const weights = this.weigh(owner, steps);
+    return starts.every((start) => this.bound(owner, weights, start) <= processes[owner].capacity);
+  }
+
+  private bound(owner: number, { ofStates, ofMessages }: Weights, from: Configuration): number {
     const { lengths, heads, rests } = this.transitions;
-    let sum = 0;
+    let sum = lengths[from[2 * owner + 1]];
     for (let process = 0; process < ofStates.length; process++) {
       sum += ofStates[process][from[2 * process]];
       for (let contents = from[2 * process + 1]; lengths[contents] > 0; contents = rests[contents])
@@ -34,34 +50,31 @@ export class Pressure {
   }
 
   /** Raises weights until no step gains. A take that can repeat is paid for by its message, and others by their state. */
-  private weigh(owner: number): Weights {
+  private weigh(owner: number, steps: LocalStep[]): Weights {
     const { processes, messageCount } = this.transitions.network;
     const repeatable = (this.repeatableTakes ??= new Set(
       processes.flatMap((each) => stepsOnCycles(each, each.steps, this.budget)).filter(({ takes }) => takes),
     ));
     const ofStates = processes.map(({ states }) => new Float64Array(states.length));
-    const ofMessages = processes.map((_, to) => new Float64Array(messageCount).fill(to === owner ? 1 : 0));
-    const others = processes
-      .flatMap(({ steps }) => steps.toReversed())
-      .filter((step) => step.process !== owner);
+    const ofMessages = processes.map(() => new Float64Array(messageCount));
     const [repeating, single] = [true, false].map((is) =>
-      others.filter((step) => repeatable.has(step) === is),
+      steps.filter((step) => repeatable.has(step) === is).reverse(),
     );
 
     const raise = (step: LocalStep): boolean => {
       const { process, source, head, target, takes, sends, overflow } = step;
       const before = ofStates[process][source] + (takes ? ofMessages[process][head] : 0);
       let after = target === HALTED ? Number(overflow?.to === owner) : ofStates[process][target];
-      for (const { to, message } of sends) after += ofMessages[to][message];
+      for (const { to, message } of sends) after += ofMessages[to][message] + Number(to === owner);
       if (after <= before) return false;
       const [weights, at] = repeatable.has(step) ? [ofMessages[process], head] : [ofStates[process], source];
       weights[at] += after - before;
       if (weights[at] > processes[owner].capacity) weights[at] = Infinity;
       return true;
     };
-    const sweep = (steps: LocalStep[]): boolean => {
-      this.budget.spend(steps.length);
-      return steps.filter(raise).length > 0;
+    const sweep = (some: LocalStep[]): boolean => {
+      this.budget.spend(some.length / 8);
+      return some.filter(raise).length > 0;
     };
     while (sweep(repeating) || sweep(single));
     return { ofStates, ofMessages };
