@@ -1,3 +1,4 @@
+import { compileFunction } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { createMachine, raise, setup } from 'xstate5';
 import { chart, propertyResult, sessionOf, sourceOf, textFile } from '../checks/testing/pipeline';
@@ -67,7 +68,7 @@ test('a guard that reads the event is set by its name, whichever way it is writt
   const suite = await suiteOf(
     sourceOf(textFile('shop.ts', `import { setup } from 'xstate';\nexport const machine = ${text};`)),
   );
-  const machine = new Function('setup', `return ${text}`)(setup);
+  const machine = compileFunction(`return ${text}`, ['setup'])(setup);
   expect([suite.covered, [...new Set(await outcomesOf(suite, 'machine', { machine }))]]).toEqual([
     6,
     ['passed'],
@@ -85,7 +86,7 @@ test("a named action of XState's own still runs, and a child machine gets its ev
     `import { createMachine, raise, setup } from 'xstate';\nexport const machine = ${text};`,
   );
   const suite = await suiteOf(sourceOf(file));
-  const machine = new Function('setup', 'createMachine', 'raise', `return ${text}`)(
+  const machine = compileFunction(`return ${text}`, ['setup', 'createMachine', 'raise'])(
     setup,
     createMachine,
     raise,

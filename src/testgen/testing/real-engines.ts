@@ -1,6 +1,7 @@
 // Runs the Vitest files that Counterplay writes, and records logs, in real XState 5 and real SCION.
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
+import { compileFunction } from 'node:vm';
 import { expect, vi } from 'vitest';
 import * as xstate from 'xstate5';
 import { vitestFile } from '../../export/vitest-file';
@@ -13,7 +14,7 @@ export async function outcomesOf(suite, kind, imported) {
     .replace(/^import \* as (\w+) from "\.\/driven";$/m, 'const $1 = modules["./driven"];')
     .replace(/^import (\{.*\}) from (.*);$/gm, 'const $1 = modules[$2];');
   const tests = [];
-  new Function('modules', body)({
+  compileFunction(body, ['modules'])({
     vitest: { expect, test: (_, run) => tests.push(run) },
     xstate,
     './driven': imported,
