@@ -1,6 +1,9 @@
 import { browserHost } from '../../src/engines/hosts/browser';
-import { type Job, runJob } from '../jobs';
+import type { Job } from '../jobs';
 
+// The jobs' module awaits the readers as it loads. Imported above, it would make the worker miss its message.
 addEventListener('message', ({ data: { job, page } }: MessageEvent<{ job: Job; page: string }>) => {
-  runJob(job, browserHost(page)).then(postMessage, (error) => postMessage({ error: String(error) }));
+  import('../jobs')
+    .then(({ runJob }) => runJob(job, browserHost(page)))
+    .then(postMessage, (error) => postMessage({ error: String(error) }));
 });
