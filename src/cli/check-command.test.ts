@@ -182,12 +182,18 @@ test('--strict fails on a vacuous result, and on an assumption until it is confi
       '<state id="a"><transition event="x" cond="host.ok()" target="b"/><transition event="y" target="a"/></state><state id="b"><transition event="y" target="a"/></state>',
     ),
   );
-  const { code, json } = await checkModels([{ files: ['free.scxml'] }], '--strict', '--json');
-  const confirmed = json.models[0].assumptions.map(({ text }) => text);
-  expect([
-    code,
-    (await checkModels([{ files: ['free.scxml'], settings: { confirmed } }], '--strict')).code,
-  ]).toEqual([1, 0]);
+  // Confirming one assumption may bring out another.
+  const [confirmed, codes] = [[], []];
+  while (codes.at(-1) !== 0 && codes.length < 4) {
+    const { code, json } = await checkModels(
+      [{ files: ['free.scxml'], settings: { confirmed } }],
+      '--strict',
+      '--json',
+    );
+    codes.push(code);
+    confirmed.push(...json.models[0].assumptions.map(({ text }) => text));
+  }
+  expect([codes[0], codes.at(-1)]).toEqual([1, 0]);
 });
 
 test("a project file brings the page's properties, settings and acceptances", async () => {

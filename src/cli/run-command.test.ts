@@ -117,7 +117,7 @@ test.each([
 test.each([
   [[], 'The command must be one of'],
   [['chek', door], 'Did you mean "check"?'],
-  [['check'], 'needs a file'],
+  [['describe'], 'needs a file'],
   [['check', door, '--engine', 'fast'], '--engine must be one of'],
   [['check', door, '--timeout', 'soon'], '--timeout'],
   [['check', door, '--to', 'smv'], 'check has no option --to'],

@@ -37,7 +37,10 @@ test('a run conforms, and its coverage is counted', async () => {
     entries: 3,
     coverage: { covered: 2, total: 4, missed: ['shut → locked on lock', 'locked → shut on key'] },
   });
-  expect(await conform(door, '')).toMatchObject({ conforms: true, entries: 0 });
+  expect(await sessionOf(door).conform(logOf('\n'))).toMatchObject({
+    value: { conforms: true, entries: 0 },
+    diagnostics: [{ code: 'empty-log' }],
+  });
 });
 
 test('the first impossible line is named, with the state there and what could have come', async () => {

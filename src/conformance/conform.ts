@@ -233,6 +233,12 @@ export async function conform(
   if (!survey.ok) return survey;
   const { loggedData, warnings } = dataOf(given.lower(), survey.value);
   const diagnostics = [...given.lower().diagnostics, ...warnings];
+  if (survey.value.entries === 0)
+    diagnostics.push({
+      severity: 'warning',
+      code: 'empty-log',
+      message: `${log.name} holds no event, so it shows nothing.`,
+    });
   let subject = offering(given, survey.value.events.keys());
   const capacities: Record<string, number> = {};
   let [ignoresDurations, failedAt] = [false, -1];
