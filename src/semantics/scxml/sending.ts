@@ -3,7 +3,6 @@ import type { Code } from '../../model/element';
 import { didYouMean } from '../../source/suggestion';
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and } from '../../system/term';
 import { unreadable } from '../data/assignment';
 import { compileBlock } from '../data/block';
 import { sendIdOf, type Scope } from '../data/scope';
