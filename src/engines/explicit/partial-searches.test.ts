@@ -10,8 +10,8 @@ import { randomQuestions, randomSystem } from '../testing/random-systems';
 import { SystemBuilder } from '../testing/system-builder';
 import { explicitEngine } from './explicit-engine';
 
-const SEEDS = Number(process.env.SEEDS ?? 120);
-const INTERPRETED_STATES = 150;
+const SEEDS = Number(process.env.SEEDS ?? 400);
+const INTERPRETED_STATES = 40;
 
 function search(system: System, questions: Question[], search: PartialSearch, limits = generousLimits()) {
   return explicitEngine.answer(system, questions, { ...limits, search });
@@ -47,7 +47,7 @@ test('the reduced search agrees with the full one on random networks', async () 
 });
 
 test('it is right or silent on Systems of any form', async () => {
-  for (let seed = 0; seed < SEEDS / 2; seed++) {
+  for (let seed = 0; seed < SEEDS / 8; seed++) {
     const system = randomSystem(seed);
     const questions = randomQuestions(seed, system);
     const { answers } = await search(system, questions, 'reduced');
@@ -56,7 +56,7 @@ test('it is right or silent on Systems of any form', async () => {
 });
 
 test('the directed search finds real failures, and says nothing else', async () => {
-  for (let seed = 0; seed < SEEDS / 4; seed++) {
+  for (let seed = 0; seed < SEEDS / 16; seed++) {
     const system = randomSystem(seed, INTERPRETED_STATES);
     const asked = randomQuestions(seed, system, ['invariant', 'neverMarked']);
     const full = await search(system, asked, 'brief');

@@ -27,10 +27,10 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
   const { system } = builder;
   const cut = builder.boolean('cut');
   const coin = builder.boolean('coin', { lifetime: 'scratch' });
-  const isCyclic = random.chance(0.5);
-  const classes = random.times(2, 4, (kind) => {
-    const [states, capacity] = [random.between(2, 4), random.between(1, 4)];
-    const copies = random.chance(0.3) ? random.between(2, 3) : 1;
+  const isCyclic = random.chance(0.35);
+  const classes = random.times(2, 3, (kind) => {
+    const [states, capacity] = [random.between(3, 5), random.between(1, 3)];
+    const copies = random.chance(0.25) ? 2 : 1;
     return random.times(copies, copies, () => ({
       kind,
       states,
@@ -57,29 +57,39 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
     // Members of a class draw the same numbers, but now and then one of them strays.
     const own = new Random(8 * seed + member.kind + (random.chance(0.05) ? 4 : 0));
     const { length, slots } = system.queues[member.queue];
+    // Few senders for each inbox leave the reduction something to leave out.
+    const others = classes.filter(([{ kind }]) => kind !== member.kind);
+    const neighbours = own.times(1, own.chance(0.3) ? 2 : 1, () =>
+      own.pick(own.chance(0.9) ? others : classes),
+    );
+    const talkativeness = own.pick([0, 0.3, 0.8]);
     const effect = (from: number): Statement[] => {
-      const target = own.between(isCyclic ? 0 : Math.min(from + 1, member.states - 1), member.states - 1);
-      const sends = own.times(0, isCyclic || target > from ? 2 : 1, () => {
-        const [receivers, message] = [own.pick(classes), own.between(1, MESSAGES)];
-        const some = own.chance(0.9) ? receivers : receivers.slice(0, 1);
-        return (receivers.includes(member) ? [member] : some).flatMap((to) => post(to, message));
-      });
+      const onward = Math.min(from + own.pick([1, 1, 1, 2]), member.states - 1);
+      const target = isCyclic && own.chance(0.35) ? own.between(0, from) : onward;
+      const sends = Array.from(
+        { length: Number(own.chance(talkativeness)) + Number(own.chance(talkativeness / 3)) },
+        () => {
+          const [receivers, message] = [own.pick(neighbours), own.between(1, MESSAGES)];
+          const some = own.chance(0.8) ? receivers : receivers.slice(-1);
+          return (receivers.includes(member) ? [member] : some).flatMap((to) => post(to, message));
+        },
+      );
       const mark = builder.mark('fired');
       if (own.chance(0.6)) member.progress.push(mark);
-      const last = own.chance(0.04) ? assign(cut, TRUE) : pass(builder.mark('arrived'));
+      const last = own.chance(0.02) ? assign(cut, TRUE) : pass(builder.mark('arrived'));
       return [
         pass(mark),
         ...sends.flat(),
         ...when(not(read(cut)), [assign(member.control, constant(target)), last]),
       ];
     };
-    own.times(2, 6, (index) => {
-      const from = index === 0 ? 0 : own.between(0, member.states - 1);
-      const isSpontaneous = own.chance(index === 0 ? 0.7 : 0.15);
+    own.times(member.states - 1, member.states + 2, (index) => {
+      const from = index < member.states - 1 ? index : own.between(0, member.states - (isCyclic ? 1 : 2));
+      const isSpontaneous = own.chance(talkativeness > 0.5 ? 0.8 : 0.35);
       const listens = own.chance(0.5)
         ? equals(slots[0][0], own.between(1, MESSAGES))
         : compare('>', read(length), FALSE);
-      const trigger = isSpontaneous ? (own.chance(0.1) ? equals(length, 0) : TRUE) : listens;
+      const trigger = isSpontaneous ? (own.chance(0.15) ? equals(length, 0) : TRUE) : listens;
       const body = [
         ...(isSpontaneous || own.chance(0.05) ? [] : [take(member.queue, FALSE)]),
         ...(own.chance(0.2)
@@ -92,7 +102,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
         body,
       );
       member.commands.push(command);
-      if (own.chance(0.95)) moves.push(command);
+      if (own.chance(0.85)) moves.push(command);
     });
     return own.chance(0.3)
       ? FALSE
@@ -100,7 +110,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
   });
   system.start = [
     ...random.times(0, 1, () => random.pick(classes).flatMap((to) => post(to, 1))).flat(),
-    ...(random.chance(0.1) ? [choose(random.pick(processes).control, 0, 1)] : []),
+    ...(random.chance(0.2) ? [choose(random.pick(processes).control, 0, 1)] : []),
   ];
 
   const place = () => {
@@ -114,7 +124,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
       .filter(() => watchesAll || random.chance(0.5))
       .map((mark): Question => ({ kind: 'neverMarked', marks: [mark] })),
     { kind: 'invariant', condition: not(and(not(enabled(moves)), not(read(cut)), anyOf(rests.map(not)))) },
-    ...random.times(0, random.chance(0.4) ? 3 : 0, (): Question => ({
+    ...random.times(0, random.chance(0.5) ? 3 : 0, (): Question => ({
       kind: 'invariant',
       condition: apart(),
     })),
