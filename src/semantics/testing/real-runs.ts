@@ -126,6 +126,7 @@ class Follower {
 export function compareWithRealRun(lowered, run) {
   const follower = new Follower(lowered);
   let states = [];
+  let timersDiffer = false;
   for (const [index, real] of run.entries()) {
     const { input } = real;
     const reached = follower.settled(
@@ -137,7 +138,9 @@ export function compareWithRealRun(lowered, run) {
     states = reached.filter((_, position) => !differences[position]);
     if (states.length === 0) return { outcome: follower.excused ? 'excused' : 'missing', detail };
     // The System allows any pause before an event, so another timer may be first there.
-    const isOpen = follower.approximate || follower.excused || input?.timer;
+    const isOpen = follower.approximate || follower.excused || input?.timer || timersDiffer;
+    // That may leave no trace in what can be seen until later, as in a history.
+    timersDiffer ||= Boolean(input?.timer) && states.length > 1;
     if (states.length < reached.length && !isOpen) return { outcome: 'extra', detail };
   }
   return { outcome: follower.approximate || follower.excused ? 'included' : 'exact' };

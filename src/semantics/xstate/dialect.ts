@@ -51,6 +51,11 @@ export class Dialect {
     return entryOf(this.flags, key, () => this.builder.flag(this.instance.name, name, 'scratch'));
   }
 
+  /** Set in a step after which XState does not look at `always`: a round that changed nothing, or one that takes no event. */
+  staysAtRest(): number {
+    return this.stepFlag('stays at rest');
+  }
+
   /** The mark for a step in which XState may do something else than what the text says. */
   assume(text: string, { id, position }: Pick<Element, 'id' | 'position'>): Statement {
     const { name } = this.instance;

@@ -64,12 +64,8 @@ export class Eventless {
     return [
       ...regions.map(({ variable }, place) => assign(copies[place], read(variable))),
       ...step,
-      assign(this.fruitless(), not(or(read(changed), moved))),
+      assign(this.dialect.staysAtRest(), not(or(read(changed), moved))),
     ];
-  }
-
-  private fruitless(): number {
-    return this.dialect.stepFlag('nothing has changed');
   }
 
   onFiring(transition: TransitionNode): Statement[] {
@@ -88,8 +84,7 @@ export class Eventless {
         and(isActive(transition.source as StateNode), this.guardOf(transition).may),
       ),
     );
-    const fruitless = this.actions.changed === undefined ? FALSE : read(this.fruitless());
-    return [assign(this.due.variable, and(running, not(fruitless), enabled))];
+    return [assign(this.due.variable, and(running, not(read(this.dialect.staysAtRest())), enabled))];
   }
 
   /** Any event makes XState look again. These may then do something, though nothing else has changed. */

@@ -2,7 +2,7 @@
 import type { SendAction } from '../../model/action';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, compare, constant, not, read, type Term } from '../../system/term';
+import { and, compare, constant, not, read, TRUE, type Term } from '../../system/term';
 import { isActive } from '../chart/tree';
 import type { Scope } from '../data/scope';
 import { textCases, type Value } from '../data/value';
@@ -31,6 +31,7 @@ export class Messages {
   ) {
     this.internalQueue = new Mailbox(dialect.instance, 'internal queue');
     this.delayed = new DelayedEvents(dialect.instance, (event, receivers, data) => [
+      assign(dialect.staysAtRest(), TRUE),
       ...turns.beforeOutsideEvent(),
       ...(receivers.length > 0
         ? this.post(receivers[0], event, data)

@@ -118,6 +118,7 @@ export class Moves4 implements Moves {
   }
 
   private changedIn(state: StateNode, plan: Plan): StateNode[] {
+    if (plan.histories.has(state)) return [state];
     return state.regions.flatMap((region) => {
       const goal = plan.goals.get(region);
       if (!goal) return [];

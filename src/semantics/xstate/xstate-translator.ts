@@ -1,6 +1,6 @@
 import type { StateMachine } from '../../model/state-machine';
 import { STUBS_REPLACED, UNKNOWN_PREFIX } from '../../model/xstate';
-import { when } from '../../system/statement';
+import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, FALSE, isFalse, not, or, TRUE, type Term } from '../../system/term';
 import { Configuration, describeTransition } from '../chart/configuration';
@@ -176,7 +176,13 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     dequeueCommands(instance, messages.internalQueue, not(eventless.due), 'own steps');
     const starts = invocations.start((child) => (child.translator as XStateTranslator).begin());
     const mayStart = and(invocations.anyDue(), not(eventless.due), messages.internalQueue.isEmpty());
-    instance.command('starts its invocations', mayStart, starts, own, 'own steps');
+    instance.command(
+      'starts its invocations',
+      mayStart,
+      [assign(this.dialect.staysAtRest(), TRUE), ...starts],
+      own,
+      'own steps',
+    );
     messages.delayed.addCommands();
     this.timers.addCommands((state, label) => {
       const prelude = [...this.turns.beforeOutsideEvent(), ...this.bindOwnEvent(TIMER_EVENT)];
