@@ -12,6 +12,8 @@ export interface Attribute extends Element {
   /** The upper multiplicity, where it is not 1: an array's length, or a reference to many. */
   count?: number | 'many';
   port?: boolean;
+  /** A parameter through which an operation writes its caller's variable. */
+  out?: boolean;
   /** A composite part: its owner brings the object with it. */
   part?: boolean;
 }

@@ -62,7 +62,7 @@ test('random C goes as Clang compiles it', { timeout: 0 }, async () => {
     // A trace shows the far end of an unsigned type by order alone.
     const data = Object.fromEntries(shown.filter(([, value]) => !(value > 2 ** 31)));
     const lowered = lower(modelOf(program, new Random(program.seed)), defaultSettings(), {
-      mentions: ['10000'],
+      mentions: ['10000', ...NAMES],
     });
     const { outcome, detail } = compareWithRealRun(lowered, [
       { configuration: ['start'] },

@@ -122,15 +122,13 @@ function bindParameters(
   parameters.forEach((parameter, index) => {
     const type = typeOfAttribute(frame.context, parameter, inner.language);
     const argument = written.at(index);
-    const isReference =
-      isC(inner.language) && /[&*]\s*$/.test(parameter.type ?? '') && !parameter.type?.startsWith('const');
-    const shared = isReference
-      ? argument?.kind === 'name'
-        ? slotNamed(frame, argument.name)
-        : undefined
-      : undefined;
+    const suffix =
+      isC(inner.language) && !parameter.type?.startsWith('const') ? parameter.type?.trim().at(-1) : undefined;
+    const isReference = parameter.out || suffix === '&';
+    const shared =
+      (isReference || suffix === '*') && argument?.kind === 'name' && slotNamed(frame, argument.name);
     if (shared) return void inner.environment.names.set(parameter.name, { slot: shared });
-    if (isReference && argument && parameter.type?.endsWith('&'))
+    if (isReference && argument)
       frame.assume('copy', `"${frame.source(argument)}" is copied where the operation would share it.`);
     const value =
       given[index] ?? (parameter.value ? valueOfCode(inner.enter(parameter.value)) : UNKNOWN_VALUE);

@@ -88,6 +88,12 @@ describe('exactly', () => {
     expect(inChart(data, content, guard)).toBe('exact');
   });
 
+  test("an out parameter is the caller's variable", () => {
+    const next = operation('next', [], 'value++;', { value: 'int' });
+    next.parameters[0].out = true;
+    expect(inUml('C++', { n: 'int' }, 'next(n);', 'n == 1', [next])).toBe('exact');
+  });
+
   test('a guard of any length', () => {
     const guard = Array.from({ length: 1500 }, (_, index) => `(n == ${1500 - index} && m == 2)`).join(' || ');
     expect(inChart({ n: '0', m: '2' }, 'n = 1;', guard)).toBe('exact');

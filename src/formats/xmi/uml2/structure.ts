@@ -69,8 +69,6 @@ function omissionsOfFeature(feature: XmiNode): Omission[] {
       .some((base) => base.name !== name),
     'has a method, which is taken not to run when the signal arrives':
       hasMethod && feature.type.endsWith('Reception'),
-    'has an out parameter, which is taken to change nothing for the caller':
-      hasMethod && feature.all('ownedParameter').some((one) => /out$/.test(directionOf(one))),
   };
   const found = Object.entries(gaps).filter(([, applies]) => applies);
   return [
@@ -190,7 +188,10 @@ function parametersOf(node: XmiNode): Attribute[] {
   return node
     .all('ownedParameter')
     .filter((parameter) => directionOf(parameter) !== 'return')
-    .map(attributeOf);
+    .map((parameter) => ({
+      ...attributeOf(parameter),
+      ...(directionOf(parameter).endsWith('out') && { out: true }),
+    }));
 }
 
 function enumerationOf(node: XmiNode): Enumeration {
