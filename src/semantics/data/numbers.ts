@@ -28,6 +28,8 @@ import { booleanValue, mapTags, numberValue, select, selectAmong, UNKNOWN_VALUE,
 
 export type Fold = (left: number, right: number) => number | typeof NOT_KNOWN;
 
+/** Each further result that is listed costs a counter another round of the analysis. */
+const MAX_LISTED_RESULTS = 4;
 /** A shift by a counter is followed this far. */
 const SHIFTS = Array.from({ length: 16 }, (_, index) => index);
 const MIRRORED: Record<Comparison, Comparison> = {
@@ -97,7 +99,9 @@ export function calculate(
   const value = isInteger(left) && isInteger(right) ? onTerms() : UNKNOWN_VALUE;
   if (!results) return value;
   if (isInteger(value) && results.every(Number.isInteger))
-    return results.every(isSmallInteger) ? tracked(value.number, results) : value;
+    return results.length <= MAX_LISTED_RESULTS && results.every(isSmallInteger)
+      ? tracked(value.number, results)
+      : value;
   return overConstants(symbols, [asNumber(left), asNumber(right)], (one, other) =>
     fold(one as number, other as number),
   );
