@@ -52,9 +52,7 @@ export class Moves5 implements Moves {
         : configuration.exitInside(domain);
     // The root is entered again, though it was never left.
     const again =
-      domain !== source && transition.targets.includes(domain)
-        ? this.enterRootAgain(transition, domain)
-        : undefined;
+      domain !== source && transition.targets.includes(domain) ? this.enterRootAgain(domain) : undefined;
     return {
       within: [domain],
       exit: this.exitFor(transition, leave),
@@ -85,17 +83,20 @@ export class Moves5 implements Moves {
       anyOf(history.region!.states.map((state) => configuration.remembers(history, state))),
     );
     const returns = or(configuration.remembers(history, source), fallback[0] === source ? isEmpty : FALSE);
-    return when(returns, configuration.exitInside(source), leave);
+    return when(returns, [...this.startsTwice(source), ...configuration.exitInside(source)], leave);
   }
 
-  private enterRootAgain({ element }: TransitionNode, root: StateNode): Statement[] {
+  /** For a state that is entered again though it was never left. */
+  private startsTwice({ element, outgoing, name }: StateNode): Statement[] {
     const runsMore =
-      root.element.invokes?.length ||
-      root.outgoing.some((transition) => transition.element.triggers[0]?.kind === 'time');
-    const text =
-      'A transition to the machine itself starts its services and timers a second time. Only one of each is taken to run.';
+      element.invokes?.length || outgoing.some((way) => way.element.triggers[0]?.kind === 'time');
+    const text = `${name} is entered without being left, which starts its services and timers a second time. Only one of each is taken to run.`;
+    return runsMore ? [this.dialect.assume(text, element)] : [];
+  }
+
+  private enterRootAgain(root: StateNode): Statement[] {
     return [
-      ...(runsMore ? [this.dialect.assume(text, element)] : []),
+      ...this.startsTwice(root),
       this.configuration.activate(root),
       ...this.initialActions(root),
       ...this.enterInside(root, [root]),
