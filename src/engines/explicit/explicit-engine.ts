@@ -50,7 +50,7 @@ function findByDirection(system: System, asked: Question[], budget: Budget, dead
   if (questions.length === 0) return { findings };
   const search = searchOf(system, questions, budget);
   const directed = new DirectedSearch(system, search.store, search.watches.invariants, budget);
-  let lastFound = Date.now();
+  let lastFound: number | undefined;
   const collect = (): boolean => {
     for (const question of questions) {
       const failure = !findings.has(question) && safetyFailure(search, question);
@@ -58,7 +58,10 @@ function findByDirection(system: System, asked: Question[], budget: Budget, dead
       findings.set(question, failure);
       lastFound = Date.now();
     }
-    return questions.every((question) => findings.has(question)) || Date.now() > lastFound + patience;
+    return (
+      questions.every((question) => findings.has(question)) ||
+      Date.now() > (lastFound ??= Date.now()) + patience
+    );
   };
   const limit = limitMet(() => directed.run(collect));
   collect();

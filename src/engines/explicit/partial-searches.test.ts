@@ -2,19 +2,20 @@ import { expect, test } from 'vitest';
 import type { Question } from '../../system/question';
 import { assign } from '../../system/statement';
 import type { System } from '../../system/system';
-import { and, arithmetic, compare, constant, equals, not, read } from '../../system/term';
+import { and, arithmetic, compare, constant, equals, not, read, TRUE } from '../../system/term';
 import type { Answer, PartialSearch } from '../engine';
 import { generousLimits, reportProblems, runProblem } from '../testing/check-answers';
 import { randomNetwork } from '../testing/random-networks';
 import { randomQuestions, randomSystem } from '../testing/random-systems';
 import { SystemBuilder } from '../testing/system-builder';
 import { explicitEngine } from './explicit-engine';
+import { isSafety } from './search/watch-list';
 
 const SEEDS = Number(process.env.SEEDS ?? 400);
 const INTERPRETED_STATES = 40;
 
-function search(system: System, questions: Question[], search: PartialSearch, limits = generousLimits()) {
-  return explicitEngine.answer(system, questions, { ...limits, search });
+function search(system: System, questions: Question[], search: PartialSearch) {
+  return explicitEngine.answer(system, questions, generousLimits({ search }));
 }
 
 function interpreterProblems(system: System, questions: Question[], answers: Answer[]) {
@@ -55,18 +56,69 @@ test('it is right or silent on Systems of any form', async () => {
   }
 });
 
-test('the directed search finds real failures, and says nothing else', async () => {
-  for (let seed = 0; seed < SEEDS / 16; seed++) {
-    const system = randomSystem(seed, INTERPRETED_STATES);
-    const asked = randomQuestions(seed, system, ['invariant', 'neverMarked']);
-    const full = await search(system, asked, 'brief');
-    const failing = asked.filter((_, index) => full.answers[index].verdict === 'fails');
-    const { answers } = await search(system, failing, 'directed');
-    expect(reportProblems(system, failing, { answers }), `seed ${seed}`).toEqual([]);
-    const hurried = await search(system, asked, 'directed', { deadline: Date.now() + 2 });
-    expect(hurried.answers.map(({ verdict }) => verdict)).not.toContain('holds');
-    expect(interpreterProblems(system, asked, hurried.answers), `seed ${seed}`).toEqual([]);
+/** Each process counts from 0 along its arrows, and shares nothing. */
+function counting(...processes: [from: number, to: number][][]) {
+  const builder = new SystemBuilder();
+  const counters = processes.map((arrows) => {
+    const counter = builder.integer('counter', 0, 9);
+    for (const [from, to] of arrows)
+      builder.command('step', equals(counter, from), [assign(counter, constant(to))]);
+    return counter;
+  });
+  return { system: builder.system, counters };
+}
+
+test('a process that goes round for ever does not keep the others from moving', async () => {
+  const { system, counters } = counting(
+    [
+      [0, 1],
+      [1, 0],
+    ],
+    [
+      [0, 1],
+      [1, 2],
+      [1, 3],
+    ],
+  );
+  const { answers } = await search(
+    system,
+    [{ kind: 'invariant', condition: not(equals(counters[1], 3)) }],
+    'reduced',
+  );
+  expect(answers[0].verdict).toBe('fails');
+});
+
+/** Switches that nothing else reads multiply the states by 2^40, and change no verdict of safety. */
+function widened(system: System): System {
+  const builder = new SystemBuilder();
+  Object.assign(builder.system, {
+    ...system,
+    variables: [...system.variables],
+    commands: [...system.commands],
+  });
+  for (let count = 0; count < 40; count++) {
+    const flag = builder.boolean('switch');
+    builder.command('flip', TRUE, [assign(flag, not(read(flag)))], { optional: true });
   }
+  return builder.system;
+}
+
+test('the directed search finds most failures among too many states, and says nothing else', async () => {
+  let [failures, found] = [0, 0];
+  for (let seed = 0; seed < SEEDS / 25; seed++) {
+    const { system, questions } = randomNetwork(seed);
+    const { answers: expected } = await search(system, questions, 'brief');
+    const wide = widened(system);
+    const limits = generousLimits({ search: 'directed', memoryBytes: 2 ** 22 });
+    const { answers } = await explicitEngine.answer(wide, questions, limits);
+    answers.forEach((answer, index) => {
+      if (isSafety(questions[index]) && expected[index].verdict === 'fails') failures++;
+      if (answer.verdict === 'unknown') return;
+      found++;
+      expect([answer.verdict, runProblem(wide, questions[index], answer.run!)]).toEqual(['fails', undefined]);
+    });
+  }
+  expect(found).toBeGreaterThan(0.8 * failures);
 });
 
 test('the directed search heads for a condition among 10^30 states', async () => {

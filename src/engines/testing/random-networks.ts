@@ -30,7 +30,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
   const isCyclic = random.chance(0.35);
   const classes = random.times(2, 3, (kind) => {
     const [states, capacity] = [random.between(3, 5), random.between(1, 3)];
-    const copies = random.chance(0.25) ? 2 : 1;
+    const copies = random.chance(0.3) ? random.between(2, 3) : 1;
     return random.times(copies, copies, () => ({
       kind,
       states,

@@ -13,6 +13,8 @@ import { NO_STATE } from '../compile/layout';
 import type { StateStore } from '../search/state-store';
 import { conditionsOf, distanceTo } from './distance';
 
+/** A small System gets its shortest runs, also where a busy machine has cut the full search short. */
+const BREADTH_FIRST_STATES = 2000;
 /** So many states are expanded in one way before the other has its turn. */
 const TURN = 32;
 /** A step of a dive rates no successors, and is much the cheaper. */
@@ -63,7 +65,7 @@ export class DirectedSearch {
     }
   }
 
-  /** Ends when `isDone` says so, or with the limit that the budget throws. */
+  /** Ends when `isDone` says so or no state is left, or with the limit that the budget throws. */
   run(isDone: () => boolean): void {
     const { store, budget, nearer, novel } = this;
     store.onBatch = (size) => {
@@ -76,6 +78,9 @@ export class DirectedSearch {
     store.makeRoom(budget.memoryBytes);
     this.survey(NO_STATE);
     const starts = this.steps.map(({ target }) => target);
+    while (store.size < BREADTH_FIRST_STATES) if (!store.advance()) return;
+    // This flushes the steps that are left in the batch.
+    this.expand(starts[0]);
     while (!isDone()) {
       budget.spend(this.system.variables.length);
       for (let turn = 0; turn < TURN && nearer.length + novel.length > 0; turn++) {

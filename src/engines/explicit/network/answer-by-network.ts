@@ -38,8 +38,8 @@ class NetworkCheck {
   private readonly unpassed = new Map<number, Question[]>();
   /** For each process, the watched marks that follow an overflow of its inbox and have not been passed. */
   private readonly overflowMarks: Set<number>[];
-  /** The processes whose inbox can overflow. A broadcast stops at the first that does, so they are not symmetric. */
-  private readonly overflowing = new Set<number>();
+  /** A broadcast stops at the first inbox that overflows. The processes that this has told apart. */
+  private readonly singledOut = new Set<number>();
   private readonly possible = new Set<LocalStep>();
 
   constructor(
@@ -151,7 +151,7 @@ class NetworkCheck {
     this.overflowMarks.forEach(({ size }, owner) => {
       const steps = size > 0 && origins.length > 0 && flood(owner, origins[0], transitions, pressure, budget);
       if (!steps) return;
-      this.overflowing.add(owner);
+      this.singledOut.add(owner);
       const moves = steps.map(({ move }) => move);
       this.pass(steps.at(-1)!.marks, () => ({ startChoices: starts[0].move.choices, moves }));
     });
@@ -160,13 +160,10 @@ class NetworkCheck {
   private provisos(symmetry: Symmetry): Provisos {
     const { processes, steps: all } = this.network;
     const watched = this.invariants.flatMap(({ excuses, jointlyRead }) => (excuses ? [] : [...jointlyRead]));
-    const [isKey, isVisible, mends] = [0, 1, 2].map(() => new Uint8Array(all.length));
+    const [isKey, isVisible] = [new Uint8Array(all.length), new Uint8Array(all.length)];
     for (const { steps, states, variables } of processes) {
       const read = [...variables.keys()].filter((index) => watched.includes(variables[index]));
-      for (const { id, process, move, source, target } of steps) {
-        mends[id] = Number(
-          this.invariants.some(({ excuses, breaking }) => !excuses && breaking.get(process)?.has(source)),
-        );
+      for (const { id, move, source, target } of steps) {
         isKey[id] = Number(this.invariants.every(({ excuses }) => excuses?.has(move.command) ?? true));
         isVisible[id] = Number(
           target !== HALTED && read.some((at) => states[source][at] !== states[target][at]),
@@ -179,7 +176,6 @@ class NetworkCheck {
       isKey: ({ id }) => isKey[id] === 1,
       observed: [...new Set(watched.map((variable) => this.conditions.ownerOf.get(variable)!))],
       isVisible: ({ id }) => isVisible[id] === 1,
-      mendsCondition: ({ id }) => mends[id] === 1,
     };
   }
 
@@ -204,7 +200,7 @@ class NetworkCheck {
     const hasPeer = processes.some(
       (other, index) => index !== process && other.steps.length === steps.length,
     );
-    if (!hasPeer || this.overflowing.has(process) || isReadJointly || sharesGoal()) return undefined;
+    if (!hasPeer || this.singledOut.has(process) || isReadJointly || sharesGoal()) return undefined;
     return [
       this.invariants.map(({ breaking, excuses }) => [
         [...(breaking.get(process) ?? [])],
@@ -223,10 +219,11 @@ class NetworkCheck {
     const { symmetry } = reduction;
     const search = new ReducedSearch(reduction, this.origins);
     let isAsymmetric = false;
-    const onStep = ({ process, index, overflow }: LocalStep, state: number): void => {
-      const overflowing = overflow ? symmetry.classOf(overflow.to) : [];
-      for (const owner of overflowing) this.overflowing.add(owner);
-      isAsymmetric ||= overflowing.length > 1;
+    const onStep = (seen: LocalStep, state: number): void => {
+      const { process, index } = seen;
+      const unlike = symmetry.classesBrokenBy(seen).flat();
+      for (const member of unlike) this.singledOut.add(member);
+      isAsymmetric ||= unlike.length > 0;
       for (const member of isAsymmetric ? [] : symmetry.classOf(process)) {
         const step = network.processes[member].steps[index];
         this.possible.add(step);

@@ -132,16 +132,21 @@ export class LocalExecution {
     this.changed.push(variable);
   }
 
+  /** The owner of the inbox, where a term is `length < capacity`. */
+  private inboxTestedBy(term: Term): number | undefined {
+    if (term.kind !== 'compare' || term.operator !== '<') return undefined;
+    const { left, right } = term;
+    if (left.kind !== 'variable' || right.kind !== 'constant') return undefined;
+    const owner = this.inboxOf.get(left.variable);
+    const inbox = owner === undefined ? undefined : this.partition.parts[owner].inbox;
+    return inbox?.length === left.variable && inbox.slots.length === right.value ? owner : undefined;
+  }
+
   private test(term: Term): boolean {
-    const isOnLength = term.kind === 'compare' && term.operator === '<' && term.left.kind === 'variable';
-    const length = isOnLength && term.left.kind === 'variable' ? term.left.variable : -1;
-    const to = this.inboxOf.get(length);
-    if (to === undefined || !isOnLength) return this.value(term) !== 0;
+    const to = this.inboxTestedBy(term);
+    if (to === undefined) return this.value(term) !== 0;
     const { outcome } = this;
-    const inbox = this.partition.parts[to].inbox!;
-    const isForRoom =
-      inbox.length === length && term.right.kind === 'constant' && term.right.value === inbox.slots.length;
-    if (!isForRoom || this.room || outcome.overflow) throw new NotReducible();
+    if (this.room || outcome.overflow) throw new NotReducible();
     const taken = to === this.process && outcome.takes ? 1 : 0;
     const place = { to, ahead: outcome.sends.filter((send) => send.to === to).length - taken };
     if (this.decide(0, 1) === 0) this.room = place;

@@ -16,7 +16,6 @@ export function goalsLost(from: Configuration, goals: Goal[], reduction: Reducti
     isKey: () => true,
     observed: [],
     isVisible: () => false,
-    mendsCondition: () => false,
   };
   new ReducedSearch({ ...reduction, symmetry: new Symmetry(), provisos }, [from]).run({
     onStep(step) {

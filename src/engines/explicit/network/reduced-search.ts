@@ -168,13 +168,14 @@ export class ReducedSearch {
       stirred.push(step.process);
       for (step = undefined; !step && stirred.length > 0;) {
         step = sets.soleStep(stirred.pop()!, at, provisos);
-        if (step && (provisos.mendsCondition(step) || this.hasUnseenStep(step.process, at))) step = undefined;
+        if (step && this.hasUnseenStep(step.process, at)) step = undefined;
       }
     }
     budget.spend(length);
     return at;
   }
 
+  /** If not, the observer has met the process in this local state already. */
   private hasUnseenStep(process: number, at: Configuration): boolean {
     const { transitions } = this.reduction;
     for (const step of transitions.stepsOf(process, at))

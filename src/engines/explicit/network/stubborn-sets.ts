@@ -15,8 +15,6 @@ export interface Provisos {
   /** The processes that some condition reads together, and whether a step changes what it reads. */
   observed: number[];
   isVisible(step: LocalStep): boolean;
-  /** Whether some condition may be false just before this step, so that the state there must be looked at. */
-  mendsCondition(step: LocalStep): boolean;
 }
 
 interface Sender {

@@ -19,13 +19,17 @@ function tableOf({ processes, starts }: Network, process: number): unknown {
   ];
 }
 
-/** A step that overflows a member's inbox stops half way through its sends. The search must find it impossible. */
-function treatsAlike({ sends, overflow }: LocalStep, members: number[]): boolean {
-  if (overflow && members.includes(overflow.to)) return true;
-  if (!sends.some(({ to }) => members.includes(to))) return true;
-  const sentTo = (member: number): string =>
-    sends.flatMap(({ to, message }) => (to === member ? message : [])).join();
-  return new Set(members.map(sentTo)).size === 1;
+function sentTo(receiver: number, { sends }: LocalStep): string {
+  return sends.flatMap(({ to, message }) => (to === receiver ? message : [])).join();
+}
+
+/** A step that overflows stops half way through its sends, so those are left to `classesBrokenBy`. */
+function treatmentOf({ steps }: Network, process: number): unknown {
+  return steps
+    .filter(
+      (step) => step.process !== process && !step.overflow && step.sends.some(({ to }) => to === process),
+    )
+    .map((step) => [step.id, sentTo(process, step)]);
 }
 
 export class Symmetry {
@@ -39,22 +43,25 @@ export class Symmetry {
     for (const process of processes.keys()) {
       const seen = appearance(process);
       if (seen === undefined) continue;
-      const key = JSON.stringify([seen, tableOf(network!, process)]);
+      const key = JSON.stringify([seen, tableOf(network!, process), treatmentOf(network!, process)]);
       alike.set(key, [...(alike.get(key) ?? []), process]);
     }
-    this.classes = [...alike.values()].filter(
-      (members) =>
-        members.length > 1 &&
-        processes.every(
-          ({ steps }, other) => members.includes(other) || steps.every((step) => treatsAlike(step, members)),
-        ),
-    );
+    this.classes = [...alike.values()].filter((members) => members.length > 1);
     this.classByProcess = [];
     for (const members of this.classes) for (const member of members) this.classByProcess[member] = members;
   }
 
   classOf(process: number): number[] {
     return this.classByProcess[process] ?? [process];
+  }
+
+  /** The classes that are false if this step is possible anywhere, since it overflows with only some members served. */
+  classesBrokenBy(step: LocalStep): number[][] {
+    const { overflow, process } = step;
+    if (!overflow) return [];
+    const isUneven = (members: number[]): boolean =>
+      !members.includes(process) && new Set(members.map((member) => sentTo(member, step))).size > 1;
+    return this.classes.filter((members) => members.includes(overflow.to) || isUneven(members));
   }
 
   /** For each process of the normalised configuration, the one of this configuration that it stands for. */
