@@ -43,7 +43,7 @@ interface TimeSlice {
 // Nothing tells beforehand which engine suits a model, so they take slices that grow longer.
 const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.25, limit: 500 },
-  { engine: 'explicit', search: 'directed', share: 0.2, limit: 1500 },
+  { engine: 'explicit', search: 'directed', share: 0.25, limit: 4000 },
   { engine: 'symbolic', share: 0.4, limit: 4000 },
   { engine: 'explicit', share: 0.4, limit: 4000 },
   { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },

@@ -22,7 +22,7 @@ import { isSafety, WatchList, type SafetyQuestion } from './search/watch-list';
 
 /** A System with no more states than this keeps its count of states and its shortest runs. */
 const BRIEF_STATES = 100_000;
-const DIRECTED_PATIENCE = 0.15;
+const DIRECTED_PATIENCE = 0.06;
 
 /** A failure among the states expanded so far. */
 function safetyFailure({ store, watches, runs }: Search, question: SafetyQuestion): Finding | undefined {
@@ -42,25 +42,25 @@ function searchOf(system: System, questions: Question[], budget: Budget, compass
   return { system, questions, watches, store, budget, runs: new Runs(system, store) };
 }
 
-/** Ends early once it has found nothing new for a part of its time. */
+/** Ends early once it has found nothing new for a part of its time. The longer it has been finding, the longer it waits. */
 function findByDirection(system: System, asked: Question[], budget: Budget, deadline: number): SomeFindings {
-  const patience = (deadline - Date.now()) * DIRECTED_PATIENCE;
+  const began = Date.now();
+  const patience = (deadline - began) * DIRECTED_PATIENCE;
   const questions = asked.filter(isSafety);
   const findings = new Map<Question, Finding>();
   if (questions.length === 0) return { findings };
   const search = searchOf(system, questions, budget);
   const directed = new DirectedSearch(system, search.store, search.watches.invariants, budget);
-  let lastFound: number | undefined;
+  let until: number | undefined;
   const collect = (): boolean => {
     for (const question of questions) {
       const failure = !findings.has(question) && safetyFailure(search, question);
       if (!failure) continue;
       findings.set(question, failure);
-      lastFound = Date.now();
+      until = Date.now() + patience + (Date.now() - began) / 4;
     }
     return (
-      questions.every((question) => findings.has(question)) ||
-      Date.now() > (lastFound ??= Date.now()) + patience
+      questions.every((question) => findings.has(question)) || Date.now() > (until ??= Date.now() + patience)
     );
   };
   const limit = limitMet(() => directed.run(collect));
