@@ -171,7 +171,8 @@ describe('a sequence diagram against state machines', () => {
 });
 
 describe.skipIf(!hasCorpus)('the activities and interactions of real files', () => {
-  // Worked out from the files: actions that no edge leads to, and an action that feeds itself while it forks.
+  // Worked out from the files: actions that no edge leads to, an action that feeds itself while it forks,
+  // and edges of weight 9,000 and 1,000 that are offered one token.
   const expected = {
     'enterprise-architect/besasm-use-cases-xmi11.xml': [
       'reachable Action1',
@@ -179,7 +180,12 @@ describe.skipIf(!hasCorpus)('the activities and interactions of real files', () 
       'reachable Entry Point from Add Element',
     ],
     'umbrello/hp15c-xmi21.xmi': ['reachable POT10()', 'reachable POT10()'],
-    'visual-paradigm/all-diagrams.xmi': [expect.stringMatching(/^within-bounds tokens do not pile up/)],
+    'modelio/course-activity.xmi': ['reachable Action'],
+    'visual-paradigm/all-diagrams.xmi': [
+      expect.stringMatching(/^within-bounds tokens do not pile up/),
+      'reachable Activity1',
+      'reachable AcceptEventAction',
+    ],
   };
 
   it.each(
