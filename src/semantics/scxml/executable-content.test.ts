@@ -45,3 +45,19 @@ test('a send to a misspelt session is a warning, and no verdict after it is cert
   expect((await propertyResult(sending('#_prent'), 'F in(yes)')).assumptions).toHaveLength(1);
   expect((await checked(sending('#_parent'))).diagnostics).toEqual([]);
 });
+
+// SCXML 3.13: the content of transitions that fire together runs in document order.
+test.each([
+  ['before', 12],
+  ['after', 21],
+])('a parallel state’s transition written %s its regions runs there', async (place, log) => {
+  const append = (digit) =>
+    `<transition event="go"><assign location="log" expr="log * 10 + ${digit}"/></transition>`;
+  const parts = [append(1), `<state id="idle"/><state id="busy">${append(2)}</state>`];
+  const source = chart(`<datamodel><data id="log" expr="0"/></datamodel>
+    <parallel id="both"><onentry><raise event="go"/><raise event="look"/></onentry>
+      <transition event="look" cond="log == ${log}" target="yes"/><transition event="look" target="no"/>
+      ${(place === 'before' ? parts : parts.toReversed()).join('')}
+    </parallel><final id="yes"/><final id="no"/>`);
+  expect(unreachableIn(await checked(source))).toEqual(['no']);
+});

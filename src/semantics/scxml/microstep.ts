@@ -43,13 +43,15 @@ function removeConflicts(selected: Moving[], flagOf: (transition: TransitionNode
 /** exitStates, executeTransitionContent and enterStates. The domains of transitions that fire together are disjoint. */
 function fire(configuration: Configuration, selected: Moving[]): Statement[] {
   const moving = selected.filter(({ domain }) => domain).sort((a, b) => a.domain!.order - b.domain!.order);
+  // Document order, as 3.13 requires. The appendix differs where a region takes a transition from around it.
+  const acting = selected.toSorted((a, b) => a.transition.order - b.transition.order);
   const exit = ({ domain, source }: Moving): Statement[] => {
     const outermost = [source, ...ancestorsOf(source)].find((state) => state.region?.parent === domain);
     return outermost ? [configuration.exit(outermost)] : configuration.exitInside(domain!);
   };
   return [
     ...moving.toReversed().flatMap((transition) => when(transition.when, exit(transition))),
-    ...selected.flatMap((transition) => when(transition.when, [transition.content])),
+    ...acting.flatMap((transition) => when(transition.when, [transition.content])),
     ...moving.flatMap(({ when: chosen, domain, transition }) =>
       when(chosen, configuration.enterInside(domain!, transition.targets)),
     ),

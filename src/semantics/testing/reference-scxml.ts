@@ -71,7 +71,9 @@ export class ReferenceChart {
       this.log.push(`exit ${state.id}`);
       this.active.delete(state);
     }
-    for (const { raises } of transitions) if (raises) this.queue.push(raises);
+    // 3.13: in document order. These charts write a state's transitions before its children.
+    const acting = transitions.toSorted((a, b) => a.source.order - b.source.order);
+    for (const { raises } of acting) if (raises) this.queue.push(raises);
     this.enter(transitions);
   }
 
