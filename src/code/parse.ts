@@ -6,7 +6,7 @@ import { readInstructions } from './tolerant/instructions';
 import { wordsOf } from './tolerant/may-assign';
 import { descendantsOf } from './walk';
 
-export { isProse, mayAssign, wordsOf } from './tolerant/may-assign';
+export { isProse, mayAssign, startsWithLabel, wordsOf } from './tolerant/may-assign';
 
 /** Text that should be ECMAScript and is not has a `syntaxError`, and is read by the tolerant parser. */
 interface Checked {

@@ -90,6 +90,12 @@ export function isProse(text: string): boolean {
   );
 }
 
+/** As in `roles: Owner`, where a tool says which of its notations follows. */
+export function startsWithLabel(text: string): boolean {
+  const [first, second] = tokenise(text);
+  return first.kind === 'name' && second.text === ':';
+}
+
 /** Everything in the text that could be a name. */
 export function wordsOf(text: string): string[] {
   return [...new Set(text.match(new RegExp(NAME, 'gu')))];

@@ -246,6 +246,8 @@ export class Frame {
     const { emitter, execution, instance } = this;
     const { name, builder, translator } = instance;
     if (isFalse(condition) || !(translator.awaitsErrors || execution.catcher)) return;
+    // A guard that throws is false, which one that asks the host can be anyway.
+    if (execution.guard && !execution.catcher && !translator.hearsErrors?.()) return;
     const kind = 'host-error';
     const question = {
       kind,

@@ -34,7 +34,6 @@ import {
 
 /** A copy stops here, and the rest of it is unknown. */
 const MAX_COPIED_SLOTS = 2000;
-const MAX_LISTED_RANGE = 12;
 /** Operators repeat the terms of their operands, so a larger one is put in a temporary. */
 const MAX_OPERAND_SIZE = 60;
 
@@ -130,12 +129,6 @@ export class Memory {
     if (this.unassigned.has(slot)) return this.unassigned.get(slot)!;
     const known = this.emitter.known.get(slot);
     let value = known ? narrowed(slot.readOwn(), known) : slot.readOwn();
-    const { domain } = slot;
-    if (value.numbers === 'many' && domain?.kind === 'range' && domain.max - domain.min < MAX_LISTED_RANGE)
-      value = {
-        ...value,
-        numbers: Array.from({ length: domain.max - domain.min + 1 }, (_, index) => domain.min + index),
-      };
     value = withTags(
       value,
       value.tags.filter((tag) => !this.symbols.isPlace(tag) || this.target(tag)),

@@ -1,5 +1,5 @@
 // A frame's whole text, as a value or as an effect.
-import { isProse, mayAssign } from '../../code/parse';
+import { isProse, mayAssign, startsWithLabel } from '../../code/parse';
 import type { Expression, Instruction } from '../../code/syntax';
 import { TRUE } from '../../system/term';
 import { slotNamed, unreadable } from './assignment';
@@ -21,7 +21,8 @@ function checkSyntax(frame: Frame, syntaxError: string | undefined, isReadable: 
   )
     return;
   const quoted = `"${shortened(code.text)}" is no ECMAScript`;
-  const maySketch = isReadable || isProse(code.text) || code.text.length > MAX_JUDGED_LENGTH;
+  const maySketch =
+    isReadable || isProse(code.text) || startsWithLabel(code.text) || code.text.length > MAX_JUDGED_LENGTH;
   const text = `${quoted}. It is read as a sketch, though a processor would raise error.execution.`;
   frame.warn('not-ecmascript', maySketch ? text : `${quoted}, so it raises error.execution: ${syntaxError}.`);
   if (!maySketch || frame.otherReading({ kind: 'not-ecmascript', text })) frame.throwIf(TRUE);

@@ -62,6 +62,8 @@ export interface BehaviourAccess {
   raiseError?(event: string, details: { sendId?: Value; isEventless: boolean }): Statement[];
   /** Whether a transition waits for this error by name. */
   awaitsErrors?(event?: string): boolean;
+  /** Whether any transition, even one on `*`, would take `error.execution`. */
+  hearsErrors?(): boolean;
   /** The id under which it invokes this object. */
   invocationOf?(child: string): string | undefined;
   /** Where a send cannot be delivered, and which error that raises. */

@@ -185,6 +185,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
     return this.descriptors.names(event);
   }
 
+  hearsErrors(): boolean {
+    return this.descriptors.matching('error.execution').length > 0;
+  }
+
   sendErrors(action: SendAction, scope: Scope): SendError[] {
     return sendErrors(
       this.instance,

@@ -38,7 +38,11 @@ function doubtAbout(
   const name = target.replace(/^#_(scxml_)?/, '');
   const unreachable = { when: TRUE, event: 'error.communication', isUnlikely: false } as const;
   if (target === '' || name === 'internal' || target === '_internal') return undefined;
-  if (target === '#_parent') return parent ? undefined : { ...unreachable, needs: 'a parent chart' };
+  if (target === '#_parent') {
+    // A chart that speaks to its parent is meant to have one, unless it waits to hear otherwise.
+    const isInDoubt = !parent && instance.translator.awaitsErrors?.(unreachable.event);
+    return isInDoubt ? { ...unreachable, needs: 'a parent chart' } : undefined;
+  }
   const child = children.get(name);
   if (child)
     return {
