@@ -105,8 +105,11 @@ test('the simulator goes on from any step, goes back, and travels in a link', as
 
   await stranger.page.goto(await app.share());
   await stranger.expectActive('open');
+  // A second click goes on with the run.
   await app.button('Simulate').click();
-  await app.expectActive('closed');
+  await app.expectActive('open');
+  await app.button('Previous step').click();
+  await app.expectActive('opening');
 });
 
 test('a trace of 5,000 steps draws only the rows in view', async ({ app, page }) => {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { corpusFile, corpusManifest, hasCorpus } from '../formats/testing/corpus';
 import {
   checked,
@@ -36,7 +36,10 @@ describe.skipIf(!hasCorpus)('real charts', () => {
   );
 
   test(`${TOO_LARGE} has no false finding, and says what makes it large`, async () => {
-    const { results } = await checked(open(TOO_LARGE), [], { timeoutSeconds: 20 });
+    // Lowering this model takes seconds, which the counted clock does not see. What follows holds wherever the limit falls.
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => performance.now());
+    onTestFinished(() => clock.mockRestore());
+    const { results } = await checked(open(TOO_LARGE), [], { timeoutSeconds: 5 });
     expect(results.filter(({ kind, verdict }) => kind === 'reachable' && verdict === 'fails')).toEqual([]);
     const reasons = new Set(results.flatMap(({ reason }) => reason ?? []));
     for (const reason of reasons) expect(reason).toContain('6 objects that run side by side');
