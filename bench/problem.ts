@@ -9,6 +9,7 @@ import { mentionsOf } from '../src/properties/resolve';
 import { lower } from '../src/semantics/lower';
 import type { Question } from '../src/system/question';
 import type { System } from '../src/system/system';
+import { withoutTimers } from '../src/system/time/timers';
 import type { Benchmark, ModelFile } from './models/families';
 
 /** What is asked: no deadlock, the benchmark's response property, or that its two conditions exclude each other. */
@@ -45,7 +46,8 @@ export function problemOf(benchmark: Benchmark, asked: Asked[], model = readBenc
   const compiler = new PropertyCompiler(lowered, properties, []);
   const deadlock = asked.includes('deadlock') ? [deadlockQuestion(lowered)] : [];
   return {
-    system: compiler.system,
+    // Only TChecker has clocks. The other peers and our engines beside them search the model without durations.
+    system: asked.includes('exclusion') ? compiler.system : withoutTimers(compiler.system),
     questions: [...deadlock, ...properties.map((property) => compiler.question(property))],
   };
 }
