@@ -182,9 +182,9 @@ describe.skipIf(!hasCorpus)('the activities and interactions of real files', () 
     'umbrello/hp15c-xmi21.xmi': ['reachable POT10()', 'reachable POT10()'],
     'modelio/course-activity.xmi': ['reachable Action'],
     'visual-paradigm/all-diagrams.xmi': [
-      expect.stringMatching(/^within-bounds tokens do not pile up/),
-      'reachable Activity1',
       'reachable AcceptEventAction',
+      'reachable Activity1',
+      expect.stringMatching(/^within-bounds tokens do not pile up/),
     ],
   };
 
