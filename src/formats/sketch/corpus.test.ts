@@ -18,8 +18,31 @@ async function findingsIn(...files) {
 
 // Model-labelled, each from the arrows of its file.
 const FINDINGS = {
+  // The substates have no way out.
+  'plantuml/stateless-substates.puml': ['deadlock'],
+  // The fork's targets and the join's have no way out, and the fork passes two states by.
+  'mermaid/kstatemachine-transitions.md': [
+    'deadlock',
+    'deadlock',
+    'reachable state211',
+    'reachable state221',
+  ],
   // Every state lies on a way from [*] to [*], or on a cycle.
   'mermaid/bare-metal-server.md': [],
+  'drawio/telescope-subscribe.drawio': [],
+  'drawio/model-tram.drawio': [],
+  'plantuml/fprime-com-queue.puml': [],
+  'plantuml/tinkerbell-workflow.pu': [],
+  'plantuml/firmware-updater.puml': [],
+  'plantuml/client-connection.puml': [],
+  'plantuml/contract-negotiation.puml': [],
+  'plantuml/ethernet-box.plantuml': [],
+  'plantuml/vscp-node-core.plantuml': [],
+  'plantuml/pump.plantuml': [],
+  'plantuml/elevator-sismic.plantuml': [],
+  'mermaid/lock-screen-remove.md': [],
+  'mermaid/traffic-light-kfsm.md': [],
+  'mermaid/kstatemachine-states.md': [],
   'mermaid/lock-screen-upload.md': [],
   'mermaid/shop-goods-ja.md': [],
   'plantuml/cd-player.puml': [],
