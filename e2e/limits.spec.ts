@@ -40,9 +40,9 @@ for (const [limit, value, reason] of [
 test('a worker that is killed in mid-check gives unknown', async ({ app, page }) => {
   await page.addInitScript(() => {
     window.Worker = class extends Worker {
-      constructor(url, options) {
-        super(url, options);
-        if (options.name === 'check') window.checkWorker = this;
+      postMessage(message, ...rest) {
+        if (message.path?.[0] === 'check') window.checkWorker = this;
+        super.postMessage(message, ...rest);
       }
     };
   });

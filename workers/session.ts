@@ -1,6 +1,4 @@
-// One script serves as the model worker and as the check worker, so that the page fetches the checking core once.
 import { expose } from 'comlink';
-import { CheckWorker } from './check';
-import { modelApi } from './model';
+import { SessionWorker } from './session-worker';
 
-expose(self.name === 'check' ? new CheckWorker() : modelApi);
+expose(new SessionWorker());

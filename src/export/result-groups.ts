@@ -63,7 +63,8 @@ export function failuresOf(results: Result[]): Failure[] {
 /** The results that do not fail, with those of one kind and standing together, and the undecided ones first. */
 export function groupsOf(results: Result[], statesOnly: boolean): Group[] {
   const groups = new Map<string, Result[]>();
-  const undecidedFirst = (a: Result, b: Result): number => b.verdict.localeCompare(a.verdict) || byKind(a, b);
+  const undecidedFirst = (a: Result, b: Result): number =>
+    Number(b.verdict === 'unknown') - Number(a.verdict === 'unknown') || byKind(a, b);
   for (const result of results.filter(({ verdict }) => verdict !== 'fails').sort(undecidedFirst)) {
     // Each property of a file is a question of its own.
     const key = result.kind === 'property' ? result.id : `${result.kind} ${qualifiedVerdict(result)}`;

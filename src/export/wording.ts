@@ -7,15 +7,20 @@ export const ENGINE_TITLES: Record<EngineName, string> = {
   nusmv: 'NuSMV',
 };
 
+/** With commas between the thousands. A page's first `toLocaleString` takes over 10 ms, which small numbers are spared. */
+export function numberText(count: number): string {
+  return count < 1000 ? String(count) : count.toLocaleString('en');
+}
+
 export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  return `${numberText(count)} ${count === 1 ? one : many}`;
 }
 
 /** One line for several results of a kind that share a verdict. `all` says that the kind has no others. */
 export function groupHeadlineOf(results: Result[], all: boolean, statesOnly: boolean): string {
   const [places, edges] = statesOnly ? ['states', 'transitions'] : ['elements', 'transitions and edges'];
   const [{ kind, verdict }] = results;
-  const count = results.length.toLocaleString('en');
+  const count = numberText(results.length);
   const some = all ? `All ${count}` : count;
   const sentences: Record<ResultKind, [holds: string, unknown: string]> = {
     reachable: [`${some} ${places} can be reached`, `Can ${count} ${places} be reached?`],

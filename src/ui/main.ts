@@ -3,6 +3,5 @@ import './theme.css';
 import './base.css';
 import { mount } from 'svelte';
 import App from './shell/App.svelte';
-import { Shell } from './shell/shell.svelte';
 
-mount(App, { target: document.body, props: { shell: new Shell() } });
+mount(App, { target: document.body });

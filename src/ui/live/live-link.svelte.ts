@@ -27,19 +27,12 @@ export class LiveLink {
     this.#open = open;
   }
 
-  /** Returns the function that stops listening. */
-  listen(): () => void {
+  listen(): void {
     const peer: Window | null = window.opener ?? (window.parent === window ? null : window.parent);
-    const receive = (event: MessageEvent): void => {
-      if (peer && event.source === peer) this.receive(event);
-    };
-    window.addEventListener('message', receive);
-    for (const greeting of GREETINGS) peer?.postMessage(greeting, '*');
-    const poll = peer ? setInterval(() => peer.closed && this.#stopAll(), POLL_MILLISECONDS) : undefined;
-    return () => {
-      clearInterval(poll);
-      window.removeEventListener('message', receive);
-    };
+    if (!peer) return;
+    window.addEventListener('message', (event) => event.source === peer && this.receive(event));
+    for (const greeting of GREETINGS) peer.postMessage(greeting, '*');
+    setInterval(() => peer.closed && this.#stopAll(), POLL_MILLISECONDS);
   }
 
   choose(session: string): void {

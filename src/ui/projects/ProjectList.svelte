@@ -17,7 +17,6 @@
   } from './project-store';
   import { timeText } from './project-text';
   import ProjectRow from './ProjectRow.svelte';
-  import { exportProject } from './saving';
 
   interface Props {
     notices: Notices;
@@ -25,8 +24,9 @@
     unsaved: Autosave[];
     onopen: (record: StoredProject) => void;
     onreopen: (autosave: Autosave) => void;
+    ondownload: (project: Project) => void;
   }
-  const { notices, unsaved, onopen, onreopen }: Props = $props();
+  const { notices, unsaved, onopen, onreopen, ondownload }: Props = $props();
   const FIRST_FEW = 4;
 
   let records = $state.raw<StoredProject[]>([]);
@@ -91,7 +91,7 @@
     class="button quiet icon"
     title="Download"
     aria-label="Download {project.name}"
-    onclick={() => exportProject(project)}
+    onclick={() => ondownload(project)}
   >
     <Download size={15} />
   </button>

@@ -1,9 +1,9 @@
-import type { Project } from '../../project/project';
-import { isDue, lossBetween, type Cause, type Version } from '../../project/versions';
+import { sameContent, type Project } from '../../project/project';
+import { isDue, lossBetween, withVersion, type Cause, type Version } from '../../project/versions';
 import {
   addProject,
-  findTwin,
-  keepVersions,
+  changeVersions,
+  listProjects,
   listVersions,
   saveProject,
   type StoredProject,
@@ -13,6 +13,10 @@ export interface SaveListener {
   /** `copied`: another tab had changed the project, so this one was saved beside it. */
   saved(record: StoredProject, copied: boolean): void;
   failed(error: unknown): void;
+}
+
+async function findTwin(project: Project): Promise<StoredProject | undefined> {
+  return (await listProjects()).find((record) => sameContent(record.project, project));
 }
 
 /** Keeps one project in the browser's store, and a version of whatever a change takes from it. */
@@ -85,7 +89,7 @@ export class Autosave {
       this.#record = record;
       // The way back is written before what it leads back to is overwritten.
       const versions = [...this.#unwritten];
-      if (versions.length > 0) await keepVersions(record.id, versions);
+      if (versions.length > 0) await changeVersions(record.id, (kept) => versions.reduce(withVersion, kept));
       this.#unwritten.splice(0, versions.length);
       if (base) this.#record = await saveProject(base, project);
       this.status = project === this.project ? 'saved' : 'saving';

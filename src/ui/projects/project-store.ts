@@ -1,7 +1,7 @@
 import { createStore, del, get, set, update, values } from 'idb-keyval';
 import type { Identity } from '../../project/identity';
-import { sameContent, type Project } from '../../project/project';
-import { withVersion, type Version } from '../../project/versions';
+import type { Project } from '../../project/project';
+import type { Version } from '../../project/versions';
 
 export interface StoredProject {
   version: 1;
@@ -35,10 +35,6 @@ export async function listProjects(): Promise<StoredProject[]> {
 export async function findProject(id: string): Promise<StoredProject | undefined> {
   const record = await get<StoredProject>(id, projects);
   return record?.version === 1 ? record : undefined;
-}
-
-export async function findTwin(project: Project): Promise<StoredProject | undefined> {
-  return (await listProjects()).find((record) => sameContent(record.project, project));
 }
 
 export async function addProject(project: Project): Promise<StoredProject> {
@@ -108,6 +104,6 @@ export async function listVersions(id: string): Promise<Version[]> {
   return (await get<Version[]>(id, versions)) ?? [];
 }
 
-export function keepVersions(id: string, added: Version[]): Promise<void> {
-  return update<Version[]>(id, (kept = []) => added.reduce(withVersion, kept), versions);
+export function changeVersions(id: string, change: (kept: Version[]) => Version[]): Promise<void> {
+  return update<Version[]>(id, (kept = []) => change(kept), versions);
 }

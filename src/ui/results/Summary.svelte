@@ -2,7 +2,7 @@
   import type { Workspace } from '../state/workspace.svelte';
   import { failuresOf } from '../../export/result-groups';
   import { isIntended, objectionTo } from '../../project/expectations';
-  import { counted } from '../../export/wording';
+  import { counted, numberText } from '../../export/wording';
 
   const { workspace }: { workspace: Workspace } = $props();
   const checks = $derived(workspace.checks);
@@ -31,7 +31,7 @@
 
   function statesText(count: string): string {
     const size =
-      count.length > 12 ? `${count[0]}.${count[1]}e${count.length - 1}` : Number(count).toLocaleString('en');
+      count.length > 12 ? `${count[0]}.${count[1]}e${count.length - 1}` : numberText(Number(count));
     return `${size} ${count === '1' ? 'configuration' : 'configurations'}`;
   }
 
@@ -138,7 +138,7 @@
 
   progress:indeterminate {
     background: linear-gradient(var(--accent) 0 0) -50% 0 / 30% no-repeat;
-    animation: sweep 1.4s infinite;
+    animation: sweep 1.4s var(--patience) infinite;
   }
 
   progress:indeterminate::-moz-progress-bar {

@@ -2,29 +2,29 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Link from '@lucide/svelte/icons/link';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import VersionsMenu from '../projects/VersionsMenu.svelte';
   import FilePicker from './FilePicker.svelte';
   import ProjectName from './ProjectName.svelte';
-  import type { Shell } from './shell.svelte';
+  import type { Launcher } from './launcher.svelte';
   import ThemeSwitch from './ThemeSwitch.svelte';
   import type { Updates } from './updates.svelte';
 
-  const { shell, updates }: { shell: Shell; updates: Updates } = $props();
+  const { launcher, updates }: { launcher: Launcher; updates: Updates } = $props();
+  const shell = $derived(launcher.loaded?.shell);
   const SAVE_STATES = { saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
 
   function goHome(event: MouseEvent): void {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (shell.workspace) shell.goHome();
+    if (shell?.workspace) shell.goHome();
   }
 </script>
 
-<header class={{ bare: !shell.workspace }}>
+<header class={{ bare: !shell?.workspace }}>
   <a class="brand" href="./" onclick={goHome} title="Examples and your projects">
     <img src="icon.svg" alt="" width="24" height="24" />
     <span class="label">Counterplay</span>
   </a>
-  {#if shell.workspace}
+  {#if shell?.workspace}
     {const { project, model } = $derived(shell.workspace)}
     <ProjectName name={project.name} onrename={(name) => shell.rename(name)} />
     <span class="about">
@@ -43,10 +43,13 @@
       </button>
     {/if}
     <ThemeSwitch />
-    {#if shell.autosave}
-      <VersionsMenu autosave={shell.autosave} onrestore={(version) => shell.restore(version)} />
+    {#if launcher.loaded && shell?.autosave}
+      <launcher.loaded.VersionsMenu
+        autosave={shell.autosave}
+        onrestore={(version) => shell.restore(version)}
+      />
     {/if}
-    {#if shell.workspace}
+    {#if shell?.workspace}
       <FilePicker look="quiet" onfiles={(files) => shell.receiveFiles(files)}>
         <FolderOpen size={16} /><span class="label">Open</span>
       </FilePicker>

@@ -5,9 +5,9 @@
   import { listExamples } from './examples';
   import FilePicker from './FilePicker.svelte';
   import Illustration from './Illustration.svelte';
-  import type { Shell } from './shell.svelte';
+  import type { Launcher } from './launcher.svelte';
 
-  const { shell }: { shell: Shell } = $props();
+  const { launcher }: { launcher: Launcher } = $props();
 </script>
 
 <main>
@@ -19,8 +19,12 @@
         and plays each counterexample on your own diagram.
       </p>
       <div class="drop-zone" data-drop-zone>
-        <button class="button primary" onclick={() => shell.openNew()}><Plus size={16} />New model</button>
-        <FilePicker look="plain" onfiles={(files) => shell.receiveFiles(files)}>Choose files</FilePicker>
+        <button class="button primary" onclick={() => launcher.use((shell) => shell.openNew())}>
+          <Plus size={16} />New model
+        </button>
+        <FilePicker look="plain" onfiles={(files) => launcher.use((shell) => shell.receiveFiles(files))}>
+          Choose files
+        </FilePicker>
         <p>or drop or paste them</p>
         <p class="formats">
           Mermaid and PlantUML, also in Markdown · XState in TypeScript or JSON · draw.io · SCXML · SMV · UML
@@ -35,10 +39,11 @@
   </section>
 
   <ProjectList
-    notices={shell.notices}
-    unsaved={shell.unsaved}
-    onopen={(record) => shell.openStored(record)}
-    onreopen={(autosave) => shell.reopen(autosave)}
+    notices={launcher.notices}
+    unsaved={launcher.loaded?.shell.unsaved ?? []}
+    onopen={(record) => launcher.use((shell) => shell.openStored(record))}
+    onreopen={(autosave) => launcher.use((shell) => shell.reopen(autosave))}
+    ondownload={(project) => launcher.use((shell) => shell.download(project))}
   />
 
   <section aria-labelledby="examples">
@@ -47,7 +52,7 @@
       <ul class="examples plain-list">
         {#each examples as example (example.id)}
           <li>
-            <button onclick={() => shell.openExample(example)}>
+            <button onclick={() => launcher.use((shell) => shell.openExample(example))}>
               <strong>{example.title}</strong>
               <span>{example.description}</span>
               <small>{example.notation}</small>

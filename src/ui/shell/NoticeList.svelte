@@ -7,7 +7,7 @@
   import { placeText } from '../widgets/place-text';
   import Spinner from '../widgets/Spinner.svelte';
 
-  const { notices, opening, onstop }: { notices: Notices; opening?: string; onstop: () => void } = $props();
+  const { notices, opening, onstop }: { notices: Notices; opening?: string; onstop?: () => void } = $props();
   const MAX_CAUSES = 4;
   const SIGNS = {
     done: CircleCheck,
@@ -25,7 +25,8 @@
 <section class="notices" aria-label="Messages" aria-live="polite">
   {#if opening}
     <div class="notice opening">
-      <Spinner /><span>Opening {opening}…</span><button class="button small" onclick={onstop}>Stop</button>
+      <Spinner /><span>Opening {opening}…</span>
+      {#if onstop}<button class="button small" onclick={onstop}>Stop</button>{/if}
     </div>
   {/if}
   {#each notices.shown as notice (notice)}

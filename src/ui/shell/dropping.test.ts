@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate';
 import { describe, expect, it, vi } from 'vitest';
 import { drop, fileNames, load, noticeOf, press, reload, settled, share } from '../testing/page';
-import { CheckWorker } from '../../../workers/check';
+import { SessionWorker } from '../../../workers/session-worker';
 import { corpusFile, hasCorpus } from '../../formats/testing/corpus';
 import { decodeLink } from '../../project/link';
 import { listProjects } from '../projects/project-store';
@@ -9,7 +9,7 @@ import { chart, door, umlMachine } from '../testing/models';
 import { pastedFile } from './receiver';
 
 // No test here looks at a verdict, and those of the real models take long.
-vi.spyOn(CheckWorker.prototype, 'check').mockRejectedValue(new Error('Not checked.'));
+vi.spyOn(SessionWorker.prototype, 'check').mockRejectedValue(new Error('Not checked.'));
 
 const property = { name: 'Mine', text: 'EF deadlock' };
 const storedNames = async () => (await listProjects()).map(({ project }) => project.name).sort();

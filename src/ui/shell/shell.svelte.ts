@@ -11,8 +11,10 @@ import { shareLink } from '../projects/sharing';
 import { Notices } from '../state/notices.svelte';
 import { Workspace, type PaneName } from '../state/workspace.svelte';
 import { messageOf } from '../../source/error-message';
-import { modelWorker, warmElk, warmWorkers } from '../workers/workers';
-import { loadExample, type Example } from './examples';
+import { checkWorker, modelWorker, warmElk, warmForOpening } from '../workers/workers';
+import { isEmbedded, pageAddress } from './address';
+import type { Example } from './examples';
+import { loadExample } from './load-example';
 import { newModel, sketchCopy } from './new-model';
 import { pastedFile, Receiver, type Showing } from './receiver';
 
@@ -31,20 +33,19 @@ interface Opening extends Showing {
 
 const SKETCH_LANGUAGES = ['mermaid', 'plantuml'];
 
-const pageAddress = (): string => location.pathname + location.search;
-
 /** The page as a whole: it opens whatever arrives, and a refusal leaves the open project as it was. */
 export class Shell {
   workspace = $state.raw<Workspace>();
   autosave = $state.raw<Autosave>();
   /** What is being opened. */
   opening = $state<string>();
-  readonly notices = new Notices();
-  readonly embedded = /[?&]embed\b/.test(location.search);
+  readonly embedded = isEmbedded();
   readonly #receiver = new Receiver(this);
   #closed = $state.raw<Autosave[]>([]);
   /** Numbers the requests to open something: only the last one counts. */
   #round = 0;
+
+  constructor(readonly notices = new Notices()) {}
 
   /** Closed projects whose last changes are not in the store. They stay in memory for as long as the tab lives. */
   get unsaved(): Autosave[] {
@@ -147,6 +148,10 @@ export class Shell {
     });
   }
 
+  download(project: Project): void {
+    exportProject(project);
+  }
+
   reopen(autosave: Autosave): Promise<void> {
     return this.#attempt(autosave.project.name, () => this.open(autosave.project, { autosave }));
   }
@@ -208,6 +213,7 @@ export class Shell {
     const sketch = reading.files.every(({ format }) => SKETCH_LANGUAGES.includes(format?.language ?? ''));
     workspace.pane ??= sketch && !routed && !place ? 'source' : pane;
     if (place) void workspace.goTo(place);
+    workspace.charts.drawAhead();
     return workspace;
   }
 
@@ -226,6 +232,8 @@ export class Shell {
       const link = await decodeLink(fragment);
       if (link.ok) {
         if (!link.value.place.plans) warmElk();
+        // The model worker will be needed to play the run.
+        if (link.value.place.run) checkWorker.warm();
         const own = id === undefined ? undefined : await this.#find(id).catch(() => undefined);
         const { project, place } = link.value;
         return this.open(own?.project ?? project, { ...opening, ...own, place });
@@ -240,7 +248,7 @@ export class Shell {
   async #attempt(what: string, work: (current: () => boolean) => Promise<unknown>): Promise<void> {
     const round = ++this.#round;
     this.opening = what;
-    warmWorkers();
+    warmForOpening();
     try {
       await work(() => round === this.#round);
     } catch (error) {

@@ -104,11 +104,22 @@ export class Charts {
     this.arrange(behaviour, { folded: folded ? [...others, state] : others });
   }
 
+  /** A model's only diagram is sure to be shown, so its layout need not wait for the survey. */
+  drawAhead(): void {
+    const behaviours = this.#modelOf()?.behaviours ?? [];
+    // A failure shows when the diagram is asked for.
+    if (behaviours.length === 1) this.#drawNow(behaviours[0].id).catch(() => {});
+  }
+
   /** While one picture is being laid out, further requests come down to one, for the model as it is by then. */
   async draw(behaviour: ElementId): Promise<void> {
     const [model, options] = [this.#modelOf(), this.options.get(behaviour)];
     await this.#drawing[behaviour];
-    if (model !== this.#modelOf() || options !== this.options.get(behaviour)) return;
+    if (model === this.#modelOf() && options === this.options.get(behaviour)) await this.#drawNow(behaviour);
+  }
+
+  async #drawNow(behaviour: ElementId): Promise<void> {
+    const [model, options] = [this.#modelOf(), this.options.get(behaviour)];
     const drawing = this.layOut(behaviour).then((diagram) => {
       if (model) this.#origins.set(diagram, { model, options });
       this.drawn.set(behaviour, diagram);

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { SvelteMap, SvelteSet } from 'svelte/reactivity';
-import type { CheckEvent } from '../../../workers/check';
+import type { CheckEvent } from '../../../workers/session-worker';
 import type { CheckRequest, EngineName, Progress, Report, Result } from '../../index';
 import { refuse } from '../../source/diagnostic';
 import { messageOf } from '../../source/error-message';

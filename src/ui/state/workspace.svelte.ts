@@ -14,8 +14,8 @@ import type { Cause } from '../../project/versions';
 import { Drafts } from './drafts.svelte';
 import { distinct } from './distinct';
 import { Checks } from './checks.svelte';
-import type { Opened } from '../workers/in-session';
-import { askSession } from '../workers/workers';
+import { inSession, type Opened } from '../workers/in-session';
+import { askSession, checkWorker, keepReaderForChecks } from '../workers/workers';
 import { Charts } from './charts.svelte';
 
 /** The survey says which objects run each diagram. When it takes longer than this, they are drawn without. */
@@ -41,6 +41,7 @@ export class Workspace {
   /** An `.smv` file has none. After a change, the old one stays until the new one is ready. */
   survey = $state.raw<ModelSummary>();
   #patient = $state(true);
+  #closed = false;
   /** The id of the result or warning that is open. */
   chosen = $state<string>();
   imported = $state.raw<Imported>();
@@ -86,8 +87,9 @@ export class Workspace {
     this.reading = $state.raw(reading);
     this.#onChange = onChange;
     if (project.draft) this.pane = 'source';
+    keepReaderForChecks();
+    void this.#survey(true);
     this.#check();
-    void this.#survey();
     void this.drafts.read();
     setTimeout(() => (this.#patient = false), SURVEY_PATIENCE_MILLISECONDS);
   }
@@ -203,6 +205,7 @@ export class Workspace {
   }
 
   close(): void {
+    this.#closed = true;
     this.playback.pause();
     this.drafts.close();
     this.checks.stop();
@@ -234,11 +237,16 @@ export class Workspace {
     );
   }
 
-  async #survey(): Promise<void> {
-    const { model } = this;
-    const { settings } = this.project;
+  /** The `first` survey goes ahead of the first check in its worker, so that they share a lowering. */
+  async #survey(first = false): Promise<void> {
+    const { model, opened } = this;
     if (!model) return;
-    const survey = await askSession(this.opened, (session) => session.summary());
-    if (model === this.model && settings === this.project.settings) this.survey = survey;
+    const survey = await (first
+      ? inSession(checkWorker, opened, (api) => api.session.summary()).catch(() => undefined)
+      : askSession(opened, (session) => session.summary()));
+    if (this.#closed || model !== this.model || opened.settings !== this.project.settings) return;
+    // Cancelling a check ends its worker.
+    if (!survey) return this.#survey();
+    this.survey = survey;
   }
 }

@@ -2,8 +2,7 @@
 import 'fake-indexeddb/auto';
 import { clear, createStore } from 'idb-keyval';
 import { afterEach, beforeEach, vi } from 'vitest';
-import { CheckWorker } from '../../../workers/check';
-import { modelApi } from '../../../workers/model';
+import { SessionWorker } from '../../../workers/session-worker';
 import { Shell } from '../shell/shell.svelte';
 
 vi.mock('comlink', () => ({ proxy: (one) => one, wrap: ({ api }) => api }));
@@ -22,7 +21,7 @@ vi.stubGlobal(
   'Worker',
   class {
     constructor(_url, { name }) {
-      this.api = { model: modelApi, check: new CheckWorker(), layout: { prepare() {}, plansOf() {} } }[name];
+      this.api = { session: new SessionWorker(), layout: { prepare() {}, plansOf() {} } }[name];
     }
     addEventListener() {}
     terminate() {}

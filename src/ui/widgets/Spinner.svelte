@@ -11,7 +11,7 @@
     border: 2px solid var(--border-strong);
     border-top-color: var(--accent);
     border-radius: 50%;
-    animation: turn 0.8s linear infinite;
+    animation: turn 0.8s linear var(--patience) infinite;
   }
 
   @keyframes turn {

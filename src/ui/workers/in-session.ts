@@ -1,5 +1,5 @@
 import type { Remote } from 'comlink';
-import type { SessionHolder } from '../../../workers/session-holder';
+import type { SessionWorker } from '../../../workers/session-worker';
 import type { Source } from '../../index';
 import type { Settings } from '../../model/settings';
 import type { WorkerOwner } from './worker-owner';
@@ -14,17 +14,17 @@ export interface Opened {
 const held = new WeakMap<object, Opened>();
 
 /** Calls a worker that holds a session for this model and these settings. They are sent only when they are new. */
-export function inSession<Api extends SessionHolder, Answer>(
-  owner: WorkerOwner<Api>,
+export function inSession<Answer>(
+  owner: WorkerOwner<SessionWorker>,
   { source, settings }: Opened,
-  job: (api: Remote<Api>) => Answer,
+  job: (api: Remote<SessionWorker>) => Answer,
 ): Promise<Awaited<Answer>> {
   return owner.call((api) => {
     const before = held.get(api);
     if (before?.source !== source || before.settings !== settings) {
       held.set(api, { source, settings });
       // Messages keep their order, so the job need not wait, and no other model can come in between.
-      void (api as unknown as Remote<SessionHolder>).hold(source, settings, document.baseURI);
+      void api.hold(source, settings, document.baseURI);
     }
     return job(api);
   });

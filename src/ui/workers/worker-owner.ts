@@ -1,4 +1,5 @@
 import { wrap, type Remote } from 'comlink';
+import { nextTask } from './next-task';
 
 interface Running<Api> {
   worker: Worker;
@@ -8,13 +9,6 @@ interface Running<Api> {
 }
 
 export const WORKER_DIED = 'The worker stopped unexpectedly, perhaps for lack of memory.';
-
-/** Unlike a timer, a message is not held back in a hidden tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
-}
 
 /** Starts a worker when it is needed, and again after it has ended. No call waits for ever on one that is gone. */
 export class WorkerOwner<Api> {
@@ -31,11 +25,22 @@ export class WorkerOwner<Api> {
   warm(): Running<Api> {
     if (this.#running) return this.#running;
     const worker = this.#start();
-    const running: Running<Api> = { worker, api: wrap<Api>(worker), waiting: new Set() };
+    return this.#own({ worker, api: wrap<Api>(worker), waiting: new Set() });
+  }
+
+  /** Takes the other's worker in place of starting one, if that has no call to answer. */
+  takeOver(other: WorkerOwner<Api>): void {
+    const running = other.#running;
+    if (this.#running || !running || running.waiting.size > 0) return;
+    other.#running = undefined;
+    this.#own(running);
+  }
+
+  #own(running: Running<Api>): Running<Api> {
     const fail = (reason: string): void => {
       if (this.#running === running) this.end(reason);
     };
-    worker.addEventListener('error', (event) =>
+    running.worker.addEventListener('error', (event) =>
       fail(event.message ?? 'A part of the page could not be loaded. Check the connection and try again.'),
     );
     void this.#untilDeath?.(running.api).then(() => fail(WORKER_DIED));

@@ -9,6 +9,7 @@
   import { ENGINE_TITLES } from '../../export/wording';
   import SettingsPanel from '../settings/SettingsPanel.svelte';
   import type { Workspace } from '../state/workspace.svelte';
+  import { HEAD_START_MILLISECONDS } from '../workers/workers';
 
   const { workspace }: { workspace: Workspace } = $props();
   let panel = $state<'checks' | 'assistant' | 'settings'>('checks');
@@ -22,7 +23,7 @@
     workspace.change({ engine: ENGINE_CHOICES.find((choice) => choice === value) });
   }
 
-  onMount(() => engines.discover());
+  onMount(() => void setTimeout(() => engines.discover(), HEAD_START_MILLISECONDS));
 </script>
 
 <aside aria-label="Checks and settings">

@@ -1,18 +1,48 @@
+import { proxy, type ProxyMarked } from 'comlink';
+import { trimFiles } from '../src/formats/trim';
 import {
   browserHost,
+  hostsNusmv,
+  openFiles,
+  Session,
   type CheckRequest,
   type EngineName,
   type PartReport,
   type Progress,
   type Result,
+  type Source,
 } from '../src/index';
+import type { Settings } from '../src/model/settings';
 import type { Outcome } from '../src/source/diagnostic';
-import { SessionHolder } from './session-holder';
+import { configuredModels } from '../src/project/config-files';
+import { sortFiles } from '../src/project/sort-files';
+import { bytesToSave, filesToShare, sourceText } from '../src/project/source-text';
 
 export type CheckEvent = { progress: Progress } | PartReport;
 type Listener = (event: CheckEvent) => unknown;
 
-export class CheckWorker extends SessionHolder {
+/** The model worker and the check worker alike. The page sends a model once, and then asks the session that it holds. */
+export class SessionWorker {
+  readonly sortFiles = sortFiles;
+  readonly configuredModels = configuredModels;
+  readonly openFiles = openFiles;
+  readonly sourceText = sourceText;
+  readonly bytesToSave = bytesToSave;
+  readonly filesToShare = filesToShare;
+  readonly trimFiles = trimFiles;
+  readonly hostsNusmv = hostsNusmv;
+  #session?: Session & ProxyMarked;
+
+  /** `page` is the page's address, beside which the engines' files are. */
+  hold(source: Source, settings: Settings, page: string): void {
+    this.#session = proxy(new Session(source, settings, browserHost(page)));
+  }
+
+  get session(): Session & ProxyMarked {
+    if (!this.#session) throw new Error('No model has been sent to this worker.');
+    return this.#session;
+  }
+
   /** Loads the engine that every check begins with. */
   async prepare(page: string): Promise<void> {
     await browserHost(page).loadEngine('explicit');
