@@ -1,7 +1,13 @@
 import { boundAssumption, confirmedIn, statedAssumption } from './assumptions';
 import { briefly } from './budget';
 import { preferCertainRuns } from './certain-runs';
-import { endlessGrowth, fittedCapacity, LONGEST_FITTED_QUEUE, type Growth } from './queue-growth';
+import {
+  endlessGrowth,
+  fittedCapacity,
+  LONGEST_FITTED_QUEUE,
+  nextCapacity,
+  type Growth,
+} from './queue-growth';
 import type { ListedAssumption } from './report';
 import type { Subject } from './subject';
 import {
@@ -82,6 +88,7 @@ export class Exploration {
   private readonly assumptions: Map<Assumption, NeverMarked>;
   private outgrown: Bound[] = [];
   private sizeSentence?: string;
+  private queueBounds?: Map<number, number>;
   private readonly answers = new Map<Question, SignedAnswer>();
 
   /** `lowered` is given where something has been added to the subject's own lowering. */
@@ -121,6 +128,7 @@ export class Exploration {
     const reply = await portfolio.ask(this.system, { ...query, questions });
     for (const question of questions) this.answers.set(question, answerTo(reply.answers, question));
     this.outgrown = this.outgrownQueues(this.answers);
+    this.queueBounds ??= reply.queueBounds;
     if (this.outgrown.length === 0) this.reachableStates ??= reply.reachableStates;
   }
 
@@ -227,7 +235,11 @@ export class Exploration {
       ({ bound, capacity, run }) => capacity < LONGEST_FITTED_QUEUE && !this.growthAt(bound, run),
     );
     return Object.fromEntries(
-      finite.map(({ bound, capacity }) => [bound.key, Math.min(LONGEST_FITTED_QUEUE, 2 * capacity)]),
+      finite.map(({ bound, capacity }) => {
+        const { queues } = this.lowered.objects.find(({ name }) => name === bound.object)!;
+        const enough = queues.flatMap((queue) => this.queueBounds?.get(queue) ?? []).at(0);
+        return [bound.key, nextCapacity(capacity, enough)];
+      }),
     );
   }
 

@@ -21,6 +21,12 @@ export function fittedCapacity({ limit }: Bound): number | undefined {
   return limit.kind === 'queue' && limit.fitted ? limit.capacity : undefined;
 }
 
+/** Twice the capacity, or as many doublings at once as it takes to have what is known to be `enough`. */
+export function nextCapacity(capacity: number, enough = Infinity): number {
+  const doublings = enough > LONGEST_FITTED_QUEUE ? 1 : Math.max(1, Math.ceil(Math.log2(enough / capacity)));
+  return Math.min(LONGEST_FITTED_QUEUE, capacity * 2 ** doublings);
+}
+
 /** The stretches of a run after which all is as before, but that the object has more events waiting. Shortest first. */
 function growingStretches(
   { system, objects, timers }: Lowered,

@@ -43,6 +43,8 @@ export interface EngineReport {
   answers: Answer[];
   /** In decimal, where the engine has seen them all. */
   reachableStates?: string;
+  /** For some of the queues, a capacity that should be enough. No verdict rests on it. */
+  queueBounds?: Map<number, number>;
 }
 
 export interface Engine {

@@ -1,5 +1,6 @@
 import { messageOf } from '../source/error-message';
-import type { Answer, Engine, EngineLimits, EngineName, PartialSearch } from './engine';
+import type { Answer, Engine, EngineLimits, EngineName, EngineReport, PartialSearch } from './engine';
+import { lostAtDeadEnd } from './dead-ends';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
 import { isTimed } from '../system/time/timers';
@@ -27,9 +28,8 @@ export interface Query {
   isProvisional?: (answers: Map<Question, SignedAnswer>) => boolean;
 }
 
-export interface Reply {
+export interface Reply extends Omit<EngineReport, 'answers'> {
   answers: Map<Question, SignedAnswer>;
-  reachableStates?: string;
 }
 
 /** An engine's slice: a share of the time that is left, and at most so many milliseconds. */
@@ -190,6 +190,12 @@ export class Portfolio {
         .every((later) => methodOf(later) === method || givenUp.has(methodOf(later)));
       const granted = isAlone && questions.length > 0 ? { ...slice, share: 1, limit: undefined } : slice;
       const wantsMoreTime = await this.runSlice(granted, system, { ...query, questions }, reply);
+      for (const refuted of questions.filter(({ kind }) => kind === 'invariant')) {
+        const answer = reply.answers.get(refuted);
+        if (!questions.some(isOpen) || answer?.verdict !== 'fails' || !answer.run) continue;
+        for (const lost of lostAtDeadEnd(system, answer.run, questions.filter(isOpen)))
+          reply.answers.set(lost, { ...answer, shortRuns: 'all' });
+      }
       const hasAnsweredAll = questions.length > 0 && !questions.some(isOpen);
       if (method === 'symbolic' && hasAnsweredAll)
         this.symbolicSize = Math.min(this.symbolicSize, system.commands.length);
@@ -249,6 +255,7 @@ export class Portfolio {
           );
       });
       reply.reachableStates ??= report.reachableStates;
+      reply.queueBounds = report.queueBounds ?? reply.queueBounds;
       return isOutOfTime;
     } catch (error) {
       signal?.throwIfAborted();

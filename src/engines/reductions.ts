@@ -9,7 +9,7 @@ import type { Run, System } from '../system/system';
 import { repeatsInTime, schedule } from '../system/time/schedule';
 import { withTicks } from '../system/time/ticks';
 import { isTimed, strongFairnessOf, withoutTimers } from '../system/time/timers';
-import type { Answer, Engine, EngineLimits } from './engine';
+import type { Answer, Engine, EngineLimits, EngineReport } from './engine';
 
 /** One for each question. Undefined leaves it to the explicit engine. */
 type SomeAnswers = (Answer | undefined)[];
@@ -140,7 +140,7 @@ export async function answerByReduction(
   system: System,
   questions: Question[],
   limits: EngineLimits,
-): Promise<{ answers: SomeAnswers; reachableStates?: string }> {
+): Promise<Omit<EngineReport, 'answers'> & { answers: SomeAnswers }> {
   const needsNone =
     !isTimed(system) && (strongFairnessOf(system).length === 0 || !questions.some(heedsFairness));
   if (engine.name === 'explicit' || needsNone) return engine.answer(system, questions, limits);

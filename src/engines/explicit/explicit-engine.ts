@@ -107,9 +107,8 @@ function answerUntimed(
   if (limits.search !== 'reduced' && limits.search !== 'directed')
     return answerAll(system, questions, limits, budget);
   const find = limits.search === 'reduced' ? findByNetwork : findByDirection;
-  return {
-    answers: partialAnswers(questions, limits, budget, find(system, questions, budget, limits.deadline)),
-  };
+  const found = find(system, questions, budget, limits.deadline);
+  return { answers: partialAnswers(questions, limits, budget, found), queueBounds: found.queueBounds };
 }
 
 /** Visits every reachable state, with the System compiled to WebAssembly. Timers are kept in zones. */

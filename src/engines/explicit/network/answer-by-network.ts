@@ -6,26 +6,21 @@ import { limitMet, type Finding, type SomeFindings } from '../search/answers';
 import { Conditions, type Goal, type Invariant } from './conditions';
 import { Transitions, type Configuration } from './configurations';
 import { flood } from './flooding';
-import { HALTED, networkOf, stepsOnCycles, type LocalStep, type Network, type Start } from './network';
-import { NotReducible } from './partition';
+import { minimised } from './minimise';
+import { networkOf, type LocalStep, type Network, type Start } from './network';
+import { ifReducible } from './partition';
 import { Pressure } from './pressure';
+import { provisosFor } from './provisos';
 import { goalsLost, passesGoal } from './recovery';
 import { ReducedSearch, type Reduction, type Retelling } from './reduced-search';
-import { StubbornSets, type Provisos } from './stubborn-sets';
+import { heldWithin } from './ruled-out';
+import { StubbornSets } from './stubborn-sets';
 import { Symmetry } from './symmetry';
-
-/** Undefined for what is not of the form that the reductions need. */
-function ifReducible<Result>(make: () => Result): Result | undefined {
-  try {
-    return make();
-  } catch (error) {
-    if (error instanceof NotReducible) return undefined;
-    throw error;
-  }
-}
 
 class NetworkCheck {
   readonly findings = new Map<Question, Finding>();
+  readonly queueBounds = new Map<number, number>();
+  private readonly network: Network;
   private readonly transitions: Transitions;
   private readonly pressure: Pressure;
   private readonly conditions: Conditions;
@@ -43,21 +38,26 @@ class NetworkCheck {
   private readonly possible = new Set<LocalStep>();
 
   constructor(
-    private readonly network: Network,
+    tables: Network,
     questions: Question[],
     private readonly budget: Budget,
   ) {
-    const transitions = (this.transitions = new Transitions(network));
-    const conditions = (this.conditions = new Conditions(network));
-    this.pressure = new Pressure(transitions, budget);
-    this.starts = network.starts.filter(({ places }) => places);
-    this.origins = this.starts.map(({ places }) => transitions.configurationOf(places!));
+    const conditions = (this.conditions = new Conditions(tables));
     this.invariants = questions.flatMap(
       (each) => (each.kind === 'invariant' && ifReducible(() => conditions.invariant(each))) || [],
     );
     this.goals = questions.flatMap(
       (each) => (each.kind === 'recoverable' && ifReducible(() => conditions.goal(each))) || [],
     );
+    const network = (this.network = minimised(
+      tables,
+      conditions.observation(this.invariants, this.goals),
+      budget,
+    ));
+    const transitions = (this.transitions = new Transitions(network));
+    this.pressure = new Pressure(transitions, budget);
+    this.starts = network.starts.filter(({ places }) => places);
+    this.origins = this.starts.map(({ places }) => transitions.configurationOf(places!));
     this.open = [
       ...questions.filter(({ kind }) => kind === 'neverMarked' || kind === 'acyclic'),
       ...[...this.invariants, ...this.goals].map(({ question }) => question),
@@ -80,8 +80,12 @@ class NetworkCheck {
       this.pass(passed, () => ({ startChoices: move.choices, moves: [] }));
     }
     const roomy = new Set<number>();
-    this.overflowMarks.forEach((marks, owner) => {
-      if (marks.size > 0 && pressure.canHoldAll(owner, this.origins)) roomy.add(owner);
+    network.processes.forEach(({ inbox, capacity }, owner) => {
+      if (!inbox) return;
+      const marks = this.overflowMarks[owner];
+      const total = pressure.total(owner, this.origins);
+      this.queueBounds.set(network.system.queues.indexOf(inbox), total);
+      if (total <= capacity) roomy.add(owner);
       if (roomy.has(owner)) marks.clear();
     });
     this.concludeFrom(network.steps.filter(({ overflow }) => !overflow || !roomy.has(overflow.to)));
@@ -92,7 +96,10 @@ class NetworkCheck {
     let reduction: Reduction;
     do {
       const symmetry = new Symmetry(network, (process) => this.appearanceOf(process));
-      reduction = { transitions, sets, symmetry, provisos: this.provisos(symmetry), budget };
+      const provisos = provisosFor(network, this.conditions, this.invariants, (owner) =>
+        symmetry.classOf(owner).some((member) => this.overflowMarks[member].size > 0),
+      );
+      reduction = { transitions, sets, symmetry, provisos, budget };
       search = this.search(reduction);
     } while (!search);
     for (const { question } of this.invariants) findings.set(question, { holds: true });
@@ -108,24 +115,10 @@ class NetworkCheck {
     return open.length === 0;
   }
 
-  /** What holds if no step is possible but these. A cycle of the whole would be one of some process too. */
   private concludeFrom(steps: LocalStep[]): void {
     const { network, findings, budget } = this;
-    const passed = new Set(steps.flatMap(({ marks }) => marks));
-    const hasCycle = (commands: Set<number>): boolean => {
-      const allowed = steps.filter(({ move }) => commands.has(move.command));
-      return [...new Set(allowed.map(({ process }) => process))].some((owner) => {
-        const own = allowed.filter(({ process }) => process === owner);
-        return stepsOnCycles(network.processes[owner], own, budget).length > 0;
-      });
-    };
-    for (const question of this.open.filter((each) => !findings.has(each))) {
-      const holds =
-        question.kind === 'acyclic'
-          ? !hasCycle(new Set(question.commands))
-          : question.kind === 'neverMarked' && !question.marks.some((mark) => passed.has(mark));
-      if (holds) findings.set(question, { holds });
-    }
+    const open = this.open.filter((each) => !findings.has(each));
+    for (const question of heldWithin(network, steps, open, budget)) findings.set(question, { holds: true });
   }
 
   private fail(question: Question, run: () => Run): void {
@@ -155,28 +148,6 @@ class NetworkCheck {
       const moves = steps.map(({ move }) => move);
       this.pass(steps.at(-1)!.marks, () => ({ startChoices: starts[0].move.choices, moves }));
     });
-  }
-
-  private provisos(symmetry: Symmetry): Provisos {
-    const { processes, steps: all } = this.network;
-    const watched = this.invariants.flatMap(({ excuses, jointlyRead }) => (excuses ? [] : [...jointlyRead]));
-    const [isKey, isVisible] = [new Uint8Array(all.length), new Uint8Array(all.length)];
-    for (const { steps, states, variables } of processes) {
-      const read = [...variables.keys()].filter((index) => watched.includes(variables[index]));
-      for (const { id, move, source, target } of steps) {
-        isKey[id] = Number(this.invariants.every(({ excuses }) => excuses?.has(move.command) ?? true));
-        isVisible[id] = Number(
-          target !== HALTED && read.some((at) => states[source][at] !== states[target][at]),
-        );
-      }
-    }
-    return {
-      watchesOverflow: (owner) =>
-        symmetry.classOf(owner).some((member) => this.overflowMarks[member].size > 0),
-      isKey: ({ id }) => isKey[id] === 1,
-      observed: [...new Set(watched.map((variable) => this.conditions.ownerOf.get(variable)!))],
-      isVisible: ({ id }) => isVisible[id] === 1,
-    };
   }
 
   private goalsOf(process: number): Goal[] {
@@ -269,5 +240,5 @@ export function findByNetwork(system: System, questions: Question[], budget: Bud
   const network = questions.every(heedsFairness) ? undefined : ifReducible(() => networkOf(system, budget));
   if (!network) return { findings: new Map() };
   const check = new NetworkCheck(network, questions, budget);
-  return { findings: check.findings, limit: limitMet(() => check.run()) };
+  return { findings: check.findings, queueBounds: check.queueBounds, limit: limitMet(() => check.run()) };
 }

@@ -3,6 +3,7 @@ import { evaluate, type Valuation } from '../../../system/interpreter';
 import type { Question } from '../../../system/question';
 import { anyOf, FALSE, isTrue, not, read, substitute, subterms, TRUE, type Term } from '../../../system/term';
 import type { Configuration } from './configurations';
+import type { Observation } from './minimise';
 import type { Network } from './network';
 import { NotReducible } from './partition';
 
@@ -67,6 +68,19 @@ export class Conditions {
     for (const disjunct of operandsOf('or', this.whileRunning(question.goal)))
       if (!this.tabulate(disjunct, reaching)) throw new NotReducible();
     return { question, marks: new Set(question.marks), reaching };
+  }
+
+  /** Tells apart the local states that these questions do. */
+  observation(invariants: Invariant[], goals: Goal[]): Observation {
+    const sets = [...invariants.map(({ breaking }) => breaking), ...goals.map(({ reaching }) => reaching)];
+    const read = new Set(invariants.flatMap(({ jointlyRead }) => [...jointlyRead]));
+    const { processes } = this.network;
+    const own = processes.map((_, process) => sets.flatMap((set) => set.get(process) ?? []));
+    return (process, local) => {
+      const { variables, states } = processes[process];
+      const values = states[local].filter((_, index) => read.has(variables[index]));
+      return `${values} ${own[process].map((locals) => Number(locals.has(local)))}`;
+    };
   }
 
   /** But for its excuses. */

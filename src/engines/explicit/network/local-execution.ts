@@ -19,7 +19,6 @@ export interface Outcome {
   /** The values of the process's variables. Undefined when the step halts the System. */
   after?: number[];
   takes: boolean;
-  readsHead: boolean;
   sends: (Place & { entry: number[] })[];
   /** The place for which it finds no room, and the marks that it passes from there on. */
   overflow?: Place & { marks: number[] };
@@ -32,6 +31,8 @@ interface Decision {
 }
 
 export class LocalExecution {
+  /** Whether the last command has looked at the inbox, on any of its paths. */
+  hasReadHead = false;
   /** For each variable of an inbox, the process that owns it. */
   private readonly inboxOf = new Map<number, number>();
   private readonly readsHeadCache = new Map<Term, boolean>();
@@ -58,19 +59,22 @@ export class LocalExecution {
   }
 
   /** `head` is undefined for an empty inbox. */
-  *outcomes(command: number, before: number[], head?: number[]): Generator<Outcome> {
+  outcomes(command: number, before: number[], head: number[] | undefined, most: number): Outcome[] {
     const { guard, body } = this.system.commands[command];
     const { halt, parts } = this.partition;
+    const outcomes: Outcome[] = [];
     this.decisions = [];
+    this.hasReadHead = false;
     do {
       this.begin(before, head);
-      if (!this.value(guard)) return;
+      if (!this.value(guard)) break;
       this.run(body);
       const halts = halt !== undefined && this.values[halt] !== 0;
       if (this.room || (this.outcome.overflow && !halts)) throw new NotReducible();
       if (!halts) this.outcome.after = parts[this.process].variables.map((variable) => this.values[variable]);
-      yield this.outcome;
+      if (outcomes.push(this.outcome) > most) throw new NotReducible();
     } while (this.nextCombination());
+    return outcomes;
   }
 
   private begin(before: number[], head?: number[]): void {
@@ -82,7 +86,7 @@ export class LocalExecution {
     inbox?.slots[0].forEach((variable, field) => (values[variable] = head?.[field] ?? 0));
     this.isEmpty = !head;
     this.decided = 0;
-    this.outcome = { choices: [], takes: false, readsHead: false, sends: [], marks: [] };
+    this.outcome = { choices: [], takes: false, sends: [], marks: [] };
   }
 
   private nextCombination(): boolean {
@@ -114,7 +118,7 @@ export class LocalExecution {
     if (!readsHeadCache.has(term)) readsHeadCache.set(term, this.readsHead(term));
     if (readsHeadCache.get(term)) {
       if (outcome.takes || outcome.sends.some(({ to }) => to === this.process)) throw new NotReducible();
-      outcome.readsHead = true;
+      this.hasReadHead = true;
     }
     return evaluate(this.system, term, this.values);
   }
@@ -168,7 +172,7 @@ export class LocalExecution {
     const queue = this.system.queues[index];
     if (!this.inboxOf.has(queue.length)) return this.run(expandTake(queue, position));
     if (!isFalse(position) || this.isEmpty || this.outcome.takes || this.room) throw new NotReducible();
-    this.outcome.takes = this.outcome.readsHead = true;
+    this.outcome.takes = true;
   }
 
   private run(body: Statement[]): void {

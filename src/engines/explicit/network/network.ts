@@ -20,13 +20,15 @@ export const NO_MESSAGE = 0;
 /** The target of a step after which nothing more happens. */
 export const HALTED = -1;
 
-export interface LocalStep extends Pick<Outcome, 'takes' | 'readsHead' | 'overflow' | 'marks'> {
+export interface LocalStep extends Pick<Outcome, 'takes' | 'overflow' | 'marks'> {
   /** Its number in the network, and in its process. */
   id: number;
   index: number;
   process: number;
   move: Move;
   source: number;
+  /** Whether it is possible only with this `head`. If not, it stands under every head. */
+  readsHead: boolean;
   head: number;
   target: number;
   sends: (Place & { message: number })[];
@@ -59,6 +61,15 @@ export interface Network extends Omit<Partition, 'parts'> {
   base: Valuation;
 }
 
+function advances({
+  source,
+  target,
+  takes,
+  sends,
+}: Pick<LocalStep, 'source' | 'target' | 'takes' | 'sends'>): boolean {
+  return target !== HALTED && (target !== source || takes || sends.length > 0);
+}
+
 /** Numbers lists of values in the order in which they are met. */
 class Numbering {
   private readonly numbers = new Map<string, number>();
@@ -80,10 +91,13 @@ class Tabulation {
   private readonly locals: Numbering[];
   private readonly executions: LocalExecution[];
   private readonly heads: Set<number>[];
+  /** By process and local state: the commands that look at the inbox there. */
+  private readonly listening: number[][][];
 
   constructor(system: System, split: Partition, base: Valuation) {
     this.locals = split.parts.map(() => new Numbering());
     this.heads = split.parts.map(() => new Set([NO_MESSAGE]));
+    this.listening = split.parts.map(() => []);
     this.executions = split.parts.map((_, process) => new LocalExecution(system, split, process, base));
     this.processes = split.parts.map((part, process) => ({
       ...part,
@@ -124,16 +138,22 @@ class Tabulation {
     return message;
   }
 
+  /** The empty inbox comes first, and tells which commands are worth trying under the other heads. */
   private stepsFrom(process: number, source: number, head: number, budget: Budget): LocalStep[] {
-    const { commands, states, steps } = this.processes[process];
+    const { states, steps, stepsAt } = this.processes[process];
+    const listening = (this.listening[process][source] ??= []);
+    const commands = head === NO_MESSAGE ? this.processes[process].commands : listening;
     const entry = head === NO_MESSAGE ? undefined : this.messages.items[head];
     const first = steps.length;
     budget.spend(10 * commands.length);
     if ((this.trials += commands.length) > MOST_TRIALS) throw new NotReducible();
     for (const command of commands) {
-      for (const outcome of this.executions[process].outcomes(command, states[source], entry)) {
-        if (this.steps.length === MOST_STEPS) throw new NotReducible();
-        const { choices, after, takes, readsHead, overflow, marks } = outcome;
+      const execution = this.executions[process];
+      const outcomes = execution.outcomes(command, states[source], entry, MOST_STEPS - this.steps.length);
+      const readsHead = head !== NO_MESSAGE || execution.hasReadHead;
+      if (readsHead && head === NO_MESSAGE) listening.push(command);
+      for (const outcome of outcomes) {
+        const { choices, after, takes, overflow, marks } = outcome;
         const target = after ? this.locals[process].of(after) : HALTED;
         const sends = outcome.sends.map(({ to, ahead, entry }) => ({
           to,
@@ -153,12 +173,13 @@ class Tabulation {
           sends,
           overflow,
           marks,
-          advances: target !== HALTED && (target !== source || takes || sends.length > 0),
+          advances: advances({ source, target, takes, sends }),
         });
         this.steps.push(steps.at(-1)!);
       }
     }
-    return steps.slice(first);
+    const deaf = head === NO_MESSAGE ? [] : stepsAt[source][NO_MESSAGE].filter(({ readsHead }) => !readsHead);
+    return [...steps.slice(first), ...deaf];
   }
 }
 
@@ -179,6 +200,28 @@ export function networkOf(system: System, budget: Budget): Network {
   tables.complete(budget);
   const { processes, steps, messages } = tables;
   return { system, processes, starts, halt, constants, base, steps, messageCount: messages.items.length };
+}
+
+/** The network with these steps in its tables instead. They are numbered afresh, in their order. */
+export function withSteps(network: Network, given: LocalStep[]): Network {
+  const heads = network.processes.map(() => new Set([NO_MESSAGE]));
+  for (const { places = [] } of network.starts)
+    places.forEach(({ messages }, process) => messages.forEach((message) => heads[process].add(message)));
+  for (const { sends } of given) for (const { to, message } of sends) heads[to].add(message);
+  const processes = network.processes.map((each): Process => ({
+    ...each,
+    steps: [],
+    stepsAt: each.states.map(() => []),
+  }));
+  const steps = given.map((original, id) => {
+    const { steps: own, stepsAt } = processes[original.process];
+    const step = { ...original, id, index: own.length, advances: advances(original) };
+    own.push(step);
+    for (const head of step.readsHead ? [step.head] : heads[step.process])
+      (stepsAt[step.source][head] ??= []).push(step);
+    return step;
+  });
+  return { ...network, processes, steps };
 }
 
 /** Those of some steps of a process that lie on a cycle of such steps. */

@@ -9,6 +9,16 @@ import { conjunctsOf } from '../compile/term-code';
 /** Thrown where a System or a question is not of the form for which the reductions are argued. */
 export class NotReducible extends Error {}
 
+/** Undefined for what is not of the form that the reductions need. */
+export function ifReducible<Result>(make: () => Result): Result | undefined {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof NotReducible) return undefined;
+    throw error;
+  }
+}
+
 export interface Part {
   commands: number[];
   /** Those of a queue that no other process uses are among them. */

@@ -6,6 +6,9 @@ import type { Budget } from '../../budget';
 import type { Configuration, Transitions } from './configurations';
 import { HALTED, stepsOnCycles, type LocalStep } from './network';
 
+/** Weights grow for ever along a loop that sends, so beyond this they count as infinite. */
+const MOST_COUNTED = 64;
+
 /** By process, and then by local state or by message. */
 interface Weights {
   ofStates: Float64Array[];
@@ -23,19 +26,20 @@ export class Pressure {
 
   /** For as long as the owner of the inbox stands still. */
   on(owner: number, from: Configuration): number {
-    const { steps } = this.transitions.network;
+    const { steps, processes } = this.transitions.network;
     const weights = (this.whileStill[owner] ??= this.weigh(
       owner,
       steps.filter(({ process }) => process !== owner),
+      processes[owner].capacity,
     ));
     return this.bound(owner, weights, from);
   }
 
-  /** Whether the inbox has room for all that is ever sent to it. */
-  canHoldAll(owner: number, starts: Configuration[]): boolean {
+  /** No more than so many messages are ever sent to the inbox, whatever the capacities. */
+  total(owner: number, starts: Configuration[]): number {
     const { steps, processes } = this.transitions.network;
-    const weights = this.weigh(owner, steps);
-    return starts.every((start) => this.bound(owner, weights, start) <= processes[owner].capacity);
+    const weights = this.weigh(owner, steps, Math.max(MOST_COUNTED, processes[owner].capacity));
+    return Math.max(0, ...starts.map((start) => this.bound(owner, weights, start)));
   }
 
   private bound(owner: number, { ofStates, ofMessages }: Weights, from: Configuration): number {
@@ -50,7 +54,7 @@ export class Pressure {
   }
 
   /** Raises weights until no step gains. A take that can repeat is paid for by its message, and others by their state. */
-  private weigh(owner: number, steps: LocalStep[]): Weights {
+  private weigh(owner: number, steps: LocalStep[], most: number): Weights {
     const { processes, messageCount } = this.transitions.network;
     const repeatable = (this.repeatableTakes ??= new Set(
       processes.flatMap((each) => stepsOnCycles(each, each.steps, this.budget)).filter(({ takes }) => takes),
@@ -69,7 +73,7 @@ export class Pressure {
       if (after <= before) return false;
       const [weights, at] = repeatable.has(step) ? [ofMessages[process], head] : [ofStates[process], source];
       weights[at] += after - before;
-      if (weights[at] > processes[owner].capacity) weights[at] = Infinity;
+      if (weights[at] > most) weights[at] = Infinity;
       return true;
     };
     const sweep = (some: LocalStep[]): boolean => {

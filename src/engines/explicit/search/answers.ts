@@ -1,7 +1,7 @@
 import type { Question } from '../../../system/question';
 import type { Run } from '../../../system/system';
 import { LimitReached, type Budget } from '../../budget';
-import type { Answer, EngineLimits } from '../../engine';
+import type { Answer, EngineLimits, EngineReport } from '../../engine';
 import { isSafety } from './watch-list';
 
 /** A verdict whose run is worked out only on demand. */
@@ -39,7 +39,7 @@ export function answersFrom(
 }
 
 /** What a search that may leave questions open has found, and the limit that ended it. */
-export interface SomeFindings {
+export interface SomeFindings extends Pick<EngineReport, 'queueBounds'> {
   findings: Map<Question, Finding>;
   limit?: LimitReached;
 }
