@@ -28,7 +28,7 @@ export async function runNusmv(
     seconds: secondsSince(start),
     verdicts: [
       ...readVerdicts(stdout).map(({ holds }) => (holds ? 'holds' : 'fails')),
-      ...[...stdout.matchAll(/^-- the result of [^]*? is (\d+|infinity|undefined)$/gm)].map(
+      ...[...stdout.matchAll(/^-- the result of [^]*?is (\d+|infinity|undefined)$/gm)].map(
         ([, distance]) => distance,
       ),
     ],

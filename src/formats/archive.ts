@@ -8,10 +8,6 @@ const modelMember =
   /\.(xmi|xml|uml|emx|notation|pgml|mdxml|scxml)$|uml_model\.(shared_)?model$|(^|\/)BINARY-/i;
 const ignoredMember = /(^|\/)(__MACOSX\/|\.|proxy\.)|\.profile\b/;
 
-export function isArchive({ bytes }: InputFile): boolean {
-  return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 8;
-}
-
 export function unpack(archive: InputFile): Outcome<InputFile[]> {
   let total = 0;
   try {

@@ -1,5 +1,4 @@
 import { refuse, type Outcome } from '../source/diagnostic';
-import { isArchive, unpack } from './archive';
 import type { InputFile } from './input-file';
 import { limits, megabytes } from './limits';
 
@@ -9,7 +8,19 @@ export interface Member extends InputFile {
   given: string;
 }
 
-export function membersOf(files: InputFile[]): Outcome<Member[]> {
+export function isArchive({ bytes }: InputFile): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 8;
+}
+
+/** The unzipper takes a while to start, so it is loaded only for an archive. */
+export async function membersOf(files: InputFile[]): Promise<Outcome<Member[]>> {
+  return unpackAll(files, files.some(isArchive) ? (await import('./archive')).unpack : undefined);
+}
+
+export function unpackAll(
+  files: InputFile[],
+  unpack?: (archive: InputFile) => Outcome<InputFile[]>,
+): Outcome<Member[]> {
   if (files.length === 0) return refuse('no-file', 'No file was given. Choose a file that holds a model.');
   const members: Member[] = [];
   for (const file of files) {
@@ -17,7 +28,7 @@ export function membersOf(files: InputFile[]): Outcome<Member[]> {
       const sizes = `${megabytes(file.bytes.length)}, and the limit is ${megabytes(limits.fileBytes)}`;
       return refuse('too-large', `${file.name} is ${sizes}. Export only the part to check.`);
     }
-    const unpacked = isArchive(file) ? unpack(file) : undefined;
+    const unpacked = isArchive(file) ? unpack?.(file) : undefined;
     if (unpacked && !unpacked.ok) return unpacked;
     for (const member of unpacked?.value ?? [file]) members.push({ ...member, given: file.name });
   }

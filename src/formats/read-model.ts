@@ -28,7 +28,7 @@ export interface SniffedFile extends TextFile {
 
 /** Reads files that belong together, and loads only the readers that they need. */
 export async function readModel(files: InputFile[]): Promise<Opening<Model>> {
-  const members = membersOf(files);
+  const members = await membersOf(files);
   if (!members.ok) return { ...members, files: files.map(({ name }) => ({ name })) };
   const encoded = await Promise.all(members.value.map(withEncoding));
   const sniffed = encoded.map((member) => sniff(member, decodeText(member)));

@@ -5,7 +5,7 @@ import { decodeText, withEncoding } from './text';
 
 /** The same Model and diagnostics from fewer bytes, for a link. Positions are those of the new text. */
 export async function trimFiles(files: InputFile[]): Promise<InputFile[]> {
-  const members = membersOf(files);
+  const members = await membersOf(files);
   if (!members.ok) return files;
   const texts = (await Promise.all(members.value.map(withEncoding)))
     .map((member) => sniff(member, decodeText(member)))

@@ -1,5 +1,5 @@
-import { isArchive } from '../formats/archive';
 import type { InputFile } from '../formats/input-file';
+import { isArchive } from '../formats/members';
 import { formatOf } from '../formats/registry';
 import { decodeText, withEncoding } from '../formats/text';
 import { looksLikeNusmvTrace } from '../index';

@@ -1,6 +1,5 @@
-import { isArchive } from '../formats/archive';
 import { fileOfText, type InputFile } from '../formats/input-file';
-import { membersOf } from '../formats/members';
+import { isArchive, membersOf } from '../formats/members';
 import { readModel } from '../formats/read-model';
 import { readText, withEncoding } from '../formats/text';
 import { refuse, type Outcome } from '../source/diagnostic';
@@ -28,7 +27,7 @@ export async function bytesToSave(file: InputFile): Promise<Uint8Array> {
 
 /** Of an archive, only the members that are read. Each file says its encoding, so the receiver needs no detector. */
 export async function filesToShare(files: InputFile[]): Promise<InputFile[]> {
-  const members = membersOf(files);
+  const members = await membersOf(files);
   const all = await Promise.all((members.ok ? members.value : files).map(withEncoding));
   if (!files.some(isArchive)) return all;
   const opening = await readModel(all);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { corpusFile, hasCorpus } from '../formats/testing/corpus';
-import { openSmv } from './open';
+import { openSmv } from './smv-source';
 import { checked, sessionOf, sourceOf, textFile } from '../checks/testing/pipeline';
 
 const text = `MODULE main

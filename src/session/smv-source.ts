@@ -1,3 +1,5 @@
+import type { InputFile } from '../formats/input-file';
+import { decodeText } from '../formats/text';
 import type { FlatModel } from '../smv/language/flat-model';
 import { readModel } from '../smv/language/read-model';
 import { Refusal } from '../smv/language/source';
@@ -15,4 +17,12 @@ export function readSmv({ name, text }: SmvSource): Outcome<FlatModel> {
     if (!(error instanceof Refusal)) throw error;
     return refuse('smv-refused', error.message, new LineIndex(name, text).span(error.at));
   }
+}
+
+export function openSmv(smv: Required<InputFile>): Outcome<Source> {
+  const text = decodeText(smv);
+  if (!text.ok) return text;
+  const source = { kind: 'smv', name: smv.name, text: text.value } as const;
+  const read = readSmv(source);
+  return read.ok ? { ...text, value: source } : read;
 }

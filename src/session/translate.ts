@@ -1,7 +1,6 @@
 import type { Translation } from '../engines/engine';
 import type { Diagnostic, Outcome } from '../source/diagnostic';
 import type { ElementId } from '../model/element';
-import { writeScxml } from '../formats/scxml/write-scxml';
 import { PropertyCompiler } from '../properties/compile';
 import { mentionsOf } from '../properties/resolve';
 import { hasTimeBound, timedRuleOf } from '../properties/timed-rule';
@@ -154,7 +153,8 @@ export async function translate(
 }
 
 /** Writes the first state machine that the settings name, or with none named, the writer's choice. */
-export function translateToScxml({ model, settings }: Subject): Outcome<TranslatedModel> {
+export async function translateToScxml({ model, settings }: Subject): Promise<Outcome<TranslatedModel>> {
+  const { writeScxml } = await import('../formats/scxml/write-scxml');
   const chosen = model.behaviours.find(
     ({ kind, name }) => kind === 'stateMachine' && settings.diagrams.includes(name),
   );

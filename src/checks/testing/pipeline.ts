@@ -4,7 +4,7 @@ import { fileOfText } from '../../formats/input-file';
 import { readModelNow } from '../../formats/testing/read-now';
 import { defaultSettings } from '../../model/settings';
 import { Session } from '../../session/session';
-import { openSmv } from '../../session/open';
+import { openSmv } from '../../session/smv-source';
 
 /** Longer than any test may take, so that a slow machine changes no verdict. */
 const NO_LIMIT_SECONDS = 1e6;

@@ -1,8 +1,9 @@
 import type { Model } from '../../model/model';
 import type { Outcome } from '../../source/diagnostic';
+import { unpack } from '../archive';
 import { detectEncoding } from '../detect-encoding';
 import type { InputFile } from '../input-file';
-import { membersOf } from '../members';
+import { unpackAll } from '../members';
 import { loadReaders, readSniffed, sniff } from '../read-model';
 import { formats } from '../registry';
 import { decodeText } from '../text';
@@ -15,7 +16,7 @@ export function decodeNow(file: InputFile): Outcome<string> {
 
 /** `readModel` with every reader loaded beforehand, so that tests and benchmarks need not wait. */
 export function readModelNow(files: InputFile[]): Outcome<Model> {
-  const members = membersOf(files);
+  const members = unpackAll(files, unpack);
   if (!members.ok) return members;
   const sniffed = members.value.map((member) => sniff(member, decodeNow(member)));
   return readSniffed(files, sniffed, readers);
