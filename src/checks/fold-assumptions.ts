@@ -19,7 +19,7 @@ const PHRASES: Record<string, string> = {
   'undeclared-name': 'names are not declared, and may be errors or come from the host',
   'not-ecmascript': 'texts are no ECMAScript, and are read as a sketch',
   'send-error': 'sends depend on what the platform has',
-  'named-action': 'actions are not in the files, and are taken to assign and raise nothing',
+  'named-action': 'actions are not in the files, and are taken to assign, raise and throw nothing',
   'ill-formed': 'ill-formed elements are read as their warnings say',
   omission: 'parts of the file are left out, or read by a guess',
   'object-flow': 'object flows are taken as control flow',

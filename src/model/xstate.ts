@@ -1,3 +1,4 @@
+import type { Span } from '../source/span';
 import type { ElementId } from './element';
 
 /** What an XState machine says beyond its states and transitions. */
@@ -15,6 +16,17 @@ export interface XStateDetails {
   /** For an event whose declared fields have few values: ECMAScript for its data in each case. */
   payloads?: Record<string, string[]>;
   valueClasses?: ValueClasses[];
+  hostCode: HostCode[];
+  /** For JSON that may have lost guards: the assumption that it has not, and the transitions that it is about. */
+  lostGuards?: { text: string; transitions: ElementId[]; position?: Span };
+}
+
+/** A place where the machine runs code that is not in the files, or reads into data from outside. Either may throw. */
+export interface HostCode {
+  place: 'start' | 'entry' | 'exit' | 'guard' | 'effect';
+  /** The state or the transition. */
+  element?: ElementId;
+  position?: Span;
 }
 
 /** The values of a variable that the machine's tests can tell apart, for when its value is not known. */

@@ -98,9 +98,6 @@ function surroundings({ model, machine, attributes, undeclared }: Outline): stri
     ...(machine.freehand ? [] : [...events].filter((event) => words.has(event))).map(
       (event) => `An effect names ${event}. Only "send ${event}" sends it to this object.`,
     ),
-    ...[...(machine.omissions ?? []), ...(owner?.omissions ?? [])].map(
-      ({ text }) => `An assumption is no longer listed: ${text}`,
-    ),
   ].filter((loss) => typeof loss === 'string');
 }
 
@@ -178,6 +175,18 @@ function misspelt(outline: Outline, read: StateMachine | undefined): string[] {
   ];
 }
 
+function changedAssumptions({ model, machine }: Outline, readBack: Sketch): string[] {
+  const owner = model.classes.find(({ id }) => id === machine.owner);
+  const before = new Set([machine, owner].flatMap((part) => part?.omissions ?? []).map(({ text }) => text));
+  const after = new Set(readBack.omissions.map(({ text }) => text));
+  return [
+    ...[...before]
+      .filter((text) => !after.has(text))
+      .map((text) => `An assumption is no longer listed: ${text}`),
+    ...[...after].filter((text) => !before.has(text)),
+  ];
+}
+
 /** `read` is the notation's own reader. */
 export function withLosses(
   outline: Outline,
@@ -197,7 +206,7 @@ export function withLosses(
     ),
     ...droppedActions(actionsIn(machine)),
     ...more,
-    ...sketch.omissions.map((omission) => omission.text),
+    ...changedAssumptions(outline, sketch),
     ...misspelt(outline, readBack),
   ];
   return { text, losses: [...new Set(losses)] };

@@ -6,6 +6,36 @@ const block = (lines) => `\`\`\`mermaid\nstateDiagram-v2\n${lines.replaceAll(' |
 const sketches = (...diagrams) => sourceOf(textFile('notes.md', diagrams.map(block).join('\n')));
 const verdictOf = (report, subject) => resultOf(report, 'property', subject).verdict;
 
+describe('a start that is guessed', () => {
+  const restsOn = async (lines, property, settings) => {
+    const report = await checked(sketches(lines), [property], { settings, propertiesOnly: true });
+    const { verdict, assumptions } = resultOf(report, 'property');
+    return [verdict, ...assumptions];
+  };
+  const guess = (owner, state) => `With no initial arrow, ${owner} is taken to start in ${state}.`;
+
+  // The author may have meant the cycle to start in `open`.
+  test('qualifies the verdicts, until it is confirmed', async () => {
+    const [door, text] = ['shut --> open : pull | open --> shut : push', guess('the diagram', 'shut')];
+    expect(await restsOn(door, '!in(open) W received(pull)')).toEqual(['holds', text]);
+    expect(await restsOn(door, 'G !in(open)')).toEqual(['fails', text]);
+    expect(await restsOn(door, '!in(open) W received(pull)', { confirmed: [text] })).toEqual(['holds']);
+  });
+
+  test('in a composite state qualifies only what goes through it', async () => {
+    const lines = '[*] --> a | a --> b : go | b --> P : on | state P { | x --> y : e | y --> x : f | }';
+    expect(await restsOn(lines, 'EF in(b)')).toEqual(['holds']);
+    expect(await restsOn(lines, 'EF in(y)')).toEqual(['holds', guess('P', 'x')]);
+  });
+
+  test.each([
+    ['has one state', '[*] --> P | state P { | x --> x : e | }'],
+    ['is only entered at a substate', 'state P { | x --> y : e | y --> x : f | } | [*] --> a | a --> x : go'],
+  ])('is none where the region %s', async (_, lines) => {
+    expect(await restsOn(lines, 'AG EF in(x)')).toEqual(['holds']);
+  });
+});
+
 describe('several diagrams', () => {
   const server =
     '%% @object Server | [*] --> idle | idle --> busy : ask | busy --> idle : done | %% @end idle';

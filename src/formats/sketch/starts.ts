@@ -1,5 +1,5 @@
 // Most sketches leave out some initial arrow. Such a region starts wherever its arrows begin, so that the
-// omission is one remark and not a finding for each state.
+// omission is one remark and not a finding for each state. That is a guess, which the verdicts list.
 import type { ElementId } from '../../model/element';
 import { isState, type Region, type State, type StateMachine, type Vertex } from '../../model/state-machine';
 import type { Sketch } from './sketch';
@@ -21,6 +21,14 @@ function listed(texts: string[], type: 'conjunction' | 'disjunction'): string {
   const more = texts.length - MOST_LISTED;
   const shown = more > 1 ? [...texts.slice(0, MOST_LISTED), `${more} more`] : texts;
   return new Intl.ListFormat('en-GB', { type }).format(shown);
+}
+
+/** Such as `a or b`. */
+function anyOf(starts: Vertex[]): string {
+  return listed(
+    starts.map(({ name, kind }) => name || `its ${kind}`),
+    'disjunction',
+  );
 }
 
 class Starts {
@@ -108,14 +116,16 @@ class Starts {
     const needed =
       isTop || [...(this.entries.get(owner)?.values() ?? [])].some((regions) => !regions.has(region));
     // A region with one state leaves nothing open.
-    if (needed && region.vertices.length > 1)
-      this.readings.push({ owner: isTop ? undefined : owner, starts });
+    const isGuess = region.vertices.length > 1;
+    if (needed && isGuess) this.readings.push({ owner: isTop ? undefined : owner, starts });
+    const text = `With no initial arrow, ${isTop ? 'the diagram' : owner.name} is taken to start in ${anyOf(starts)}.`;
     const { position } = starts[0];
     const initial = { id: `${region.id}/start`, name: '', position };
     region.vertices.push({ ...initial, kind: 'initial', implicit: true });
     for (const start of starts) {
       if (needed) this.noteEntry(start, initial.id);
       const id = this.sketch.idFor(`start>${start.name}`);
+      if (isGuess) this.sketch.omissions.push({ text, position, element: id });
       this.machine.transitions.push({
         ...{ id, name: '', position: start.position, source: initial.id, targets: [start.id] },
         ...{ kind: 'external', triggers: [], effect: [] },
@@ -155,10 +165,9 @@ export function supplyStarts(sketch: Sketch, machine: StateMachine): void {
   starts.supply(machine, false);
   const { readings } = starts;
   if (readings.length === 0) return;
-  const sentences = readings.map(({ owner, starts: vertices }) => {
-    const names = vertices.map(({ name, kind }) => name || `its ${kind}`);
-    return `${owner?.name ?? 'the diagram'} starts in ${listed(names, 'disjunction')}`;
-  });
+  const sentences = readings.map(
+    ({ owner, starts: vertices }) => `${owner?.name ?? 'the diagram'} starts in ${anyOf(vertices)}`,
+  );
   const message = `With no initial arrow, ${listed(sentences, 'conjunction')}. Draw one to say otherwise.`;
   sketch.remark('no-initial', message, (readings[0].owner ?? readings[0].starts[0]).position);
 }

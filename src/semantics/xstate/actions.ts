@@ -151,7 +151,7 @@ export class Actions {
     const assumed = builder.assume(instance.name, {
       id: `action ${name}`,
       kind: 'named-action',
-      text: `What the action "${name}" does is not in the files. It is taken to assign nothing and to raise nothing.`,
+      text: `What the action "${name}" does is not in the files. It is taken to assign, raise and throw nothing.`,
       replaceable: { kind: 'effect', text: name },
       position,
     });

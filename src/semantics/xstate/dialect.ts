@@ -1,6 +1,6 @@
-import type { Element } from '../../model/element';
-import type { StateMachine } from '../../model/state-machine';
-import type { XStateDetails } from '../../model/xstate';
+import type { Code, Element, ElementId } from '../../model/element';
+import type { StateMachine, Transition } from '../../model/state-machine';
+import { UNKNOWN_PREFIX, type XStateDetails } from '../../model/xstate';
 import type { Statement } from '../../system/system';
 import { Chart, type StateNode } from '../chart/tree';
 import type { SystemBuilder } from '../emit/builder';
@@ -17,6 +17,8 @@ export class Dialect {
   readonly top: StateNode;
   /** Guards that are only `true` or `false` are placeholders. */
   readonly replacesStubs: boolean;
+  /** Under the reading in which JSON has dropped guards: a free one for each transition that may have had one. */
+  private readonly restoredGuards: Map<ElementId, Code>;
   private readonly flags = new Map<unknown, number>();
 
   constructor(
@@ -38,6 +40,27 @@ export class Dialect {
       position: machine.position,
     };
     this.replacesStubs = stubGuard !== undefined && this.builder.otherReading(question);
+    this.restoredGuards = this.restoreGuards(machine);
+  }
+
+  private restoreGuards({ transitions }: StateMachine): Map<ElementId, Code> {
+    const { lostGuards } = this.details;
+    if (!lostGuards) return new Map();
+    const { text, position } = lostGuards;
+    const question = { id: `lost guards ${this.instance.name}`, kind: 'lost-guard', text, position };
+    const lost = new Set(this.builder.otherReading(question) ? lostGuards.transitions : []);
+    const restored = transitions
+      .filter(({ id }) => lost.has(id))
+      .map(({ id, guard, position: at }, place): [ElementId, Code] => {
+        const free = `${UNKNOWN_PREFIX}lost${place}`;
+        const meaning = { text: guard ? `(${guard.meaning!.text}) && ${free}` : free };
+        return [id, { text: `lost guard ${place + 1}`, meaning, position: at }];
+      });
+    return new Map(restored);
+  }
+
+  guardOf({ id, guard }: Transition): Code | undefined {
+    return this.restoredGuards.get(id) ?? guard;
   }
 
   private isRunIn4({ position }: StateMachine): boolean {

@@ -12,12 +12,14 @@ import type { Completion } from './completion';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
 import type { Services } from './services';
+import type { Throws } from './throws';
 
 interface Parts {
   actions: Actions;
   completion: Completion;
   messages: Messages;
   services: Services;
+  throws: Throws;
   timers: StateTimers;
 }
 
@@ -28,7 +30,8 @@ export class Ending {
     private readonly dialect: Dialect,
     private readonly parts: Parts,
   ) {
-    if (parts.services.failuresStop) this.failed = dialect.builder.flag(dialect.instance.name, 'has failed');
+    if (parts.services.failuresStop || parts.throws.happen)
+      this.failed = dialect.builder.flag(dialect.instance.name, 'has failed');
   }
 
   private ofParent(): Ending | undefined {

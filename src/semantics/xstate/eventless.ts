@@ -46,7 +46,7 @@ export class Eventless {
   }
 
   guardOf({ element }: TransitionNode): Condition {
-    return this.actions.guard(element.guard, undefined, { remembered: true });
+    return this.actions.guard(this.dialect.guardOf(element), undefined, { remembered: true });
   }
 
   /** Wraps one round, to find out whether it changes anything. */
@@ -90,7 +90,7 @@ export class Eventless {
   /** Any event makes XState look again. These may then do something, though nothing else has changed. */
   stirredByAnyEvent(): TransitionNode[] {
     const readsMore = ({ element }: TransitionNode): boolean =>
-      new RegExp(`${UNKNOWN_PREFIX}|\\b_event\\b`).test(element.guard?.meaning?.text ?? '');
+      new RegExp(`${UNKNOWN_PREFIX}|\\b_event\\b`).test(this.dialect.guardOf(element)?.meaning?.text ?? '');
     const acts = (transition: TransitionNode): boolean =>
       this.staying.includes(transition) &&
       (transition.targets.length > 0 || doesSomething(transition.element.effect));
@@ -98,7 +98,9 @@ export class Eventless {
     const passes = ({ source }: TransitionNode): boolean =>
       source.outgoing.some(
         (transition) =>
-          this.transitions.includes(transition) && !transition.element.guard && !mayStay(transition),
+          this.transitions.includes(transition) &&
+          !this.dialect.guardOf(transition.element) &&
+          !mayStay(transition),
       ) && !source.outgoing.some((transition) => this.staying.includes(transition));
     return this.transitions.filter(
       (transition) => acts(transition) || (readsMore(transition) && !passes(transition)),

@@ -52,9 +52,8 @@ describe('events', () => {
 
   test('a wildcard inside a state catches the event of its timer', async () => {
     const session = { initial: 'busy', after: { 10: 'good' }, states: { busy: { on: { '*': {} } } } };
-    expect(await verdict(in5({ initial: 'session', states: { session, good: final } }), 'G !in(good)')).toBe(
-      'holds',
-    );
+    const config = JSON.stringify({ types: {}, initial: 'session', states: { session, good: final } });
+    expect(await verdict(source(`createMachine(${config})`), 'G !in(good)')).toBe('holds');
   });
 
   test('XState 4 takes the newest raised events first, and XState 5 the oldest', async () => {

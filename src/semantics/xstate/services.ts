@@ -49,7 +49,7 @@ export class Services {
   private mayFailUnheard({ id, state }: Invocation): boolean {
     return !this.descriptors
       .matching(builtInEvent.serviceError(id))
-      .some(({ source, element }) => source === state && !element.guard);
+      .some(({ source, element }) => source === state && !this.dialect.guardOf(element));
   }
 
   events(): string[] {

@@ -32,6 +32,7 @@ import type { Moves } from './moves';
 import { Moves4 } from './moves-4';
 import { Moves5 } from './moves-5';
 import { Services } from './services';
+import { Throws } from './throws';
 
 /** An object that follows XState 4 or 5, one microstep to a command. */
 export class XStateTranslator implements BehaviourTranslator, Relative {
@@ -47,6 +48,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   private readonly eventless: Eventless;
   private readonly completion: Completion;
   private readonly moves: Moves;
+  private readonly throws: Throws;
   private readonly timers: StateTimers;
   private readonly event: CurrentEvent;
   private readonly stirred: TransitionNode[];
@@ -82,8 +84,9 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
     this.event = new CurrentEvent(instance, this.eventless.transitions.length > 0);
-    const { actions, completion, messages, services, timers } = this;
-    this.ending = new Ending(dialect, { actions, completion, messages, services, timers });
+    this.throws = new Throws(dialect);
+    const { actions, completion, messages, services, throws, timers } = this;
+    this.ending = new Ending(dialect, { actions, completion, messages, services, throws, timers });
   }
 
   settled(): Term {
@@ -117,6 +120,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       ...this.initialData(),
       ...initial.map((transition) => this.content(transition)),
       this.configuration.enterByDefault(region),
+      ...this.throws.atStart(() => this.ending.failure()),
       this.ending.conclusion(),
       ...this.afterStep(),
     ];
@@ -148,7 +152,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       ...this.eventless.transitions.map((transition) => () => this.eventless.guardOf(transition)),
       ...this.transitions.map(({ element, order }) => () => {
         for (const event of instance.facts.eventsMatching(order).items())
-          this.actions.guard(element.guard, [event]);
+          this.actions.guard(this.dialect.guardOf(element), [event]);
       }),
       () => [this.completion.afterEntries(), this.ending.result(), this.ending.failure()],
       arrivalSite(instance, messages.internalQueue),
@@ -280,12 +284,12 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
       guard:
         event === undefined
           ? this.eventless.guardOf(transition)
-          : this.actions.guard(transition.element.guard, [event]),
+          : this.actions.guard(dialect.guardOf(transition.element), [event]),
       content: this.content(transition),
     }));
     const flagOf = (transition: TransitionNode): number =>
       dialect.stepFlag(`takes ${describeTransition(transition)}`, `takes ${transition.order}`);
-    return reactionsOf(this.instance, name, candidates, {
+    const own = reactionsOf(this.instance, name, candidates, {
       eachRegionAsks: event === undefined && dialect.version === 5,
       flagOf,
       fire: (selected) => [
@@ -293,6 +297,14 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
         ...this.messages.aroundStep(() => [...this.fire(selected), this.ending.conclusion()]),
       ],
     });
+    return [
+      ...own,
+      ...this.throws.reactions(
+        candidates,
+        () => this.noneOf(own),
+        () => this.ending.failure(),
+      ),
+    ];
   }
 
   private fire(selected: Selected[]): Statement[] {

@@ -187,7 +187,7 @@ export class ActionReader {
       FALSE,
     );
     const others = run.effects.flatMap((effect): Action[] => {
-      if (effect.kind === 'throw') return [];
+      if (effect.kind === 'throw' || effect.kind === 'host') return [];
       if (effect.kind === 'enqueue')
         return this.when(effect.when, this.one(effect.action, { ...situation, params: UNDEFINED }));
       if (effect.kind === 'lost')

@@ -1,7 +1,7 @@
 // Calls the machine's functions with the arguments that XState would give them.
 import { typeIn5, UNKNOWN_PREFIX } from '../../../model/xstate';
 import { newRun } from '../values/changes';
-import { choose, CONTEXT, member, residual, textOf } from '../values/operations';
+import { choose, CONTEXT, member, record, residual, textOf } from '../values/operations';
 import {
   constant,
   objectOf,
@@ -34,13 +34,21 @@ export function situationOf(reading: Reading, event?: string): Situation {
   return { context: CONTEXT, event: { kind: 'object', entries }, params: UNDEFINED };
 }
 
-export function runFor({ use, fresh }: Reading): Run {
-  return newRun(use, fresh);
+export function runFor({ use, fresh, runs }: Reading): Run {
+  const run = newRun(use, fresh);
+  runs.push(run);
+  return run;
+}
+
+/** The result of a function that is not in the files. */
+export function hostResult(run: Run, result: Value = run.fresh()): Value {
+  record(run, { kind: 'host' });
+  return result;
 }
 
 /** The value itself, or if it is a function, its result. */
 export function resolve(reading: Reading, value: Value, situation: Situation, run: Run): Value {
-  if (value.kind === 'unknown') return run.fresh();
+  if (value.kind === 'unknown') return hostResult(run);
   if (value.kind === 'choice')
     return choose(
       value.test,

@@ -7,6 +7,7 @@ import {
   either,
   identityOf,
   negation,
+  record,
   residual,
   truthOf,
   under,
@@ -25,7 +26,16 @@ import {
   type Run,
   type Value,
 } from '../values/value';
-import { codeOf, implementationOf, paramsOf, resolve, runFor, shortened, type Situation } from './calls';
+import {
+  codeOf,
+  hostResult,
+  implementationOf,
+  paramsOf,
+  resolve,
+  runFor,
+  shortened,
+  type Situation,
+} from './calls';
 import type { Reading } from './reading';
 import { wordOf, type StateNode } from './tree';
 
@@ -50,8 +60,11 @@ export class GuardReader {
 
   read(guard: Value, situation: Situation, position: Span | undefined): Code {
     const { reading } = this;
-    if (reading.isJson) return { ...this.named(guard), position };
     const run = runFor(reading);
+    if (reading.isJson) {
+      record(run, { kind: 'host' });
+      return { ...this.named(guard), position };
+    }
     const truth = this.truth(guard, situation, run, true);
     const throws = run.effects.reduce(
       (all, { kind, when }) => (kind === 'throw' ? either(all, when) : all),
@@ -88,7 +101,8 @@ export class GuardReader {
     if (guard.kind === 'choice')
       return truthOf(choose(guard.test, inner(guard.whenTrue), inner(guard.whenFalse)));
     if (guard.kind === 'function') return truthOf(resolve(reading, guard, situation, run));
-    if (guard.kind === 'unknown') return truthOf(unknown(`${guard.name}(${identityOf(situation.params)})`));
+    if (guard.kind === 'unknown')
+      return truthOf(hostResult(run, unknown(`${guard.name}(${identityOf(situation.params)})`)));
     if (guard.kind === 'call') {
       const [first = UNDEFINED] = guard.values;
       if (guard.name === 'not') return negation(inner(first));
@@ -105,13 +119,17 @@ export class GuardReader {
     const name = wordOf(valueAt(guard, 'type') ?? guard) ?? '';
     const params = guard.kind === 'object' ? paramsOf(reading, guard, situation, run) : UNDEFINED;
     const implementation = implementationOf(reading, 'guards', name);
-    if (!implementation) return truthOf(name ? unknown(`${name}(${identityOf(params)})`) : run.fresh());
+    if (!implementation)
+      return truthOf(hostResult(run, name ? unknown(`${name}(${identityOf(params)})`) : run.fresh()));
     const before = run.effects.length;
     const truth = inner(implementation, params);
     const isPlaceholder = run.effects
       .slice(before)
       .some(({ kind, when }) => kind === 'throw' && when === TRUE);
-    if (isPlaceholder) run.effects.length = before;
+    if (isPlaceholder) {
+      run.effects.length = before;
+      record(run, { kind: 'host' });
+    }
     const provided = truthOf(unknown(`${name}(${identityOf(params)})`));
     if (implementation.kind !== 'function' || !/^(true|false)$/.test(shortened(implementation.text ?? '')))
       return isPlaceholder ? provided : truth;

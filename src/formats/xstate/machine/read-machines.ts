@@ -1,5 +1,6 @@
 import { emptyModel, type Model } from '../../../model/model';
 import type { StateMachine } from '../../../model/state-machine';
+import type { XStateDetails } from '../../../model/xstate';
 import type { Diagnostic, Outcome } from '../../../source/diagnostic';
 import type { Span } from '../../../source/span';
 import { noContextUse } from '../values/changes';
@@ -13,6 +14,7 @@ import {
   type Value,
 } from '../values/value';
 import { attributesOf, firstContext } from './assignments';
+import { dropsFunctions } from './json-losses';
 import { OpenValues } from './open-values';
 import { Reading } from './reading';
 import { StateReader, type ChildMachines } from './states';
@@ -126,7 +128,10 @@ class Machines {
         openValues,
         this.origin.fresh,
       );
-      const context = firstContext(reading, definition.context ?? valueAt(config, 'context'), input);
+      reading.dropsFunctions = isJson && dropsFunctions(reading);
+      const context = reading.watchingValue(reading.entryOf(tree.root), () =>
+        firstContext(reading, definition.context ?? valueAt(config, 'context'), input),
+      );
       const { root, ...chart } = new StateReader(reading, childMachines).read();
       if (sizeOf(use) + openValues.size > known || (round === 1 && !isJson)) continue;
       noteMissingFiles(reading);
@@ -145,6 +150,8 @@ class Machines {
           events: openValues.events(),
           payloads: openValues.payloads(),
           valueClasses: openValues.classes(),
+          hostCode: reading.hostCode,
+          lostGuards: lostGuardsOf(reading),
         },
         id,
         name,
@@ -170,6 +177,11 @@ class Machines {
       return this.children.get(key);
     };
   }
+}
+
+function lostGuardsOf({ lostGuards, nothingLost }: Reading): XStateDetails['lostGuards'] {
+  if (lostGuards.length === 0) return undefined;
+  return { text: nothingLost, transitions: lostGuards.map(({ id }) => id), position: lostGuards[0].position };
 }
 
 function noteMissingFiles(reading: Reading): void {

@@ -1,8 +1,18 @@
 import type { ElementId, Omission } from '../../../model/element';
+import type { HostCode } from '../../../model/xstate';
 import type { Diagnostic } from '../../../source/diagnostic';
 import type { Span } from '../../../source/span';
 import { didYouMean } from '../../../source/suggestion';
-import { fieldsOf, isNothing, type ContextUse, type Unknown, type Value } from '../values/value';
+import {
+  fieldsOf,
+  isNothing,
+  isThrow,
+  type ContextUse,
+  type Effect,
+  type Run,
+  type Unknown,
+  type Value,
+} from '../values/value';
 import type { OpenValues } from './open-values';
 import type { StateNode, StateTree } from './tree';
 
@@ -13,6 +23,13 @@ export class Reading {
   /** Files that were not opened, though names of states or events come from them. */
   readonly missingFiles = new Map<string, Span | undefined>();
   stubGuard?: string;
+  readonly hostCode: HostCode[] = [];
+  /** The calls of the machine's functions that `watching` has yet to look at. */
+  readonly runs: Run[] = [];
+  /** It is JSON, and what wrote it may have dropped functions without trace. */
+  dropsFunctions = false;
+  /** The transitions that may have had a guard. */
+  readonly lostGuards: { id: ElementId; position?: Span }[] = [];
 
   constructor(
     readonly id: ElementId,
@@ -26,6 +43,34 @@ export class Reading {
     readonly openValues: OpenValues,
     readonly fresh: () => Unknown,
   ) {}
+
+  get nothingLost(): string {
+    return `JSON drops inline functions. No guard or action of ${this.name} is taken to be lost.`;
+  }
+
+  /** Reads a guard or some actions, and notes the place if they rely on the host. */
+  watching<Result>(
+    place: HostCode,
+    read: () => Result,
+    counts = ({ kind }: Effect): boolean => kind === 'host',
+  ): Result {
+    const before = this.runs.length;
+    const result = read();
+    if (this.runs.splice(before).some(({ effects }) => effects.some(counts))) this.hostCode.push(place);
+    return result;
+  }
+
+  /** As `watching`, for a delay, an input or the like, whose own throws are not followed either. */
+  watchingValue<Result>(place: HostCode, read: () => Result): Result {
+    return this.watching(place, read, isThrow);
+  }
+
+  /** Where the code runs that belongs to entering a state. */
+  entryOf(node: StateNode, position = node.span): HostCode {
+    return node.parent
+      ? { place: 'entry', element: this.idOf(node), position }
+      : { place: 'start', position };
+  }
 
   idOf({ path }: StateNode): ElementId {
     return `${this.id}#${path.map((key) => key.replace(/[.\\]/g, '\\$&')).join('.')}`;

@@ -7,7 +7,7 @@ import {
   type StateMachine,
   type Vertex,
 } from '../../../model/state-machine';
-import { builtInEvent } from '../../../model/xstate';
+import { builtInEvent, type HostCode } from '../../../model/xstate';
 import { CONTEXT } from '../values/operations';
 import {
   fieldOf,
@@ -26,6 +26,7 @@ import {
 import { ActionReader } from './actions';
 import { codeOf, implementationOf, resolve, runFor, situationOf } from './calls';
 import { GuardReader } from './guards';
+import { noteLosses } from './json-losses';
 import type { Reading } from './reading';
 import { TransitionReader, type Listing } from './transitions';
 import { wordOf, type StateNode } from './tree';
@@ -164,7 +165,13 @@ export class StateReader {
       const field = keys.map((key) => fieldOf(config, key)).find((found) => found && !isNothing(found.value));
       if (field?.key === keys[1] && reading.version === 5)
         reading.omit(`XState 5 ignores "${keys[1]}". It is read as "${keys[0]}".`, field?.span, element);
-      return this.actions.read(field?.value, situationOf(reading), field?.span);
+      const place: HostCode =
+        keys[0] === 'entry'
+          ? reading.entryOf(node, field?.span)
+          : { place: 'exit', element: id, position: field?.span };
+      return reading.watching(place, () =>
+        this.actions.read(field?.value, situationOf(reading), field?.span),
+      );
     };
     const state: State = {
       kind: node.type === 'final' && node.parent ? 'final' : 'state',
@@ -178,38 +185,17 @@ export class StateReader {
       doActivity: [],
       deferred: [],
       connectionPoints: [],
-      ...(node.type === 'final' && { doneData: this.doneData(node) }),
+      ...(node.type === 'final' && {
+        doneData: reading.watchingValue(reading.entryOf(node), () => this.doneData(node)),
+      }),
     };
     const services = this.services.get(node)!;
-    state.invokes = services.map((service, place) => this.invoke(service, state, place));
+    state.invokes = reading.watchingValue(reading.entryOf(node), () =>
+      services.map((service, place) => this.invoke(service, state, place)),
+    );
     this.transitions.readAll(node, services.flatMap(answersTo));
-    this.noteLosses(node);
+    if (reading.isJson) noteLosses(reading, node);
     return { ...state, ...this.inside(node, state) };
-  }
-
-  /** What JSON has dropped, as far as it has left a trace. */
-  private noteLosses(node: StateNode): void {
-    const { reading } = this;
-    const on = fieldOf(node.config, 'on');
-    const isDefinition = fieldOf(node.config, 'transitions') !== undefined;
-    if (!reading.isJson) return;
-    if (isDefinition && !node.parent && reading.version !== 4) {
-      const text = 'A saved definition of XState 5 leaves out "always". The machine is taken to have none.';
-      reading.report('warning', 'not-read', `${text} Open the machine's source file instead.`, node.span);
-      reading.omit(text, node.span);
-    }
-    const context = fieldOf(node.config, 'context');
-    if (!isDefinition && !node.parent && fieldsOf(context?.value).length > 0)
-      reading.omit(
-        'The machine has a context, and JSON drops the functions that use one. No guard or action is taken to be lost.',
-        context?.span,
-      );
-    const inherits = (state: StateNode | undefined): boolean =>
-      state !== undefined && (fieldsOf(valueAt(state.config, 'on')).length > 0 || inherits(state.parent));
-    if (on && !isDefinition && fieldsOf(on.value).length === 0 && inherits(node.parent)) {
-      const text = `"on" in "${reading.nameOf(node)}" is empty, as JSON leaves it when events are forbidden there. None is taken to be.`;
-      reading.omit(text, on.span, reading.idOf(node));
-    }
   }
 
   private inside(node: StateNode, { id, position }: State): Partial<State> {
@@ -249,7 +235,9 @@ export class StateReader {
       reading.report('warning', 'no-initial', text, position, id);
       reading.omit(text, position, node.parent ? id : undefined);
     }
-    const effect = this.actions.read(valueAt(initial?.value, 'actions'), situationOf(reading), initial?.span);
+    const effect = reading.watching(reading.entryOf(node, initial?.span), () =>
+      this.actions.read(valueAt(initial?.value, 'actions'), situationOf(reading), initial?.span),
+    );
     this.transitions.add(`${id}/initial`, [first ? reading.idOf(first) : states[0].id], {
       effect,
       position: initial?.span,

@@ -51,6 +51,8 @@ export interface Listing {
 
 interface Candidate {
   config: Value;
+  /** It is written as only a target. */
+  isBare: boolean;
   span?: Span;
   /** For a transition that the source writes in one of two ways. */
   conditions: Value[];
@@ -61,7 +63,7 @@ function candidatesIn(value: Value, span: Span | undefined, conditions: Value[] 
     return value.items.flatMap((item, place) => candidatesIn(item, value.spans?.[place] ?? span, conditions));
   const config = value.kind === 'object' ? value : objectOf({ target: value });
   const target = valueAt(config, 'target');
-  if (target?.kind !== 'choice') return [{ config, span, conditions }];
+  if (target?.kind !== 'choice') return [{ config, isBare: config !== value, span, conditions }];
   return [target.whenTrue, target.whenFalse].flatMap((branch, place) => {
     const chosen: Value =
       value.kind === 'object'
@@ -92,10 +94,22 @@ export class TransitionReader {
     private readonly serviceNames: Map<string, string>,
   ) {}
 
+  private nextId(source: string): string {
+    return `${source}/transition${this.transitions.length}`;
+  }
+
   add(source: string, targets: string[], rest: Partial<Transition> = {}): void {
     const kind = targets.length > 0 ? 'external' : 'internal';
-    const id = `${source}/transition${this.transitions.length}`;
-    this.transitions.push({ id, name: '', source, targets, kind, triggers: [], effect: [], ...rest });
+    this.transitions.push({
+      id: this.nextId(source),
+      name: '',
+      source,
+      targets,
+      kind,
+      triggers: [],
+      effect: [],
+      ...rest,
+    });
   }
 
   /** `answers` are for the state's services. The order is the one in which XState 4 tries them. */
@@ -116,9 +130,9 @@ export class TransitionReader {
     const isRepeated = ({ trigger }: Listing): boolean =>
       valueAt(node.config, 'transitions') !== undefined &&
       on.some((other) => JSON.stringify(other.trigger) === JSON.stringify(trigger));
+    const timed = reading.watchingValue(reading.entryOf(node), () => this.listed(node, 'after'));
     const first = [...done, ...answers].filter((answer) => !isRepeated(answer));
-    for (const one of [...first, ...on, ...listing('always'), ...this.listed(node, 'after')])
-      this.read(node, one);
+    for (const one of [...first, ...on, ...listing('always'), ...timed]) this.read(node, one);
   }
 
   private listed(node: StateNode, key: 'on' | 'after'): Listing[] {
@@ -207,7 +221,7 @@ export class TransitionReader {
   private candidate(
     node: StateNode,
     trigger: Trigger | undefined,
-    { config, span, conditions }: Candidate,
+    { config, isBare, span, conditions }: Candidate,
     isLast: boolean,
   ): void {
     const { reading } = this;
@@ -231,17 +245,22 @@ export class TransitionReader {
       at('reenter'),
       at('internal'),
     ];
-    const guards = [
+    const place = { element: this.nextId(source), position: span };
+    const guards = reading.watching({ place: 'guard', ...place }, () => [
       ...conditions.map((condition): Code => ({
         ...this.guards.free(),
         meaning: { text: textOf(condition) },
       })),
       ...(inState ? [this.guards.inState(node, inState, span)] : []),
       ...(guard ? [this.guards.read(guard, situation, fieldOf(config, 'guard')?.span ?? span)] : []),
-    ];
-    // The candidates after one with no guard could never be taken, so JSON has dropped a function here.
-    if (reading.isJson && !guard && !inState && !isLast)
-      guards.push({ ...this.guards.free(), position: span });
+    ]);
+    if (reading.isJson && !guard && !isBare) {
+      // The candidates after one with no guard could never be taken, so JSON has dropped a function here.
+      if (!inState && !isLast) {
+        guards.push({ ...this.guards.free(), position: span });
+        reading.hostCode.push({ place: 'guard', ...place });
+      } else if (reading.dropsFunctions) reading.lostGuards.push({ id: place.element, position: span });
+    }
     if (isOpen(reenter) || isOpen(internal))
       reading.omitUnknown('Whether a transition re-enters its state', span, source);
     const written = listOf(valueAt(config, 'target'));
@@ -259,10 +278,8 @@ export class TransitionReader {
         ...(stays && { kind: 'local' }),
         triggers: trigger ? [trigger] : [],
         guard: conjoined(guards),
-        effect: this.actions.read(
-          valueAt(config, 'actions'),
-          situation,
-          fieldOf(config, 'actions')?.span ?? span,
+        effect: reading.watching({ place: 'effect', ...place }, () =>
+          this.actions.read(valueAt(config, 'actions'), situation, fieldOf(config, 'actions')?.span ?? span),
         ),
         xstate: { reenters, relative },
         position: span,

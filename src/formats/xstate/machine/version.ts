@@ -4,8 +4,8 @@ import type { StateNode, StateTree } from './tree';
 
 type Version = 4 | 5;
 
-/** Every transition of a state that is written as an object. */
-function transitionsOf({ config }: StateNode): Value[] {
+/** Every transition of a state, as it is written. */
+export function transitionsOf({ config }: StateNode): Value[] {
   const inside = (value: Value | undefined): Value[] =>
     value?.kind === 'array' ? value.items : fieldsOf(value).map((field) => field.value);
   const services = listOf(valueAt(config, 'invoke'));

@@ -34,6 +34,9 @@ import { ARRAY_CHANGERS } from './parse';
 
 type Method = (values: Value[], run: Run) => Value | undefined;
 
+/** These throw for some arguments, such as a malformed text or null. */
+const MAY_THROW = /^(parse|stringify|structuredClone|keys|values|entries|fromEntries|from|Set|Map)$/;
+
 function arrayOf(items: Value[], run: Run): ArrayValue {
   return { kind: 'array', items, owner: run };
 }
@@ -43,6 +46,7 @@ function pure(name: string, method?: Method): FunctionValue {
   return native(name, (values, run) => {
     const known = method?.(values, run);
     if (known) return known;
+    if (values.length > 0 && MAY_THROW.test(name)) record(run, { kind: 'host' });
     for (const value of values) handOver(value, run, false);
     return /random|now|Date/.test(name) ? run.fresh() : unknown(`${name}(${values.map(identityOf).join()})`);
   });

@@ -278,6 +278,7 @@ export class Expressions {
           return UNDEFINED;
         }
         const text = `${identityOf(called)}(${values.map(identityOf).join()})`;
+        record(run, { kind: 'host' });
         if (receiver.kind === 'array') handOver(receiver, run, false);
         for (const value of values) handOver(value, run, true);
         const varies =

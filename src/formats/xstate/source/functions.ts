@@ -2,7 +2,7 @@
 import type { AnyNode, Function as FunctionNode, SwitchStatement, VariableDeclaration } from 'acorn';
 import { vaguely } from '../values/changes';
 import { binary, both, choose, either, negation, record, truthOf } from '../values/operations';
-import { FALSE, TRUE, UNDEFINED, type FunctionValue, type Run, type Value } from '../values/value';
+import { FALSE, isThrow, TRUE, UNDEFINED, type FunctionValue, type Run, type Value } from '../values/value';
 import { Expressions, type Surroundings } from './expressions';
 import { childrenOf, isFunction, namesIn, nodesIn } from './parse';
 import type { Scope } from './scope';
@@ -267,7 +267,7 @@ class Body {
       node.handler &&
       !nodesIn(node.handler).some(({ type }) => type === 'ThrowStatement')
     )
-      run.effects.push(...run.effects.splice(thrownBefore).filter(({ kind }) => kind !== 'throw'));
+      run.effects.push(...run.effects.splice(thrownBefore).filter((effect) => !isThrow(effect)));
     const jumps = exits.breaks !== breaks || exits.continues !== continues;
     if (/^(For|While|DoWhile|Labeled)/.test(node.type)) Object.assign(exits, { breaks, continues });
     const mayLeave = exits.returns.length > returned || (jumps && node.type === 'TryStatement');

@@ -212,11 +212,6 @@ describe('guards and actions', () => {
       is('context.a === 7 && context.b === 1'),
     ],
     [
-      'a function of the host that is given no object',
-      '({ context }) => { console.log(context); host(context.a); }',
-      is('context.a === 1'),
-    ],
-    [
       'a record in the context',
       'assign({ b: ({ context }) => ({ inner: context.a }) })',
       is('context.b?.inner === 1'),
@@ -296,6 +291,11 @@ describe('guards and actions', () => {
     ],
   ])('%s gives no plain verdict', async (_, actions, guard, options) => {
     expect(await verdict(deciding(actions, guard, options), 'F in(yes)')).toMatch(/\*$/);
+  });
+
+  test('a function of the host that is given no object changes nothing', async () => {
+    const action = '({ context }) => { console.log(context); host(context.a); }';
+    expect(await verdict(deciding(action, is('context.a === 1')), 'G !in(no)')).toBe('holds');
   });
 
   test('what is provided later takes the place of a placeholder', async () => {

@@ -4,6 +4,7 @@ import {
   constant,
   FALSE,
   isOpen,
+  isThrow,
   primitiveOf,
   TRUE,
   UNDEFINED,
@@ -175,8 +176,7 @@ export function eachBranch(value: Value, run: Run, apply: (branch: Value) => Val
 
 export function record(run: Run, effect: Effect): void {
   const when = both(run.outer, run.path);
-  if (when !== FALSE && !(effect.kind === 'throw' && run.vague === 'callback'))
-    run.effects.push({ ...effect, when });
+  if (when !== FALSE && !(isThrow(effect) && run.vague === 'callback')) run.effects.push({ ...effect, when });
 }
 
 // The casts only satisfy the compiler: each operator coerces its operands as it would in the machine.
@@ -253,9 +253,18 @@ export function unary(operator: string, operand: Value): Value {
   return unknown(`${operator} ${identityOf(operand)}`);
 }
 
+/** Whether the host decides if it is null or undefined. */
+function mayBeMissing(value: Value, { use }: Run): boolean {
+  if (value.kind === 'unknown') return !value.imported;
+  if (value.kind !== 'residual') return false;
+  const [key] = value.path ?? [];
+  return key === undefined ? value.text.startsWith('_event.data?') : !use.structuredKeys.has(key);
+}
+
 /** `value.key`, or with `optional`, `value?.key`. */
 export function member(value: Value, key: string, run: Run, optional = false): Value {
   const opaque = (): Unknown => unknown(`${identityOf(value)}.${key}`);
+  if (!optional && mayBeMissing(value, run)) record(run, { kind: 'host' });
   switch (value.kind) {
     case 'constant':
       if (value.value !== null && value.value !== undefined)

@@ -110,11 +110,17 @@ export interface ContextUse {
 
 export type Effect =
   | { kind: 'enqueue'; action: Value }
+  /** It relies on code that is not in the files, or on data from outside, so it may throw. */
+  | { kind: 'host' }
   | { kind: 'throw' }
   /** A part of the context is changed in place, or given to a function of the host. */
   | { kind: 'change' | 'escape'; path: string[] }
   /** It may enqueue actions that could not be followed. */
   | { kind: 'lost' };
+
+export function isThrow({ kind }: Effect): boolean {
+  return kind === 'throw' || kind === 'host';
+}
 
 /** One symbolic call of a function, with all that it calls. */
 export interface Run {
