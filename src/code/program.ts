@@ -1,27 +1,45 @@
 import type { Language } from './language';
 import { parseExpression, parseProgram, type ParsedProgram } from './parse';
 
-function entryOf<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key)!;
+type Trees<Tree> = Partial<Record<Language, Map<string, Tree>>>;
+
+function parsedOnce<Tree>(
+  trees: Trees<Tree>,
+  text: string,
+  language: Language,
+  parse: (text: string, language: Language) => Tree,
+): Tree {
+  const byText = (trees[language] ??= new Map<string, Tree>());
+  return byText.get(text) ?? byText.set(text, parse(text, language)).get(text)!;
 }
 
-/** The trees of a model's code. Each text is parsed once. */
+interface Parsed {
+  effects: Trees<ParsedProgram>;
+  expressions: Trees<ReturnType<typeof parseExpression>>;
+}
+
+const parsedByModel = new WeakMap<object, Parsed>();
+
+/** The trees of a model's code. Each text is parsed once, however often the model is lowered. */
 export class Program {
-  private readonly effects = new Map<string, ParsedProgram>();
-  private readonly expressions = new Map<string, ReturnType<typeof parseExpression>>();
+  private readonly parsed: Parsed;
   private readonly numbers = new Map<string, number>();
 
+  constructor(model: object) {
+    this.parsed = parsedByModel.get(model) ?? { effects: {}, expressions: {} };
+    parsedByModel.set(model, this.parsed);
+  }
+
   effect(text: string, language: Language): ParsedProgram {
-    return entryOf(this.effects, `${language} ${text}`, () => parseProgram(text, language));
+    return parsedOnce(this.parsed.effects, text, language, parseProgram);
   }
 
   expression(text: string, language: Language): ReturnType<typeof parseExpression> {
-    return entryOf(this.expressions, `${language} ${text}`, () => parseExpression(text, language));
+    return parsedOnce(this.parsed.expressions, text, language, parseExpression);
   }
 
   /** A short name for a text. */
   numberOf(text: string): number {
-    return entryOf(this.numbers, text, () => this.numbers.size + 1);
+    return this.numbers.get(text) ?? this.numbers.set(text, this.numbers.size + 1).size;
   }
 }

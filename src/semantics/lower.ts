@@ -63,7 +63,7 @@ export function lower(
     options,
     mentions: new Set(options.mentions?.flatMap((name) => [name, ...index.specialsOf(name)])),
     index,
-    program: new Program(),
+    program: new Program(drawn),
     plans,
     objectTypes: new Set(plans.flatMap((plan) => index.lineage(plan.class).map(({ name }) => name))),
     staticHolders: staticHoldersOf(index, plans),

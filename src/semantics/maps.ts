@@ -7,6 +7,9 @@ export function addTo<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): v
 
 /** The key's value, which is made on first use. */
 export function entryOf<Key, Item>(map: Map<Key, Item>, key: Key, make: () => Item): Item {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key)!;
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known!;
+  const made = make();
+  map.set(key, made);
+  return made;
 }

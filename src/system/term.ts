@@ -50,17 +50,23 @@ const opposite: Record<Comparison, Comparison> = {
 export function not(operand: Term): Term {
   if (operand.kind === 'constant') return operand.value ? FALSE : TRUE;
   if (operand.kind === 'not') return operand.operand;
-  if (operand.kind === 'compare') return { ...operand, operator: opposite[operand.operator] };
+  if (operand.kind === 'compare')
+    return {
+      kind: 'compare',
+      operator: opposite[operand.operator],
+      left: operand.left,
+      right: operand.right,
+    };
   return { kind: 'not', operand };
 }
 
 function junction(kind: 'and' | 'or', terms: Term[]): Term {
-  const [neutral, decisive] = kind === 'and' ? [TRUE, FALSE] : [FALSE, TRUE];
+  const neutral = kind === 'and' ? TRUE : FALSE;
   const operands: Term[] = [];
   for (const term of terms) {
     if (term.kind === kind) for (const operand of term.operands) operands.push(operand);
     else if (term.kind !== 'constant') operands.push(term);
-    else if (isTrue(term) !== isTrue(neutral)) return decisive;
+    else if (isTrue(term) !== isTrue(neutral)) return not(neutral);
   }
   return operands.length > 1 ? { kind, operands } : (operands[0] ?? neutral);
 }
@@ -163,9 +169,24 @@ export function subterms(term: Term): Term[] {
 
 /** Adds the variables that a term reads to `into`. It does not look into the guards behind `enabled`. */
 export function variablesIn(term: Term, into: Set<number> = new Set()): Set<number> {
-  if (term.kind === 'variable') into.add(term.variable);
-  for (const subterm of subterms(term)) variablesIn(subterm, into);
-  return into;
+  switch (term.kind) {
+    case 'constant':
+    case 'enabled':
+      return into;
+    case 'variable':
+      return into.add(term.variable);
+    case 'not':
+      return variablesIn(term.operand, into);
+    case 'and':
+    case 'or':
+      for (let index = 0; index < term.operands.length; index++) variablesIn(term.operands[index], into);
+      return into;
+    case 'compare':
+    case 'arithmetic':
+      return variablesIn(term.right, variablesIn(term.left, into));
+    case 'conditional':
+      return variablesIn(term.otherwise, variablesIn(term.then, variablesIn(term.test, into)));
+  }
 }
 
 /** Rebuilds a term with `replace` applied to each variable and `replaceEnabled` to each `enabled`, and folds constants. */
@@ -174,25 +195,26 @@ export function substitute(
   replace: (variable: number) => Term,
   replaceEnabled: (commands: number[]) => Term = enabled,
 ): Term {
-  const inner = (subterm: Term): Term => substitute(subterm, replace, replaceEnabled);
-  switch (term.kind) {
-    case 'constant':
-      return term;
-    case 'enabled':
-      return replaceEnabled(term.commands);
-    case 'variable':
-      return replace(term.variable);
-    case 'not':
-      return not(inner(term.operand));
-    case 'and':
-      return allOf(term.operands.map(inner));
-    case 'or':
-      return anyOf(term.operands.map(inner));
-    case 'compare':
-      return compare(term.operator, inner(term.left), inner(term.right));
-    case 'arithmetic':
-      return arithmetic(term.operator, inner(term.left), inner(term.right));
-    case 'conditional':
-      return conditional(inner(term.test), inner(term.then), inner(term.otherwise));
-  }
+  const inner = (part: Term): Term => {
+    switch (part.kind) {
+      case 'constant':
+        return part;
+      case 'enabled':
+        return replaceEnabled(part.commands);
+      case 'variable':
+        return replace(part.variable);
+      case 'not':
+        return not(inner(part.operand));
+      case 'and':
+      case 'or':
+        return junction(part.kind, part.operands.map(inner));
+      case 'compare':
+        return compare(part.operator, inner(part.left), inner(part.right));
+      case 'arithmetic':
+        return arithmetic(part.operator, inner(part.left), inner(part.right));
+      case 'conditional':
+        return conditional(inner(part.test), inner(part.then), inner(part.otherwise));
+    }
+  };
+  return inner(term);
 }

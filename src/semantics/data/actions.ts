@@ -11,6 +11,7 @@ function hasEffect(action: Action): boolean {
 }
 
 export function compileActions(actions: Action[], scope: Scope): Statement[] {
+  if (actions.length === 0) return [];
   const { freeGuards, builder } = scope.instance;
   const statements = blocksOf(actions).flatMap((block) =>
     compileBlock(scope, { text: '', position: block[0].position }, (frame) => performActions(frame, block)),

@@ -25,10 +25,10 @@ const [MAX_TERM, MAX_RESULT] = [200, 50_000];
 export function beginBlock(
   scope: Scope,
   code: Code,
-  options: { guard?: Execution['guard']; written?: string } = {},
+  options: { guard?: Execution['guard']; written?: string; keepsStatements?: boolean } = {},
 ): Frame {
   const { instance } = scope;
-  const emitter = new Emitter(instance);
+  const emitter = new Emitter(instance, options.keepsStatements ?? true);
   const onSplit = (slot: Slot): void =>
     frame.assume(
       'copy',
@@ -41,7 +41,7 @@ export function beginBlock(
     calls: [],
     budget: BUDGET,
     closures: new Map(),
-    given: new WeakMap(),
+    given: new Map(),
     guard: options.guard,
     value: valueOf,
     test,
@@ -58,6 +58,7 @@ export function endBlock(
   results: Term[] = [],
 ): { statements: Statement[]; results: Term[] } {
   memory.finish();
+  if (emitter.isEmpty) return { statements: [], results };
   return propagate(
     emitter.statements(),
     results,
@@ -66,17 +67,17 @@ export function endBlock(
   );
 }
 
+/** During the analysis it gives no statements. */
 export function compileBlock(
   scope: Scope,
   code: Code,
   compile: (frame: Frame) => void,
   written?: string,
 ): Statement[] {
-  const frame = beginBlock(scope, code, { written });
+  const keepsStatements = scope.instance.context.facts.solver.isSolved;
+  const frame = beginBlock(scope, code, { written, keepsStatements });
   attempt(frame, () => compile(frame));
-  if (frame.context.facts.solver.isSolved) return endBlock(frame).statements;
-  frame.memory.finish();
-  return frame.emitter.statements();
+  return endBlock(frame).statements;
 }
 
 /** The values of expressions of this code, or of its whole text, and the statements that must run before they are read. */

@@ -2,6 +2,7 @@
 import { isC, type Language } from '../../code/language';
 import type { Attribute, Enumeration } from '../../model/structure';
 import type { Context } from '../context';
+import { entryOf } from '../maps';
 
 /** The widths are those of a 64-bit C compiler, which are also Java's. */
 export interface IntegerType {
@@ -49,14 +50,22 @@ function integerNamed(name: string, language: Language): IntegerType | undefined
   return { kind: 'integer', bits, signed, fromC: !signed, character: name === 'char' };
 }
 
+const parsedTypes = new WeakMap<Context, Map<string, DataType | undefined>>();
+
 /** `language` settles `byte` and `char`. The model's own types go before the built-in ones. */
 export function typeNamed(
   context: Context,
   written: string | undefined,
   language: Language = 'unstated',
 ): DataType | undefined {
+  if (!written) return undefined;
+  const known = parsedTypes.get(context) ?? parsedTypes.set(context, new Map()).get(context)!;
+  return entryOf(known, `${language} ${written}`, () => parseType(context, written, language));
+}
+
+function parseType(context: Context, written: string, language: Language): DataType | undefined {
   const name = written
-    ?.replace(/\b(const|volatile|final)\b|\bstd::|&/g, '')
+    .replace(/\b(const|volatile|final)\b|\bstd::|&/g, '')
     .replace(/\s+/g, ' ')
     .trim();
   if (!name) return undefined;

@@ -1,46 +1,37 @@
-import { assign, forEachStatement } from '../../system/statement';
+import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { isFalse, isTrue, read, variablesIn, type Term } from '../../system/term';
 import type { Owner } from '../emit/owner';
-import { MAX_TRACKED_NUMBERS, type Possibilities } from '../facts/shape';
+import { joined, type Possibilities } from '../facts/shape';
+import { entryOf } from '../maps';
 import { exitsOf, withoutJumps, type Label, type Piece } from './jumps';
 import type { Slot } from './slot';
 
 /** What slots hold at one point of the code, where that is less than all that they can hold. */
 export type Known = Map<Slot, Possibilities>;
 
-function joined(one: Possibilities, other: Possibilities): Possibilities {
-  if (one === other) return one;
-  const numbers =
-    one.numbers === 'many' || other.numbers === 'many'
-      ? undefined
-      : new Set([...one.numbers, ...other.numbers]);
-  return {
-    tags: [...new Set([...one.tags, ...other.tags])],
-    numbers: numbers && numbers.size <= MAX_TRACKED_NUMBERS ? [...numbers] : 'many',
-    boolean: one.boolean && other.boolean,
-    sometimesBoolean: one.sometimesBoolean || other.sometimesBoolean,
-  };
-}
-
-function merged([first, ...others]: Known[]): Known {
-  if (others.length === 0) return first;
-  const common = [...first].filter(([slot]) => others.every((known) => known.has(slot)));
-  return new Map(
-    common.map(([slot, held]) => [slot, others.map((known) => known.get(slot)!).reduce(joined, held)]),
-  );
+/** What is known whichever way a run came. */
+function merged(ways: Known[]): Known {
+  if (ways.length === 1) return ways[0];
+  const common: Known = new Map();
+  ways[0].forEach((first, slot) => {
+    let held = first;
+    for (let way = 1; way < ways.length; way++) {
+      const other = ways[way].get(slot);
+      if (!other) return;
+      if (other !== held) held = joined(held, other);
+    }
+    common.set(slot, held);
+  });
+  return common;
 }
 
 function mayChange(pieces: Piece[], variables: Set<number>): boolean {
   return pieces.some((piece) => {
-    if (piece.kind === 'branch') return mayChange([...piece.then, ...piece.otherwise], variables);
+    if (piece.kind === 'branch' || piece.kind === 'if')
+      return mayChange(piece.then, variables) || mayChange(piece.otherwise, variables);
     if (piece.kind === 'labelled') return mayChange(piece.body, variables);
-    if (piece.kind === 'jump') return false;
-    let changes = false;
-    forEachStatement([piece], (statement) => {
-      changes ||= statement.kind === 'call' || ('variable' in statement && variables.has(statement.variable));
-    });
-    return changes;
+    return piece.kind === 'call' || ('variable' in piece && variables.has(piece.variable));
   });
 }
 
@@ -58,7 +49,11 @@ export class Emitter {
   private openBranches = 0;
   private readonly arrivals = new Map<Label, Known[]>();
 
-  constructor(private readonly owner: Owner) {}
+  /** The analysis needs only the facts that an effect adds, and none of its statements. */
+  constructor(
+    private readonly owner: Owner,
+    readonly keepsStatements: boolean,
+  ) {}
 
   /** Every run of the block comes by here. */
   get isUnconditional(): boolean {
@@ -70,7 +65,8 @@ export class Emitter {
   }
 
   emit(statements: Statement[]): void {
-    if (this.reachable) for (const statement of statements) this.pieces.push(statement);
+    if (this.reachable && this.keepsStatements)
+      for (const statement of statements) this.pieces.push(statement);
   }
 
   emitAtStart(statements: Statement[]): void {
@@ -113,11 +109,15 @@ export class Emitter {
 
   private side<T>(known: Known, compile: () => T): { pieces: Piece[]; result?: T; known?: Known } {
     const outer = this.pieces;
-    [this.pieces, this.known, this.reachable] = [[], known, true];
+    this.pieces = [];
+    this.known = known;
+    this.reachable = true;
     const result = compile();
     const { pieces } = this;
     this.pieces = outer;
-    return this.reachable ? { pieces, result, known: this.known } : { pieces };
+    return this.reachable
+      ? { pieces, result, known: this.known }
+      : { pieces, result: undefined, known: undefined };
   }
 
   /** A side has no result if no run comes out of it. The `test` that is returned can still be read afterwards. */
@@ -135,8 +135,8 @@ export class Emitter {
     this.openBranches++;
     const sides = [this.side(new Map(before), then), this.side(before, other)];
     this.openBranches--;
-    const inside = sides.flatMap(({ pieces }) => pieces);
-    const goOn = sides.flatMap(({ known }) => (known ? [known] : []));
+    const inside = sides[0].pieces.concat(sides[1].pieces);
+    const goOn = [sides[0].known, sides[1].known].filter((known) => known !== undefined);
     this.reachable = true;
     const stable =
       inside.length > 0 && mayChange(inside, variablesIn(test)) ? this.keep(test, 'boolean') : test;
@@ -172,12 +172,13 @@ export class Emitter {
     this.arrivals.delete(label);
     if (!arrived) for (const piece of inside) outer.push(piece);
     else {
-      outer.push({
-        kind: 'labelled',
-        label,
-        body: inside,
-        exits: exitsOf(inside).filter((exit) => exit !== label),
-      });
+      if (this.keepsStatements)
+        outer.push({
+          kind: 'labelled',
+          label,
+          body: inside,
+          exits: exitsOf(inside).filter((exit) => exit !== label),
+        });
       this.goOnFrom(this.reachable ? [this.known, ...arrived] : arrived);
     }
     return result;
@@ -189,8 +190,8 @@ export class Emitter {
 
   jump(label: Label): void {
     if (!this.reachable) return;
-    this.pieces.push({ kind: 'jump', exits: [label] });
-    this.arrivals.set(label, [...(this.arrivals.get(label) ?? []), this.known]);
+    if (this.keepsStatements) this.pieces.push({ kind: 'jump', exits: [label] });
+    entryOf(this.arrivals, label, () => []).push(this.known);
     this.goOnFrom([]);
   }
 

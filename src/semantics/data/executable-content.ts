@@ -31,9 +31,9 @@ function script(frame: Frame, written: Code): void {
   const replaced = replacement(frame, text);
   const code =
     replaced === undefined ? { ...written, text } : { ...written, text: replaced, language: undefined };
-  const inner = frame
-    .enter(code, frame.scope, text)
-    .with({ isSetup: frame.isSetup, isReplaced: replaced !== undefined });
+  const inner = frame.enter(code, frame.scope, text);
+  inner.isSetup = frame.isSetup;
+  inner.isReplaced = replaced !== undefined;
   inner.run(instructionsOf(inner));
 }
 
@@ -127,9 +127,8 @@ function condition(frame: Frame, written: Code): Term {
   } = frame;
   const text = written.text.trim();
   const isReplaced = Object.hasOwn(guards, text);
-  const inner = frame
-    .enter({ ...written, text: isReplaced ? guards[text] : text }, frame.scope, text)
-    .with({ isReplaced });
+  const inner = frame.enter({ ...written, text: isReplaced ? guards[text] : text }, frame.scope, text);
+  inner.isReplaced = isReplaced;
   const test = (): Term => {
     const expression = expressionOf(inner);
     return expression ? inner.test(expression) : freshChoice(inner, TRUE, text);

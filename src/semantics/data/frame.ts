@@ -2,7 +2,7 @@ import type { Language } from '../../code/language';
 import type { Expression, Extent, Instruction } from '../../code/syntax';
 import type { Action } from '../../model/action';
 import type { Code } from '../../model/element';
-import { isFalse, read, TRUE, type Term } from '../../system/term';
+import { anyOf, isFalse, read, TRUE, type Term } from '../../system/term';
 import type { Context } from '../context';
 import type { OpenQuestion } from '../lowered';
 import type { Condition } from './condition';
@@ -47,7 +47,7 @@ export interface Execution {
   /** The frame in which each function value was made. */
   readonly closures: Map<number, Frame>;
   /** Expressions that have been evaluated already. */
-  readonly given: WeakMap<Expression, Value>;
+  readonly given: Map<Expression, Value>;
   /** In a guard: the free choices that it shares with other guards. */
   readonly guard?: { use: GuardUse; written: Code; choices: Condition[] };
   value(frame: Frame, expression: Expression): Value;
@@ -69,6 +69,9 @@ export function shortened(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length > 80 ? `${line.slice(0, 77)}...` : line;
 }
+
+/** The most cases that are tried one after another. */
+const MAX_CHAIN = 32;
 
 const ERROR = compoundValue(['name', 'message', 'stack'].map((field) => [field, UNKNOWN_VALUE]));
 
@@ -116,7 +119,13 @@ export class Frame {
       Pick<Frame, 'environment' | 'exits' | 'self' | 'isCalled' | 'isSetup' | 'isLenient' | 'isReplaced'>
     >,
   ): Frame {
-    return Object.assign(Object.create(Frame.prototype) as Frame, this, changes);
+    const frame = new Frame(this.execution, this.scope, this.code, this.written);
+    const { environment, exits, self, isCalled, isSetup, isLenient, isReplaced } = this;
+    return Object.assign(
+      frame,
+      { environment, exits, self, isCalled, isSetup, isLenient, isReplaced },
+      changes,
+    );
   }
 
   /** A frame for another piece of code in the same block. */
@@ -157,16 +166,23 @@ export class Frame {
   /** Runs the first case that applies. The cases cover every possibility. */
   cases(cases: [Term, () => Value | void][]): Value {
     const possible = cases.filter(([when]) => !isFalse(when));
-    const from = (index: number): Value => {
-      const [when, act] = possible[index];
-      if (index === possible.length - 1) return act() ?? NO_VALUE;
-      const { test, then, otherwise } = this.emitter.branch(when, act, () => from(index + 1));
-      return select(test, then ?? NO_VALUE, otherwise ?? NO_VALUE);
-    };
-    return possible.length > 0 ? from(0) : NO_VALUE;
+    return possible.length > 0 ? this.firstOf(possible) : NO_VALUE;
+  }
+
+  /** A long list, as of an array's cells, is halved, so that the statements stay shallow. */
+  private firstOf(cases: [Term, () => Value | void][]): Value {
+    if (cases.length === 1) return cases[0][1]() ?? NO_VALUE;
+    const first = cases.slice(0, cases.length > MAX_CHAIN ? cases.length >> 1 : 1);
+    const { test, then, otherwise } = this.emitter.branch(
+      first.length === 1 ? first[0][0] : anyOf(first.map(([when]) => when)),
+      () => this.firstOf(first),
+      () => this.firstOf(cases.slice(first.length)),
+    );
+    return select(test, then ?? NO_VALUE, otherwise ?? NO_VALUE);
   }
 
   byTag(value: Value, act: (single: Value, tag: number) => Value | void): Value {
+    if (value.tags.length === 1) return act(value, value.tags[0]) ?? NO_VALUE;
     return this.cases(value.tags.map((tag) => [hasTag(value, tag), () => act(withTags(value, [tag]), tag)]));
   }
 

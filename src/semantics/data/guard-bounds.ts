@@ -1,12 +1,27 @@
 // What can be said of a guard before its statements have run.
 import type { Statement } from '../../system/system';
-import { allOf, and, anyOf, FALSE, not, or, TRUE, variablesIn, type Term } from '../../system/term';
+import {
+  allOf,
+  and,
+  anyOf,
+  FALSE,
+  isFalse,
+  isTrue,
+  not,
+  or,
+  subterms,
+  TRUE,
+  variablesIn,
+  type Term,
+} from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
+import { entryOf } from '../maps';
 import type { Condition } from './condition';
 
 export class GuardBounds {
   /** The variables that the statements set. */
   private readonly unsettled = new Set<number>();
+  private readonly settled = new Map<Term, boolean>();
   private readonly answers = new Map<string, { may: Term; must: Term }>();
 
   /** `choices` are the free guards that the statements decide. */
@@ -24,9 +39,9 @@ export class GuardBounds {
   }
 
   private isSettled(term: Term): boolean {
-    return (
-      this.unsettled.size === 0 || [...variablesIn(term)].every((variable) => !this.unsettled.has(variable))
-    );
+    if (term.kind === 'variable') return !this.unsettled.has(term.variable);
+    if (term.kind === 'constant' || this.unsettled.size === 0) return true;
+    return entryOf(this.settled, term, () => subterms(term).every((part) => this.isSettled(part)));
   }
 
   /** True wherever the term may be (`upper`), or only where it must be. */
@@ -52,6 +67,8 @@ export class GuardBounds {
           const [then, otherwise] = [statement.then, statement.otherwise].map((side) =>
             anyOf(side.map(acts)),
           );
+          if (isTrue(then) && isTrue(otherwise)) return TRUE;
+          if (isFalse(then) && isFalse(otherwise)) return FALSE;
           return or(
             and(this.bound(statement.test, true), then),
             and(this.bound(not(statement.test), true), otherwise),

@@ -103,7 +103,12 @@ function conditionOf(frame: Frame, test: () => Term): Condition {
   };
 }
 
-export function compileGuard(written: Code | undefined, scope: Scope, use: GuardUse = {}): Condition {
+function compile(
+  written: Code | undefined,
+  scope: Scope,
+  use: GuardUse,
+  keepsStatements: boolean,
+): Condition {
   if (!written?.text.trim()) return certain(TRUE);
   const { context, store } = scope.instance;
   const text = written.text.trim();
@@ -111,9 +116,9 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
   const code = isReplaced
     ? { text: context.settings.guards[text], position: written.position }
     : { ...written, text: written.meaning?.text ?? text };
-  const frame = beginBlock(scope, code, { guard: { use, written, choices: [] }, written: text }).with({
-    isReplaced,
-  });
+  const guard = { use, written, choices: [] };
+  const frame = beginBlock(scope, code, { guard, written: text, keepsStatements });
+  frame.isReplaced = isReplaced;
   const isAnswer = /^(yes|no)$/i.test(code.text) && !store.find(code.text);
   let isProse = isAnswer;
   const condition = conditionOf(frame, () => {
@@ -124,4 +129,13 @@ export function compileGuard(written: Code | undefined, scope: Scope, use: Guard
     return prose(frame, isAnswer);
   });
   return isProse && frame.execution.guard!.choices.length > 0 ? { ...condition, prose: true } : condition;
+}
+
+export function compileGuard(written: Code | undefined, scope: Scope, use: GuardUse = {}): Condition {
+  return compile(written, scope, use, true);
+}
+
+/** Finds the facts that a guard adds, with less work than compiling it. */
+export function analyseGuard(written: Code | undefined, scope: Scope, use: GuardUse = {}): void {
+  compile(written, scope, use, false);
 }

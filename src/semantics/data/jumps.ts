@@ -21,18 +21,24 @@ export type Piece =
   | { kind: 'labelled'; label: Label; body: Piece[]; exits: Label[] }
   | { kind: 'jump'; exits: [Label] };
 
+function isStatement(piece: Piece): piece is Statement {
+  return piece.kind !== 'branch' && piece.kind !== 'labelled' && piece.kind !== 'jump';
+}
+
 /** The labels outside these pieces that they may jump to. */
 export function exitsOf(pieces: Piece[]): Label[] {
-  return [...new Set(pieces.flatMap((piece) => ('exits' in piece ? piece.exits : [])))];
+  if (!pieces.some((piece) => !isStatement(piece) && piece.exits.length > 0)) return [];
+  return [...new Set(pieces.flatMap((piece) => (isStatement(piece) ? [] : piece.exits)))];
 }
 
 /** `flagged` are the labels whose jumps something further out must know of. */
 export function withoutJumps(pieces: Piece[], newFlag: () => number, flagged: Label[] = []): Statement[] {
+  if (pieces.every(isStatement)) return pieces;
   const inner = (some: Piece[], labels = flagged): Statement[] => withoutJumps(some, newFlag, labels);
   const flagOf = (label: Label): number => (label.flag ??= newFlag());
   const parts: Statement[][] = [];
   for (const [index, piece] of pieces.entries()) {
-    if (!('exits' in piece)) {
+    if (isStatement(piece)) {
       parts.push([piece]);
       continue;
     }

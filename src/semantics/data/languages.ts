@@ -23,7 +23,9 @@ function statedIn(part: object): Language[] {
 
 /** The `datamodel` of an SCXML or XState chart, empty if it states none. Undefined for any other behaviour. */
 export function dataModelOf({ behaviour }: ObjectPlan): string | undefined {
-  const isChart = behaviour?.kind === 'stateMachine' && ['scxml', 'xstate'].includes(behaviour.semantics);
+  const isChart =
+    behaviour?.kind === 'stateMachine' &&
+    (behaviour.semantics === 'scxml' || behaviour.semantics === 'xstate');
   return isChart ? (behaviour.dataModel?.trim() ?? '') : undefined;
 }
 

@@ -4,7 +4,15 @@ import { NUMBER, UNKNOWN } from '../facts/symbols';
 import { constantValue } from './constants';
 import type { Frame } from './frame';
 import { fieldsOf, isArray, type Fields } from './members';
-import { arrayValue, selectAmong, UNDEFINED_VALUE, UNKNOWN_VALUE, withTags, type Value } from './value';
+import {
+  arrayValue,
+  compoundValue,
+  selectAmong,
+  UNDEFINED_VALUE,
+  UNKNOWN_VALUE,
+  withTags,
+  type Value,
+} from './value';
 
 const MAX_LENGTH = 256;
 /** An array whose length varies gets no cells beyond those that it has, or this many. */
@@ -84,8 +92,7 @@ export function shallowCopy(frame: Frame, value: Value, otherwise: (single: Valu
     const fields = fieldsOf(frame, single);
     if (!fields) return otherwise(single);
     const { cells, length } = listOf(fields);
-    const copy = arrayValue(cells);
-    copy.fields.set('length', length);
+    const copy = compoundValue([...arrayValue(cells).fields, ['length', length]]);
     return frame.cases([
       [isArray(fields), () => ({ ...copy, complete: false })],
       [TRUE, () => otherwise(single)],

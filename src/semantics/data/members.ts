@@ -51,7 +51,7 @@ export function assumeNoConversion(frame: Frame, property: string): void {
 
 /** A record or array, wherever it lies. */
 export interface Fields {
-  names: string[];
+  names: readonly string[];
   get(name: string): Value | undefined;
 }
 
@@ -59,7 +59,7 @@ export function fieldsOf({ memory }: Frame, single: Value): Fields | undefined {
   const slot = memory.target(single.tags[0]);
   if (slot)
     return {
-      names: slot.fields().map(([name]) => name),
+      names: slot.fieldNames(),
       get: (name) => (slot.has(name) ? memory.read(slot.field(name)) : undefined),
     };
   return single.tags[0] === COMPOUND
@@ -78,7 +78,7 @@ interface Key {
 }
 const OTHER = Symbol('other');
 
-function keysOf(frame: Frame, key: Value | string, names: string[]): Key[] {
+function keysOf(frame: Frame, key: Value | string, names: readonly string[]): Key[] {
   if (typeof key === 'string') return [{ when: TRUE, name: key }];
   const value = frame.isEcmascript ? key : asNumber(isC(frame.language) ? numeric(frame, key) : key);
   const isCounter = value.numbers === 'many' && value.tags.includes(NUMBER) && !value.sometimesBoolean;
@@ -206,6 +206,7 @@ function cellsOf(slot: Slot): Slot[] {
 
 /** Makes sure that the array has this many cells. If there is no room for them, it becomes unknown. */
 export function makeRoom(frame: Frame, slot: Slot, count: number): boolean {
+  if (slot.cellCount >= Math.min(count, MAX_INDEX + 1) && slot.has(String(count - 1))) return true;
   const names = Array.from({ length: Math.min(count, MAX_INDEX + 1) }, (_, index) => String(index));
   const fits =
     slot.has(String(count - 1)) || (count <= MAX_INDEX && names.every((name) => slot.hasRoomFor(name)));
@@ -289,7 +290,7 @@ export function writeVariable(
 /** A record that is not known may be one of the model's own. */
 function writeToUnknown(frame: Frame, node: Extent): void {
   const { store } = frame.instance;
-  const hasRecords = store.names().some((name) => store.find(name)?.possibilities().tags.includes(COMPOUND));
+  const hasRecords = store.names().some((name) => store.find(name)?.mayBeRecord);
   if (hasRecords)
     frame.assume('alias', `"${shortened(frame.source(node))}" is taken to be no part of another variable.`);
 }

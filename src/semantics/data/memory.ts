@@ -24,10 +24,12 @@ import {
   compoundValue,
   fieldOf,
   hasTag,
+  mapFields,
   mapTags,
   NO_VALUE,
   symbolValue,
   UNKNOWN_VALUE,
+  withoutTags,
   withTags,
   type Value,
 } from './value';
@@ -121,7 +123,7 @@ export class Memory {
   }
 
   pointerTo(slot: Slot): Value {
-    return { ...symbolValue(this.symbols.place(slot.address)), type: slot.type };
+    return { ...symbolValue(slot.place), type: slot.type };
   }
 
   /** What the slot holds, with a pointer in the place of a record. */
@@ -129,6 +131,7 @@ export class Memory {
     if (this.unassigned.has(slot)) return this.unassigned.get(slot)!;
     const known = this.emitter.known.get(slot);
     let value = known ? narrowed(slot.readOwn(), known) : slot.readOwn();
+    if (value.tags.every((tag) => tag < COMPOUND)) return value;
     value = withTags(
       value,
       value.tags.filter((tag) => !this.symbols.isPlace(tag) || this.target(tag)),
@@ -142,7 +145,8 @@ export class Memory {
 
   private pointsAnywhere(value: Value, accept: (slot: Slot) => boolean = () => true): boolean {
     const points = value.tags.some((tag) => this.symbols.isPlace(tag) && accept(this.target(tag)!));
-    return points || [...value.fields.values()].some((field) => this.pointsAnywhere(field, accept));
+    if (points || value.fields.size === 0) return points;
+    return [...value.fields.values()].some((field) => this.pointsAnywhere(field, accept));
   }
 
   private copy(value: Value, copying: Copying, when: Term, within: Slot[]): Value {
@@ -170,6 +174,7 @@ export class Memory {
 
   /** The value with no pointers in it, as it is sent or shown. */
   contents(value: Value): Value {
+    if (!this.pointsAnywhere(value)) return value;
     return this.copy(value, { copies: () => true, made: new Map(), room: MAX_COPIED_SLOTS }, TRUE, []);
   }
 
@@ -192,26 +197,21 @@ export class Memory {
       ...value,
       tag: emitter.keep(value.tag),
       number: emitter.keep(value.number, value.boolean ? 'boolean' : 'integer'),
-      fields: new Map([...value.fields].map(([name, field]) => [name, this.kept(field)])),
+      fields: mapFields(value, (field) => this.kept(field)),
       fraction: fraction && { ...fraction, dividend: emitter.keep(fraction.dividend) },
     };
   }
 
   /** The same value, in small terms. */
   compact(value: Value): Value {
-    const small = (term: Term, type: 'boolean' | 'integer'): Term =>
-      isLargerThan(term, MAX_OPERAND_SIZE) ? this.emitter.keep(term, type) : term;
-    const [tag, number] = [
-      small(value.tag, 'integer'),
-      small(value.number, value.boolean ? 'boolean' : 'integer'),
-    ];
+    const tag = this.small(value.tag, 'integer');
+    const number = this.small(value.number, value.boolean ? 'boolean' : 'integer');
     if (value.fields.size === 0 && tag === value.tag && number === value.number) return value;
-    return {
-      ...value,
-      tag,
-      number,
-      fields: new Map([...value.fields].map(([name, field]) => [name, this.compact(field)])),
-    };
+    return { ...value, tag, number, fields: mapFields(value, (field) => this.compact(field)) };
+  }
+
+  private small(term: Term, type: 'boolean' | 'integer'): Term {
+    return isLargerThan(term, MAX_OPERAND_SIZE) ? this.emitter.keep(term, type) : term;
   }
 
   private note(slot: Slot, given: Value): void {
@@ -221,16 +221,28 @@ export class Memory {
       const isFollowed = this.symbols.isPlace(tag) || this.symbols.isGenerated(tag);
       if (isFollowed && !slot.address.temporary) this.instance.context.facts.holdersOf(tag).add(slot.address);
     }
-    for (const [name, field] of slot.fields()) this.note(field, fieldOf(value, name));
+    slot.fields().forEach(([name, field]) => this.note(field, fieldOf(value, name)));
   }
 
   /** Writes all parts at once, even where they read each other. */
   private write(slot: Slot, value: Value): void {
     const { emitter, unassigned } = this;
     if (!emitter.reachable) return;
-    if (unassigned.has(slot) && !emitter.isUnconditional)
-      emitter.emitAtStart(slot.write(unassigned.get(slot)!));
+    if (unassigned.has(slot) && !emitter.isUnconditional) this.writeAtStart(slot, unassigned.get(slot)!);
     unassigned.delete(slot);
+    if (emitter.keepsStatements) this.emitAssignments(slot, value);
+    else slot.admit(value);
+    if (!this.locals.has(slot.root)) this.hasWritten = true;
+    this.note(slot, value);
+  }
+
+  private writeAtStart(slot: Slot, value: Value): void {
+    if (this.emitter.keepsStatements) this.emitter.emitAtStart(slot.write(value));
+    else slot.admit(value);
+  }
+
+  private emitAssignments(slot: Slot, value: Value): void {
+    const { emitter } = this;
     const terms = slot.encode(value);
     const variables = slot.variables();
     const written = new Set<number>();
@@ -241,8 +253,6 @@ export class Memory {
     });
     emitter.emit(variables.map((variable, index) => assign(variable, stable[index])));
     if (this.locals.has(slot.root)) for (const variable of variables) emitter.temporaries.add(variable);
-    else this.hasWritten = true;
-    this.note(slot, value);
   }
 
   /** The slots that may hold this tag now. */
@@ -258,18 +268,17 @@ export class Memory {
   }
 
   private records(slots: Slot[]): Slot[] {
-    return slots
-      .flatMap((slot) => slot.withDescendants())
-      .filter((slot) => slot.possibilities().tags.includes(COMPOUND));
+    return slots.flatMap((slot) => slot.withDescendants()).filter((slot) => slot.mayBeRecord);
   }
 
   /** Gives the records in `ending` to the slots that point at them. Returns `value`, with copies of those that it points at. */
   private release(ending: Slot[], value: Value): Value {
+    if (ending.every((slot) => !slot.mayBeRecord && slot.fields().length === 0)) return value;
     const records = this.records(ending);
     if (records.length === 0) return value;
     const isEnding = (slot: Slot): boolean => ending.some((outer) => slot.isWithin(outer));
     const copying: Copying = { copies: isEnding, made: new Map(), room: MAX_COPIED_SLOTS };
-    const holders = new Set(records.flatMap((record) => this.holdersOf(this.symbols.place(record.address))));
+    const holders = new Set(records.flatMap((record) => this.holdersOf(record.place)));
     const moves = [...holders]
       .filter((holder) => !isEnding(holder))
       .map((holder) => {
@@ -291,14 +300,9 @@ export class Memory {
   /** An assignment. A pointer in the value stays a pointer. */
   store(slot: Slot, value: Value): void {
     if (!this.emitter.reachable) return;
-    const own = slot.possibilities().tags.includes(COMPOUND) ? this.symbols.place(slot.address) : undefined;
-    const isSame = own === undefined ? FALSE : hasTag(value, own);
-    const other = isFalse(isSame)
-      ? value
-      : withTags(
-          value,
-          value.tags.filter((tag) => tag !== own),
-        );
+    const isSame = slot.mayBeRecord ? hasTag(value, slot.place) : FALSE;
+    if (isFalse(isSame)) return this.write(slot, this.release([slot], value));
+    const other = withoutTags(value, slot.place);
     this.emitter.branch(not(isSame), () => this.write(slot, this.release([slot], other)));
   }
 
@@ -318,7 +322,7 @@ export class Memory {
   /** Makes a slot unknown, and with it whatever points into it. */
   forget(slot: Slot): void {
     if (!this.emitter.reachable) return;
-    const pointers = this.records([slot]).map(({ address }) => this.symbols.place(address));
+    const pointers = this.records([slot]).map(({ place }) => place);
     for (const holder of new Set(pointers.flatMap((tag) => this.holdersOf(tag)))) {
       const held = this.read(holder);
       if (!holder.isWithin(slot))
@@ -337,8 +341,8 @@ export class Memory {
 
   /** Ends the block: its locals go, and each variable gets a value. */
   finish(): void {
-    for (const slot of this.locals) this.retired.add(slot);
-    this.release([...this.locals], NO_VALUE);
-    for (const [slot, value] of this.unassigned) this.emitter.emitAtStart(slot.write(value));
+    this.locals.forEach((slot) => this.retired.add(slot));
+    if (this.locals.size > 0) this.release([...this.locals], NO_VALUE);
+    this.unassigned.forEach((value, slot) => this.writeAtStart(slot, value));
   }
 }

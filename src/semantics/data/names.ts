@@ -56,7 +56,9 @@ export function readVariable(frame: Frame, slot: Slot): Value {
   if (frame.isEcmascript) frame.throwIf(hasTag(value, UNDECLARED));
   const declared = withoutTags(value, UNDECLARED);
   // In ECMAScript a declared type only bounds the variable.
-  return frame.isEcmascript && declared.tags.includes(NUMBER) ? { ...declared, type: undefined } : declared;
+  return frame.isEcmascript && declared.type && declared.tags.includes(NUMBER)
+    ? { ...declared, type: undefined }
+    : declared;
 }
 
 export function attributeOf(frame: Frame, owner: DataOwner, name: string): Value | undefined {

@@ -47,7 +47,8 @@ export function isInteger({ tags }: Value): boolean {
 
 /** Truth values as the numbers 0 and 1. */
 export function asNumber(value: Value): Value {
-  return value.tags.includes(NUMBER) ? { ...value, boolean: false, sometimesBoolean: false } : value;
+  const mayBeTruth = value.tags.includes(NUMBER) && (value.boolean || value.sometimesBoolean);
+  return mayBeTruth ? { ...value, boolean: false, sometimesBoolean: false } : value;
 }
 
 /** Applies `each` to every pair of the operands' kinds. An unknown operand makes the result unknown. */

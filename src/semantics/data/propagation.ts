@@ -6,12 +6,15 @@ import { conditional, read, substitute, subterms, variablesIn, type Term } from 
 
 /** Whether a term has more nodes than this when it is written out. */
 export function isLargerThan(term: Term, limit: number): boolean {
-  const pending = [term];
-  for (let count = 1; count <= limit; count++) {
-    for (const part of subterms(pending.pop()!)) pending.push(part);
-    if (pending.length === 0) return false;
-  }
-  return true;
+  return roomAfter(term, limit) < 0;
+}
+
+function roomAfter(term: Term, room: number): number {
+  if (room <= 0 || term.kind === 'constant' || term.kind === 'variable') return room - 1;
+  const parts = subterms(term);
+  let left = room - 1;
+  for (let index = 0; index < parts.length && left >= 0; index++) left = roomAfter(parts[index], left);
+  return left;
 }
 
 /** What each temporary that has been assigned holds. It has no term if that is too large, or no longer true. */

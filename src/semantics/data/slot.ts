@@ -7,7 +7,7 @@ import type { Owner } from '../emit/owner';
 import type { Domain, Possibilities, Shape, ShapeState } from '../facts/shape';
 import { COMPOUND, NUMBER, type Address } from '../facts/symbols';
 import { typeOfField, type DataType } from './data-type';
-import { fieldOf, hasTag, select, UNKNOWN_VALUE, withoutTags, type Value } from './value';
+import { fieldOf, hasTag, NO_VALUE, select, UNKNOWN_VALUE, withoutTags, type Value } from './value';
 
 // Past these limits a value becomes unknown, which ends the growth of one that feeds on itself.
 const MAX_DEPTH = 5;
@@ -25,7 +25,13 @@ interface Layout {
 
 /** A place that holds a Value. It has System variables only for what can differ between its values. */
 export class Slot {
-  private readonly children = new Map<string, Slot>();
+  readonly address: Address;
+  readonly root: Slot;
+  private children?: Map<string, Slot>;
+  private listedFields: [string, Slot][] = [];
+  private listedNames: string[] = [];
+  private cells = 0;
+  private placeTag?: number;
   private readonly shape: Shape;
   private layout?: Layout;
   private ownType?: { type: DataType | undefined; language: Language };
@@ -38,21 +44,18 @@ export class Slot {
     private readonly within?: { parent: Slot; field: string },
   ) {
     this.shape = owner.facts.shapeOf(name);
+    this.root = within?.parent.root ?? this;
+    const path = within ? [...within.parent.address.path, within.field] : [name];
+    this.address = { owner: owner.name, path, temporary: lifetime !== 'state' };
   }
 
-  get address(): Address {
-    if (!this.within)
-      return { owner: this.owner.name, path: [this.name], temporary: this.lifetime !== 'state' };
-    const { address } = this.within.parent;
-    return { ...address, path: [...address.path, this.within.field] };
-  }
-
-  get root(): Slot {
-    return this.within?.parent.root ?? this;
+  /** The tag of a pointer to it. */
+  get place(): number {
+    return (this.placeTag ??= this.owner.context.symbols.place(this.address));
   }
 
   private get depth(): number {
-    return this.within ? this.within.parent.depth + 1 : 0;
+    return this.address.path.length - 1;
   }
 
   /** Whether it is the other slot, or a part of it. */
@@ -67,7 +70,7 @@ export class Slot {
   /** Its fields take their types from this one. */
   setType(type: DataType | undefined, language: Language): void {
     this.ownType = { type, language };
-    for (const [name, field] of this.children) this.passType(name, field);
+    this.children?.forEach((field, name) => this.passType(name, field));
   }
 
   private passType(name: string, field: Slot): void {
@@ -77,7 +80,11 @@ export class Slot {
   }
 
   get domain(): Domain | undefined {
-    return this.shape.current.domain;
+    return this.shape.domain;
+  }
+
+  get mayBeRecord(): boolean {
+    return this.shape.mayBeRecord;
   }
 
   declare(domain: Domain | undefined): void {
@@ -85,11 +92,11 @@ export class Slot {
   }
 
   field(name: string): Slot {
-    let child = this.children.get(name);
+    let child = this.children?.get(name);
     if (!child) {
       const path = /^\d+$/.test(name) ? `${this.name}[${name}]` : `${this.name}.${name}`;
       child = new Slot(this.owner, path, this.lifetime, { parent: this, field: name });
-      this.children.set(name, child);
+      (this.children ??= new Map()).set(name, child);
       this.passType(name, child);
       if (this.depth > 0 && !this.has(name)) this.owner.facts.nestedSlots++;
       this.shape.addField(name);
@@ -98,7 +105,7 @@ export class Slot {
   }
 
   has(field: string): boolean {
-    return this.shape.current.fields.includes(field);
+    return this.shape.fields.has(field);
   }
 
   hasRoomFor(field: string): boolean {
@@ -106,8 +113,23 @@ export class Slot {
     return this.depth < MAX_DEPTH && this.owner.facts.nestedSlots < MAX_NESTED_SLOTS;
   }
 
-  fields(): [string, Slot][] {
-    return this.shape.current.fields.map((name) => [name, this.field(name)]);
+  fields(): readonly [string, Slot][] {
+    const names = this.shape.fields;
+    if (names.size !== this.listedFields.length)
+      this.listedFields = [...names].map((name) => [name, this.field(name)]);
+    return this.listedFields;
+  }
+
+  fieldNames(): readonly string[] {
+    const fields = this.fields();
+    if (fields.length !== this.listedNames.length) this.listedNames = fields.map(([name]) => name);
+    return this.listedNames;
+  }
+
+  /** How many of the fields `0`, `1` and so on it has before the first that it lacks. */
+  get cellCount(): number {
+    while (this.has(String(this.cells))) this.cells++;
+    return this.cells;
   }
 
   /** This slot and those inside it. */
@@ -116,19 +138,24 @@ export class Slot {
   }
 
   read(): Value {
-    const fields = new Map(this.fields().map(([name, field]) => [name, field.read()]));
-    return { ...this.readOwn(), fields };
+    const fields = this.fields();
+    if (fields.length === 0) return this.readOwn();
+    return { ...this.readOwn(), fields: new Map(fields.map(([name, field]) => [name, field.read()])) };
   }
 
   /** Its value without the fields. */
   readOwn(): Value {
-    return { ...this.laidOut().value, type: this.type };
+    const layout = this.laidOut();
+    if (layout.value.type !== this.type) layout.value = { ...layout.value, type: this.type };
+    return layout.value;
   }
 
   /** What it would hold of this value: the same, but unknown where it has no room. Fields are left to their own slots. */
   widened(value: Value): Value {
     const { symbols } = this.owner.context;
-    const held = this.shape.current.tags;
+    const isLimited = value.tags.some((tag) => symbols.isLimited(tag));
+    if (!isLimited && value.fields.size === 0) return value;
+    const held = isLimited ? this.shape.current.tags : [];
     const beyond = (limit: number, counts: (tag: number) => boolean): number[] => {
       const added = value.tags.filter((tag) => counts(tag) && !held.includes(tag));
       return added.length > 0 && held.filter(counts).length + added.length > limit ? added : [];
@@ -151,24 +178,22 @@ export class Slot {
     );
   }
 
-  variables(): number[] {
-    return this.withDescendants().flatMap((slot) => {
-      const { tagVariable, numberVariable } = slot.laidOut();
-      return [numberVariable, tagVariable].filter((variable) => variable !== undefined);
-    });
+  variables(into: number[] = []): number[] {
+    const { tagVariable, numberVariable } = this.laidOut();
+    if (numberVariable !== undefined) into.push(numberVariable);
+    if (tagVariable !== undefined) into.push(tagVariable);
+    this.fields().forEach((entry) => entry[1].variables(into));
+    return into;
   }
 
   /** The term for each of `variables()` when the slot holds this value. */
-  encode(given: Value): Term[] {
-    const value = this.widened(given);
-    this.shape.join(value);
-    for (const name of value.fields.keys()) this.field(name);
+  encode(given: Value, into: Term[] = []): Term[] {
+    const value = this.join(given);
     const { tagVariable, numberVariable } = this.laidOut();
-    return [
-      ...(numberVariable === undefined ? [] : [value.number]),
-      ...(tagVariable === undefined ? [] : [value.tag]),
-      ...this.fields().flatMap(([name, field]) => field.encode(fieldOf(value, name))),
-    ];
+    if (numberVariable !== undefined) into.push(value.number);
+    if (tagVariable !== undefined) into.push(value.tag);
+    this.fields().forEach(([name, field]) => field.encode(fieldOf(value, name), into));
+    return into;
   }
 
   /** One assignment after another, so the value must not read this slot unless it has a single variable. */
@@ -184,10 +209,15 @@ export class Slot {
 
   /** Learns what kind of value this is, and stores nothing. */
   admit(given: Value): void {
+    const value = this.join(given);
+    this.fields().forEach(([name, field]) => field.admit(fieldOf(value, name)));
+  }
+
+  private join(given: Value): Value {
     const value = this.widened(given);
     this.shape.join(value);
-    for (const name of value.fields.keys()) this.field(name);
-    for (const [name, field] of this.fields()) field.admit(fieldOf(value, name));
+    if (value.fields.size > 0) for (const name of value.fields.keys()) this.field(name);
+    return value;
   }
 
   private laidOut(): Layout {
@@ -210,7 +240,7 @@ export class Slot {
       builder.variable(this.owner.name, name, { lifetime: this.lifetime, role: 'inferred', ...traits });
 
     const hasNumber = tags.includes(NUMBER);
-    const range = this.domain?.kind === 'range' ? this.domain : undefined;
+    const range = shape.domain?.kind === 'range' ? shape.domain : undefined;
     const inRange = !range || (seen[0] >= range.min && seen[0] <= range.max);
     const fixed = tags.length === 1 && seen.length === 1 && inRange;
     const declared = range && {
@@ -229,6 +259,7 @@ export class Slot {
         : undefined;
     const onlyTag = tags[0] ?? NUMBER;
     const value: Value = {
+      ...NO_VALUE,
       tag:
         tagVariable === undefined
           ? constant(onlyTag, onlyTag === NUMBER ? undefined : symbols.label(onlyTag))
@@ -238,7 +269,7 @@ export class Slot {
       numbers,
       boolean,
       sometimesBoolean,
-      fields: new Map(),
+      type: this.type,
     };
     return { shape, tagVariable, numberVariable, value };
   }

@@ -13,7 +13,7 @@ import {
   TRUE,
   type Term,
 } from '../../system/term';
-import { MAX_TRACKED_NUMBERS, type Possibilities } from '../facts/shape';
+import { joined, type Possibilities } from '../facts/shape';
 import { COMPOUND, NULL, NUMBER, UNDEFINED, UNKNOWN, type Symbols } from '../facts/symbols';
 import type { DataType } from './data-type';
 import type { ValueType } from '../lowered';
@@ -26,7 +26,7 @@ export interface Value extends Possibilities {
   tag: Term;
   /** 0 unless the tag is NUMBER. */
   number: Term;
-  fields: Map<string, Value>;
+  fields: ReadonlyMap<string, Value>;
   /** In typed code. An unsigned type of 32 bits or more keeps its upper half as negative numbers. */
   type?: DataType;
   /** It is this quotient, though it counts as unknown where that is no integer. The divisor is positive. */
@@ -38,6 +38,7 @@ export interface Value extends Possibilities {
 /** Keeps the sum of two values within 32 bits. */
 export const MAX_MAGNITUDE = 1_000_000_000;
 
+/** Every Value is made from this one, so that all have one layout, which JavaScript engines copy far more quickly. */
 export const NO_VALUE: Value = {
   tag: FALSE,
   number: FALSE,
@@ -46,7 +47,12 @@ export const NO_VALUE: Value = {
   boolean: true,
   sometimesBoolean: false,
   fields: new Map(),
+  type: undefined,
+  fraction: undefined,
+  complete: undefined,
 };
+
+const ONLY_NUMBER = [NUMBER];
 
 export function symbolValue(tag: number, label?: string): Value {
   return { ...NO_VALUE, tag: constant(tag, label), tags: [tag] };
@@ -61,21 +67,23 @@ export function textValue(symbols: Symbols, text: string): Value {
 
 export function numberValue(number: Term): Value {
   const numbers = number.kind === 'constant' ? [number.value] : 'many';
-  return { ...NO_VALUE, number, tags: [NUMBER], numbers, boolean: false };
+  return { ...NO_VALUE, number, tags: ONLY_NUMBER, numbers, boolean: false };
 }
 
 export function booleanValue(number: Term): Value {
   return {
     ...NO_VALUE,
     number,
-    tags: [NUMBER],
+    tags: ONLY_NUMBER,
     numbers: number.kind === 'constant' ? [number.value] : [0, 1],
     sometimesBoolean: true,
   };
 }
 
+const RECORD = symbolValue(COMPOUND, 'a record');
+
 export function compoundValue(fields: [string, Value][]): Value {
-  return { ...symbolValue(COMPOUND, 'a record'), fields: new Map(fields), complete: true };
+  return { ...RECORD, fields: new Map(fields), complete: true };
 }
 
 export function arrayValue(items: Value[]): Value {
@@ -148,10 +156,11 @@ export function withTags(value: Value, tags: number[]): Value {
   const { number, numbers, boolean, sometimesBoolean } = tags.includes(NUMBER) ? value : NO_VALUE;
   const tag = tags.length === 1 ? constant(tags[0]) : value.tag;
   const fields = tags.includes(COMPOUND) ? value.fields : NO_VALUE.fields;
-  return { tag, tags, number, numbers, boolean, sometimesBoolean, fields, type: value.type };
+  return { ...NO_VALUE, tag, tags, number, numbers, boolean, sometimesBoolean, fields, type: value.type };
 }
 
 export function withoutTags(value: Value, ...tags: number[]): Value {
+  if (!tags.some((tag) => value.tags.includes(tag))) return value;
   return withTags(
     value,
     value.tags.filter((tag) => !tags.includes(tag)),
@@ -160,11 +169,16 @@ export function withoutTags(value: Value, ...tags: number[]): Value {
 
 /** Applies a function to each kind of value that this can be. */
 export function mapTags(value: Value, map: (single: Value, tag: number) => Value): Value {
+  if (value.tags.length === 1) return map(value, value.tags[0]);
   return selectAmong(value.tags.map((tag) => [hasTag(value, tag), map(withTags(value, [tag]), tag)]));
 }
 
+export function mapFields({ fields }: Value, map: (field: Value) => Value): Value['fields'] {
+  return fields.size === 0 ? fields : new Map([...fields].map(([name, field]) => [name, map(field)]));
+}
+
 export function mapTerms(value: Value, change: (term: Term) => Term): Value {
-  const fields = new Map([...value.fields].map(([name, field]) => [name, mapTerms(field, change)]));
+  const fields = mapFields(value, (field) => mapTerms(field, change));
   return { ...value, tag: change(value.tag), number: change(value.number), fields, fraction: undefined };
 }
 
@@ -178,24 +192,27 @@ export function fieldOf(value: Value, name: string): Value {
   return value.tags.length === 0 ? NO_VALUE : select(isUnknown(value), UNKNOWN_VALUE, UNDEFINED_VALUE);
 }
 
+function selectFields(test: Term, then: Value, otherwise: Value): Value['fields'] {
+  if (then.fields.size + otherwise.fields.size === 0) return then.fields;
+  const names = new Set([...then.fields.keys(), ...otherwise.fields.keys()]);
+  return new Map(
+    [...names].map((name) => [name, select(test, fieldOf(then, name), fieldOf(otherwise, name))]),
+  );
+}
+
 export function select(test: Term, then: Value, otherwise: Value): Value {
   if (isTrue(test) || (otherwise.tags.length === 0 && otherwise.fields.size === 0)) return then;
   if (isFalse(test) || (then.tags.length === 0 && then.fields.size === 0)) return otherwise;
-  const numbers =
-    then.numbers === 'many' || otherwise.numbers === 'many'
-      ? undefined
-      : new Set([...then.numbers, ...otherwise.numbers]);
-  const names = new Set([...then.fields.keys(), ...otherwise.fields.keys()]);
+  const { tags, numbers, boolean, sometimesBoolean } = joined(then, otherwise);
   return {
+    ...NO_VALUE,
     tag: chooseTerm(test, then.tag, otherwise.tag),
     number: chooseTerm(test, then.number, otherwise.number),
-    tags: [...new Set([...then.tags, ...otherwise.tags])],
-    numbers: numbers && numbers.size <= MAX_TRACKED_NUMBERS ? [...numbers] : 'many',
-    boolean: then.boolean && otherwise.boolean,
-    sometimesBoolean: then.sometimesBoolean || otherwise.sometimesBoolean,
-    fields: new Map(
-      [...names].map((name) => [name, select(test, fieldOf(then, name), fieldOf(otherwise, name))]),
-    ),
+    tags,
+    numbers,
+    boolean,
+    sometimesBoolean,
+    fields: selectFields(test, then, otherwise),
     type: then.type ?? otherwise.type,
   };
 }

@@ -4,7 +4,7 @@ import { assign } from '../../system/statement';
 import type { Command, Procedure, Queue, Statement, Timer, Variable } from '../../system/system';
 import { isFalse, TRUE, type Term } from '../../system/term';
 import type { Assumption, Bound, CommandMeaning, MarkMeaning, OpenQuestion, TimerMeaning } from '../lowered';
-import { entryOf } from '../maps';
+import { addTo, entryOf } from '../maps';
 import { Concurrency } from '../threads/concurrency';
 import { newProcedure } from '../threads/workspace';
 
@@ -54,14 +54,21 @@ export interface AssumptionUse {
   claim?: string;
 }
 
+function markStatement(mark: number, values: Term[] | undefined): Statement {
+  return values?.length ? { kind: 'mark', mark, values } : { kind: 'mark', mark };
+}
+
 /** Collects the parts of a System, with their meanings. `finish/` turns it into a Lowered. */
 export class SystemBuilder {
   readonly variables: DraftVariable[] = [];
   readonly queues: Queue[] = [];
+  /** By owner. */
+  readonly queuesOf = new Map<string, number[]>();
   readonly procedures: Procedure[] = [];
   readonly start: Statement[] = [];
   readonly commands: DraftCommand[] = [];
   readonly timers: DraftTimer[] = [];
+  readonly timersOfUnknownDelay: DraftTimer[] = [];
   readonly markMeanings: MarkMeaning[] = [];
   readonly bounds: Bound[] = [];
   readonly watches: Watch[] = [];
@@ -90,15 +97,28 @@ export class SystemBuilder {
 
   /** A new variable: by default a control integer that is part of the state and starts at 0. */
   variable(owner: string, name: string, traits: Partial<DraftVariable>): number {
-    const defaults = {
-      type: 'integer',
-      min: 0,
-      max: 0,
-      initial: 0,
-      lifetime: 'state',
-      role: 'control',
-    } as const;
-    return this.variables.push({ ...defaults, owner, name, ...traits }) - 1;
+    const {
+      type = 'integer',
+      min = 0,
+      max = 0,
+      initial = 0,
+      lifetime = 'state',
+      role = 'control',
+      labels,
+    } = traits;
+    return (
+      this.variables.push({
+        owner: traits.owner ?? owner,
+        name: traits.name ?? name,
+        type,
+        min,
+        max,
+        initial,
+        lifetime,
+        role,
+        labels,
+      }) - 1
+    );
   }
 
   flag(owner: string, name: string, lifetime: Variable['lifetime'] = 'state'): number {
@@ -118,6 +138,7 @@ export class SystemBuilder {
         this.variable(owner, '', { ...field, name: `${name} ${position} ${field.name}`.trim() }),
       ),
     );
+    addTo(this.queuesOf, owner, this.queues.length);
     return this.queues.push({ name: `${owner} ${name}`, length, slots }) - 1;
   }
 
@@ -160,15 +181,15 @@ export class SystemBuilder {
   }
 
   mark(markMeaning: MarkMeaning, values?: Term[]): Statement {
-    const mark = this.markOf(markMeaning);
-    return values?.length ? { kind: 'mark', mark, values } : { kind: 'mark', mark };
+    return markStatement(this.markOf(markMeaning), values);
   }
 
   /** A mark that does not by itself keep the conditions around it in the search. */
   incidentalMark(markMeaning: MarkMeaning, dependsOn: number[], values?: Term[]): Statement {
     const mark = this.markOf(markMeaning);
-    this.incidentalMarks.set(mark, [...(this.incidentalMarks.get(mark) ?? []), ...dependsOn]);
-    return this.mark(markMeaning, values);
+    const variables = entryOf(this.incidentalMarks, mark, () => []);
+    for (const variable of dependsOn) variables.push(variable);
+    return markStatement(mark, values);
   }
 
   /** The mark for a step that may do more than the real one, and never less. */

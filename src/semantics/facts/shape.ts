@@ -1,4 +1,5 @@
 import type { Readers, Solver } from './solver';
+import { COMPOUND } from './symbols';
 
 /** A set of numbers that grows past this size is widened to `many`. */
 export const MAX_TRACKED_NUMBERS = 12;
@@ -19,56 +20,97 @@ export type Domain =
   { kind: 'boolean' } | { kind: 'range'; min: number; max: number } | { kind: 'literals'; tags: number[] };
 
 export interface ShapeState extends Possibilities {
-  fields: string[];
   domain?: Domain;
 }
 
+const NO_FIELDS: ReadonlySet<string> = new Set();
+
 function union<Item>(known: Item[], added: Item[]): Item[] {
-  const fresh = added.filter((item) => !known.includes(item));
-  return fresh.length > 0 ? [...known, ...fresh] : known;
+  if (added.every((item) => known.includes(item))) return known;
+  return known.concat(added.filter((item) => !known.includes(item)));
 }
 
-/** All that one slot can hold. */
+/** What either of two values can be. */
+export function joined(one: Possibilities, other: Possibilities): Possibilities {
+  const numbers =
+    one.numbers === 'many' || other.numbers === 'many' ? undefined : union(one.numbers, other.numbers);
+  return {
+    tags: union(one.tags, other.tags),
+    numbers: numbers && numbers.length <= MAX_TRACKED_NUMBERS ? numbers : 'many',
+    boolean: one.boolean && other.boolean,
+    sometimesBoolean: one.sometimesBoolean || other.sometimesBoolean,
+  };
+}
+
+/**
+ * All that one slot can hold. Code that only writes the slot depends on its structure and not on its values, which
+ * grow far more often, so the two have their own readers.
+ */
 export class Shape {
-  private state: ShapeState = { tags: [], numbers: [], boolean: true, sometimesBoolean: false, fields: [] };
-  private readonly readers: Readers = new Set();
+  private state: ShapeState = {
+    tags: [],
+    numbers: [],
+    boolean: true,
+    sometimesBoolean: false,
+    domain: undefined,
+  };
+  private fieldNames?: Set<string>;
+  private readonly valueReaders: Readers = new Set();
+  private readonly structureReaders: Readers = new Set();
 
   constructor(
     private readonly solver: Solver,
     private readonly topic: string,
   ) {}
 
-  /** The same object until the shape grows. */
+  /** The same object until the values grow. */
   get current(): Readonly<ShapeState> {
-    this.solver.read(this.readers);
+    this.solver.read(this.valueReaders);
     return this.state;
+  }
+
+  get fields(): ReadonlySet<string> {
+    this.solver.read(this.structureReaders);
+    return this.fieldNames ?? NO_FIELDS;
+  }
+
+  get domain(): Domain | undefined {
+    this.solver.read(this.structureReaders);
+    return this.state.domain;
+  }
+
+  get mayBeRecord(): boolean {
+    this.solver.read(this.structureReaders);
+    return this.state.tags.includes(COMPOUND);
   }
 
   join(value: Possibilities): void {
     const { state } = this;
-    const numbers =
-      state.numbers === 'many' || value.numbers === 'many' ? undefined : union(state.numbers, value.numbers);
-    this.update({
-      tags: union(state.tags, value.tags),
-      numbers: numbers && numbers.length <= MAX_TRACKED_NUMBERS ? numbers : 'many',
-      boolean: state.boolean && value.boolean,
-      sometimesBoolean: state.sometimesBoolean || value.sometimesBoolean,
-    });
+    const { tags, numbers, boolean, sometimesBoolean } = joined(state, value);
+    if (
+      tags === state.tags &&
+      numbers === state.numbers &&
+      boolean === state.boolean &&
+      sometimesBoolean === state.sometimesBoolean
+    )
+      return;
+    this.solver.grow(this.valueReaders, this.topic);
+    if (tags.includes(COMPOUND) && !state.tags.includes(COMPOUND))
+      this.solver.grow(this.structureReaders, this.topic);
+    this.state = { tags, numbers, boolean, sometimesBoolean, domain: state.domain };
   }
 
   addField(name: string): void {
-    this.update({ fields: union(this.state.fields, [name]) });
+    if (this.fieldNames?.has(name)) return;
+    this.solver.grow(this.structureReaders, this.topic);
+    (this.fieldNames ??= new Set()).add(name);
   }
 
   /** The first declaration stands. */
   declare(domain: Domain | undefined): void {
-    this.update({ domain: this.state.domain ?? domain });
-  }
-
-  private update(changes: Partial<ShapeState>): void {
-    const keys = Object.keys(changes) as (keyof ShapeState)[];
-    if (keys.every((key) => changes[key] === this.state[key])) return;
-    this.solver.grow(this.readers, this.topic);
-    this.state = { ...this.state, ...changes };
+    if (!domain || this.state.domain) return;
+    this.solver.grow(this.valueReaders, this.topic);
+    this.solver.grow(this.structureReaders, this.topic);
+    this.state = { ...this.state, domain };
   }
 }

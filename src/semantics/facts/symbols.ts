@@ -107,6 +107,12 @@ export class Symbols {
     return this.computed.has(tag);
   }
 
+  /** Whether a slot may have no room for it. */
+  isLimited(tag: number): boolean {
+    if (tag < SPECIAL.length) return false;
+    return this.isComputed(tag) || this.isPlace(tag) || this.meaning(tag).kind === 'function';
+  }
+
   label(tag: number): string {
     return this.entries[tag].label;
   }

@@ -47,26 +47,28 @@ function orderVariables(
   for (const { guard } of builder.commands) note(guard);
   for (const body of allBodies(builder)) {
     forEachStatement(body, (statement) => {
-      if ('variable' in statement) used.add(statement.variable);
-      if ('values' in statement) statement.values?.forEach(note);
-      if (statement.kind === 'assign' || statement.kind === 'if')
-        note(statement.kind === 'if' ? statement.test : statement.value);
+      const { kind } = statement;
+      if (kind === 'assign' || kind === 'choose') used.add(statement.variable);
+      if (kind === 'assign') note(statement.value);
+      else if (kind === 'if') note(statement.test);
+      else if (kind === 'send' || kind === 'mark') statement.values?.forEach(note);
     });
   }
   const rank = new Map(objects.map(({ name }, position) => [name, position]));
-  const rankOf = (variable: number): number => rank.get(builder.variables[variable].owner) ?? rank.size;
-  const order = [...used].sort((a, b) => rankOf(a) - rankOf(b) || a - b);
+  const ranks = builder.variables.map(({ owner }) => rank.get(owner) ?? rank.size);
+  const order = [...used].sort((a, b) => ranks[a] - ranks[b] || a - b);
   const variables = order.map((variable): Variable => {
     const { owner, name, type, min, max, initial, lifetime, labels } = builder.variables[variable];
-    return {
+    const placed: Variable = {
       name: objects.length > 1 && owner ? `${owner}.${name}` : name,
       type,
       min,
       max,
       initial,
       lifetime,
-      ...(labels && { labels }),
     };
+    if (labels) placed.labels = labels;
+    return placed;
   });
   return { variables, index: new Map(order.map((variable, position) => [variable, position])) };
 }
@@ -113,7 +115,10 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
 
   const { variables, index } = orderVariables(builder, drafts, cut);
   const at = (variable: number): number => index.get(variable)!;
-  const term = (original: Term): Term => substitute(original, (variable) => read(at(variable)));
+  const reads = variables.map((_, position) => read(position));
+  const moved = (variable: number): Term => reads[at(variable)];
+  const term = (original: Term): Term =>
+    original.kind === 'constant' ? original : substitute(original, moved);
   const passed = new Set<number>();
   const body = (statements: Statement[]): Statement[] =>
     statements.map((statement): Statement => {

@@ -14,7 +14,7 @@ export function markAssumedElements(builder: SystemBuilder): void {
     const marks =
       meaning?.kind === 'entered' || meaning?.kind === 'fired' ? byElement.get(meaning.element) : undefined;
     for (const mark of marks ?? []) unplaced.delete(mark);
-    return [statement, ...(marks ?? [])];
+    return marks && [statement, ...marks];
   });
   builder.start.unshift(...unplaced);
 }

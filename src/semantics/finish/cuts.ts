@@ -1,4 +1,3 @@
-import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, FALSE, not, read, type Term } from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
@@ -21,18 +20,20 @@ export function stopAtCuts(builder: SystemBuilder): Term {
 
   const running = not(read(builder.cut));
   const stop = (body: Statement[]): Statement[] => {
-    const stretches: Statement[][] = [[]];
+    if (!body.some(mayCut)) return body;
+    const stopped: Statement[] = [];
+    let stretch: Statement[] | undefined = stopped;
     for (const statement of body) {
-      stretches
-        .at(-1)!
-        .push(
-          statement.kind === 'if'
-            ? { ...statement, then: stop(statement.then), otherwise: stop(statement.otherwise) }
-            : statement,
-        );
-      if (mayCut(statement)) stretches.push([]);
+      if (!stretch) stopped.push({ kind: 'if', test: running, then: (stretch = []), otherwise: [] });
+      const cuts = mayCut(statement);
+      stretch.push(
+        cuts && statement.kind === 'if'
+          ? { ...statement, then: stop(statement.then), otherwise: stop(statement.otherwise) }
+          : statement,
+      );
+      if (cuts) stretch = undefined;
     }
-    return stretches.flatMap((stretch, index) => (index === 0 ? stretch : when(running, stretch)));
+    return stopped;
   };
   mapBodies(builder, stop);
   for (const command of builder.commands) command.guard = and(command.guard, running);

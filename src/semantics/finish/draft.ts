@@ -18,13 +18,27 @@ export function mapBodies(builder: SystemBuilder, map: (body: Statement[]) => St
   for (const holder of [...builder.procedures, ...builder.commands]) holder.body = map(holder.body);
 }
 
-/** Replaces each statement other than an `if`. */
-export function mapStatements(builder: SystemBuilder, map: (statement: Statement) => Statement[]): void {
-  const mapBody = (body: Statement[]): Statement[] =>
-    body.flatMap((statement) =>
-      statement.kind === 'if'
-        ? when(statement.test, mapBody(statement.then), mapBody(statement.otherwise))
-        : map(statement),
-    );
+/** Replaces each statement other than an `if`, unless `map` gives nothing for it. */
+export function mapStatements(
+  builder: SystemBuilder,
+  map: (statement: Statement) => Statement[] | undefined,
+): void {
+  const mapIf = (statement: Extract<Statement, { kind: 'if' }>): Statement[] | undefined => {
+    const then = mapBody(statement.then);
+    const otherwise = mapBody(statement.otherwise);
+    const isSame = then === statement.then && otherwise === statement.otherwise;
+    return isSame ? undefined : when(statement.test, then, otherwise);
+  };
+  // Most bodies do not change, and are not copied.
+  const mapBody = (body: Statement[]): Statement[] => {
+    let mapped: Statement[] | undefined;
+    for (let index = 0; index < body.length; index++) {
+      const statement = body[index];
+      const replacement = statement.kind === 'if' ? mapIf(statement) : map(statement);
+      if (replacement) (mapped ??= body.slice(0, index)).push(...replacement);
+      else mapped?.push(statement);
+    }
+    return mapped ?? body;
+  };
   mapBodies(builder, mapBody);
 }

@@ -12,7 +12,7 @@ export function independentGroups(
   instances: ObjectInstance[],
 ): string[][] {
   const peers = new Set(instances.map(({ name }) => name));
-  if (settings.environment.pace === 'quiet') return [[...peers]];
+  if (peers.size === 1 || settings.environment.pace === 'quiet') return [[...peers]];
   const leaders = new Map<string, string>();
   const leader = (name: string): string => {
     let top = name;
@@ -21,14 +21,15 @@ export function independentGroups(
     return top;
   };
   const unite = (one: string, other: string): void => {
-    if (peers.has(one) && peers.has(other) && leader(one) !== leader(other))
+    if (one !== other && peers.has(one) && peers.has(other) && leader(one) !== leader(other))
       leaders.set(leader(other), leader(one));
   };
   const accessOf = accessAnalysis(builder);
   for (const { meaning, guard, body } of builder.commands) {
     const { reads, writes } = accessOf(body);
-    for (const variable of [...variablesIn(guard, reads), ...writes])
-      unite(meaning.object, builder.variables[variable].owner);
+    const touch = (variable: number): void => unite(meaning.object, builder.variables[variable].owner);
+    variablesIn(guard, reads).forEach(touch);
+    writes.forEach(touch);
   }
   for (const markMeaning of builder.markMeanings)
     if (markMeaning.kind === 'sent' && markMeaning.lifeline === undefined)

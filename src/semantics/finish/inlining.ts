@@ -1,19 +1,33 @@
 import { forEachStatement, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
+import { isLargerThan } from '../data/propagation';
 import type { SystemBuilder } from '../emit/builder';
+import { entryOf } from '../maps';
 import { mapBodies } from './draft';
 
-const SMALL = 3;
+/** A procedure is small if it has no more statements than this, and none of them is an `if` or has a larger term. */
+const [SMALL_BODY, SMALL_TERM] = [3, 100];
+
+function isSmall(body: Statement[]): boolean {
+  return (
+    body.length <= SMALL_BODY &&
+    body.every((statement) =>
+      statement.kind === 'assign' ? !isLargerThan(statement.value, SMALL_TERM) : statement.kind !== 'if',
+    )
+  );
+}
 
 /** Drops an assignment of a constant that a later one in the same stretch overwrites unread. */
 function withoutOverwritten(body: Statement[]): Statement[] {
+  if (body.length < 2) return body;
   const overwritten = new Set<number>();
   const kept: Statement[] = [];
-  for (const statement of body.toReversed()) {
+  for (let index = body.length - 1; index >= 0; index--) {
+    const statement = body[index];
     if (statement.kind === 'assign' && statement.value.kind === 'constant') {
       if (overwritten.has(statement.variable)) continue;
       overwritten.add(statement.variable);
-    } else if (statement.kind !== 'mark' || statement.values) overwritten.clear();
+    } else if (overwritten.size > 0 && (statement.kind !== 'mark' || statement.values)) overwritten.clear();
     kept.push(statement);
   }
   return kept.reverse();
@@ -34,22 +48,21 @@ export function inlineProcedures(builder: SystemBuilder): void {
   const kept: typeof originals = [];
   const replacement = (procedure: number): Statement[] => {
     const body = inline(originals[procedure].body);
-    const small = body.length <= SMALL && body.every(({ kind }) => kind !== 'if');
-    return small || uses[procedure] === 1
+    return isSmall(body) || uses[procedure] === 1
       ? body
       : [{ kind: 'call', procedure: kept.push({ name: originals[procedure].name, body }) - 1 }];
   };
-  const inline = (body: Statement[]): Statement[] =>
-    withoutOverwritten(
-      body.flatMap((statement) => {
-        if (statement.kind === 'if')
-          return when(statement.test, inline(statement.then), inline(statement.otherwise));
-        if (statement.kind !== 'call') return [statement];
-        if (!replacements.has(statement.procedure))
-          replacements.set(statement.procedure, replacement(statement.procedure));
-        return replacements.get(statement.procedure)!;
-      }),
-    );
+  const inline = (body: Statement[]): Statement[] => {
+    const written: Statement[] = [];
+    const write = (statement: Statement): void => void written.push(statement);
+    for (const statement of body) {
+      if (statement.kind === 'if')
+        when(statement.test, inline(statement.then), inline(statement.otherwise)).forEach(write);
+      else if (statement.kind !== 'call') write(statement);
+      else entryOf(replacements, statement.procedure, () => replacement(statement.procedure)).forEach(write);
+    }
+    return withoutOverwritten(written);
+  };
   mapBodies(builder, inline);
   for (const procedure of kept) builder.procedures.push(procedure);
 }

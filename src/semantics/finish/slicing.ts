@@ -15,8 +15,9 @@ export function sliceVariables(builder: SystemBuilder, observed: Term[]): void {
   const needs = new Map<number, number[]>();
   const needed = new Set<number>();
   let nodes = variables.length + procedures.length;
-  const readBy = (node: number, term: Term): void =>
-    variablesIn(term).forEach((variable) => addTo(needs, node, variable));
+  const readBy = (node: number, term: Term): void => {
+    if (term.kind !== 'constant') variablesIn(term).forEach((variable) => addTo(needs, node, variable));
+  };
 
   const visit = (body: Statement[], context: number): void => {
     for (const statement of body) {
@@ -49,7 +50,7 @@ export function sliceVariables(builder: SystemBuilder, observed: Term[]): void {
         case 'mark': {
           const dependsOn = builder.incidentalMarks.get(statement.mark);
           if (!dependsOn) needed.add(context);
-          for (const variable of new Set(dependsOn)) addTo(needs, variable, context);
+          else for (const variable of new Set(dependsOn)) addTo(needs, variable, context);
         }
       }
     }
@@ -80,8 +81,6 @@ export function sliceVariables(builder: SystemBuilder, observed: Term[]): void {
       return [assign(statement.variable, constant(statement.min))];
     const dependsOn = statement.kind === 'mark' ? builder.incidentalMarks.get(statement.mark) : undefined;
     const isAssumption = statement.kind === 'mark' && builder.markMeanings[statement.mark].kind === 'assumed';
-    return isAssumption && dependsOn && !dependsOn.some((variable) => needed.has(variable))
-      ? []
-      : [statement];
+    return isAssumption && dependsOn && !dependsOn.some((variable) => needed.has(variable)) ? [] : undefined;
   });
 }

@@ -1,7 +1,7 @@
 import type { ElementId } from '../../model/element';
 import type { Behaviour, Model } from '../../model/model';
 import type { Class, Signal } from '../../model/structure';
-import { addTo } from '../maps';
+import { addTo, entryOf } from '../maps';
 
 /** Finds a Model's behaviours, classes and signals. */
 export class ModelIndex {
@@ -10,6 +10,7 @@ export class ModelIndex {
   private readonly classesByName: Map<string | undefined, Class>;
   private readonly signals: Map<string, Signal>;
   private readonly specials = new Map<string, string[]>();
+  private readonly lineages = new Map<ElementId | undefined, Class[]>();
 
   constructor(readonly model: Model) {
     this.behaviours = new Map(model.behaviours.map((behaviour) => [behaviour.id, behaviour]));
@@ -36,6 +37,10 @@ export class ModelIndex {
 
   /** A class and all that it inherits from, nearest first. */
   lineage(id: ElementId | undefined): Class[] {
+    return entryOf(this.lineages, id, () => this.findLineage(id));
+  }
+
+  private findLineage(id: ElementId | undefined): Class[] {
     const found = new Set<Class | undefined>([this.classes.get(id ?? '')]);
     for (const type of found)
       for (const parent of type?.superclasses ?? []) found.add(this.classes.get(parent));

@@ -33,6 +33,7 @@ export class Clock {
       latest: delay?.latest ?? Infinity,
       lacksUnit: delay?.lacksUnit === true && !this.owner.isScxml,
     });
+    if (!delay) builder.timersOfUnknownDelay.push(builder.timers[index]);
     return builder.timers[index];
   }
 
@@ -49,7 +50,6 @@ export class Clock {
   private unknownDelays(started: Timer): Statement[] {
     const { builder, context } = this.owner;
     const isMeasured = context.mentions.has(TIME_BOUND);
-    const rivals = builder.timers.filter((timer) => timer !== started);
     const assumed = ({ name, meaning: { object, label, element } }: Timer): Statement[] => [
       builder.overApproximate(object, {
         id: `delay ${object} ${name}`,
@@ -58,10 +58,11 @@ export class Clock {
         element,
       }),
     ];
-    const ofRivals = rivals.flatMap((timer) =>
-      timer.isKnown || isMeasured ? [] : when(read(timer.running), assumed(timer)),
+    const ofRivals = (isMeasured ? [] : builder.timersOfUnknownDelay).flatMap((timer) =>
+      timer === started ? [] : when(read(timer.running), assumed(timer)),
     );
-    if (started.isKnown || (rivals.length === 0 && !isMeasured)) return ofRivals;
+    if (started.isKnown || (builder.timers.length === 1 && !isMeasured)) return ofRivals;
+    const rivals = builder.timers.filter((timer) => timer !== started);
     return [
       ...ofRivals,
       ...when(isMeasured ? TRUE : anyOf(rivals.map(({ running }) => read(running))), assumed(started)),
@@ -70,10 +71,11 @@ export class Clock {
 
   private unknownUnit({ lacksUnit, meaning: { object, element } }: Timer): Statement[] {
     const { builder, context } = this.owner;
+    if (!lacksUnit) return [];
     const meetsUnits =
       context.mentions.has(TIME_BOUND) ||
       builder.timers.some((timer) => timer.isKnown && !timer.lacksUnit && timer.latest > 0);
-    if (!lacksUnit || !meetsUnits) return [];
+    if (!meetsUnits) return [];
     return [
       builder.assume(object, {
         id: 'delay unit',

@@ -1,7 +1,7 @@
 import type { Statement } from '../../system/system';
 import { constant, FALSE, type Term } from '../../system/term';
 import { Slot } from '../data/slot';
-import type { Value } from '../data/value';
+import { NO_VALUE, type Value } from '../data/value';
 import type { Owner } from '../emit/owner';
 import { NUMBER } from '../facts/symbols';
 import { entryOf } from '../maps';
@@ -13,24 +13,27 @@ function narrowed(value: Value, kinds: Slot[]): Value {
     known.some((kind) => kind.numbers === 'many') || value.numbers === 'many'
       ? value.numbers
       : value.numbers.filter((number) => known.some((kind) => (kind.numbers as number[]).includes(number)));
-  const names = new Set(kinds.flatMap((slot) => slot.fields().map(([name]) => name)));
-  const fields = [...value.fields].filter(([name]) => names.has(name));
+  const fields = [...value.fields].filter(([name]) => kinds.some((slot) => slot.has(name)));
   return {
+    ...NO_VALUE,
     tag: tags.length === 1 ? constant(tags[0]) : value.tag,
     number: tags.includes(NUMBER) ? value.number : FALSE,
     tags,
     numbers,
     boolean: known.every(({ boolean }) => boolean),
     sometimesBoolean: known.some(({ sometimesBoolean }) => sometimesBoolean),
-    fields: new Map(
-      fields.map(([name, field]) => [
-        name,
-        narrowed(
-          field,
-          kinds.map((slot) => slot.field(name)),
-        ),
-      ]),
-    ),
+    fields:
+      fields.length === 0
+        ? NO_VALUE.fields
+        : new Map(
+            fields.map(([name, field]) => [
+              name,
+              narrowed(
+                field,
+                kinds.map((slot) => slot.field(name)),
+              ),
+            ]),
+          ),
   };
 }
 

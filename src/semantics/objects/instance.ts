@@ -101,7 +101,8 @@ export class ObjectInstance implements DataOwner {
   }
 
   operation(name: string): Operation | undefined {
-    return this.lineage.flatMap(({ operations }) => operations).find((operation) => operation.name === name);
+    const isIt = (operation: Operation): boolean => operation.name === name;
+    return this.lineage.find(({ operations }) => operations.some(isIt))?.operations.find(isIt);
   }
 
   /** The object or objects that the scenario binds to a reference. A class stands for the holder of its static attributes. */
@@ -159,9 +160,7 @@ export class ObjectInstance implements DataOwner {
 
   describe(): LoweredObject {
     const { name, plan, translator, builder } = this;
-    const queues = builder.queues.flatMap(({ length }, index) =>
-      builder.variables[length].owner === name ? [index] : [],
-    );
+    const queues = builder.queuesOf.get(name) ?? [];
     return {
       name,
       className: this.lineage.at(0)?.name,

@@ -1,6 +1,6 @@
 import type { Trigger } from '../../model/action';
 import type { TransitionNode } from '../chart/tree';
-import { addTo } from '../maps';
+import { addTo, entryOf } from '../maps';
 
 export const WILDCARD = '*';
 
@@ -18,6 +18,7 @@ export function descriptorsOf(triggers: Trigger[]): string[] {
 /** A chart's transitions, by the events that they wait for. */
 export class Descriptors {
   private readonly transitions = new Map<string, TransitionNode[]>();
+  private readonly matches = new Map<string, TransitionNode[]>();
 
   constructor(transitions: TransitionNode[]) {
     for (const transition of transitions) {
@@ -32,6 +33,10 @@ export class Descriptors {
 
   /** In document order. */
   matching(event: string): TransitionNode[] {
+    return entryOf(this.matches, event, () => this.findMatching(event));
+  }
+
+  private findMatching(event: string): TransitionNode[] {
     const prefixes = event.split('.').map((_, index, tokens) => tokens.slice(0, index + 1).join('.'));
     const transitions = new Set(
       [...prefixes, WILDCARD].flatMap((descriptor) => this.transitions.get(descriptor) ?? []),

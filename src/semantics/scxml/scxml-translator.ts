@@ -19,7 +19,7 @@ import {
 } from '../chart/tree';
 import { compileActions } from '../data/actions';
 import { isFree, type Condition } from '../data/condition';
-import { compileGuard } from '../data/guards';
+import { analyseGuard, compileGuard } from '../data/guards';
 import { initialise, initialValue } from '../data/initial-values';
 import type { EventAction, Scope } from '../data/scope';
 import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
@@ -141,7 +141,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
       ...chart.states.flatMap((state) => [() => this.onEntry(state), () => this.onExit(state)]),
       ...chart.transitions.map((transition) => () => this.effectOf(transition)),
       ...this.transitions.flatMap((transition) =>
-        transition.element.guard ? [() => this.guardsOf(transition)] : [],
+        transition.element.guard ? [() => this.analyseGuards(transition)] : [],
       ),
       arrivalSite(instance, this.internalQueue),
       this.sending.expirySite(),
@@ -149,22 +149,21 @@ export class ScxmlTranslator implements BehaviourTranslator {
   }
 
   /** A transition's guard, once for each occasion on which it can be read. */
-  private guardsOf(transition: TransitionNode): Condition[] {
+  private analyseGuards(transition: TransitionNode): void {
     const { instance } = this;
     const { triggers, guard } = transition.element;
     if (triggers.length === 0) {
-      const arriving = this.seesEveryEvent ? instance.facts.arrivingEvents.items() : [];
-      return [
-        this.eventlessGuard(transition),
-        ...arriving.map((event) => this.eventlessGuard(transition, [event])),
-      ];
+      const arriving = this.seesEveryEvent ? [...instance.facts.arrivingEvents.items()] : [];
+      for (const events of [undefined, ...arriving.map((event) => [event])])
+        analyseGuard(guard, { instance, events }, { remembered: true });
+      return;
     }
     const arriving = instance.facts
       .eventsMatching(transition.order)
       .items()
       .map((event) => [event]);
     const occasions = triggers.some(({ kind }) => kind === 'time') ? [[], ...arriving] : arriving;
-    return occasions.map((events) => compileGuard(guard, { instance, events }));
+    for (const events of occasions) analyseGuard(guard, { instance, events });
   }
 
   /** Notes that the chart may have to answer the event, as may those that it forwards to. */

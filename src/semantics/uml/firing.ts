@@ -1,11 +1,15 @@
 // When a compound transition is enabled, and what it does.
+import type { Code } from '../../model/element';
 import { assign } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import { isActive, type TransitionNode, type StateNode } from '../chart/tree';
 import { certain, conjunction, disjunction, negation, type Condition } from '../data/condition';
-import { compileGuard, isElse } from '../data/guards';
+import type { GuardUse } from '../data/free-guards';
+import { analyseGuard, compileGuard, isElse } from '../data/guards';
+import type { Scope } from '../data/scope';
 import type { Owner } from '../emit/owner';
+import type { CodeSite, Solver } from '../facts/solver';
 import { entryOf } from '../maps';
 import type { Completion } from './completion';
 import type { Compound } from './compounds';
@@ -17,15 +21,19 @@ export class Firing {
   /** The segments into joins whose events have come. */
   private readonly arrivals = new Map<TransitionNode, number>();
   private readonly bodies = new Map<Compound, Statement[]>();
+  /** Guards that are one term, and so the same wherever they are read. */
+  private readonly plainGuards = new Map<Compound, Condition>();
+  private readonly solver: Solver;
 
   constructor(
-    { builder, name }: Owner,
+    { builder, name, context }: Owner,
     compounds: Compound[],
     private readonly paths: Paths,
     private readonly completion: Completion,
     private readonly parameters: Parameters,
     private readonly sketch: boolean,
   ) {
+    this.solver = context.facts.solver;
     for (const { arrival, name: segment } of compounds)
       if (arrival) this.arrivals.set(arrival, builder.flag(name, `${segment} has arrived`));
   }
@@ -51,12 +59,27 @@ export class Firing {
     }));
   }
 
-  guardOf(compound: Compound): Condition {
-    const scope = this.parameters.scopeFor(compound.triggers);
-    const use = { kept: compound.triggers.length === 0, at: `${compound.sources[0].order}` };
-    const { segments, between = [] } = compound;
-    const guarded = [...segments.filter((transition) => this.isTakenBy(compound, transition)), ...between];
-    return conjunction(guarded.map(({ element }) => compileGuard(element.guard, scope, use)));
+  private guardOf(compound: Compound): Condition {
+    const known = this.plainGuards.get(compound);
+    if (known) return known;
+    const guard = conjunction(this.mapGuards(compound, compileGuard));
+    if (guard.prepare.length === 0 && this.solver.isSolved) this.plainGuards.set(compound, guard);
+    return guard;
+  }
+
+  guardSite(compound: Compound): CodeSite {
+    return () => this.mapGuards(compound, analyseGuard);
+  }
+
+  private mapGuards<T>(compound: Compound, map: (guard: Code, scope: Scope, use: GuardUse) => T): T[] {
+    const { segments, between = [], triggers, sources } = compound;
+    const guards = [...segments.filter((transition) => this.isTakenBy(compound, transition)), ...between]
+      .map(({ element }) => element.guard)
+      .filter((guard) => guard !== undefined);
+    if (guards.length === 0) return [];
+    const scope = this.parameters.scopeFor(triggers);
+    const use = { kept: triggers.length === 0, at: `${sources[0].order}` };
+    return guards.map((guard) => map(guard, scope, use));
   }
 
   onExit(state: StateNode): Statement[] {

@@ -7,6 +7,7 @@ import { convert } from '../data/conversions';
 import { typeOfAttribute } from '../data/data-type';
 import type { Scope } from '../data/scope';
 import { compoundValue, fieldOf, UNKNOWN_VALUE, type Value } from '../data/value';
+import { entryOf } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
 import { parametersOf } from '../objects/signals';
 import { withGenerals } from '../objects/triggers';
@@ -19,6 +20,7 @@ type Positions = Map<string, Set<number>>;
 /** The names by which guards and effects read the arguments of an event. */
 export class Parameters {
   private readonly arities = new Map<string, number>();
+  private readonly positions = new Map<Trigger[], Positions>();
   private readonly allPositions: Positions;
 
   constructor(
@@ -46,6 +48,10 @@ export class Parameters {
   }
 
   private positionsIn(triggers: Trigger[]): Positions {
+    return entryOf(this.positions, triggers, () => this.findPositions(triggers));
+  }
+
+  private findPositions(triggers: Trigger[]): Positions {
     const positions: Positions = new Map();
     for (const trigger of triggers) {
       if (trigger.kind !== 'event') continue;

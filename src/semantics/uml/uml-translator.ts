@@ -111,11 +111,13 @@ export class UmlTranslator implements BehaviourTranslator {
     const { instance } = this;
     return [
       ...this.chart.states.flatMap(({ element }) =>
-        [element.entry, element.exit].map((actions) => () => compileActions(actions, { instance })),
+        [element.entry, element.exit]
+          .filter(({ length }) => length > 0)
+          .map((actions) => () => compileActions(actions, { instance })),
       ),
       ...this.completion.doBehaviours.codeSites(),
       ...this.paths.codeSites(),
-      ...this.compounds.map((compound) => () => this.firing.guardOf(compound)),
+      ...this.compounds.map((compound) => this.firing.guardSite(compound)),
       ...this.changes.codeSites(),
     ];
   }
@@ -310,10 +312,9 @@ export class UmlTranslator implements BehaviourTranslator {
   private effectOf({ source, element }: TransitionNode): Statement[] {
     const { parameters } = this;
     if (source.kind !== 'state') return compileActions(element.effect, { instance: this.instance });
-    return [
-      ...parameters.storeArguments(element),
-      ...compileActions(element.effect, parameters.scopeFor(element.triggers)),
-    ];
+    const stored = parameters.storeArguments(element);
+    if (element.effect.length === 0) return stored;
+    return [...stored, ...compileActions(element.effect, parameters.scopeFor(element.triggers))];
   }
 
   private onEntry(state: StateNode): Statement[] {

@@ -27,6 +27,7 @@ export function accessAnalysis({ queues, procedures }: Declarations): (body: Sta
   const ofProcedures = new Map<number, Access>();
 
   function addQueue(queue: number, access: Access): void {
+    if (access.queues.has(queue)) return;
     access.queues.add(queue);
     for (const variable of [queues[queue].length, ...queues[queue].slots.flat()]) {
       access.reads.add(variable);

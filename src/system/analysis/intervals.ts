@@ -15,7 +15,7 @@ export function hull(first: Range, second: Range): Range {
   return { min: Math.min(first.min, second.min), max: Math.max(first.max, second.max) };
 }
 
-function magnitude({ min, max }: Range): number {
+export function magnitude({ min, max }: Range): number {
   return Math.max(-min, max);
 }
 
