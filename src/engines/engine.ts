@@ -18,9 +18,9 @@ export interface Progress {
 
 /**
  * A search of `explicit` that leaves many questions unknown: `brief` gives up on all but small Systems, `reduced` is for
- * objects that only send to each other, and `directed` only finds failures.
+ * objects that only send to each other, `compositional` only proves claims about those, and `directed` only finds failures.
  */
-export type PartialSearch = 'brief' | 'reduced' | 'directed';
+export type PartialSearch = 'brief' | 'reduced' | 'compositional' | 'directed';
 
 export interface EngineLimits {
   /** A `Date.now()` time. Cancelling is done from outside, by ending the worker. */

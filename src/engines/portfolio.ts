@@ -44,6 +44,7 @@ interface TimeSlice {
 const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.25, limit: 500 },
   { engine: 'explicit', search: 'directed', share: 0.25, limit: 4000 },
+  { engine: 'explicit', search: 'compositional', share: 0.3, limit: 4000 },
   { engine: 'symbolic', share: 0.4, limit: 4000 },
   { engine: 'explicit', share: 0.4, limit: 4000 },
   { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },
@@ -165,7 +166,8 @@ export class Portfolio {
     const size = system.commands.length;
     const slices =
       system.fairness.length >= MANY_PARTS || size >= this.symbolicSize ? SYMBOLIC_FIRST : AUTO_SLICES;
-    if (system.queues.length < 2) return slices.filter(({ search }) => search !== 'reduced');
+    if (system.queues.length < 2)
+      return slices.filter(({ search }) => search !== 'reduced' && search !== 'compositional');
     // With longer queues, and so more variables, it has no fewer states.
     const hasGrown =
       this.reduced?.commands.length === size && this.reduced.variables.length < system.variables.length;
@@ -184,7 +186,7 @@ export class Portfolio {
       const questions = query.questions.filter(isOpen);
       // With every question answered, only the number of states is missing. It gets the short slices alone.
       if (questions.length === 0 && slice.limit === undefined) return;
-      if (questions.length === 0 && (method === 'reduced' || method === 'directed')) continue;
+      if (questions.length === 0 && slice.search && slice.search !== 'brief') continue;
       const isAlone = slices
         .slice(index)
         .every((later) => methodOf(later) === method || givenUp.has(methodOf(later)));
@@ -201,7 +203,11 @@ export class Portfolio {
         this.symbolicSize = Math.min(this.symbolicSize, system.commands.length);
       if (method === 'reduced' && hasAnsweredAll) this.reduced = system;
       // Counting the states would cost all that the reduction has saved.
-      if ((method === 'reduced' && hasAnsweredAll) || query.isProvisional?.(reply.answers)) return;
+      if (
+        ((method === 'reduced' || method === 'compositional') && hasAnsweredAll) ||
+        query.isProvisional?.(reply.answers)
+      )
+        return;
       if (method !== 'directed' && (granted !== slice || !wantsMoreTime)) givenUp.add(method);
     }
   }

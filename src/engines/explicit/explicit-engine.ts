@@ -2,10 +2,9 @@ import { observeStrongFairness, type Compassion } from '../../system/fairness/co
 import { heedsFairness, type Question } from '../../system/question';
 import type { System } from '../../system/system';
 import { isTimed, withoutTimers } from '../../system/time/timers';
-import type { Engine, EngineLimits, EngineReport } from '../engine';
+import type { Engine, EngineLimits, EngineReport, PartialSearch } from '../engine';
 import { Budget, LimitReached } from '../budget';
 import { DirectedSearch } from './directed/directed-search';
-import { findByNetwork } from './network/answer-by-network';
 import {
   answersFrom,
   limitMet,
@@ -98,15 +97,22 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
   return complete && system === given ? { answers, reachableStates: String(store.size) } : { answers };
 }
 
-function answerUntimed(
+type Finder = (system: System, questions: Question[], budget: Budget, deadline: number) => SomeFindings;
+
+const FINDERS: Record<Exclude<PartialSearch, 'brief'>, () => Promise<Finder>> = {
+  directed: async () => findByDirection,
+  reduced: async () => (await import('./network/answer-by-network')).findByNetwork,
+  compositional: async () => (await import('./compositional/prove-by-parts')).proveByParts,
+};
+
+async function answerUntimed(
   system: System,
   questions: Question[],
   limits: EngineLimits,
   budget: Budget,
-): EngineReport {
-  if (limits.search !== 'reduced' && limits.search !== 'directed')
-    return answerAll(system, questions, limits, budget);
-  const find = limits.search === 'reduced' ? findByNetwork : findByDirection;
+): Promise<EngineReport> {
+  if (!limits.search || limits.search === 'brief') return answerAll(system, questions, limits, budget);
+  const find = await FINDERS[limits.search]();
   const found = find(system, questions, budget, limits.deadline);
   return { answers: partialAnswers(questions, limits, budget, found), queueBounds: found.queueBounds };
 }
@@ -119,7 +125,7 @@ export const explicitEngine: Engine = {
   async answer(system, questions, limits) {
     const budget = new Budget(limits);
     try {
-      if (!isTimed(system)) return answerUntimed(withoutTimers(system), questions, limits, budget);
+      if (!isTimed(system)) return await answerUntimed(withoutTimers(system), questions, limits, budget);
       const { answerWithZones } = await import('./zones/answer-with-zones');
       return answerWithZones(system, questions, limits, budget);
     } catch (error) {

@@ -204,10 +204,8 @@ class NetworkCheck {
     const onState = (at: Configuration, possible: LocalStep[], state: number): void => {
       budget.states = search.size;
       for (const invariant of this.invariants) {
-        const { excuses, question } = invariant;
-        if (excuses && possible.some(({ move }) => excuses.has(move.command))) continue;
-        if (!conditions.isBroken(invariant, at)) continue;
-        this.fail(question, this.runTo(search, state));
+        if (!conditions.isBroken(invariant, at, possible)) continue;
+        this.fail(invariant.question, this.runTo(search, state));
         this.invariants = this.invariants.filter((other) => other !== invariant);
       }
     };

@@ -4,7 +4,7 @@ import type { Question } from '../../../system/question';
 import { anyOf, FALSE, isTrue, not, read, substitute, subterms, TRUE, type Term } from '../../../system/term';
 import type { Configuration } from './configurations';
 import type { Observation } from './minimise';
-import type { Network } from './network';
+import type { LocalStep, Network } from './network';
 import { NotReducible } from './partition';
 
 /** For some of the processes, a set of local states. */
@@ -83,8 +83,8 @@ export class Conditions {
     };
   }
 
-  /** But for its excuses. */
-  isBroken({ breaking, joint }: Invariant, at: Configuration): boolean {
+  isBroken({ excuses, breaking, joint }: Invariant, at: Configuration, possible: LocalStep[]): boolean {
+    if (excuses && possible.some(({ move }) => excuses.has(move.command))) return false;
     if (isInAny(breaking, at)) return true;
     if (joint.length === 0) return false;
     for (const process of this.network.processes.keys()) this.load(process, at[2 * process]);

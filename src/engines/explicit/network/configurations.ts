@@ -32,6 +32,11 @@ export class Transitions {
     );
   }
 
+  *messagesIn(process: number, at: Configuration): Generator<number> {
+    for (let contents = at[2 * process + 1]; contents !== EMPTY; contents = this.rests[contents])
+      yield this.heads[contents];
+  }
+
   /** The steps that a process would take if all depended on itself. */
   stepsOf(process: number, from: Configuration): LocalStep[] {
     const { stepsAt } = this.network.processes[process];

@@ -183,14 +183,17 @@ class Tabulation {
   }
 }
 
-/** Throws NotReducible where the System is no such network. */
-export function networkOf(system: System, budget: Budget): Network {
+/** The outcomes of `start`, and the processes. */
+export function splitOf(system: System): { first: Step[]; split: Partition } {
   const first: Step[] = [];
   for (const step of initialSteps(system)) if (first.push(step) > MOST_STARTS) throw new NotReducible();
-  const split = partition(
-    system,
-    first.map(({ state }) => state),
-  );
+  const states = first.map(({ state }) => state);
+  return { first, split: partition(system, states) };
+}
+
+/** Throws NotReducible where the System is no such network. */
+export function networkOf(system: System, budget: Budget): Network {
+  const { first, split } = splitOf(system);
   const { halt, constants } = split;
   const base = first[0].state.map((value, variable) => (constants.has(variable) ? value : 0));
   const tables = new Tabulation(system, split, base);
@@ -222,6 +225,15 @@ export function withSteps(network: Network, given: LocalStep[]): Network {
     return step;
   });
   return { ...network, processes, steps };
+}
+
+/** The local states from which some steps of one process lead to one of these, which are among them. */
+export function statesLeadingTo(locals: Iterable<number>, steps: LocalStep[]): Set<number> {
+  const sources: number[][] = [];
+  for (const { source, target } of steps) if (target !== HALTED) (sources[target] ??= []).push(source);
+  const leading = new Set(locals);
+  for (const local of leading) for (const source of sources[local] ?? []) leading.add(source);
+  return leading;
 }
 
 /** Those of some steps of a process that lie on a cycle of such steps. */

@@ -27,3 +27,8 @@ export function provisosFor(
     isVisible: ({ id }) => isVisible[id] === 1,
   };
 }
+
+/** For a search that looks only for steps. */
+export function keepingOverflows(watchesOverflow: Provisos['watchesOverflow']): Provisos {
+  return { watchesOverflow, isKey: () => true, observed: [], isVisible: () => false };
+}

@@ -20,6 +20,8 @@ export interface Reduction {
   sets: StubbornSets;
   symmetry: Symmetry;
   provisos: Provisos;
+  /** Whether nothing that the observer looks for can follow a configuration. The search ends there. */
+  isBeyond?: (at: Configuration) => boolean;
   budget: Budget;
 }
 
@@ -185,7 +187,7 @@ export class ReducedSearch {
 
   /** Without an observer it expands again, and leaves out nothing. */
   private expand(state: number, observer?: Observer): void {
-    const { transitions, sets, provisos, budget } = this.reduction;
+    const { transitions, sets, provisos, budget, isBeyond } = this.reduction;
     const from = this.states.read(state, this.current);
     const possible: LocalStep[] = [];
     for (let process = 0; 2 * process < from.length; process++) {
@@ -197,7 +199,7 @@ export class ReducedSearch {
       }
     }
     observer?.onState?.(from, possible, state);
-    const advancing = possible.filter(({ advances }) => advances);
+    const advancing = isBeyond?.(from) ? [] : possible.filter(({ advances }) => advances);
     const chosen = observer ? sets.choose(from, advancing, provisos) : advancing;
     let latest = NONE;
     this.edgesFrom.items[state] = this.targets.length;

@@ -3,7 +3,7 @@
  * no step, and their steps commute with it. So taking the steps inside first loses no step and no deadlock.
  */
 import type { Configuration, Transitions } from './configurations';
-import { NO_MESSAGE, type LocalStep, type Process } from './network';
+import { NO_MESSAGE, statesLeadingTo, type LocalStep, type Process } from './network';
 import type { Pressure } from './pressure';
 
 /** What the questions need kept, beyond the steps. */
@@ -26,15 +26,13 @@ interface Sender {
 function sendersOf(processes: Process[]): Sender[][] {
   const senders = processes.map((): Sender[] => []);
   processes.forEach(({ states, steps }, process) => {
-    const sources = states.map((): number[] => []);
     const sending = new Map<number, Set<number>>();
-    for (const { source, target, sends, overflow } of steps) {
-      sources[target]?.push(source);
+    for (const { source, sends, overflow } of steps) {
       for (const { to } of overflow ? [...sends, overflow] : sends)
         sending.set(to, (sending.get(to) ?? new Set<number>()).add(source));
     }
-    for (const [to, locals] of sending) {
-      for (const local of locals) for (const source of sources[local]) locals.add(source);
+    for (const [to, sources] of sending) {
+      const locals = statesLeadingTo(sources, steps);
       senders[to].push({
         process,
         maySend: Uint8Array.from(states, (_, local) => Number(locals.has(local))),
