@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -45,6 +46,37 @@ const emptyNusmv: Plugin = {
     if (existsSync(`static/${NUSMV}`)) return;
     const source = '// Replace this file with a build of NuSMV to offer it as an engine.\nexport {};\n';
     this.emitFile({ type: 'asset', fileName: NUSMV, source });
+  },
+};
+
+/** Most of these chunks runs as soon as it loads. The hint has V8 compile them off the main thread, as they arrive. */
+const compileHints: Plugin = {
+  name: 'compile-hints',
+  apply: 'build',
+  generateBundle: {
+    // The hint must come first, and Vite puts its list of chunks there.
+    order: 'post',
+    handler(_options, bundle) {
+      for (const chunk of Object.values(bundle))
+        if (chunk.type === 'chunk' && ['index', 'workbench'].includes(chunk.name))
+          chunk.code = `//# allFunctionsCalledOnLoad\n${chunk.code}`;
+    },
+  },
+};
+
+/** A worker learns of a chunk's imports only when it has arrived. With theirs listed too, one round trip gets them all. */
+const hoistImports: Plugin = {
+  name: 'hoist-imports',
+  generateBundle(_options, bundle) {
+    const importsOf = (file: string): string[] =>
+      bundle[file]?.type === 'chunk' ? bundle[file].imports : [];
+    for (const chunk of Object.values(bundle)) {
+      if (chunk.type !== 'chunk') continue;
+      const needed = new Set(chunk.imports);
+      for (const file of needed) for (const next of importsOf(file)) needed.add(next);
+      for (const file of needed)
+        if (!chunk.imports.includes(file)) chunk.code += `\nimport './${basename(file)}';`;
+    }
   },
 };
 
@@ -96,11 +128,12 @@ export default defineConfig({
     spinAssets(),
     contentSecurityPolicy,
     emptyNusmv,
+    compileHints,
     notices.collect(),
     notices.emit,
     offline,
   ],
-  worker: { format: 'es', plugins: () => [notices.collect()] },
+  worker: { format: 'es', plugins: () => [notices.collect(), hoistImports] },
   build: {
     outDir: process.env.COUNTERPLAY_DIST ?? 'dist',
     emptyOutDir: true,

@@ -24,7 +24,7 @@ export type * from './testgen/suite';
 export type { EngineName, Progress } from './engines/engine';
 export * from './engines/host';
 export { browserHost, hostsNusmv } from './engines/hosts/browser';
-export { looksLikeNusmvTrace } from './engines/nusmv/traces';
+export { looksLikeNusmvTrace } from './engines/nusmv/sniff-trace';
 
 export * from './properties/pattern-conditions';
 export * from './properties/pattern-formulas';

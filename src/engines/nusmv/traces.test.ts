@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { corpusFile, hasCorpus } from '../../formats/testing/corpus';
-import { looksLikeNusmvTrace, readNusmvTraces } from './traces';
+import { looksLikeNusmvTrace } from './sniff-trace';
+import { readNusmvTraces } from './traces';
 
 const TEXT = `-- specification  G x = 0  is false
 -- as demonstrated by the following execution sequence

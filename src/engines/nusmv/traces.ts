@@ -85,10 +85,6 @@ function readXmlTrace(xml: string): SmvTrace[] {
   return blocks.length > 0 ? [toTrace(blocks, root.getAttribute('desc') ?? '')] : [];
 }
 
-export function looksLikeNusmvTrace(text: string): boolean {
-  return /<counter-example[\s>]|^[ \t]*-> State: \d+\.\d+ <-/m.test(text);
-}
-
 /** Every trace in NuSMV's output, as text or XML. A DEFINE counts as a variable. */
 export function readNusmvTraces(text: string): SmvTrace[] {
   const documents = text.match(/<counter-example[\s>][^]*?<\/counter-example>/g);
