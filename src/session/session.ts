@@ -25,7 +25,7 @@ import { joinsOf } from './joins';
 import { LoweringCache } from './lowering-cache';
 import { runScript, type ScriptResult } from './script';
 import { secondOpinion } from './second-opinion';
-import { simulate, watch, type Simulation } from './simulator';
+import { simulate, simulateNumbered, watch, type Simulation } from './simulator';
 import type { Source } from './source';
 import { summaryOf, validateProperty, type ModelSummary } from './summary';
 import { translate, translateToScxml, type Language } from './translate';
@@ -198,6 +198,11 @@ export class Session {
   /** Plays a run, and says what can happen next. A run that comes from a trace needs that trace's options. */
   play(run?: Run, loweringOptions?: LoweringOptions): Outcome<Simulation> {
     return this.#subject ? simulate(this.#subject, run, loweringOptions) : needsDiagram('simulate');
+  }
+
+  /** Plays what can be found again of a run that version 0.1 saved, and says how sure that is. */
+  playNumbered(run: Run, loweringOptions?: LoweringOptions): Outcome<Simulation> {
+    return this.#subject ? simulateNumbered(this.#subject, run, loweringOptions) : needsDiagram('simulate');
   }
 
   watch(trace: Trace, expression: string): Outcome<string[]> {

@@ -15,6 +15,7 @@ import { OPEN, truthsAlong, YES } from '../trace/truth';
 import { fittedCapacity } from '../checks/queue-growth';
 import { roomyLowering } from '../checks/roomy-lowering';
 import { problemDiagnostic } from '../checks/properties';
+import { recoveredRun } from './numbered-run';
 
 /** Something that can happen next. Simulating its `run` takes that step. */
 export interface NextStep extends Pick<TraceStep, 'summary' | 'cause' | 'object' | 'assumptions'> {
@@ -125,6 +126,17 @@ export function simulate(subject: Subject, run?: Run, given?: LoweringOptions): 
     value: { trace, ...whatFollows(lowered, replayed.replay), starts: starts.length > 1 ? starts : [] },
     diagnostics: [],
   };
+}
+
+/** For a run from version 0.1, whose numbers may have moved. */
+export function simulateNumbered(
+  subject: Subject,
+  numbered: Run,
+  given: LoweringOptions = {},
+): Outcome<Simulation> {
+  const { run, notice } = recoveredRun(subject.lower(given), numbered);
+  const played = simulate(subject, run, given);
+  return { ...played, diagnostics: [notice, ...played.diagnostics] };
 }
 
 /** The value of an expression or a property at each step of a trace; `?` where the trace leaves it open. */

@@ -93,6 +93,9 @@
       </button>
     {/if}
   </div>
+  {#if simulator.trace}
+    {#each simulator.problems as { message } (message)}<p class="problem" role="status">{message}</p>{/each}
+  {/if}
   <Transport {playback} deciding={result?.decidingStep} />
   <div class={['story', { embedded, simulating: simulator.trace }]}>
     <StepDetail {playback} />
@@ -148,6 +151,13 @@
   .code {
     font-family: var(--font-mono);
     font-size: var(--text-xs);
+  }
+
+  .problem {
+    padding: var(--space-1) var(--space-2);
+    border-radius: var(--radius-sm);
+    background: var(--caution-soft);
+    font-size: var(--text-sm);
   }
 
   .story {

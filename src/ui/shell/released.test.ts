@@ -58,6 +58,8 @@ it.each(['copier result', 'copier simulation', 'cash result', 'cash simulation']
   async (name) => {
     const shell = await follow(links[name].fragment);
     expect(activeStates(shell)).toEqual(links[name].active);
+    const notices = name.endsWith('simulation') ? ['simulation-from-numbers'] : [];
+    expect(shell.workspace.simulator.problems.map(({ code }) => code)).toEqual(notices);
   },
 );
 

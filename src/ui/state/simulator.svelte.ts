@@ -52,18 +52,27 @@ export class Simulator {
     const { opened } = this.#stage;
     this.#stage.charts.following = true;
     await this.#present(async () => {
-      const exact = await this.#play(opened, saved?.run, saved?.basis);
-      if (saved && !saved.steps && !exact.ok) return this.#fittingPart(opened, saved, exact);
-      if (!saved?.steps || (exact.ok && `${summariesOf(exact.value.trace)}` === `${saved.steps}`))
-        return exact;
-      return this.#retrace(opened, saved.steps, saved.run);
+      if (!saved) return this.#play(opened);
+      const { run, basis, steps } = saved;
+      if (!steps) return askSession(opened, (session) => session.playNumbered(run, basis));
+      const exact = await this.#play(opened, run, basis);
+      return exact.ok && `${summariesOf(exact.value.trace)}` === `${steps}`
+        ? exact
+        : this.#retrace(opened, steps, run);
     });
   }
 
   /** From the step that the player is on. */
   async branchOff(): Promise<void> {
     const { trace, step } = this.#stage.playback;
-    await this.show(trace?.run && { run: runUpTo(trace.run, step), basis: trace.loweringOptions });
+    this.#stage.charts.following = true;
+    await this.#present(() =>
+      this.#play(
+        this.#stage.opened,
+        trace?.run && runUpTo(trace.run, step),
+        trace?.run && trace.loweringOptions,
+      ),
+    );
   }
 
   /** Takes a step that the user chose. */
@@ -108,25 +117,6 @@ export class Simulator {
     this.#stage.chosen = undefined;
     this.#stage.playback.goTo(this.trace.steps.length - 1);
     return true;
-  }
-
-  /** A run with only numbers cannot be found again where they have changed. */
-  async #fittingPart(
-    opened: Opened,
-    { run, basis }: SavedRun,
-    whole: Outcome<Simulation>,
-  ): Promise<Outcome<Simulation>> {
-    let best = whole;
-    let [fits, fails] = [-1, run.moves.length];
-    while (fails - fits > 1) {
-      const middle = (fits + fails) >> 1;
-      const part = await this.#play(opened, runUpTo(run, middle), basis);
-      if (part.ok) [fits, best] = [middle, part];
-      else fails = middle;
-    }
-    if (!best.ok) return best;
-    const message = `This simulation comes from an earlier Counterplay. Only its first ${fits} of ${run.moves.length} steps can be taken here.`;
-    return { ...best, diagnostics: [{ severity: 'warning', code: 'simulation-broken-off', message }] };
   }
 
   /** Takes the steps that read as the old ones did, for as long as there are any. */

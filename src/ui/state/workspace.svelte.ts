@@ -106,7 +106,8 @@ export class Workspace {
   get diagnostics(): Diagnostic[] {
     return distinct([
       ...this.reading.diagnostics,
-      ...this.simulator.problems,
+      // The player shows those of a simulation that is on show.
+      ...(this.simulator.trace ? [] : this.simulator.problems),
       ...(this.survey?.diagnostics ?? []),
       ...(this.checks.automatic?.report?.diagnostics ?? []),
     ]);
