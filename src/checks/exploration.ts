@@ -29,6 +29,7 @@ import {
   shareOf,
   type Portfolio,
   type Query,
+  type Reply,
   type SignedAnswer,
 } from '../engines/portfolio';
 
@@ -148,7 +149,7 @@ export class Exploration {
       ...query,
       questions: [...query.questions, ...this.bounds.values(), ...assumed],
       withoutRun: new Set([...(query.withoutRun ?? []), ...assumed]),
-      isProvisional: (answers) => this.outgrownQueues(answers).length > 0,
+      isProvisional: (reply) => this.outgrownQueues(reply.answers).length > 0 || this.willFit(reply),
     });
   }
 
@@ -223,24 +224,42 @@ export class Exploration {
     return [...this.answers.keys()].filter((question) => this.answer(question).verdict === 'unknown').length;
   }
 
-  /** More room for each queue between objects that has overflowed, unless it would grow without end. */
+  /** The capacity that an engine has found to be enough for a queue between objects. */
+  private enoughFor(bound: Bound, queueBounds = this.queueBounds): number {
+    const { queues } = this.lowered.objects.find(({ name }) => name === bound.object)!;
+    return queues.flatMap((queue) => queueBounds?.get(queue) ?? []).at(0) ?? Infinity;
+  }
+
+  /** Whether a queue between objects has overflowed, and the room that each of them needs is known and can be given. */
+  private willFit({ answers, queueBounds }: Reply): boolean {
+    const open = [...this.bounds].filter(
+      ([bound, question]) => fittedCapacity(bound) && answers.get(question)?.verdict !== 'holds',
+    );
+    return (
+      queueBounds !== undefined &&
+      open.some(
+        ([bound, question]) =>
+          answers.get(question)?.verdict === 'fails' && fittedCapacity(bound)! < LONGEST_FITTED_QUEUE,
+      ) &&
+      open.every(([bound]) => this.enoughFor(bound, queueBounds) <= LONGEST_FITTED_QUEUE)
+    );
+  }
+
+  /**
+   * More room for each queue between objects that has overflowed, unless it would grow without end; and for each that
+   * may overflow, if it is known how much would rule that out.
+   */
   longerQueues(): Record<string, number> {
-    const overflows = [...this.bounds].flatMap(([bound, question]) => {
-      const [capacity, answer] = [fittedCapacity(bound), this.answer(question)];
-      return capacity !== undefined && answer.verdict === 'fails' && answer.run
-        ? [{ bound, capacity, run: answer.run }]
-        : [];
+    const longer = [...this.bounds].flatMap(([bound, question]) => {
+      const [capacity = LONGEST_FITTED_QUEUE, answer] = [fittedCapacity(bound), this.answer(question)];
+      if (capacity >= LONGEST_FITTED_QUEUE || answer.verdict === 'holds') return [];
+      const enough = this.enoughFor(bound);
+      const isFinite =
+        (enough > capacity && enough <= LONGEST_FITTED_QUEUE) ||
+        (answer.verdict === 'fails' && answer.run && !this.growthAt(bound, answer.run));
+      return isFinite ? [[bound.key, nextCapacity(capacity, enough)]] : [];
     });
-    const finite = overflows.filter(
-      ({ bound, capacity, run }) => capacity < LONGEST_FITTED_QUEUE && !this.growthAt(bound, run),
-    );
-    return Object.fromEntries(
-      finite.map(({ bound, capacity }) => {
-        const { queues } = this.lowered.objects.find(({ name }) => name === bound.object)!;
-        const enough = queues.flatMap((queue) => this.queueBounds?.get(queue) ?? []).at(0);
-        return [bound.key, nextCapacity(capacity, enough)];
-      }),
-    );
+    return Object.fromEntries(longer);
   }
 
   /** The loop by which a queue between objects grows without end, if this run that overflows it has one. */

@@ -36,6 +36,8 @@ export interface EngineLimits {
   countNotNeeded?: boolean;
   /** For a System without timers. */
   search?: PartialSearch;
+  /** Whether the caller, once it has these `queueBounds`, will ask again of a System with longer queues. */
+  isProvisional?: (queueBounds: Map<number, number>) => boolean;
 }
 
 export interface EngineReport {

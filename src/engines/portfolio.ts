@@ -1,11 +1,11 @@
 import { messageOf } from '../source/error-message';
-import type { Answer, Engine, EngineLimits, EngineName, EngineReport, PartialSearch } from './engine';
+import type { Answer, Engine, EngineLimits, EngineName, EngineReport } from './engine';
 import { lostAtDeadEnd } from './dead-ends';
 import type { Question } from '../system/question';
 import type { System } from '../system/system';
-import { isTimed } from '../system/time/timers';
 import type { EngineHost, EngineChoice } from './host';
 import { answerByReduction } from './reductions';
+import { isForNetworks, methodOf, SlicePlanner, type Method, type TimeSlice } from './slices';
 
 /** Why a question has no answer. */
 export type NoAnswer =
@@ -25,55 +25,12 @@ export interface Query {
   wantsCount?: boolean;
   deadline: number;
   /** True once the answers so far show that the System will have to be replaced by a larger one. */
-  isProvisional?: (answers: Map<Question, SignedAnswer>) => boolean;
+  isProvisional?: (reply: Reply) => boolean;
 }
 
 export interface Reply extends Omit<EngineReport, 'answers'> {
   answers: Map<Question, SignedAnswer>;
 }
-
-/** An engine's slice: a share of the time that is left, and at most so many milliseconds. */
-interface TimeSlice {
-  engine: EngineName;
-  search?: PartialSearch;
-  share: number;
-  limit?: number;
-}
-
-// Nothing tells beforehand which engine suits a model, so they take slices that grow longer.
-const AUTO_SLICES: TimeSlice[] = [
-  { engine: 'explicit', share: 0.25, limit: 500 },
-  { engine: 'explicit', search: 'directed', share: 0.25, limit: 4000 },
-  { engine: 'explicit', search: 'compositional', share: 0.3, limit: 4000 },
-  { engine: 'symbolic', share: 0.4, limit: 4000 },
-  { engine: 'explicit', share: 0.4, limit: 4000 },
-  { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },
-  { engine: 'explicit', search: 'reduced', share: 0.4 },
-  { engine: 'symbolic', share: 0.6 },
-  { engine: 'explicit', share: 1 },
-];
-
-// Where objects send to each other, most orders of their steps need no visit.
-const MESSAGE_SLICES: TimeSlice[] = [
-  { engine: 'explicit', search: 'brief', share: 0.25, limit: 4000 },
-  { engine: 'explicit', search: 'reduced', share: 0.25, limit: 4000 },
-];
-
-// Only zones answer every question about time.
-const TIMED_SLICES: TimeSlice[] = [
-  { engine: 'explicit', share: 0.4, limit: 6000 },
-  { engine: 'symbolic', share: 0.3, limit: 4000 },
-  { engine: 'explicit', share: 0.7 },
-  { engine: 'symbolic', share: 1 },
-];
-
-const SYMBOLIC_FIRST: TimeSlice[] = [
-  { engine: 'symbolic', share: 0.6 },
-  { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },
-  { engine: 'explicit', share: 1 },
-];
-/** So many parts that move by themselves have too many interleavings to list. */
-const MANY_PARTS = 60;
 
 /** With more, translating to SMV would use up a short slice, so the slice grows with them. */
 const USUAL_COMMANDS = 250;
@@ -116,12 +73,21 @@ function signed(
   return { verdict: 'unknown', reason: answer.reason, reasonCode, engine };
 }
 
+/** Where a deadlock has been found, its run answers the open questions about recovery too. */
+function refuteAtDeadEnds(system: System, questions: Question[], answers: Reply['answers']): void {
+  const isOpen = (question: Question): boolean => (answers.get(question)?.verdict ?? 'unknown') === 'unknown';
+  for (const refuted of questions.filter(({ kind }) => kind === 'invariant')) {
+    const [answer, open] = [answers.get(refuted), questions.filter(isOpen)];
+    if (open.length === 0 || answer?.verdict !== 'fails' || !answer.run) continue;
+    // Replay alone cannot confirm that a goal is lost, so the run must not be shortened.
+    for (const lost of lostAtDeadEnd(system, answer.run, open))
+      answers.set(lost, { ...answer, shortRuns: 'all' });
+  }
+}
+
 /** Gets questions answered by the chosen engine, or for `auto` by whichever can. */
 export class Portfolio {
-  /** The fewest commands of a System that only the symbolic engine got through in its slice. */
-  private symbolicSize = Infinity;
-  /** The last System that was too large for the brief search, and that the reduced one got through. */
-  private reduced?: System;
+  private readonly planner = new SlicePlanner();
 
   constructor(
     private readonly host: EngineHost,
@@ -161,25 +127,11 @@ export class Portfolio {
       await this.runSlice({ engine: 'explicit', share: 1 }, system, open(), reply);
   }
 
-  private slicesFor(system: System): TimeSlice[] {
-    if (isTimed(system)) return TIMED_SLICES;
-    const size = system.commands.length;
-    const slices =
-      system.fairness.length >= MANY_PARTS || size >= this.symbolicSize ? SYMBOLIC_FIRST : AUTO_SLICES;
-    if (system.queues.length < 2)
-      return slices.filter(({ search }) => search !== 'reduced' && search !== 'compositional');
-    // With longer queues, and so more variables, it has no fewer states.
-    const hasGrown =
-      this.reduced?.commands.length === size && this.reduced.variables.length < system.variables.length;
-    return [...MESSAGE_SLICES.filter(({ search }) => search !== 'brief' || !hasGrown), ...slices];
-  }
-
   private async askInSlices(system: System, query: Query, reply: Reply): Promise<void> {
-    const givenUp = new Set<EngineName | PartialSearch>();
-    const methodOf = ({ engine, search }: TimeSlice): EngineName | PartialSearch => search ?? engine;
+    const givenUp = new Set<Method>();
     const isOpen = (question: Question): boolean =>
       (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
-    const slices = this.slicesFor(system);
+    const slices = this.planner.slicesFor(system);
     for (const [index, slice] of slices.entries()) {
       const method = methodOf(slice);
       if (givenUp.has(method)) continue;
@@ -192,22 +144,12 @@ export class Portfolio {
         .every((later) => methodOf(later) === method || givenUp.has(methodOf(later)));
       const granted = isAlone && questions.length > 0 ? { ...slice, share: 1, limit: undefined } : slice;
       const wantsMoreTime = await this.runSlice(granted, system, { ...query, questions }, reply);
-      for (const refuted of questions.filter(({ kind }) => kind === 'invariant')) {
-        const answer = reply.answers.get(refuted);
-        if (!questions.some(isOpen) || answer?.verdict !== 'fails' || !answer.run) continue;
-        for (const lost of lostAtDeadEnd(system, answer.run, questions.filter(isOpen)))
-          reply.answers.set(lost, { ...answer, shortRuns: 'all' });
-      }
+      refuteAtDeadEnds(system, questions, reply.answers);
       const hasAnsweredAll = questions.length > 0 && !questions.some(isOpen);
-      if (method === 'symbolic' && hasAnsweredAll)
-        this.symbolicSize = Math.min(this.symbolicSize, system.commands.length);
-      if (method === 'reduced' && hasAnsweredAll) this.reduced = system;
+      const isProvisional = query.isProvisional?.(reply);
+      if (hasAnsweredAll || isProvisional) this.planner.noteSuccess(system, method);
       // Counting the states would cost all that the reduction has saved.
-      if (
-        ((method === 'reduced' || method === 'compositional') && hasAnsweredAll) ||
-        query.isProvisional?.(reply.answers)
-      )
-        return;
+      if ((isForNetworks(method) && hasAnsweredAll) || isProvisional) return;
       if (method !== 'directed' && (granted !== slice || !wantsMoreTime)) givenUp.add(method);
     }
   }
@@ -249,6 +191,7 @@ export class Portfolio {
         runsNotNeeded: taken.flatMap((question, index) => (withoutRun?.has(question) ? [index] : [])),
         countNotNeeded: !needsCount,
         search,
+        isProvisional: (queueBounds) => query.isProvisional?.({ ...reply, queueBounds }) ?? false,
       });
       const isOutOfTime = Date.now() >= nearlyOver;
       taken.forEach((question, index) => {

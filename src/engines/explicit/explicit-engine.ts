@@ -42,7 +42,12 @@ function searchOf(system: System, questions: Question[], budget: Budget, compass
 }
 
 /** Ends early once it has found nothing new for a part of its time. The longer it has been finding, the longer it waits. */
-function findByDirection(system: System, asked: Question[], budget: Budget, deadline: number): SomeFindings {
+function findByDirection(
+  system: System,
+  asked: Question[],
+  budget: Budget,
+  { deadline }: EngineLimits,
+): SomeFindings {
   const began = Date.now();
   const patience = (deadline - began) * DIRECTED_PATIENCE;
   const questions = asked.filter(isSafety);
@@ -97,7 +102,7 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
   return complete && system === given ? { answers, reachableStates: String(store.size) } : { answers };
 }
 
-type Finder = (system: System, questions: Question[], budget: Budget, deadline: number) => SomeFindings;
+type Finder = (system: System, questions: Question[], budget: Budget, limits: EngineLimits) => SomeFindings;
 
 const FINDERS: Record<Exclude<PartialSearch, 'brief'>, () => Promise<Finder>> = {
   directed: async () => findByDirection,
@@ -113,7 +118,7 @@ async function answerUntimed(
 ): Promise<EngineReport> {
   if (!limits.search || limits.search === 'brief') return answerAll(system, questions, limits, budget);
   const find = await FINDERS[limits.search]();
-  const found = find(system, questions, budget, limits.deadline);
+  const found = find(system, questions, budget, limits);
   return { answers: partialAnswers(questions, limits, budget, found), queueBounds: found.queueBounds };
 }
 

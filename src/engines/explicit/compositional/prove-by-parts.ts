@@ -7,6 +7,7 @@ import { heedsFairness, type Question } from '../../../system/question';
 import type { System } from '../../../system/system';
 import { variablesIn } from '../../../system/term';
 import type { Budget } from '../../budget';
+import type { EngineLimits } from '../../engine';
 import { Conditions, type Invariant } from '../network/conditions';
 import { minimised } from '../network/minimise';
 import { networkOf, splitOf, withSteps, type LocalStep, type Network } from '../network/network';
@@ -20,7 +21,7 @@ import { Windows, type Window } from './windows';
 
 /** The states that a window may have. Each widening of the windows doubles it. */
 const FIRST_WINDOW_STATES = 5000;
-const FIRST_WITNESS_STATES = 500;
+const FIRST_WITNESS_STATES = 1500;
 
 class Proofs {
   readonly findings = new Map<Question, Finding>();
@@ -58,17 +59,18 @@ class Proofs {
     this.windows = new Windows(network, this.live, conditions, budget);
   }
 
-  run(): void {
+  run({ isProvisional }: EngineLimits): void {
     this.conclude();
     for (let radius = 0, hasGrown = true; hasGrown || this.hasLargeWindow; radius++) {
       this.hasLargeWindow = false;
-      if (radius > 1) this.refute(FIRST_WITNESS_STATES * 4 ** radius);
+      for (let pass = 0; radius > 1 && pass < 2; pass++)
+        this.refute(FIRST_WITNESS_STATES * 4 ** (radius - 2));
       for (let before = Infinity; this.liveCount < before;) {
         before = this.liveCount;
         for (const centre of this.live.keys()) this.examine(centre, radius);
       }
-      if (radius === 1) this.refute(FIRST_WITNESS_STATES);
       if (radius > 0) this.count();
+      if (radius === 1 && isProvisional?.(this.queueBounds)) return;
       this.invariants = this.invariants.filter((invariant) => !this.proves(invariant, radius));
       const size = (centre: number, reach: number): number => this.around([centre], reach).size;
       hasGrown =
@@ -173,8 +175,9 @@ class Proofs {
     const { impossible, lengths } = flows.atBounds(
       all.filter((step) => step.overflow || this.isSuspect(step)),
     );
-    for (const [owner, length] of lengths)
-      this.queueBounds.set(network.system.queues.indexOf(network.processes[owner].inbox!), length);
+    network.processes.forEach(({ inbox, capacity }, owner) => {
+      if (inbox) this.queueBounds.set(network.system.queues.indexOf(inbox), lengths.get(owner) ?? capacity);
+    });
     this.strike(new Set(impossible));
     for (const { marks } of this.unpassed()) {
       const passing = this.live.flat().filter((step) => step.marks.some((mark) => marks.includes(mark)));
@@ -200,7 +203,12 @@ class Proofs {
   }
 }
 
-export function proveByParts(given: System, questions: Question[], budget: Budget): SomeFindings {
+export function proveByParts(
+  given: System,
+  questions: Question[],
+  budget: Budget,
+  limits: EngineLimits,
+): SomeFindings {
   const proofs =
     !questions.every(heedsFairness) &&
     ifReducible(() => {
@@ -208,5 +216,9 @@ export function proveByParts(given: System, questions: Question[], budget: Budge
       return new Proofs(given, networkOf(abstraction.system, budget), abstraction, questions, budget);
     });
   if (!proofs) return { findings: new Map() };
-  return { findings: proofs.findings, queueBounds: proofs.queueBounds, limit: limitMet(() => proofs.run()) };
+  return {
+    findings: proofs.findings,
+    queueBounds: proofs.queueBounds,
+    limit: limitMet(() => proofs.run(limits)),
+  };
 }
