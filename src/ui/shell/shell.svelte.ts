@@ -87,6 +87,8 @@ export class Shell {
   goHome(): void {
     history.pushState(null, '', pageAddress());
     this.#close();
+    // A page that began with a link may not have loaded it yet.
+    warmElk();
   }
 
   openExample(example: Example): Promise<void> {

@@ -1,0 +1,25 @@
+import { expect, test } from './testing/app';
+import { door } from './testing/models';
+
+test('a link shows its trace without the first screen, ELK or the encoding detector', async ({
+  app,
+  stranger,
+}) => {
+  await app.open(door());
+  await app.row('Deadlock').click();
+  const link = await app.share();
+  const requested = [];
+  stranger.page.context().on('request', (request) => requested.push(request.url()));
+  await stranger.page.goto(link);
+  await stranger.expectActive('closed');
+  expect(requested.join()).toContain('explicit-engine');
+  expect(requested.join()).not.toMatch(/examples\/|elk\.|detect-encoding/);
+});
+
+test('the first screen says so when the rest of the page cannot be loaded', async ({ app, page }) => {
+  await page.route('**/workbench-*.js', (route) => route.abort());
+  await page.goto('./');
+  await app.button('New model').click();
+  await expect(app.alert).toContainText('could not be loaded');
+  await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+});
