@@ -9,6 +9,7 @@ import {
   type EngineName,
   type PartReport,
   type Progress,
+  type Report,
   type Result,
   type Source,
 } from '../src/index';
@@ -18,7 +19,7 @@ import { configuredModels } from '../src/project/config-files';
 import { sortFiles } from '../src/project/sort-files';
 import { bytesToSave, filesToShare, sourceText } from '../src/project/source-text';
 
-export type CheckEvent = { progress: Progress } | PartReport;
+export type CheckEvent = { progress: Progress } | { failures: Report } | PartReport;
 type Listener = (event: CheckEvent) => unknown;
 
 /** The model worker and the check worker alike. The page sends a model once, and then asks the session that it holds. */
@@ -51,7 +52,9 @@ export class SessionWorker {
   /** Tells of the model and then of each property. The listener has had every report when this returns. */
   async check(request: CheckRequest, listener: Listener): Promise<void> {
     const onProgress = (progress: Progress): void => void listener({ progress });
-    for await (const part of this.session.checkEach({ ...request, onProgress })) await listener(part);
+    const onFailures = (failures: Report): void => void listener({ failures });
+    for await (const part of this.session.checkEach({ ...request, onProgress, onFailures }))
+      await listener(part);
   }
 
   confirm(

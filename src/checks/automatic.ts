@@ -1,4 +1,4 @@
-import { shareOf, type Portfolio } from '../engines/portfolio';
+import { shareOf, type Portfolio, type Query } from '../engines/portfolio';
 import { assertionCheck, warningCheck } from './assertions';
 import { mayHideParts } from './assumptions';
 import { boundsCheck } from './bounds';
@@ -6,6 +6,7 @@ import { briefly } from './budget';
 import { coverageCheck } from './coverage';
 import { activeObjects, deadlockCheck } from './deadlock';
 import { ResultIds, type DraftReport, type DraftResult } from './draft';
+import type { EarlyFailures } from './early-failures';
 import { Exploration, fitted, withFittingQueues } from './exploration';
 import { Findings, type Check } from './findings';
 import { livelockCheck } from './livelock';
@@ -24,6 +25,8 @@ const CHECKS = [
   assertionCheck,
   warningCheck,
 ];
+
+const PROMPT_CHECKS = [deadlockCheck, assertionCheck];
 
 /** The checks that it takes to give the results of a kind again, with their remedies. */
 const CHECKS_FOR: Partial<Record<ResultKind, Check[]>> = {
@@ -77,6 +80,7 @@ class AutomaticChecks {
   constructor(
     private readonly portfolio: Portfolio,
     private readonly checks: Check[],
+    private readonly early?: EarlyFailures,
   ) {}
 
   /** Puts all the questions at once, so that one search of the states serves them. */
@@ -86,9 +90,30 @@ class AutomaticChecks {
       questions: plans.flatMap(({ questions }) => questions),
       withoutRun: new Set(plans.flatMap(({ withoutRun = [] }) => withoutRun)),
       wantsCount: this.checks === CHECKS,
+      onAnswers: this.early && this.#earlyTeller(this.early, exploration, plans),
       deadline,
     });
     return { exploration, plans };
+  }
+
+  /** For the checks whose failures need nothing but their run. */
+  #earlyTeller(
+    early: EarlyFailures,
+    exploration: Exploration,
+    plans: PlannedSearch['plans'],
+  ): Query['onAnswers'] {
+    const prompt = plans.filter((_, index) => PROMPT_CHECKS.includes(this.checks[index]));
+    let told = 0;
+    return async (reply) => {
+      const failed = prompt
+        .flatMap(({ questions }) => questions)
+        .filter((question) => reply.answers.get(question)?.verdict === 'fails');
+      if (failed.length === told || !early.isDue) return;
+      told = failed.length;
+      exploration.noteFailures(reply);
+      const findings = new Findings(exploration, { warnings: [], diagnostics: [] }, new ResultIds());
+      for (const plan of prompt) early.add(await plan.results(findings, this.portfolio, Date.now()));
+    };
   }
 
   async #searchWithFittingQueues(first: Exploration, deadline: number): Promise<PlannedSearch> {
@@ -111,6 +136,7 @@ class AutomaticChecks {
     for (const plan of plans)
       findings.results = findings.results.concat(await plan.results(findings, portfolio, deadline));
     report.results = report.results.concat(inReportOrder(findings.results));
+    this.early?.add(report.results);
     for (const assumption of findings.hiddenRuns) this.hiddenRuns.push(assumption);
     this.#noteAssumptions(exploration);
     const counts = [report.reachableStates, exploration.reachableStates];
@@ -147,8 +173,9 @@ export async function checkAutomatically(
   subject: Subject,
   portfolio: Portfolio,
   deadline: number,
+  early?: EarlyFailures,
 ): Promise<AutomaticReport> {
-  const checks = new AutomaticChecks(portfolio, CHECKS);
+  const checks = new AutomaticChecks(portfolio, CHECKS, early);
   const hasObjects = await checks.checkGroups(subject, deadline);
   await new ScenarioChecks(subject, subject.lower(), portfolio, checks.report, checks.ids).run(deadline);
   const { results } = checks.report;

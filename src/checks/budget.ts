@@ -13,3 +13,8 @@ export function forRepeats(began: number, deadline: number): number {
   const now = Date.now();
   return Math.min(deadline, now + BRIEF_MILLISECONDS + TIMES_THE_FIRST * (now - began));
 }
+
+/** Remedies hold up verdicts that are final, so they get no longer than the check `took`, or else a brief while. */
+export function forRemedies(took: number): number {
+  return Date.now() + Math.max(BRIEF_MILLISECONDS, took);
+}

@@ -1,8 +1,9 @@
 import { shareOf, type Portfolio } from '../engines/portfolio';
 import type { Diagnostic } from '../source/diagnostic';
 import { checkAutomatically, type AutomaticReport } from './automatic';
-import { forRepeats } from './budget';
+import { forRemedies, forRepeats } from './budget';
 import type { DraftResult } from './draft';
+import { EarlyFailures } from './early-failures';
 import { notTranslated } from './evidence';
 import { isCheap, openQuestionsOf } from './open-questions';
 import { compareReadings } from './other-readings';
@@ -10,7 +11,7 @@ import { checkProperties } from './properties';
 import { propertyHeading } from './property-batch';
 import { publish } from './publish';
 import { emptyReport, type Report } from './report';
-import type { CheckRequest } from './request';
+import type { CheckOptions } from './request';
 import { similarEvents } from './similar-events';
 import { locatedInModel, statedResult } from './stated-properties';
 import type { Subject } from './subject';
@@ -31,9 +32,11 @@ async function checkUnasked(
   subject: Subject,
   portfolio: Portfolio,
   deadline: number,
+  early?: EarlyFailures,
 ): Promise<AutomaticReport & { byDefault: DraftResult[] }> {
   const began = Date.now();
-  const report = await checkAutomatically(subject, portfolio, deadline);
+  const report = await checkAutomatically(subject, portfolio, deadline, early);
+  const took = Date.now() - began;
   const whole = subject.lower();
   const questions = await openQuestionsOf(subject, whole, portfolio, deadline, report.results);
   const until = forRepeats(began, deadline);
@@ -45,10 +48,11 @@ async function checkUnasked(
     deadline: shareOf(until, 0.7),
     isCheap: isCheap(whole, report.reachableStates),
   });
+  early?.add(results);
   return {
     ...report,
     byDefault: report.results,
-    results: await withTriedRemedies(subject, results, portfolio, until),
+    results: await withTriedRemedies(subject, results, portfolio, Math.min(until, forRemedies(took))),
     warnings: [...warnings, ...report.warnings],
     diagnostics: [...report.diagnostics, ...similarEvents(whole)],
   };
@@ -70,17 +74,18 @@ function outOfTime(
 /** Yields all that is known so far: first the automatic results, then with each further batch of properties. */
 export async function* checkModel(
   subject: Subject,
-  { properties = [], propertiesOnly }: CheckRequest,
+  { properties = [], propertiesOnly, onFailures }: CheckOptions,
   portfolio: Portfolio,
   deadline: number,
 ): AsyncGenerator<Report> {
   const stated = propertiesOnly ? [] : (subject.model.checks ?? []);
   const texts = [...new Set([...stated.map(({ formula }) => formula.text), ...properties])];
+  const early = onFailures && new EarlyFailures(subject.settings, onFailures);
   const whole = subject.lowerBy(deadline);
   if (!whole) return yield outOfTime(subject, texts, portfolio, propertiesOnly);
   const automatic = propertiesOnly
     ? undefined
-    : await checkUnasked(subject, portfolio, shareOf(deadline, texts.length > 0 ? 0.5 : 1));
+    : await checkUnasked(subject, portfolio, shareOf(deadline, texts.length > 0 ? 0.5 : 1), early);
   const isEmpty = automatic?.results.length === 0 && texts.length === 0;
   const answered = new Map<string, DraftResult>();
   const diagnostics = [

@@ -133,6 +133,12 @@ export class Exploration {
     if (this.outgrown.length === 0) this.reachableStates ??= reply.reachableStates;
   }
 
+  /** Takes in the failures of a search that still goes on. */
+  noteFailures({ answers }: Reply): void {
+    for (const [question, answer] of answers)
+      if (answer.verdict === 'fails') this.answers.set(question, answer);
+  }
+
   /** Like `ask`, but also asks again those that failed when no run was wanted. */
   async fetchRuns(portfolio: Portfolio, questions: Question[], deadline: number): Promise<void> {
     for (const question of questions) {

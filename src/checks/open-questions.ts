@@ -2,10 +2,11 @@ import { answerTo, type Portfolio } from '../engines/portfolio';
 import type { Lowered, OpenQuestion } from '../semantics/lowered';
 import type { Question } from '../system/question';
 import { withoutSliced } from '../system/slicing';
-import { allOf, and, enabled, not, type Term } from '../system/term';
+import { allOf, and, enabled, not, or, type Term } from '../system/term';
 import { checkKind } from './automatic';
 import { briefly } from './budget';
 import type { DraftResult } from './draft';
+import type { AskedQuestion } from './other-readings';
 import type { Subject } from './subject';
 
 /** Up to this size a check takes milliseconds, so it can be repeated for each question. */
@@ -47,6 +48,33 @@ async function outrunTimers(
   });
 }
 
+/** Marks the questions whose other reading no run would meet. */
+async function withIdleMarked(
+  lowered: Lowered,
+  portfolio: Portfolio,
+  deadline: number,
+): Promise<AskedQuestion[]> {
+  const { openQuestions, objects, assumptions, cut } = lowered;
+  // Scenarios, and lowerings with more room, have runs that this one lacks.
+  if (objects.some(({ kind }) => kind === 'interaction') || assumptions.some(({ room }) => room))
+    return openQuestions;
+  const tests = openQuestions.map(
+    ({ mattersWhere }): Question | undefined =>
+      mattersWhere && { kind: 'invariant', condition: not(or(mattersWhere, cut)) },
+  );
+  const questions = tests.filter((test) => test !== undefined);
+  if (questions.length === 0) return openQuestions;
+  const { answers } = await portfolio.ask(withoutSliced(lowered.system), {
+    questions,
+    withoutRun: new Set(questions),
+    deadline,
+  });
+  return openQuestions.map((question, index) => {
+    const test = tests[index];
+    return test && answerTo(answers, test).verdict === 'holds' ? { ...question, isIdle: true } : question;
+  });
+}
+
 /**
  * The questions of a lowering, without those that the model itself answers by firing every transition that waits
  * for the event. `known` are the results of the automatic checks, where they have run.
@@ -57,8 +85,9 @@ export async function openQuestionsOf(
   portfolio: Portfolio,
   deadline: number,
   known?: DraftResult[],
-): Promise<OpenQuestion[]> {
-  const { openQuestions, objects } = lowered;
+): Promise<AskedQuestion[]> {
+  const { objects } = lowered;
+  const openQuestions = await withIdleMarked(lowered, portfolio.quickest, briefly(deadline));
   if (!openQuestions.some(({ onlyIfUnfired }) => onlyIfUnfired)) return openQuestions;
   const results = known ?? (await checkKind(subject, 'fires', portfolio.quickest, briefly(deadline)));
   const unfired = new Set(

@@ -14,9 +14,12 @@ const FEW_QUESTIONS = 8;
 const MAX_REPEATS = 24;
 const MAX_WARNINGS = 5;
 
+/** An idle question changes nothing, unless one that is not idle gets its other reading too. */
+export type AskedQuestion = OpenQuestion & { isIdle?: boolean };
+
 export interface Repeat {
   subject: Subject;
-  questions: OpenQuestion[];
+  questions: AskedQuestion[];
   check(subject: Subject, portfolio: Portfolio, deadline: number): Promise<DraftResult[]>;
   portfolio: Portfolio;
   deadline: number;
@@ -95,7 +98,8 @@ class ReadingComparison {
   }
 
   /** Blames the fewest of the questions that it can for each difference. Gives the results under them all. */
-  async compare(questions: OpenQuestion[], results: DraftResult[], mayNarrow = true): Promise<Results> {
+  async compare(questions: AskedQuestion[], results: DraftResult[], mayNarrow = true): Promise<Results> {
+    if (questions.every(({ isIdle }) => isIdle)) return new Map(results.map((result) => [result.id, result]));
     const others = await this.resultsUnder(questions);
     const differing = results.filter((result) => differs(result, others));
     for (const result of differing) {

@@ -1,5 +1,6 @@
 import type { Progress } from '../engines/engine';
 import type { EngineChoice } from '../engines/host';
+import type { Report } from './report';
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 
@@ -21,4 +22,6 @@ export interface CheckOptions extends CheckRequest {
   /** Once it is aborted, the check throws its reason. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** While the automatic checks take long: the failures so far that have a run. The report words them afresh. */
+  onFailures?: (report: Report) => void;
 }

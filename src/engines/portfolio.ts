@@ -26,6 +26,8 @@ export interface Query {
   deadline: number;
   /** True once the answers so far show that the System will have to be replaced by a larger one. */
   isProvisional?: (reply: Reply) => boolean;
+  /** Told of the answers so far, before each further slice. */
+  onAnswers?: (reply: Reply) => Promise<void>;
 }
 
 export interface Reply extends Omit<EngineReport, 'answers'> {
@@ -139,6 +141,7 @@ export class Portfolio {
       // With every question answered, only the number of states is missing. It gets the short slices alone.
       if (questions.length === 0 && slice.limit === undefined) return;
       if (questions.length === 0 && slice.search && slice.search !== 'brief') continue;
+      if (index > 0) await query.onAnswers?.(reply);
       const isAlone = slices
         .slice(index)
         .every((later) => methodOf(later) === method || givenUp.has(methodOf(later)));

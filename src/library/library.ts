@@ -30,7 +30,7 @@ export interface OpenOptions {
   assets?: string | URL;
 }
 
-export type CheckOptions = Omit<SessionOptions, 'propertiesOnly' | 'began'>;
+export type CheckOptions = Omit<SessionOptions, 'propertiesOnly' | 'began' | 'onFailures'>;
 
 export interface Simulated {
   /** The active atomic states at the start, and after each event. */

@@ -243,6 +243,8 @@ export interface OpenQuestion {
   event?: string;
   /** It is open only if some transition of the object that waits for the event never fires. */
   onlyIfUnfired?: boolean;
+  /** The other reading changes only steps that, by default, lead to a state where this is true. */
+  mattersWhere?: Term;
   element?: ElementId;
   position?: Span;
 }

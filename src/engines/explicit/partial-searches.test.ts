@@ -23,18 +23,21 @@ function interpreterProblems(system: System, questions: Question[], answers: Ans
   return reportProblems(system, questions.filter(isDecided), { answers: answers.filter(isDecided) });
 }
 
-test('the reduced search agrees with the full one on random networks', async () => {
-  const seen = new Set<string>();
-  for (let seed = 0; seed < SEEDS; seed++) {
-    const { system, questions } = randomNetwork(seed);
+/** Compares a partial search with the full one. Tells what share of the questions with each true verdict it has decided. */
+async function agreement(partial: PartialSearch, seeds: number, hasData = false) {
+  const counts = {};
+  const count = (key) => (counts[key] = (counts[key] ?? 0) + 1);
+  for (let seed = 0; seed < seeds; seed++) {
+    const { system, questions } = randomNetwork(seed, hasData);
     const full = await search(system, questions, 'brief');
     if (!full.reachableStates) continue;
-    const { answers, reachableStates } = await search(system, questions, 'reduced');
+    const { answers, reachableStates } = await search(system, questions, partial);
     expect(reachableStates).toBeUndefined();
     const problems = answers.flatMap((answer, index) => {
       const question = questions[index];
+      count(`${question.kind} truly ${full.answers[index].verdict}`);
       if (answer.verdict === 'unknown') return [];
-      seen.add(`${question.kind} ${answer.verdict}`);
+      count(`${question.kind} ${answer.verdict}`);
       if (answer.verdict !== full.answers[index].verdict)
         return `${index}: ${question.kind} ${answer.verdict}`;
       return (answer.verdict === 'fails' && runProblem(system, question, answer.run!)) || [];
@@ -43,15 +46,32 @@ test('the reduced search agrees with the full one on random networks', async () 
       problems.push(...interpreterProblems(system, questions, answers));
     expect(problems, `seed ${seed}`).toEqual([]);
   }
-  // It never finds a cycle.
-  expect(seen.size).toBe(7);
+  return (kind, verdict) => counts[`${kind} ${verdict}`] / counts[`${kind} truly ${verdict}`];
+}
+
+test.each([false, true])(
+  'the reduced search agrees with the full one on random networks (with data: %s)',
+  async (hasData) => {
+    const shareDecided = await agreement('reduced', hasData ? SEEDS / 4 : SEEDS, hasData);
+    for (const kind of ['neverMarked', 'invariant', 'recoverable'])
+      for (const verdict of ['holds', 'fails']) expect(shareDecided(kind, verdict)).toBeGreaterThan(0.5);
+    // It never finds a cycle.
+    expect(shareDecided('acyclic', 'holds')).toBeGreaterThan(0.5);
+  },
+);
+
+test.each([false, true])('so does the compositional one (with data: %s)', async (hasData) => {
+  const shareDecided = await agreement('compositional', SEEDS / 4, hasData);
+  for (const kind of ['neverMarked', 'invariant', 'acyclic'])
+    expect(shareDecided(kind, 'holds')).toBeGreaterThan(0.5);
+  expect(shareDecided('neverMarked', 'fails')).toBeGreaterThan(0.5);
 });
 
-test('it is right or silent on Systems of any form', async () => {
+test.each(['reduced', 'compositional'])('%s is right or silent on Systems of any form', async (partial) => {
   for (let seed = 0; seed < SEEDS / 8; seed++) {
     const system = randomSystem(seed);
     const questions = randomQuestions(seed, system);
-    const { answers } = await search(system, questions, 'reduced');
+    const { answers } = await search(system, questions, partial);
     expect(interpreterProblems(system, questions, answers), `seed ${seed}`).toEqual([]);
   }
 });

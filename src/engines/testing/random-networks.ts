@@ -6,6 +6,7 @@ import {
   allOf,
   and,
   anyOf,
+  arithmetic,
   compare,
   constant,
   enabled,
@@ -15,13 +16,27 @@ import {
   or,
   read,
   TRUE,
+  type Term,
 } from '../../system/term';
 import { Random } from './random';
 import { choose, pass, send, SystemBuilder, take } from './system-builder';
 
 const MESSAGES = 2;
+const WIDE = 2000;
 
-export function randomNetwork(seed: number): { system: System; questions: Question[] } {
+/** Adds or takes one, and cuts the run at the counter's bound. */
+function count(builder: SystemBuilder, counter: number, by: number, cut: number): Statement[] {
+  const { min, max } = builder.system.variables[counter];
+  const next = arithmetic('+', read(counter), constant(by));
+  const isOutside = by > 0 ? compare('>', next, constant(max)) : compare('<', next, constant(min));
+  return when(isOutside, [pass(builder.mark('out of range')), assign(cut, TRUE)], [assign(counter, next)]);
+}
+
+/**
+ * `hasData` gives each process a memo of its last message, which it may send on, and a counter with too wide a range to
+ * tabulate, though it starts near one end.
+ */
+export function randomNetwork(seed: number, hasData = false): { system: System; questions: Question[] } {
   const random = new Random(seed);
   const builder = new SystemBuilder();
   const { system } = builder;
@@ -44,13 +59,10 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
   const processes = classes.flat();
   type Member = (typeof processes)[number];
 
-  const post = ({ queue, overflow }: Member, message: number): Statement[] => {
+  const post = ({ queue, overflow }: Member, message: Term): Statement[] => {
     const { length, slots } = system.queues[queue];
     const hasRoom = compare('<', read(length), constant(slots.length));
-    return when(
-      not(read(cut)),
-      when(hasRoom, [send(queue, constant(message))], [pass(overflow), assign(cut, TRUE)]),
-    );
+    return when(not(read(cut)), when(hasRoom, [send(queue, message)], [pass(overflow), assign(cut, TRUE)]));
   };
   const moves: number[] = [];
   const rests = processes.map((member) => {
@@ -63,6 +75,23 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
       own.pick(own.chance(0.9) ? others : classes),
     );
     const talkativeness = own.pick([0, 0.3, 0.8]);
+    const [direction, reach] = hasData ? [own.pick([1, -1]), own.between(1, 3)] : [];
+    const counter =
+      direction &&
+      builder.integer('counter', direction > 0 ? -WIDE : -reach!, direction > 0 ? reach! : WIDE, {
+        initial: 0,
+      });
+    const memo = hasData && builder.integer('memo', 1, MESSAGES);
+    const onCounter = (): Term =>
+      compare(own.pick(['<', '>=', '==']), read(counter!), constant(own.between(-1, 2)));
+    const counting = (): Statement[] => {
+      if (!counter || own.chance(0.4)) return [];
+      if (own.chance(0.6)) return count(builder, counter, direction, cut);
+      if (own.chance(0.3)) return [assign(counter, constant(own.pick([0, direction])))];
+      if (own.chance(0.3))
+        return [assign(coin, onCounter()), ...when(read(coin), [pass(builder.mark('compared'))])];
+      return when(onCounter(), post(own.pick(own.pick(others)), TRUE), [pass(builder.mark('compared'))]);
+    };
     const effect = (from: number): Statement[] => {
       const onward = Math.min(from + own.pick([1, 1, 1, 2]), member.states - 1);
       const target = isCyclic && own.chance(0.35) ? own.between(0, from) : onward;
@@ -70,8 +99,9 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
         { length: Number(own.chance(talkativeness)) + Number(own.chance(talkativeness / 3)) },
         () => {
           const [receivers, message] = [own.pick(neighbours), own.between(1, MESSAGES)];
+          const value = memo && own.chance(0.5) ? read(memo) : constant(message);
           const some = own.chance(0.8) ? receivers : receivers.slice(-1);
-          return (receivers.includes(member) ? [member] : some).flatMap((to) => post(to, message));
+          return (receivers.includes(member) ? [member] : some).flatMap((to) => post(to, value));
         },
       );
       const mark = builder.mark('fired');
@@ -79,6 +109,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
       const last = own.chance(0.02) ? assign(cut, TRUE) : pass(builder.mark('arrived'));
       return [
         pass(mark),
+        ...counting(),
         ...sends.flat(),
         ...when(not(read(cut)), [assign(member.control, constant(target)), last]),
       ];
@@ -91,6 +122,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
         : compare('>', read(length), FALSE);
       const trigger = isSpontaneous ? (own.chance(0.15) ? equals(length, 0) : TRUE) : listens;
       const body = [
+        ...(memo && !isSpontaneous ? [assign(memo, read(slots[0][0]))] : []),
         ...(isSpontaneous || own.chance(0.05) ? [] : [take(member.queue, FALSE)]),
         ...(own.chance(0.2)
           ? [choose(coin, 0, 1), ...when(read(coin), effect(from), effect(from))]
@@ -98,7 +130,12 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
       ];
       const command = builder.command(
         'step',
-        and(trigger, equals(member.control, from), not(read(cut))),
+        and(
+          trigger,
+          equals(member.control, from),
+          not(read(cut)),
+          counter && own.chance(0.15) ? onCounter() : TRUE,
+        ),
         body,
       );
       member.commands.push(command);
@@ -109,7 +146,7 @@ export function randomNetwork(seed: number): { system: System; questions: Questi
       : compare('>=', read(member.control), constant(own.between(0, member.states - 1)));
   });
   system.start = [
-    ...random.times(0, 1, () => random.pick(classes).flatMap((to) => post(to, 1))).flat(),
+    ...random.times(0, 1, () => random.pick(classes).flatMap((to) => post(to, TRUE))).flat(),
     ...(random.chance(0.2) ? [choose(random.pick(processes).control, 0, 1)] : []),
   ];
 

@@ -182,6 +182,7 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
       return markMeaning.kind === 'assumed' ? [markMeaning.assumption] : [];
     }),
   );
+  const isKept = (variable: number): boolean => variables[at(variable)]?.lifetime === 'state';
   const lowered: Lowered = {
     system,
     objects: drafts.map((object) => mapTerms(object, term)),
@@ -191,7 +192,11 @@ export function assemble(context: Context, builder: SystemBuilder, instances: Ob
     cut: term(cut),
     bounds: builder.bounds.filter(({ mark }) => passed.has(mark)),
     assumptions: [...builder.assumptions.values()].filter(({ id }) => relied.has(id)),
-    openQuestions: [...builder.openQuestions.values()],
+    openQuestions: [...builder.openQuestions.values()].map(({ mattersWhere, ...question }) =>
+      mattersWhere && [...variablesIn(mattersWhere)].every(isKept)
+        ? { ...question, mattersWhere: term(mattersWhere) }
+        : question,
+    ),
     events: describeEvents(instances),
     generals: new Map(
       context.model.signals.flatMap(({ name, generals }) => (generals ? [[name, generals]] : [])),

@@ -1,6 +1,7 @@
+import { boundOf } from '../../system/analysis/term-bounds';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { allOf, and, anyOf, FALSE, isFalse, not, TRUE, variablesIn, type Term } from '../../system/term';
+import { and, anyOf, FALSE, isFalse, not, variablesIn, type Term } from '../../system/term';
 import { flatten } from '../data/value';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
@@ -18,13 +19,7 @@ export function readsEventData(instance: ObjectInstance, term: Term): boolean {
 
 /** An upper bound of a guard, for when the event's data is not yet at hand. */
 export function withAnyData(instance: ObjectInstance, guard: Term): Term {
-  const bound = (term: Term, upper: boolean): Term => {
-    if (!readsEventData(instance, term)) return term;
-    if (term.kind === 'not') return not(bound(term.operand, !upper));
-    if (term.kind !== 'and' && term.kind !== 'or') return upper ? TRUE : FALSE;
-    return (term.kind === 'and' ? allOf : anyOf)(term.operands.map((operand) => bound(operand, upper)));
-  };
-  return bound(guard, true);
+  return boundOf(guard, (term) => readsEventData(instance, term), true);
 }
 
 /** What every event from outside or from a queue does first. The event's data is in place. `source` is its queue, or else its sender. */

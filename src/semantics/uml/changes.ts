@@ -77,15 +77,16 @@ export class Changes {
     for (const [event, change] of this.byEvent) {
       const { must } = this.condition(change);
       if (isFalse(must)) continue;
+      const sources = [...change.sources].map(isActive);
       const alsoOnEntry = builder.otherReading({
         id: `change ${owner} ${event}`,
         kind: 'when-on-entry',
         text: `"${event}" is triggered only as its condition becomes true, and not when its state is entered with that true already.`,
         object: owner,
+        mattersWhere: and(anyOf(sources), must, not(read(change.pending))),
         position: change.trigger.condition.position,
       });
       const occur = [assign(change.pending, TRUE)];
-      const sources = [...change.sources].map(isActive);
       const isKept = or(...sources, busy, this.deferredIn(event));
       builder.watches.push({ owner, condition: must, onRise: when(isKept, occur) });
       for (const active of alsoOnEntry ? sources : [])

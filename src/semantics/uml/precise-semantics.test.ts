@@ -273,6 +273,11 @@ describe('triggers (13.3.3)', () => {
     { qualified: ['!in(C)'] },
   );
   verdicts(
+    'it is none if the state is always entered while the condition is false',
+    single('A B C', ['A -> B: go', 'B: set / log = 1', 'B -> C: when log == 1']),
+    { holds: ['in(C) -> log == 1'] },
+  );
+  verdicts(
     'whether `e(x)` stores its argument in the attribute x is an open question (13.3.4)',
     closed(single('A B', ['init -> A: / send e(3) to this', 'A -> B: e(log)'])),
     { qualified: ['F log == 3'] },

@@ -13,7 +13,7 @@
   const FIRST_WARNINGS = 4;
 
   const run = $derived(workspace.checks.automatic);
-  const results = $derived(run?.report?.results ?? []);
+  const results = $derived((run?.report ?? workspace.checks.early)?.results ?? []);
   const warnings = $derived(run?.report?.warnings ?? []);
   const statesOnly = $derived(workspace.charts.all.every(({ kind }) => kind === 'stateMachine'));
   const isMeant = ({ id }: Result): boolean => workspace.judged.get(id)?.accepted !== undefined;

@@ -15,8 +15,8 @@
   const settings = $derived(workspace.project.settings);
   const byId = $derived(
     new Map(
-      [workspace.checks.automatic, ...workspace.checks.properties.values()]
-        .flatMap((run) => run?.report?.assumptions ?? [])
+      workspace.checks.reports
+        .flatMap(({ assumptions }) => assumptions)
         .map((assumption) => [assumption.id, assumption]),
     ),
   );

@@ -43,6 +43,8 @@ function about(property: string, run: CheckRun): CheckRun {
 /** The verdicts so far. It asks the worker's session for those that are missing, and keeps what comes back. */
 export class Checks {
   automatic = $state.raw<CheckRun>();
+  /** What the automatic checks have found to fail so far, until they have a report. */
+  early = $state.raw<Report>();
   /** By text. */
   readonly properties = new SvelteMap<string, CheckRun>();
   /** By result id. */
@@ -62,9 +64,13 @@ export class Checks {
   #staleTimer?: ReturnType<typeof setTimeout>;
   #typedAt = -Infinity;
 
-  readonly results: Result[] = $derived(
-    [this.automatic, ...this.properties.values()].flatMap((run) => run?.report?.results ?? []),
+  readonly reports: Report[] = $derived(
+    [
+      this.automatic?.report ?? this.early,
+      ...[...this.properties.values()].map(({ report }) => report),
+    ].flatMap((report) => report ?? []),
   );
+  readonly results: Result[] = $derived(this.reports.flatMap(({ results }) => results));
 
   /** The results on show are about to be replaced. */
   get refreshing(): boolean {
@@ -103,7 +109,7 @@ export class Checks {
 
   restart(): void {
     this.stop();
-    this.automatic = undefined;
+    this.automatic = this.early = undefined;
     this.properties.clear();
     this.confirmations.clear();
     void this.#work();
@@ -136,6 +142,7 @@ export class Checks {
 
   #refresh(): void {
     this.#round++;
+    this.early = undefined;
     if (!this.refreshing) {
       clearTimeout(this.#staleTimer);
       this.#staleTimer = setTimeout(() => this.#dropStale(), STALE_MILLISECONDS);
@@ -235,6 +242,7 @@ export class Checks {
         proxy((event) => {
           if (round !== this.#round || timer === undefined) return;
           this.progress = 'progress' in event ? event.progress : CHECKING;
+          if ('failures' in event) this.early = event.failures;
           if ('report' in event) onReport?.(event.report);
           clearTimeout(timer);
           timer = arm();

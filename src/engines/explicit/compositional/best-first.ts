@@ -69,7 +69,7 @@ export class WitnessSearch {
   }
 
   /** The goals all overflow one inbox, or none of them overflows. */
-  find(goals: Set<LocalStep>, mostStates: number): Witness | undefined {
+  find(goals: Set<LocalStep>, mostStates: number): Witness | 'large' | undefined {
     const { network, transitions, states, budget } = this;
     const owner = [...goals][0].overflow?.to;
     const fills = ({ sends }: LocalStep): boolean => sends.some(({ to }) => to === owner);
@@ -110,7 +110,7 @@ export class WitnessSearch {
         open.push(target, delay + PER_FREE_PLACE * room(to) + plan.length + 1 / seen.add(target).size);
       }
     }
-    return undefined;
+    return open.length > 0 ? 'large' : undefined;
   }
 
   /** The owner of an inbox that holds up a mover becomes one too, unless that inbox is the one to `fill`. */

@@ -21,6 +21,8 @@ import { Windows, type Window } from './windows';
 
 /** The states that a window may have. Each widening of the windows doubles it. */
 const FIRST_WINDOW_STATES = 5000;
+/** Small windows come first, since they leave fewer questions to look for runs for. */
+const FIRST_WITNESS_RADIUS = 2;
 const FIRST_WITNESS_STATES = 1500;
 
 class Proofs {
@@ -35,7 +37,7 @@ class Proofs {
   /** For each question about a process or an invariant, the last window that had an answer, and what went into it. */
   private readonly answered = new Map<number | Invariant, string>();
   private witnesses?: WitnessSearch;
-  private hasLargeWindow = false;
+  private wantsMoreStates = false;
   private liveWhenCounted = Infinity;
 
   constructor(
@@ -61,10 +63,11 @@ class Proofs {
 
   run({ isProvisional }: EngineLimits): void {
     this.conclude();
-    for (let radius = 0, hasGrown = true; hasGrown || this.hasLargeWindow; radius++) {
-      this.hasLargeWindow = false;
-      for (let pass = 0; radius > 1 && pass < 2; pass++)
-        this.refute(FIRST_WITNESS_STATES * 4 ** (radius - 2));
+    for (let radius = 0; this.openMarks.size > 0 || this.invariants.length > 0; radius++) {
+      this.wantsMoreStates = false;
+      // The second pass goes on from the runs that the first has found.
+      for (let pass = 0; radius >= FIRST_WITNESS_RADIUS && pass < 2; pass++)
+        this.refute(FIRST_WITNESS_STATES * 4 ** (radius - FIRST_WITNESS_RADIUS));
       for (let before = Infinity; this.liveCount < before;) {
         before = this.liveCount;
         for (const centre of this.live.keys()) this.examine(centre, radius);
@@ -72,11 +75,10 @@ class Proofs {
       if (radius > 0) this.count();
       if (radius === 1 && isProvisional?.(this.queueBounds)) return;
       this.invariants = this.invariants.filter((invariant) => !this.proves(invariant, radius));
-      const size = (centre: number, reach: number): number => this.around([centre], reach).size;
-      hasGrown =
-        radius === 0 ||
-        [...this.live.keys()].some((centre) => size(centre, radius + 1) > size(centre, radius));
-      if (this.openMarks.size === 0 && this.invariants.length === 0) return;
+      const grows = (centre: number): boolean =>
+        this.around([centre], radius + 1).size > this.around([centre], radius).size;
+      if (radius >= FIRST_WITNESS_RADIUS && !this.wantsMoreStates && ![...this.live.keys()].some(grows))
+        return;
     }
   }
 
@@ -115,7 +117,7 @@ class Proofs {
     const inputs = `${[...members]} ${[...this.windows.widened(members)].map((each) => this.live[each].length)}`;
     if (this.answered.get(about) === inputs) return undefined;
     const sighting = this.windows.search({ ...window, mostStates: FIRST_WINDOW_STATES * 2 ** radius });
-    if (sighting === 'large') this.hasLargeWindow = true;
+    if (sighting === 'large') this.wantsMoreStates = true;
     else this.answered.set(about, inputs);
     return typeof sighting === 'string' ? undefined : sighting;
   }
@@ -147,7 +149,8 @@ class Proofs {
       const owner = isPlain ? undefined : passing.at(0)?.overflow!.to;
       const goals = new Set(passing.filter(({ overflow }) => overflow?.to === owner));
       const witness = goals.size > 0 && search.find(goals, mostStates);
-      if (!witness) continue;
+      this.wantsMoreStates ||= witness === 'large';
+      if (!witness || witness === 'large') continue;
       const { start, steps } = witness;
       const run = runWithCounters(
         this.system,
