@@ -21,6 +21,21 @@ test.each(['[9]', '[]', 'shuffled(items)'])(
   },
 );
 
+// SCION makes no copy, and so differs in the first two. The copy is shallow, so its records are the array's own.
+test.each([
+  ['[1, 2, 4]', 'sum += item; alias[2] = 9', 7],
+  ['[1, 2, 4]', 'sum += item; alias.pop()', 7],
+  ['[{ v: 1 }, { v: 2 }]', 'sum += item.v; alias[1].v = 5', 6],
+  ['[{ v: 1 }, { v: 2 }]', 'item.v++; sum = items[0].v + items[1].v', 5],
+])('a loop over %s that runs "%s" comes to %i', async (items, script, sum) => {
+  const source = branching(
+    `<data id="items" expr="${items}"/><data id="alias" expr="items"/><data id="sum" expr="0"/>`,
+    `<foreach array="items" item="item"><script>${script}</script></foreach>`,
+    `sum == ${sum}`,
+  );
+  expect(unreachableIn(await checked(source))).toEqual(['no']);
+});
+
 // SCXML 5.10: `_event` is not bound until the first event is processed.
 test('_event is undefined before the first event, and defined after it', async () => {
   const source = chart(`<datamodel><data id="seen" expr="0"/></datamodel>

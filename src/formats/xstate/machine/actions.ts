@@ -2,6 +2,7 @@ import type { Action, ActionGroup, NamedValue } from '../../../model/action';
 import type { Code } from '../../../model/element';
 import { HOST_ACTOR, variableFor } from '../../../model/xstate';
 import type { Span } from '../../../source/span';
+import { alias } from '../values/changes';
 import { both, CONTEXT, either, member, negation, record, truthOf } from '../values/operations';
 import {
   constant,
@@ -164,9 +165,16 @@ export class ActionReader {
       if (inner.vague !== 'callback') this.enqueue(inner, call('sendTo', marker, event));
       return UNDEFINED;
     });
+    const stop = native('stop', (_, inner) => (record(inner, { kind: 'lost' }), UNDEFINED));
+    const getSnapshot = native('getSnapshot', (_, inner) => (alias(CONTEXT, inner), inner.fresh()));
+    const entries = [
+      { spread: run.fresh() },
+      ...marker.entries,
+      ...objectOf({ send, stop, getSnapshot }).entries,
+    ];
     const self: Value = {
       kind: 'object',
-      entries: [{ spread: run.fresh() }, ...marker.entries, { key: 'send', value: send }],
+      entries: [...entries, { key: 'ref', value: { kind: 'object', entries } }],
     };
     return { ...situation, extras: { self, ...extras } };
   }
@@ -278,7 +286,8 @@ export class ActionReader {
       case 'choose':
         return [this.collected(action, situation)];
       case 'log':
-        return [];
+        get(first);
+        return run.effects.some(({ kind }) => kind === 'change') ? finish('log', []) : [];
       case 'spawnChild':
         return finish('spawn', [], { assigns: true });
       case 'stop':
@@ -323,7 +332,7 @@ export class ActionReader {
     const to = toSelf ? undefined : id === undefined ? HOST_ACTOR : id.startsWith('#_') ? id : `#_${id}`;
     reading.noteGuess(type, position);
     const name = wordOf(type) ?? (type.kind === 'residual' ? { text: type.text, position } : undefined);
-    if (name === undefined || isOpen(options))
+    if (name === undefined || name === 'xstate.stop' || isOpen(options))
       return to === HOST_ACTOR ? [] : [this.unknown(internal ? 'raise' : 'send')];
     const data: Value =
       event.kind === 'object'

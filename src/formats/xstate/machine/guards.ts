@@ -66,6 +66,8 @@ export class GuardReader {
       return { ...this.named(guard), position };
     }
     const truth = this.truth(guard, situation, run, true);
+    if (run.effects.some(({ kind }) => kind === 'change'))
+      reading.omit(`The guard [${this.label(guard)}] may change the context. It is taken not to.`, position);
     const throws = run.effects.reduce(
       (all, { kind, when }) => (kind === 'throw' ? either(all, when) : all),
       FALSE,

@@ -87,6 +87,8 @@ export class OpenValues {
   private readonly eventType?: DeclaredType;
   /** Variables that may be given a value that is not known, each with its key. */
   private readonly open = new Map<string, string>();
+  /** Variables that may be given a record, which has no length. */
+  private readonly records = new Set<string>();
   private readonly tests = new Map<string, Map<string, Test>>();
   private readonly eventFields = new Set<string>();
   /** Some code takes the event as a whole, so any of its fields may matter. */
@@ -103,14 +105,24 @@ export class OpenValues {
 
   /** It grows with all that is noted, so that the reader can tell when nothing is new. */
   get size(): number {
-    return [...this.tests.values()].reduce((sum, { size }) => sum + size, this.open.size);
+    return [...this.tests.values()].reduce((sum, { size }) => sum + size, this.open.size + this.records.size);
   }
 
   noteStored(key: string, text: string): void {
     const isOpen = (word: string): boolean =>
       word.startsWith(UNKNOWN_PREFIX) || word === '_event' || this.open.has(word.replace(/^_before\d+_/, ''));
+    if (text.startsWith('({')) this.records.add(variableFor(key));
     if (!/^(\(\{|\[)/.test(text) && text.split(/[^\p{L}\d_$]+/u).some(isOpen))
       this.open.set(variableFor(key), key);
+  }
+
+  /** So that an unknown list cannot be both empty and not. */
+  private withOneTestOfEmptiness(code: string): string {
+    return code.replace(TEST, (text, _, subject = '', operator, literal) => {
+      const isList = isLength(subject) && !this.records.has(variableIn(subject).replace(/^_before\d+_/, ''));
+      if (!isList || literal !== '0' || /[<>]/.test(operator)) return text;
+      return operator.startsWith('!') ? `(${subject} > 0)` : `(!(${subject} > 0))`;
+    });
   }
 
   /** Notes what the code reads, and makes each test of an open variable ask for its class where it has no value. */
@@ -119,20 +131,24 @@ export class OpenValues {
       if (field) this.eventFields.add(field);
       else this.passesEvent = true;
     }
-    return code.replace(TEST, (text, bare, left, operator, right, literal, flippedOperator, flipped) => {
-      const subject: string | undefined = bare ?? left ?? flipped;
-      if (!subject || !this.open.has(variableIn(subject)) || (listsChange && isLength(subject))) return text;
-      const tests = this.tests.get(subject) ?? new Map<string, Test>();
-      const test = testOf(operator ?? flippedOperator, right ?? literal, flipped !== undefined);
-      this.tests.set(subject, tests.set(text, test));
-      const { samples } = this.classesOf(subject);
-      if (samples.length > MAX_CLASSES) return text;
-      const name = className(subject);
-      const passing = samples.flatMap((sample, place) =>
-        test.passes(sample) ? [`${name} === ${place + 1}`] : [],
-      );
-      return `(${[`(${name} === 0 && ${text})`, ...passing].join(' || ')})`;
-    });
+    return this.withOneTestOfEmptiness(code).replace(
+      TEST,
+      (text, bare, left, operator, right, literal, flippedOperator, flipped) => {
+        const subject: string | undefined = bare ?? left ?? flipped;
+        if (!subject || !this.open.has(variableIn(subject)) || (listsChange && isLength(subject)))
+          return text;
+        const tests = this.tests.get(subject) ?? new Map<string, Test>();
+        const test = testOf(operator ?? flippedOperator, right ?? literal, flipped !== undefined);
+        this.tests.set(subject, tests.set(text, test));
+        const { samples } = this.classesOf(subject);
+        if (samples.length > MAX_CLASSES) return text;
+        const name = className(subject);
+        const passing = samples.flatMap((sample, place) =>
+          test.passes(sample) ? [`${name} === ${place + 1}`] : [],
+        );
+        return `(${[`(${name} === 0 && ${text})`, ...passing].join(' || ')})`;
+      },
+    );
   }
 
   /** One sample of each class. The first `usual` are of values that the tests seem to expect. */

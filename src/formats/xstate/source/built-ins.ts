@@ -1,5 +1,5 @@
 // The parts of JavaScript's own library that machines are commonly built with.
-import { handOver, write } from '../values/changes';
+import { alias, handOver, write, writeThroughAlias } from '../values/changes';
 import {
   binary,
   both,
@@ -22,6 +22,7 @@ import {
   isOpen,
   native,
   primitiveOf,
+  stringOf,
   TRUE,
   UNDEFINED,
   type ArrayValue,
@@ -47,6 +48,7 @@ function pure(name: string, method?: Method): FunctionValue {
     const known = method?.(values, run);
     if (known) return known;
     if (values.length > 0 && MAY_THROW.test(name)) record(run, { kind: 'host' });
+    for (const value of values) alias(value, run);
     for (const value of values) handOver(value, run, false);
     return /random|now|Date/.test(name) ? run.fresh() : unknown(`${name}(${values.map(identityOf).join()})`);
   });
@@ -96,11 +98,21 @@ const assignAll = native('assign', ([target = UNDEFINED, ...sources], run) => {
     if (followed && source.kind === 'residual') target.entries.push({ spread: source });
     else {
       for (const { key, value } of fieldsOf(source)) write(target, key, value, run);
-      if (isOpen(source)) write(target, '*', UNDEFINED, run);
+      if (isOpen(source) || source.kind === 'array' || stringOf(source)) write(target, '*', UNDEFINED, run);
     }
   }
   return target;
 });
+
+/** Such as `Reflect.set`, which changes its first argument in some way. */
+function changing(name: string): [string, Value] {
+  const change = native(name, ([target = UNDEFINED, ...rest], run) => {
+    for (const value of rest) handOver(value, run, false);
+    write(target, '*', UNDEFINED, run);
+    return run.fresh();
+  });
+  return [name, change];
+}
 
 function namespace(name: string, members: [string, Value][], method?: Method): [string, Value] {
   return [name, { ...pure(name, method), members: new Map(members) }];
@@ -123,7 +135,9 @@ export const GLOBALS = new Map<string, Value>([
     ['fromEntries', pure('fromEntries', fromEntries)],
     ['freeze', pure('freeze', ([value]) => value)],
     ['assign', assignAll],
+    ...['defineProperty', 'defineProperties'].map(changing),
   ]),
+  namespace('Reflect', ['set', 'defineProperty', 'deleteProperty'].map(changing)),
   namespace('Boolean', [], ([value = UNDEFINED]) => negation(negation(value))),
   namespace('Number', [], ([value = constant(0)]) => unary('+', value)),
   namespace('String', [], ([value]) =>
@@ -143,7 +157,16 @@ const TEXT_METHODS =
 export function builtInMethod(receiver: Value, name: string, values: Value[], run: Run): Value | undefined {
   if (ARRAY_CHANGERS.test(name) && receiver.kind !== 'object')
     return changeArray(receiver, name, values, run);
-  if (receiver.kind === 'array' && !receiver.open) return arrayMethod(receiver.items, name, values, run);
+  if (receiver.kind === 'function' && name === 'call') {
+    alias(values[0] ?? UNDEFINED, run);
+    return receiver.call(values.slice(1), run);
+  }
+  if (receiver.kind === 'array' && !receiver.open) {
+    const items = [...receiver.items];
+    const result = arrayMethod(items, name, values, run);
+    // A callback that changes the array changes what it is called with.
+    return hasChanged(receiver, items) ? undefined : result;
+  }
   const text = primitiveOf(receiver);
   if (typeof text !== 'string' || !TEXT_METHODS.test(name) || values.some(({ kind }) => kind !== 'constant'))
     return undefined;
@@ -151,19 +174,27 @@ export function builtInMethod(receiver: Value, name: string, values: Value[], ru
   return constant(method.apply(text, values.map(primitiveOf)));
 }
 
+export function hasChanged(array: ArrayValue, before: Value[]): boolean {
+  return array.open === true || array.items.length !== before.length;
+}
+
 function changeArray(receiver: Value, name: string, values: Value[], run: Run): Value {
   const certain = both(run.outer, run.path) === TRUE && !run.vague;
-  if (receiver.kind === 'array' && receiver.owner === run && name === 'push' && certain)
+  if (receiver.kind === 'array' && receiver.owner === run && name === 'push' && certain) {
     receiver.items.push(...values);
-  else if (receiver.kind === 'array' || receiver.kind === 'choice') write(receiver, '*', UNDEFINED, run);
+    return run.fresh();
+  }
+  for (const value of [receiver, ...values]) alias(value, run);
+  if (receiver.kind === 'array' || receiver.kind === 'choice') write(receiver, '*', UNDEFINED, run);
   else run.use.changesArrays = true;
   if (receiver.kind === 'residual' && receiver.path)
     record(run, { kind: 'change', path: [...receiver.path, '*'] });
+  else if (receiver.kind === 'unknown') writeThroughAlias('*', run);
   return run.fresh();
 }
 
 function arrayMethod(items: Value[], name: string, [first, second]: Value[], run: Run): Value | undefined {
-  if (name === 'includes' && first && !second)
+  if (name === 'includes' && first && !second && !items.some((item) => Number.isNaN(primitiveOf(item))))
     return asBoolean(
       items.reduce((found, item) => either(found, truthOf(binary('===', first, item))), FALSE),
     );
@@ -194,10 +225,11 @@ function arrayMethod(items: Value[], name: string, [first, second]: Value[], run
         ),
       );
     case 'find':
-      return items.reduceRight((rest, item, place) => choose(apply(item, place), item, rest), UNDEFINED);
+      return firstFound(items, apply, run);
     case 'filter': {
       const kept = items.map((item, place) => truthOf(apply(item, place)));
       const open = kept.some(({ kind }) => kind !== 'constant');
+      if (open) for (const item of items) alias(item, run);
       return {
         ...arrayOf(
           items.filter((_, place) => kept[place] === TRUE),
@@ -217,6 +249,17 @@ function arrayMethod(items: Value[], name: string, [first, second]: Value[], run
     default:
       return undefined;
   }
+}
+
+/** The callback is not called again once it has found an item. */
+function firstFound(items: Value[], test: (item: Value, place: number) => Value, run: Run): Value {
+  let found = FALSE;
+  const tests = items.map((item, place) => {
+    const holds = truthOf(under(run, negation(found), () => test(item, place)));
+    found = either(found, holds);
+    return holds;
+  });
+  return items.reduceRight((rest, item, place) => choose(tests[place], item, rest), UNDEFINED);
 }
 
 /** A condition as `true` or `false`. */

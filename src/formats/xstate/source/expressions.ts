@@ -1,6 +1,6 @@
 // Evaluates expressions symbolically. Whatever is not recognised is unknown.
 import type { AnyNode, CallExpression, MemberExpression, NewExpression, ObjectExpression } from 'acorn';
-import { handOver, write } from '../values/changes';
+import { alias, handOver, write } from '../values/changes';
 import {
   binary,
   both,
@@ -20,6 +20,7 @@ import {
   fieldsOf,
   isNothing,
   isOpen,
+  stringOf,
   UNDEFINED,
   type ArrayValue,
   type ObjectValue,
@@ -27,7 +28,7 @@ import {
   type Value,
 } from '../values/value';
 import { builtInMethod } from './built-ins';
-import { childrenOf, untyped } from './parse';
+import { childrenOf, nameIn, namesIn, untyped } from './parse';
 import type { Scope } from './scope';
 
 /** What expressions need from the rest of the reader. */
@@ -78,8 +79,13 @@ export class Expressions {
         return this.surroundings.functionOf(node, scope, name);
       case 'ChainExpression':
         return this.value(node.expression);
-      case 'MemberExpression':
-        return index(this.value(node.object), this.key(node), run, isOptional(node));
+      case 'MemberExpression': {
+        const object = this.value(node.object);
+        if (isOptional(node) && isNothing(object)) return UNDEFINED;
+        const value = index(object, this.key(node), run, isOptional(node));
+        if (value.kind === 'unknown' && 'owner' in object) alias(object, run);
+        return value;
+      }
       case 'CallExpression':
       case 'NewExpression':
         return this.call(node);
@@ -105,20 +111,27 @@ export class Expressions {
         return node.expressions.map((part) => this.value(part)).at(-1)!;
       case 'AssignmentExpression': {
         const operator = node.operator.slice(0, -1);
-        if (!operator) return this.assign(node.left, this.value(node.right));
-        const old = this.value(node.left);
+        if (untyped(node.left).type.endsWith('Pattern'))
+          return this.assign(node.left, this.value(node.right));
+        const { read, store } = this.place(node.left);
+        if (!operator) return store(this.value(node.right));
+        const old = read();
         const isLogical = /^(&&|\|\||\?\?)$/.test(operator);
-        return this.assign(
-          node.left,
+        return store(
           isLogical ? this.logical(operator, old, node.right) : binary(operator, old, this.value(node.right)),
         );
       }
       case 'UpdateExpression': {
-        const before = this.value(node.argument);
+        const { read, store } = this.place(node.argument);
+        const before = read();
         const old = before.kind === 'unknown' ? run.fresh() : before;
-        const next = this.assign(node.argument, binary('-', old, constant(node.operator === '++' ? -1 : 1)));
-        return node.prefix ? next : old;
+        const next = store(binary('-', old, constant(node.operator === '++' ? -1 : 1)));
+        return node.prefix ? next : unary('+', old);
       }
+      case 'TaggedTemplateExpression':
+        for (const part of [...node.quasi.expressions, node.tag]) handOver(this.value(part), run, true);
+        record(run, { kind: 'host' });
+        return run.fresh();
       default:
         // Its parts may still have effects.
         for (const child of childrenOf(node))
@@ -163,7 +176,10 @@ export class Expressions {
 
   private rest(value: Value, taken: Value[]): Value {
     const keys = taken.map((key) => (key.kind === 'constant' ? String(key.value) : undefined));
-    if (value.kind !== 'object' || isOpen(value) || keys.includes(undefined)) return this.run.fresh();
+    if (value.kind !== 'object' || isOpen(value) || keys.includes(undefined)) {
+      if ('owner' in value) alias(value, this.run);
+      return this.run.fresh();
+    }
     return {
       kind: 'object',
       entries: fieldsOf(value).filter(({ key }) => !keys.includes(key)),
@@ -172,20 +188,39 @@ export class Expressions {
   }
 
   assign(pattern: AnyNode, whole: Value): Value {
-    const { run } = this;
-    this.destructure(pattern, whole, (target, value) => {
-      const node = target.type === 'ChainExpression' ? target.expression : target;
-      if (node.type === 'MemberExpression') {
-        const key = this.key(node);
-        write(this.value(node.object), key.kind === 'constant' ? String(key.value) : '*', value, run);
-      } else if (node.type === 'Identifier') {
-        const [binding, old] = [this.scope.find(node.name), this.scope.read(node.name, run)];
-        if (!binding) return;
-        const followed = binding.owner === run && !run.vague;
-        binding.value = followed ? choose(both(run.outer, run.path), value, old) : run.fresh();
-      }
-    });
+    this.destructure(pattern, whole, (target, value) => this.place(target).store(value));
     return whole;
+  }
+
+  /** A variable or a member. Its object and its key are evaluated once, and before the value that it gets. */
+  private place(target: AnyNode): { read(): Value; store(value: Value): Value } {
+    const { run, scope } = this;
+    const written = untyped(target);
+    const node = written.type === 'ChainExpression' ? written.expression : written;
+    if (node.type === 'MemberExpression') {
+      const [object, key] = [this.value(node.object), this.key(node)];
+      const field = key.kind === 'constant' ? String(key.value) : '*';
+      // What is reached from a global or an import, such as `document.title`, is the host's own.
+      const isHosts =
+        object.kind === 'unknown' && namesIn(node).some((root) => scope.find(root)?.owner !== run);
+      const store = (value: Value): Value => {
+        if (!isHosts) write(object, field, value, run);
+        else if (field !== '*') run.use.changedFields.add(field);
+        return value;
+      };
+      return { read: () => index(object, key, run), store };
+    }
+    const name = nameIn(node);
+    const store = (value: Value): Value => {
+      const [binding, old] = [scope.find(name), scope.read(name, run)];
+      const followed = binding?.owner === run && !run.vague;
+      if (!followed) for (const lost of [value, old]) alias(lost, run);
+      // A callback may assign it again at any time.
+      if (binding && run.vague === 'callback') binding.owner = undefined;
+      if (binding) binding.value = followed ? choose(both(run.outer, run.path), value, old) : run.fresh();
+      return value;
+    };
+    return { read: () => scope.read(name, run), store };
   }
 
   private logical(operator: string, left: Value, right: AnyNode): Value {
@@ -206,14 +241,19 @@ export class Expressions {
       const span = scope.file.span(part);
       if (part.type === 'SpreadElement') {
         const spread = this.value(part.argument);
-        if (spread.kind !== 'object') return spread.kind === 'constant' ? [] : [{ spread, span }];
+        if (spread.kind !== 'object')
+          return spread.kind === 'constant' && !stringOf(spread) ? [] : [{ spread, span }];
         this.surroundings.spend(spread.entries.length);
         return spread.entries;
       }
       const name = this.key({ computed: part.computed, property: part.key });
       const imported = name.kind === 'unknown' ? name.imported : undefined;
       const key = name.kind === 'constant' ? String(name.value) : imported?.word;
-      const value = part.kind === 'init' ? this.value(part.value) : run.fresh();
+      const given = this.value(part.value);
+      // A getter or a setter may run at any time.
+      if (part.kind !== 'init') handOver(given, run, false);
+      const value = part.kind === 'init' ? given : run.fresh();
+      if (key === '__proto__' && !part.computed) return [{ spread: run.fresh(), span }];
       if (key !== undefined) return [{ key, value, span, guessedFrom: imported?.from }];
       // One field whose key is among a few is a choice between objects.
       const spread = eachBranch(name, run, (branch) =>
@@ -239,7 +279,10 @@ export class Expressions {
         ? this.value(element.type === 'SpreadElement' ? element.argument : element)
         : UNDEFINED;
       const items = element?.type !== 'SpreadElement' ? [value] : value.kind === 'array' ? value.items : [];
-      if (element?.type === 'SpreadElement') list.open ||= value.kind !== 'array' || value.open === true;
+      if (element?.type === 'SpreadElement' && (value.kind !== 'array' || value.open)) alias(value, this.run);
+      // Methods skip a hole, and spreading does not.
+      list.open ||=
+        !element || (element.type === 'SpreadElement' && (value.kind !== 'array' || value.open === true));
       this.surroundings.spend(items.length);
       for (const item of items) {
         list.items.push(item);
@@ -254,6 +297,7 @@ export class Expressions {
     const callee = untyped(node.callee);
     const isMethod = callee.type === 'MemberExpression';
     const subject = this.value(isMethod ? callee.object : callee);
+    if (isOptional(node) && isNothing(subject)) return UNDEFINED;
     const key = isMethod ? this.key(callee) : undefined;
     const list = this.list(node.arguments);
     const values = list.open ? node.arguments.map(() => run.fresh()) : list.items;
@@ -270,6 +314,8 @@ export class Expressions {
       if (known) return known;
       return eachBranch(key ? index(receiver, key, run, true) : receiver, run, (called) => {
         if (called.kind === 'function') {
+          // Its `this` is not followed.
+          if (key && called.text !== undefined) alias(receiver, run);
           const result = called.call(values, run, this.scope.file.span(node));
           return node.type === 'NewExpression' ? run.fresh() : result;
         }
@@ -279,7 +325,8 @@ export class Expressions {
         }
         const text = `${identityOf(called)}(${values.map(identityOf).join()})`;
         record(run, { kind: 'host' });
-        if (receiver.kind === 'array') handOver(receiver, run, false);
+        for (const value of [receiver, ...values]) alias(value, run);
+        if (receiver.kind === 'array' || receiver.kind === 'function') handOver(receiver, run, false);
         for (const value of values) handOver(value, run, true);
         const varies =
           node.type === 'NewExpression' ||

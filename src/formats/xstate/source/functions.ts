@@ -1,8 +1,9 @@
 // Runs a function's body symbolically, down all its branches at once.
 import type { AnyNode, Function as FunctionNode, SwitchStatement, VariableDeclaration } from 'acorn';
-import { vaguely } from '../values/changes';
+import { alias, vaguely } from '../values/changes';
 import { binary, both, choose, either, negation, record, truthOf } from '../values/operations';
 import { FALSE, isThrow, TRUE, UNDEFINED, type FunctionValue, type Run, type Value } from '../values/value';
+import { hasChanged } from './built-ins';
 import { Expressions, type Surroundings } from './expressions';
 import { childrenOf, isFunction, namesIn, nodesIn } from './parse';
 import type { Scope } from './scope';
@@ -79,6 +80,8 @@ class Body {
     const { run } = this;
     const scope = outer.inner(true);
     run.path = TRUE;
+    if (node.type !== 'ArrowFunctionExpression')
+      scope.declare('arguments', { kind: 'array', items: [...values], open: true, owner: run }, run);
     node.params.forEach((parameter, place) => {
       if (parameter.type !== 'RestElement') this.declare(parameter, values[place] ?? UNDEFINED, scope);
       else this.declare(parameter.argument, { kind: 'array', items: values.slice(place), owner: run }, scope);
@@ -154,11 +157,13 @@ class Body {
         return this.cases(node, scope.inner());
       case 'ReturnStatement': {
         const returned = node.argument ? value(node.argument) : UNDEFINED;
+        if (run.vague) alias(returned, run);
         // An earlier return comes first anyway, so the tests around this one are enough.
         this.exits.returns.push([this.tests ?? run.path, run.vague === 'loop' ? run.fresh() : returned]);
         return void (run.path = FALSE);
       }
       case 'ThrowStatement':
+        if (node.argument.type === 'Identifier') alias(value(node.argument), run);
         record(run, { kind: 'throw' });
         return void (run.path = FALSE);
       case 'BreakStatement':
@@ -176,7 +181,9 @@ class Body {
           node.left.type !== 'VariableDeclaration'
         )
           return this.unrecognised(node, scope);
-        return this.rounds([...list.items], node.left.declarations[0].id, node.body, scope);
+        const items = [...list.items];
+        this.rounds(items, node.left.declarations[0].id, node.body, scope);
+        return hasChanged(list, items) ? this.unrecognised(node, scope) : undefined;
       }
       case 'FunctionDeclaration':
       case 'EmptyStatement':
@@ -248,13 +255,15 @@ class Body {
     const declared =
       node.type === 'TryStatement' ? node.handler?.param : 'id' in node ? (node.id as AnyNode) : undefined;
     for (const name of namesIn(declared ?? null))
-      (node.type === 'TryStatement' ? scope : outer).declare(name, run.fresh());
+      (node.type === 'TryStatement' ? scope : outer).declare(name, run.fresh(), run);
+    if (node.type === 'ForOfStatement')
+      vaguely(run, 'loop', () => alias(this.expressions(scope).value(node.right), run));
     vaguely(run, 'loop', () => {
       for (const part of parts) {
         run.path = both(path, truthOf(run.fresh()));
         if (part.type === 'VariableDeclaration') {
           for (const { id, init } of part.declarations) {
-            if (init) this.expressions(scope).value(init);
+            if (init) alias(this.expressions(scope).value(init), run);
             this.declare(id, run.fresh(), scope);
           }
         } else if (part.type.endsWith('Statement')) this.statement(part, scope);

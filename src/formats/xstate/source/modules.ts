@@ -18,12 +18,12 @@ import {
   type Value,
 } from '../values/value';
 import { GLOBALS } from './built-ins';
+import { changedNames, type ChangedNames } from './changed-names';
 import { DeclaredTypes, TYPE_PREFIX, type TypeNode } from './declared-types';
 import { Expressions, type Surroundings } from './expressions';
 import { functionOf } from './functions';
 import { isMachine, machineMethod, mergedImplementations, ONLY_IN_4, ONLY_IN_5, XSTATE } from './library';
 import {
-  changedNames,
   childrenOf,
   exportedNames,
   isFunction,
@@ -57,7 +57,7 @@ export interface Module {
   file: SourceFile;
   program: Program;
   scope: Scope;
-  changed: Set<string>;
+  changed: ChangedNames;
   /** The version that the names it takes from XState belong to. */
   version?: 4 | 5;
 }
@@ -161,7 +161,11 @@ export class Modules implements Surroundings {
       } else if ('id' in node && node.id?.type === 'Identifier') {
         const { name } = node.id;
         const kind: string = node.type;
-        if (kind === 'FunctionDeclaration') scope.declare(name, this.functionOf(node, scope, name));
+        if (kind === 'FunctionDeclaration')
+          scope.declare(
+            name,
+            module.changed.assigned.has(name) ? this.fresh() : this.functionOf(node, scope, name),
+          );
         else if (/^TS(TypeAlias|Interface)/.test(kind))
           scope.declare(TYPE_PREFIX + name, this.typed(node, scope));
         else if (kind === 'TSEnumDeclaration')
@@ -189,8 +193,9 @@ export class Modules implements Surroundings {
         );
       }
       const value = values.get(name) ?? this.fresh();
-      if (!module.changed.has(name)) return value;
-      return fixed ? this.changeable(value) : this.fresh();
+      const { assigned, mutated } = module.changed;
+      if (!fixed && assigned.has(name)) return this.fresh();
+      return mutated.has(name) ? this.changeable(value) : value;
     };
     for (const name of namesIn(id)) scope.declare(name, () => valueOf(name));
   }
@@ -242,7 +247,7 @@ export class Modules implements Surroundings {
       for (const prefix of ['', TYPE_PREFIX])
         module.scope.declare(prefix + local.name, () => {
           const value = this.imported(source, prefix + names[place], module.file.name);
-          return module.changed.has(prefix + local.name) ? this.changeable(value) : value;
+          return module.changed.mutated.has(prefix + local.name) ? this.changeable(value) : value;
         });
     });
   }

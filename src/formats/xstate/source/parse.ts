@@ -85,65 +85,6 @@ export function namesIn(pattern: AnyNode | null): string[] {
 
 export const ARRAY_CHANGERS = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)$/;
 
-/** The variables that are assigned again, or changed in place, anywhere below the node. */
-export function changedNames(root: AnyNode): Set<string> {
-  const nodes = nodesIn(root);
-  const targets = nodes.flatMap((node): (AnyNode | null)[] => {
-    if (
-      node.type === 'AssignmentExpression' ||
-      node.type === 'ForOfStatement' ||
-      node.type === 'ForInStatement'
-    )
-      return [node.left];
-    if (node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete'))
-      return [node.argument];
-    if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return [];
-    const { object, property } = node.callee;
-    if (property.type !== 'Identifier') return [];
-    if (ARRAY_CHANGERS.test(property.name)) return [object];
-    const changesFirst = namesIn(object)[0] === 'Object' && /^(assign|definePropert)/.test(property.name);
-    return changesFirst ? node.arguments.slice(0, 1) : [];
-  });
-  const changed = new Set([...targets.flatMap(namesIn), ...nodes.flatMap(changesItself)]);
-  const owners = aliasesIn(nodes);
-  for (const name of changed) for (const owner of owners.get(name) ?? []) changed.add(owner);
-  return changed;
-}
-
-/** The name of an object whose own methods may change it. */
-function changesItself(node: AnyNode): string[] {
-  const init = node.type === 'VariableDeclarator' && node.init && untyped(node.init);
-  if (!init || init.type !== 'ObjectExpression') return [];
-  const methods = init.properties.flatMap((part) =>
-    part.type === 'Property' && part.value.type === 'FunctionExpression' ? [part.value] : [],
-  );
-  return methods.some((method) => nodesIn(method).some(({ type }) => type === 'ThisExpression'))
-    ? namesIn(node.id)
-    : [];
-}
-
-/** For each constant and each parameter: the variables that it may be another name for. */
-function aliasesIn(nodes: AnyNode[]): Map<string, string[]> {
-  const parameters = new Map<string, AnyNode[]>();
-  for (const node of nodes) {
-    const value = node.type === 'VariableDeclarator' ? node.init : node;
-    if (value && 'params' in value && isFunction(value) && 'id' in node)
-      parameters.set(namesIn(node.id ?? null)[0], value.params);
-  }
-  const pairs = nodes.flatMap((node): [AnyNode | undefined, AnyNode | null | undefined][] => {
-    if (node.type === 'VariableDeclaration' && node.kind === 'const')
-      return node.declarations.map(({ id, init }) => [id, init]);
-    if (node.type !== 'CallExpression' || node.callee.type !== 'Identifier') return [];
-    const own = parameters.get(node.callee.name);
-    return node.arguments.map((value, place) => [own?.[place], value]);
-  });
-  const owners = new Map<string, string[]>();
-  for (const [pattern, value] of pairs)
-    for (const name of namesIn(pattern ?? null))
-      owners.set(name, [...new Set([...(owners.get(name) ?? []), ...namesIn(value ?? null)])]);
-  return owners;
-}
-
 export function nameIn(node: AnyNode | null | undefined): string {
   return node?.type === 'Identifier' ? node.name : node?.type === 'Literal' ? String(node.value) : '';
 }

@@ -2,6 +2,8 @@
 import { both, choose, eachBranch, member, record } from './operations';
 import { TRUE, UNDEFINED, type ContextUse, type Run, type Unknown, type Value } from './value';
 
+const MAX_ALIASED = 500;
+
 export function noContextUse(): ContextUse {
   return {
     keys: new Set(),
@@ -13,14 +15,15 @@ export function noContextUse(): ContextUse {
 }
 
 export function newRun(use: ContextUse, fresh: () => Unknown): Run {
-  return { use, outer: TRUE, path: TRUE, effects: [], fresh };
+  return { use, outer: TRUE, path: TRUE, effects: [], aliased: new Set(), fresh };
 }
 
 /** `target[key] = value`. The key is `*` where it is not known. */
 export function write(target: Value, key: string, value: Value, run: Run): void {
   eachBranch(target, run, (object) => {
+    const followed = object.kind === 'object' && key !== '*' && object.owner === run && !run.vague;
+    if (!followed) alias(value, run);
     if (object.kind === 'object') {
-      const followed = key !== '*' && object.owner === run && !run.vague;
       if (followed)
         object.entries.push({
           key,
@@ -32,9 +35,41 @@ export function write(target: Value, key: string, value: Value, run: Run): void 
       const path = [...object.path, key];
       (path.length === 1 ? run.use.changedKeys : run.use.changedFields).add(key);
       record(run, { kind: 'change', path });
-    } else if (key !== '*') run.use.changedFields.add(key);
+    } else {
+      if (key !== '*') run.use.changedFields.add(key);
+      writeThroughAlias(key, run);
+    }
     return UNDEFINED;
   });
+}
+
+/** The target of a write is not known, so it may be any object that the run has lost sight of. */
+export function writeThroughAlias(key: string, run: Run): void {
+  if (run.aliased.size > MAX_ALIASED) return record(run, { kind: 'lost' });
+  for (const value of run.aliased) {
+    if (value.kind === 'residual')
+      record(run, { kind: 'change', path: [...(value.path!.length > 0 ? value.path! : ['*']), key] });
+    else if ('owner' in value && (value.kind === 'object' || /^(\*|\d+|length)$/.test(key)))
+      write(value, key, run.fresh(), run);
+  }
+}
+
+function partsOf(value: Value): Value[] {
+  if (value.kind === 'choice') return [value.whenTrue, value.whenFalse];
+  if (value.kind === 'array') return value.items;
+  return value.kind === 'object'
+    ? value.entries.map((entry) => ('key' in entry ? entry.value : entry.spread))
+    : [];
+}
+
+/** From now on an unknown value may be this one, or a part of it. */
+export function alias(value: Value, run: Run): void {
+  // What another run has made is a constant of the file, whose changes are found by its name.
+  const isOthers = 'owner' in value && value.owner !== run;
+  const holdsParts = /^(object|array|choice)$/.test(value.kind) || (value.kind === 'residual' && value.path);
+  if (isOthers || !holdsParts || run.aliased.has(value)) return;
+  run.aliased.add(value);
+  for (const part of partsOf(value)) alias(part, run);
 }
 
 /** Runs code that may run any number of times. The second round sees what the first has changed. */
@@ -50,18 +85,12 @@ export function vaguely(run: Run, kind: NonNullable<Run['vague']>, evaluate: () 
 export function handOver(value: Value, run: Run, mayChange: boolean, seen = new Set<Value>()): void {
   if (seen.has(value)) return;
   seen.add(value);
-  const parts = (inside: Value[]): void => inside.forEach((part) => handOver(part, run, mayChange, seen));
-  if (value.kind === 'function') {
+  alias(value, run);
+  if (value.kind === 'function')
     vaguely(run, 'callback', () => value.call([run.fresh(), run.fresh(), run.fresh()], run));
-  } else if (value.kind === 'choice') parts([value.whenTrue, value.whenFalse]);
-  else if (value.kind === 'residual') {
-    if (mayChange && value.path) record(run, { kind: 'escape', path: value.path });
-  } else if (value.kind === 'object' || value.kind === 'array') {
-    parts(
-      value.kind === 'array'
-        ? value.items
-        : value.entries.map((entry) => ('key' in entry ? entry.value : entry.spread)),
-    );
-    if (mayChange && value.owner === run) write(value, '*', UNDEFINED, run);
-  }
+  for (const part of partsOf(value)) handOver(part, run, mayChange, seen);
+  if (!mayChange) return;
+  if (value.kind === 'residual' && value.path) record(run, { kind: 'escape', path: value.path });
+  if ((value.kind === 'object' || value.kind === 'array') && value.owner === run)
+    write(value, '*', UNDEFINED, run);
 }

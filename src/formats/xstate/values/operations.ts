@@ -219,8 +219,14 @@ export function binary(operator: string, left: Value, right: Value): Value {
   const isEquality = /^[=!]==?$/.test(operator);
   if (isEquality && left.kind === 'choice' && right.kind === 'constant')
     return choose(left.test, binary(operator, left.whenTrue, right), binary(operator, left.whenFalse, right));
-  // Written as one test, so that an unknown list cannot be both empty and not.
-  if (isEquality && left.kind === 'residual' && /[^?]\.length$/.test(left.text) && primitiveOf(right) === 0) {
+  // Written as one test, so that an unknown list cannot be both empty and not. `OpenValues` does so for a variable.
+  if (
+    isEquality &&
+    left.kind === 'residual' &&
+    left.path?.length !== 2 &&
+    /[^?]\.length$/.test(left.text) &&
+    primitiveOf(right) === 0
+  ) {
     const filled = binary('>', left, right);
     return operator.startsWith('!') ? filled : negation(filled);
   }
@@ -330,9 +336,9 @@ export function index(value: Value, key: Value, run: Run, optional = false): Val
         : value.entries.flatMap((entry) => ('key' in entry ? [entry.key] : []));
     return keys.reduceRight((otherwise, known) => {
       const asText = binary('===', name, constant(known));
-      const asWritten = [Number(known), true, false, null].find((literal) => String(literal) === known);
-      const test =
-        asWritten === undefined ? asText : either(binary('===', name, constant(asWritten)), asText);
+      const test = [Number(known), true, false, null, undefined]
+        .filter((literal) => String(literal) === known)
+        .reduce((others: Value, literal) => either(binary('===', name, constant(literal)), others), asText);
       return choose(test, member(value, known, run), otherwise);
     }, UNDEFINED);
   });

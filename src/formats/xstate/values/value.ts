@@ -131,6 +131,8 @@ export interface Run {
   /** In code that may run any number of times, or later. */
   vague?: 'loop' | 'callback';
   effects: (Effect & { when: Value })[];
+  /** Objects, arrays and parts of the context that an unknown value may be another name for. */
+  aliased: Set<Value>;
   /** An unknown that equals no other. */
   fresh(): Unknown;
 }
