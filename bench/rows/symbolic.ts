@@ -42,6 +42,7 @@ interface NusmvRun {
 /** Each list begins with what is usually best, since the first trial has no better time to stop at. */
 const FLAGS_FOR_OUR_SMV = [['-mono'], [], ['-dynamic']];
 const FLAGS_FOR_CORPUS = [[], ['-mono'], ['-dynamic']];
+const FLAGS_FOR_EXAMPLES = [['-dynamic'], [], ['-mono']];
 
 /** NuSMV with the flags that suit this model best. Each trial ends once it is slower than the best so far. */
 async function bestNusmv(text: string, trials: string[][]): Promise<NusmvRun | undefined> {
@@ -168,7 +169,7 @@ export async function symbolicOnNusmvExamples(context: Context): Promise<Row> {
   if (!folder) return { ...row, result: 'not run' };
   return {
     ...row,
-    ...summary(await compare(context, models, [['-dynamic'], []], 1), (_, least) => least >= 1),
+    ...summary(await compare(context, models, FLAGS_FOR_EXAMPLES, 1), (_, least) => least >= 1),
   };
 }
 
