@@ -34,8 +34,8 @@ function nest(name: string, depth: number, exits: number): Benchmark {
 
 const PAIRS: [Benchmark, Benchmark][] = [
   [stack(60), stack(600)],
-  [nest('nest', 10, 1), nest('nest', 100, 1)],
-  [nest('nest-with-exits', 4, 4), nest('nest-with-exits', 40, 40)],
+  [nest('nest', 30, 1), nest('nest', 300, 1)],
+  [nest('nest-with-exits', 30, 30), nest('nest-with-exits', 300, 300)],
 ];
 
 export async function translationGrowth(context: Context): Promise<Row> {

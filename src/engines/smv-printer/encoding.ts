@@ -1,10 +1,11 @@
 import { IDLE, type System } from '../../system/system';
-import type { Term } from '../../system/term';
+import { variablesIn, type Term } from '../../system/term';
 import { Declarations } from './declarations';
 import { Elimination } from './elimination';
-import { effectOf, expressionOf, type Effect, type Surroundings } from './execution';
+import { Executor, expressionOf, type Effect, type Surroundings } from './execution';
 import { Expressions, type Declaration, type Expression } from './expressions';
 import { Frames } from './frames';
+import { Updates } from './updates';
 
 export interface EncodedCommand {
   /** Its guard, by name. */
@@ -41,6 +42,7 @@ export class Encoding {
   readonly selector?: Declaration;
   /** The selector's value for each command that is in some set. It is 0 for the others. */
   private readonly selections = new Map<number, number>();
+  private readonly updates: Updates;
   private passers?: Map<number, number[]>;
 
   constructor(
@@ -51,6 +53,7 @@ export class Encoding {
     const expressions = (this.expressions = new Expressions(deadline));
     const declarations = (this.declarations = new Declarations(system));
     this.frames = new Frames(system, expressions, declarations);
+    this.updates = new Updates(expressions, declarations);
     this.selector = this.declareSelector(toldApart);
 
     const stepping: Surroundings = {
@@ -60,19 +63,15 @@ export class Encoding {
         system.variables[variable].lifetime === 'state' ? this.state(variable) : expressions.false,
       pick: (range, nth) => declarations.pick(range, nth),
     };
+    const steps = new Executor(stepping);
     this.commands = system.commands.map(({ name, guard, body }, command) => {
       const condition = this.condition(guard);
-      return this.encode(command, name, condition, effectOf(stepping, condition, body));
+      return this.encode(command, name, condition, steps.run(body, condition, variablesIn(guard)));
     });
     const busy = this.commands.flatMap(({ enabled }, command) =>
       system.commands[command].optional ? [] : [enabled],
     );
-    this.idle = this.encode(
-      IDLE,
-      'idle',
-      expressions.not(expressions.any(busy)),
-      effectOf(stepping, expressions.true, []),
-    );
+    this.idle = this.encode(IDLE, 'idle', expressions.not(expressions.any(busy)), steps.run([]));
 
     const initialValue = (variable: number): Expression =>
       expressions.constant(system.variables[variable].initial);
@@ -82,7 +81,7 @@ export class Encoding {
       // These are eliminated, and never printed, so each choice can have its own.
       pick: (range) => ({ ...range, name: '', sort: 'integer' }),
     };
-    this.start = effectOf(starting, expressions.true, system.start);
+    this.start = new Executor(starting).run(system.start);
     const equations = declarations.states.flatMap((declaration, variable) =>
       declaration
         ? [
@@ -214,13 +213,7 @@ export class Encoding {
     const changed = [...effect.values.keys()]
       .filter((variable) => declarations.states[variable])
       .sort((first, second) => first - second);
-    const updates = changed.map((variable) =>
-      expressions.compare(
-        '==',
-        expressions.variable('next', declarations.states[variable]!),
-        effect.values.get(variable)!,
-      ),
-    );
+    const updates = this.updates.of(changed, effect.values);
     const parts = [enabled, this.selected(command), ...updates, ...this.frames.allBut(changed)];
     return {
       enabled,

@@ -1,6 +1,7 @@
 import { expandSend, expandTake } from '../../system/statement';
 import type { Statement, System } from '../../system/system';
 import type { Term } from '../../system/term';
+import { accessAnalysis, type Access } from '../../system/analysis/access';
 import type { Range } from '../../system/analysis/intervals';
 import type { Declaration, Expression, Expressions } from './expressions';
 
@@ -10,6 +11,9 @@ const SIMPLIFICATION_DEPTH = 4;
  * quadratic in a long chain. Below this depth each write carries its own path's condition instead.
  */
 const DEEPEST_MERGE = 12;
+
+/** A procedure that touches fewer variables is always run anew. */
+const FEWEST_SUMMARISED = 6;
 
 /** A `choose`, and the condition under which it runs. */
 export interface ChoiceSite {
@@ -112,7 +116,12 @@ class Execution {
   /** The part of `reached` that lies below the deepest merge. */
   private predicate: Expression;
 
-  constructor(private readonly surroundings: Surroundings) {
+  /** `guarded` are the variables that the guard reads. */
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly summaries: Executor,
+    private readonly guarded: ReadonlySet<number>,
+  ) {
     this.expressions = surroundings.expressions;
     this.reached = this.predicate = this.expressions.true;
   }
@@ -213,14 +222,32 @@ class Execution {
           this.run(expandTake(queues[statement.queue], statement.position));
           break;
         case 'call':
-          this.run(procedures[statement.procedure].body);
+          if (!this.applySummary(statement.procedure)) this.run(procedures[statement.procedure].body);
           break;
         case 'mark':
-          if (!this.passes.get(statement.mark)?.push(this.reached))
-            this.passes.set(statement.mark, [this.reached]);
+          this.pass(statement.mark, [this.reached]);
           break;
       }
     }
+  }
+
+  private pass(mark: number, paths: Expression[]): void {
+    this.passes.set(mark, this.passes.get(mark)?.concat(paths) ?? paths);
+  }
+
+  /** A procedure that finds its variables as the step did, and of which the guard says nothing, does the same in every command. */
+  private applySummary(procedure: number): boolean {
+    if (this.depth > 0) return false;
+    const touched = this.summaries.touchedBy(procedure);
+    const isUntouched = (variable: number): boolean =>
+      !this.values.entries.has(variable) && !this.guarded.has(variable);
+    if (touched.length < FEWEST_SUMMARISED || !touched.every(isUntouched)) return false;
+    const { values, passes, choices } = this.summaries.effectOf(procedure);
+    if (choices.length > 0) return false;
+    // Nothing is undone outside an `if`.
+    values.forEach((value, variable) => this.values.entries.set(variable, value));
+    passes.forEach((paths, mark) => this.pass(mark, paths));
+    return true;
   }
 
   private choose({ min, max }: Range): Expression {
@@ -291,7 +318,33 @@ class Execution {
   }
 }
 
-/** The expressions in the effect are right only where the guard is true. */
-export function effectOf(surroundings: Surroundings, guard: Expression, body: Statement[]): Effect {
-  return new Execution(surroundings).effect(guard, body);
+/** Finds the effects of bodies that all start in the same surroundings. */
+export class Executor {
+  private readonly accessOf: (body: Statement[]) => Access;
+  private readonly touched = new Map<number, number[]>();
+  private readonly effects = new Map<number, Effect>();
+
+  constructor(private readonly surroundings: Surroundings) {
+    this.accessOf = accessAnalysis(surroundings.system);
+  }
+
+  /** The expressions in the effect are right only where the guard is true. `guarded` are the variables that it reads. */
+  run(body: Statement[], guard = this.surroundings.expressions.true, guarded = new Set<number>()): Effect {
+    return new Execution(this.surroundings, this, guarded).effect(guard, body);
+  }
+
+  touchedBy(procedure: number): number[] {
+    if (!this.touched.has(procedure)) {
+      const { reads, writes } = this.accessOf([{ kind: 'call', procedure }]);
+      writes.forEach((variable) => reads.add(variable));
+      this.touched.set(procedure, [...reads]);
+    }
+    return this.touched.get(procedure)!;
+  }
+
+  effectOf(procedure: number): Effect {
+    if (!this.effects.has(procedure))
+      this.effects.set(procedure, this.run(this.surroundings.system.procedures[procedure].body));
+    return this.effects.get(procedure)!;
+  }
 }

@@ -1,10 +1,13 @@
 import type { Translation } from '../engine';
 import { atomsOf } from '../../system/formula/formula';
 import type { EncodedCommand, Encoding } from './encoding';
+import type { Effect } from './execution';
 import { ExpressionPrinter, literal, wrapped } from './expression-printer';
 import type { Declaration, Expression } from './expressions';
 import { comment } from './names';
 import { formulaText, type Specification } from './specifications';
+
+const MOST_MARKS_LISTED = 24;
 
 export interface ModelText extends Translation {
   /** For each specification: the line of its keyword. */
@@ -79,7 +82,7 @@ class ModelWriter {
     );
     this.section('IVAR', declarations.inputs.flatMap(declarationLines));
     this.add(['', comment('The initial states')]);
-    this.marks(start.passes.keys(), '');
+    this.marks(start, '');
     this.statement(printer.statement('INIT ', initial.condition, ''));
 
     const commandLines = commands.map((command, index) => {
@@ -142,9 +145,15 @@ class ModelWriter {
     this.add([...this.printer.takeDefinitions(), ...lines]);
   }
 
-  private marks(marks: Iterable<number>, margin: string): void {
-    for (const mark of marks)
+  /** A step that may pass very many marks lists those that no other has, so that a deep nest is not listed at each level. */
+  private marks({ passes }: Effect, margin: string): void {
+    const listed = [...passes.keys()].filter(
+      (mark) => passes.size <= MOST_MARKS_LISTED || this.markLines[mark].length === 0,
+    );
+    for (const mark of listed)
       this.markLines[mark].push(this.lines.push(margin + comment(`· ${this.encoding.system.marks[mark]}`)));
+    if (listed.length < passes.size)
+      this.add([margin + comment(`· ${passes.size - listed.length} more, as listed above`)]);
   }
 
   /** Returns the numbers of its lines. */
@@ -152,7 +161,7 @@ class ModelWriter {
     const first = this.lines.push('') + 1;
     this.add([comment(heading), 'DEFINE']);
     this.definition(enabled);
-    this.marks(effect.passes.keys(), '  ');
+    this.marks(effect, '  ');
     this.definition(relation);
     return Array.from({ length: this.lines.length + 1 - first }, (_, index) => first + index);
   }

@@ -1,13 +1,15 @@
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { and, anyOf, constant, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
+import { and, anyOf, constant, equals, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
+import { MAX_NESTING } from '../threads/nesting';
+import { newProcedure } from '../threads/workspace';
 import { concurrently } from './regions';
 import {
-  ancestorsOf,
   isActive,
   isHistory,
   regionTowards,
+  vertexIn,
   type Chart,
   type ChartNode,
   type TransitionNode,
@@ -25,6 +27,8 @@ export interface ConfigurationRules {
   arriveAt(pseudostate: PseudoNode): Statement[];
   /** Whether history returns to this state. */
   remembers(state: StateNode): boolean;
+  /** A deep history that returns to a state always knows the states inside it too. */
+  remembersInside?: boolean;
   /** Entering one region may leave the whole state, so the next region must look first. */
   entryMayLeave: boolean;
   /** False once entering one region has ended the object. */
@@ -59,7 +63,9 @@ export class Configuration {
     for (const history of chart.pseudostates.filter(isHistory)) {
       const within = (region: RegionNode): RegionNode[] =>
         history.element.kind === 'deepHistory'
-          ? [region, ...region.states.flatMap(({ regions }) => regions.flatMap(within))]
+          ? chart.regions.filter(
+              (inner) => inner === region || regionTowards(region.parent, inner.parent) === region,
+            )
           : [region];
       const memory = (rules.isUsed?.(history) === false ? [] : this.regionsOf(history))
         .flatMap(within)
@@ -112,14 +118,44 @@ export class Configuration {
   /** Leaves an active state and all inside it, innermost and last first. */
   exit(state: StateNode): Statement {
     return this.builder.call(`exit ${this.object} ${state.order}`, `exit ${state.name}`, () => [
-      ...[...state.points, ...state.regions.flatMap(({ pseudostates }) => pseudostates)]
-        .filter(isHistory)
-        .flatMap((history) => this.record(history)),
-      ...this.exitInside(state),
+      ...this.recordAll(state),
+      ...(state.height > MAX_NESTING
+        ? this.exitParts(state)
+        : [...this.exitInside(state), ...this.deactivate(state)]),
+    ]);
+  }
+
+  private recordAll(state: StateNode): Statement[] {
+    return [...state.points, ...state.regions.flatMap(({ pseudostates }) => pseudostates)]
+      .filter(isHistory)
+      .flatMap((history) => this.record(history));
+  }
+
+  private deactivate(state: StateNode): Statement[] {
+    return [
       ...this.rules.onExit(state),
       this.builder.mark({ kind: 'exited', object: this.object, element: state.element.id, name: state.name }),
       assign(state.region!.variable, constant(0, 'inactive')),
-    ]);
+    ];
+  }
+
+  private exitParts(state: StateNode): [inside: Statement, own: Statement] {
+    const { builder, object } = this;
+    return [
+      builder.call(`empty ${object} ${state.order}`, `empty ${state.name}`, () => this.exitInside(state)),
+      builder.call(`end ${object} ${state.order}`, `end ${state.name}`, () => this.deactivate(state)),
+    ];
+  }
+
+  /**
+   * Nothing is active inside an inactive state, so leaving its inside needs no test. In a deep nest that puts the
+   * levels one after another, and not inside one another.
+   */
+  private exitIfActive(state: StateNode): Statement[] {
+    if (state.height <= MAX_NESTING) return when(isActive(state), [this.exit(state)]);
+    const [inside, own] = this.exitParts(state);
+    const body = [...when(isActive(state), this.recordAll(state)), inside, ...when(isActive(state), [own])];
+    return [newProcedure(this.builder, `leave ${state.name}`, body)];
   }
 
   exitInside(state: StateNode): Statement[] {
@@ -128,7 +164,7 @@ export class Configuration {
 
   exitRegion(region: RegionNode): Statement {
     return this.builder.call(`exit region ${region.variable}`, `leave ${region.name}`, () =>
-      this.oneOf(region.states.flatMap((state) => when(isActive(state), [this.exit(state)]))),
+      this.oneOf(region.states.flatMap((state) => this.exitIfActive(state))),
     );
   }
 
@@ -147,7 +183,7 @@ export class Configuration {
 
   /** Enters an inactive region towards targets that lie in it. */
   enterRegion(region: RegionNode, targets: ChartNode[], prefixes?: Prefixes): Statement[] {
-    const child = [targets[0], ...ancestorsOf(targets[0])].find((node) => node.region === region)!;
+    const child = vertexIn(region, targets[0])!;
     return child.kind === 'pseudo'
       ? this.rules.arriveAt(child)
       : [this.activate(child), ...this.enterInside(child, targets, prefixes)];
@@ -162,13 +198,16 @@ export class Configuration {
   record(history: PseudoNode): Statement[] {
     const memories = this.memories.get(history)!;
     // A region that is between states was recorded before it was left, with all inside it.
-    const isBetween = (region: RegionNode | undefined): Term =>
-      region && memories.has(region) && this.rules.concurrent
-        ? or(
-            and(isActive(region.parent), equals(region.variable, 0, 'inactive')),
-            isBetween(region.parent.region),
-          )
-        : FALSE;
+    const isBetween = (region: RegionNode): Term => {
+      const cases: Term[] = [];
+      for (
+        let outer = this.rules.concurrent ? region : undefined;
+        outer && memories.has(outer);
+        outer = outer.parent.region
+      )
+        cases.push(and(isActive(outer.parent), equals(outer.variable, 0, 'inactive')));
+      return anyOf(cases);
+    };
     return [...memories].flatMap(([region, memory]) =>
       when(not(isBetween(region)), [assign(memory, read(region.variable))]),
     );
@@ -187,10 +226,11 @@ export class Configuration {
       region.states.filter((state) => this.rules.remembers(state));
     const was = (state: StateNode): Term => this.remembers(history, state);
     const recorded = (region: RegionNode): Term => anyOf(remembered(region).map(was));
-    const inner = (region: RegionNode): Statement[] =>
-      memory.has(region)
-        ? when(recorded(region), reenter(region), [this.enterByDefault(region)])
-        : [this.enterByDefault(region)];
+    const inner = (region: RegionNode): Statement[] => {
+      if (!memory.has(region)) return [this.enterByDefault(region)];
+      if (this.rules.remembersInside && region.states.length > 0) return reenter(region);
+      return when(recorded(region), reenter(region), [this.enterByDefault(region)]);
+    };
     const reenter = (region: RegionNode): Statement[] =>
       this.oneOf(
         remembered(region).flatMap((state) =>
@@ -215,8 +255,10 @@ export class Configuration {
   }
 
   private across(regions: RegionNode[], bodyOf: (region: RegionNode) => Statement[]): Statement[] {
-    if (!this.rules.concurrent) return regions.flatMap(bodyOf);
-    const threads = regions.map((region) => ({ region: region.variable, body: bodyOf(region) }));
+    const within = (region: RegionNode): Statement[] =>
+      this.builder.nesting.deeper(`in ${region.name}`, () => bodyOf(region));
+    if (!this.rules.concurrent) return regions.flatMap(within);
+    const threads = regions.map((region) => ({ region: region.variable, body: within(region) }));
     return concurrently(this.chart.instance, threads);
   }
 

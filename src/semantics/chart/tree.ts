@@ -19,6 +19,8 @@ export interface StateNode {
   /** Its place in document order, and that of its last descendant. */
   order: number;
   last: number;
+  /** How many levels of states it has inside. */
+  height: number;
   outgoing: TransitionNode[];
   incoming: TransitionNode[];
 }
@@ -66,6 +68,13 @@ export function ancestorsOf(node: ChartNode): StateNode[] {
   return ancestors;
 }
 
+/** The node itself if it passes the test, and else the nearest state around it that does. */
+export function outwardsFrom(node: ChartNode, test: (node: ChartNode) => boolean): ChartNode | undefined {
+  let outer: ChartNode | undefined = node;
+  while (outer && !test(outer)) outer = parentOf(outer);
+  return outer;
+}
+
 /** True for the state itself too. */
 export function contains(state: StateNode, node: ChartNode): boolean {
   return state.order <= node.order && node.order <= state.last;
@@ -73,21 +82,20 @@ export function contains(state: StateNode, node: ChartNode): boolean {
 
 /** The region of `state` that the node lies in, at any depth. */
 export function regionTowards(state: StateNode, node: ChartNode): RegionNode | undefined {
-  return [node, ...ancestorsOf(node)].find(({ region }) => region?.parent === state)?.region;
+  return outwardsFrom(node, ({ region }) => region?.parent === state)?.region;
 }
 
 /** The vertex of the region that the node is, or lies in. */
 export function vertexIn(region: RegionNode | undefined, node: ChartNode): ChartNode | undefined {
-  return region && [node, ...ancestorsOf(node)].find((outer) => outer.region === region);
+  return region && outwardsFrom(node, (outer) => outer.region === region);
 }
 
 /** The innermost region that holds all the nodes. A connection point counts as its state. */
 export function commonRegion(nodes: ChartNode[]): RegionNode | undefined {
   const inside = (region: RegionNode, node: ChartNode): boolean =>
     regionTowards(region.parent, node) === region;
-  return [nodes[0], ...ancestorsOf(nodes[0])]
-    .map(({ region }) => region)
-    .find((region) => region && nodes.every((node) => inside(region, node)));
+  return outwardsFrom(nodes[0], ({ region }) => !!region && nodes.every((node) => inside(region, node)))
+    ?.region;
 }
 
 /** Both can be active, and neither lies inside the other. */
@@ -175,6 +183,7 @@ export class Chart {
       insideMissing,
       order: this.count++,
       last: 0,
+      height: 0,
       outgoing: [],
       incoming: [],
     };
@@ -291,6 +300,7 @@ export class Chart {
       }
       this.fill(state, vertex, nodes, within);
       state.last = this.count - 1;
+      parent.height = Math.max(parent.height, state.height + 1);
     }
   }
 }

@@ -4,6 +4,7 @@ import { mayHaveEffects } from '../../code/walk';
 import type { Action, NamedValue, SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
 import { assign as assignVariable } from '../../system/statement';
+import type { Statement } from '../../system/system';
 import { FALSE, read, TRUE, type Term } from '../../system/term';
 import { UNKNOWN } from '../facts/symbols';
 import { assignTo, unreadable } from './assignment';
@@ -18,6 +19,8 @@ import { locate, readLocation } from './places';
 import { sendIdOf, type EventAction } from './scope';
 import { freshChoice } from './tests';
 import { hasTag, symbolValue, textValue, UNKNOWN_VALUE, type Value } from './value';
+
+const LONGEST_CHAIN = 64;
 
 type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
 
@@ -151,14 +154,32 @@ function condition(frame: Frame, written: Code): Term {
   return read(outcome);
 }
 
-function choice(frame: Frame, [first, ...rest]: ActionOf<'if'>['branches']): void {
+type Branches = ActionOf<'if'>['branches'];
+
+function chain(frame: Frame, [first, ...rest]: Branches, onTaken: Statement[]): void {
   if (!first) return;
   const holds = first.condition ? condition(frame, first.condition) : TRUE;
-  frame.emitter.branch(
-    holds,
-    () => performActions(frame, first.actions),
-    () => choice(frame, rest),
-  );
+  const take = (): void => {
+    performActions(frame, first.actions);
+    frame.emitter.emit(onTaken);
+  };
+  frame.emitter.branch(holds, take, () => chain(frame, rest, onTaken));
+}
+
+/** A long list of `<elseif>`s is cut into chains that follow one another, so that the statements stay shallow. */
+function choice(frame: Frame, branches: Branches): void {
+  if (branches.length <= LONGEST_CHAIN) return chain(frame, branches, []);
+  const { emitter } = frame;
+  const isOpen = frame.instance.builder.variable(frame.instance.name, 'no branch yet', {
+    type: 'boolean',
+    lifetime: 'scratch',
+    role: 'inferred',
+  });
+  emitter.emit([assignVariable(isOpen, TRUE)]);
+  for (let first = 0; first < branches.length; first += LONGEST_CHAIN)
+    emitter.branch(read(isOpen), () =>
+      chain(frame, branches.slice(first, first + LONGEST_CHAIN), [assignVariable(isOpen, FALSE)]),
+    );
 }
 
 function namesAssignedIn(actions: Action[]): string[] {

@@ -1,6 +1,6 @@
 // Replaces temporaries by the terms that they hold, and drops those that nothing reads then. So a guard that calls a
 // function is still one term, and a counter that passes through a local is still seen to feed itself.
-import { when } from '../../system/statement';
+import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { conditional, read, substitute, subterms, variablesIn, type Term } from '../../system/term';
 
@@ -54,38 +54,42 @@ class Propagation {
         this.held.set(temporary, undefined);
   }
 
-  statements(body: Statement[]): Statement[] {
-    return body.flatMap((statement): Statement[] => {
-      switch (statement.kind) {
-        case 'assign':
-        case 'choose': {
-          const changed =
-            statement.kind === 'assign' ? { ...statement, value: this.term(statement.value) } : statement;
-          this.write(statement.variable);
-          if (this.temporaries.has(statement.variable))
-            this.hold(statement.variable, changed.kind === 'assign' ? changed.value : undefined);
-          return [changed];
-        }
-        case 'if':
-          return this.branch(this.term(statement.test), statement);
-        case 'mark':
-          return [
-            statement.values
-              ? { ...statement, values: statement.values.map((value) => this.term(value)) }
-              : statement,
-          ];
-        case 'send':
-          // Code never reads a queue, so no temporary depends on one.
-          return [{ ...statement, values: statement.values.map((value) => this.term(value)) }];
-        default:
-          this.write('any');
-          return [statement];
-      }
-    });
+  statements(body: Statement[], into: Statement[] = []): Statement[] {
+    for (const statement of body) {
+      if (statement.kind === 'if') this.branch(this.term(statement.test), statement, into);
+      else into.push(this.statement(statement));
+    }
+    return into;
   }
 
-  private branch(test: Term, { then, otherwise }: Extract<Statement, { kind: 'if' }>): Statement[] {
-    if (test.kind === 'constant') return this.statements(test.value ? then : otherwise);
+  private statement(statement: Statement): Statement {
+    switch (statement.kind) {
+      case 'assign':
+      case 'choose': {
+        const { variable } = statement;
+        const value = statement.kind === 'assign' ? this.term(statement.value) : undefined;
+        this.write(variable);
+        if (this.temporaries.has(variable)) this.hold(variable, value);
+        return value ? assign(variable, value) : statement;
+      }
+      // Code never reads a queue, so no temporary depends on one.
+      case 'send':
+      case 'mark':
+        return statement.values
+          ? { ...statement, values: statement.values.map((value) => this.term(value)) }
+          : statement;
+      default:
+        this.write('any');
+        return statement;
+    }
+  }
+
+  private branch(
+    test: Term,
+    { then, otherwise }: Extract<Statement, { kind: 'if' }>,
+    into: Statement[],
+  ): void {
+    if (test.kind === 'constant') return void this.statements(test.value ? then : otherwise, into);
     const [before, start] = [new Map(this.held), this.written.length];
     const first = this.statements(then);
     const afterFirst = this.held;
@@ -104,7 +108,7 @@ class Propagation {
       if (!this.held.has(variable)) this.held.set(variable, one);
       else this.hold(variable, one && other && stillHolds ? either(test, one.term, other.term) : undefined);
     }
-    return when(test, first, second);
+    into.push(...when(test, first, second));
   }
 }
 
@@ -118,18 +122,21 @@ function withoutUnread(
   temporaries: ReadonlySet<number>,
   needed: Set<number>,
 ): Statement[] {
-  const kept = body.toReversed().map((statement): Statement[] => {
+  const kept: Statement[] = [];
+  for (const statement of body.toReversed()) {
     if (statement.kind === 'assign' && temporaries.has(statement.variable) && !needed.has(statement.variable))
-      return [];
+      continue;
     for (const term of termsIn(statement)) variablesIn(term, needed);
-    if (statement.kind !== 'if') return [statement];
-    const [then, otherwise] = [statement.then, statement.otherwise].map((side) =>
-      withoutUnread(side, temporaries, needed),
-    );
+    if (statement.kind !== 'if') {
+      kept.push(statement);
+      continue;
+    }
+    const then = withoutUnread(statement.then, temporaries, needed);
+    const otherwise = withoutUnread(statement.otherwise, temporaries, needed);
     if (then.length + otherwise.length > 0) variablesIn(statement.test, needed);
-    return when(statement.test, then, otherwise);
-  });
-  return kept.reverse().flat();
+    kept.push(...when(statement.test, then, otherwise).toReversed());
+  }
+  return kept.reverse();
 }
 
 /** `results` are read after the statements. A term larger than `maxSize` stays in its temporary. */

@@ -6,6 +6,7 @@ import { isFalse, TRUE, type Term } from '../../system/term';
 import type { Assumption, Bound, CommandMeaning, MarkMeaning, OpenQuestion, TimerMeaning } from '../lowered';
 import { addTo, entryOf } from '../maps';
 import { Concurrency } from '../threads/concurrency';
+import { Nesting } from '../threads/nesting';
 import { newProcedure } from '../threads/workspace';
 
 export interface DraftVariable extends Variable {
@@ -80,6 +81,7 @@ export class SystemBuilder {
   /** Marks that matter only while one of these variables does. With none, the mark is only for show. */
   readonly incidentalMarks = new Map<number, number[]>();
   readonly cut: number;
+  readonly nesting = new Nesting(this.procedures);
   readonly concurrency: Concurrency = new Concurrency(this);
   /** The point at which a caller waits. `suspendAtCalls` ends the step there. */
   readonly awaitReply = newProcedure(this, 'await the reply', []);

@@ -10,11 +10,21 @@ export function allBodies(builder: SystemBuilder): Statement[][] {
   ];
 }
 
-/** Replaces every body. */
-export function mapBodies(builder: SystemBuilder, map: (body: Statement[]) => Statement[]): void {
+function mapStart(builder: SystemBuilder, map: (body: Statement[]) => Statement[]): void {
   const start = map([...builder.start]);
   builder.start.length = 0;
   for (const statement of start) builder.start.push(statement);
+}
+
+/** Replaces the start and the body of each command. */
+export function mapSteps(builder: SystemBuilder, map: (body: Statement[]) => Statement[]): void {
+  mapStart(builder, map);
+  for (const command of builder.commands) command.body = map(command.body);
+}
+
+/** Replaces every body. */
+export function mapBodies(builder: SystemBuilder, map: (body: Statement[]) => Statement[]): void {
+  mapStart(builder, map);
   for (const holder of [...builder.procedures, ...builder.commands]) holder.body = map(holder.body);
 }
 

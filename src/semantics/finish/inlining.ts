@@ -1,9 +1,10 @@
-import { forEachStatement, when } from '../../system/statement';
+import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { isLargerThan } from '../data/propagation';
 import type { SystemBuilder } from '../emit/builder';
-import { entryOf } from '../maps';
-import { mapBodies } from './draft';
+import { callsFrom } from '../threads/workspace';
+import { mapSteps } from './draft';
+import { Flattening } from './flattening';
 
 /** A procedure is small if it has no more statements than this, and none of them is an `if` or has a larger term. */
 const [SMALL_BODY, SMALL_TERM] = [3, 100];
@@ -35,23 +36,12 @@ function withoutOverwritten(body: Statement[]): Statement[] {
 
 /** Writes small and single-use procedures in place, and drops those that nothing calls. */
 export function inlineProcedures(builder: SystemBuilder): void {
+  const uses = new Map<number, number>();
+  const steps = [builder.start, ...builder.commands.map(({ body }) => body)];
+  for (const { procedure } of callsFrom(builder, steps.flat()))
+    uses.set(procedure, (uses.get(procedure) ?? 0) + 1);
   const originals = builder.procedures.splice(0);
-  const uses = originals.map(() => 0);
-  const count = (body: Statement[]): void =>
-    forEachStatement(body, (statement) => {
-      if (statement.kind === 'call' && uses[statement.procedure]++ === 0)
-        count(originals[statement.procedure].body);
-    });
-  for (const body of [builder.start, ...builder.commands.map((command) => command.body)]) count(body);
-
   const replacements = new Map<number, Statement[]>();
-  const kept: typeof originals = [];
-  const replacement = (procedure: number): Statement[] => {
-    const body = inline(originals[procedure].body);
-    return isSmall(body) || uses[procedure] === 1
-      ? body
-      : [{ kind: 'call', procedure: kept.push({ name: originals[procedure].name, body }) - 1 }];
-  };
   const inline = (body: Statement[]): Statement[] => {
     const written: Statement[] = [];
     const write = (statement: Statement): void => void written.push(statement);
@@ -59,10 +49,16 @@ export function inlineProcedures(builder: SystemBuilder): void {
       if (statement.kind === 'if')
         when(statement.test, inline(statement.then), inline(statement.otherwise)).forEach(write);
       else if (statement.kind !== 'call') write(statement);
-      else entryOf(replacements, statement.procedure, () => replacement(statement.procedure)).forEach(write);
+      else replacements.get(statement.procedure)!.forEach(write);
     }
     return withoutOverwritten(written);
   };
-  mapBodies(builder, inline);
-  for (const procedure of kept) builder.procedures.push(procedure);
+  const flattening = new Flattening(builder);
+  uses.forEach((count, procedure) => {
+    const { name } = originals[procedure];
+    const body = inline(originals[procedure].body);
+    const isInlined = count === 1 || isSmall(body);
+    replacements.set(procedure, isInlined ? body : [flattening.procedure(name, body)]);
+  });
+  mapSteps(builder, (body) => flattening.unnested(inline(body)));
 }

@@ -1,12 +1,12 @@
-import { accessAnalysis } from '../../system/analysis/access';
 import { assign, when } from '../../system/statement';
 import { and, not, read, variablesIn } from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
+import { deepAccessAnalysis } from '../threads/workspace';
 
 /** Makes every step that can change a watched condition look at it before and after. */
 export function applyWatches(builder: SystemBuilder): void {
   if (builder.watches.length === 0) return;
-  const accessOf = accessAnalysis(builder);
+  const accessOf = deepAccessAnalysis(builder);
   const written = builder.commands.map(({ body }) => accessOf(body).writes);
   for (const { owner, condition, onRise, risesAtStart } of builder.watches) {
     const before = builder.flag(owner, 'condition held before', 'scratch');

@@ -1,13 +1,12 @@
 // A step that calls another object is not complete until that has handled the call (UML 2.5.1, 14.2.3.9.1).
 import type { Element } from '../../model/element';
-import { accessAnalysis } from '../../system/analysis/access';
 import { assign } from '../../system/statement';
 import type { Procedure, Statement } from '../../system/system';
 import { allOf, and, FALSE, not, read, TRUE } from '../../system/term';
 import type { DraftCommand, SystemBuilder } from '../emit/builder';
 import { addTo } from '../maps';
 import { Coroutines } from '../threads/coroutines';
-import { mayCall } from '../threads/workspace';
+import { deepAccessAnalysis, mayCall } from '../threads/workspace';
 import type { ObjectInstance } from './instance';
 
 /** For code that runs beside other threads of its object, which would go on while it waits. */
@@ -29,7 +28,7 @@ export function suspendAtCalls(builder: SystemBuilder, starts: Map<ObjectInstanc
   if (callFlags.length === 0) return;
   const commands = new Map<string, DraftCommand[]>();
   for (const command of builder.commands) addTo(commands, command.meaning.object, command);
-  const accessOf = accessAnalysis(builder);
+  const accessOf = deepAccessAnalysis(builder);
 
   for (const [{ name, translator }, start] of starts) {
     const coroutines = new Coroutines(builder, name, (statement) => statement === builder.awaitReply);

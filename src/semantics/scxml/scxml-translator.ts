@@ -76,6 +76,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
       enterByDefault: (region) => this.enterByDefault(region),
       arriveAt: (history) => this.enterHistory(history),
       remembers: () => true,
+      remembersInside: true,
       entryMayLeave: false,
     });
     this.internalQueue = new Mailbox(instance, 'internal queue');

@@ -1,10 +1,10 @@
 // Bodies that pause in one step and go on in a later one: a caller that waits, or a state's `do`.
-import { accessAnalysis, type Access } from '../../system/analysis/access';
+import type { Access } from '../../system/analysis/access';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { equals, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import { Resumables } from './resumable';
-import type { Workspace } from './workspace';
+import { callsFrom, deepAccessAnalysis, type Workspace } from './workspace';
 
 export interface Coroutine {
   /** Runs it from the beginning to its first pause. */
@@ -30,7 +30,7 @@ export class Coroutines {
     private readonly isPause: (statement: Statement) => boolean,
   ) {
     this.resumables = new Resumables(workspace, owner, 'state', { isStop: isPause });
-    this.accessOf = accessAnalysis(workspace);
+    this.accessOf = deepAccessAnalysis(workspace);
   }
 
   mayPause(body: Statement[]): boolean {
@@ -41,6 +41,8 @@ export class Coroutines {
   of(name: string, body: Statement[], onPause: Statement[] = []): Coroutine {
     const { paused } = this.resumables;
     const { writes } = this.accessOf(body);
+    for (const call of callsFrom(this.workspace, body, (known) => this.readLater.has(known)))
+      this.readAfterPause([call]);
     const kept = [...new Set(this.readAfterPause(body))]
       .filter((variable) => this.workspace.variables[variable].lifetime === 'scratch' && writes.has(variable))
       .map((variable) => ({ variable, keeper: this.keeperOf(variable) }));

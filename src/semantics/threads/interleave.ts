@@ -7,7 +7,7 @@ import { and, anyOf, constant, equals, FALSE, not, or, read } from '../../system
 import type { Concurrency, Fork, Thread } from './concurrency';
 import { Resumables } from './resumable';
 import { commute, useAnalysis, type Use, type Uses } from './uses';
-import { newProcedure } from './workspace';
+import { callsFrom, newProcedure } from './workspace';
 
 /** Each order is a path through one step, which the explicit search follows by itself. Six regions have 720. */
 const MAX_ORDERS = 1000;
@@ -90,8 +90,11 @@ class Interleaving {
   private walk(body: Statement[], onPiece: (piece: Piece) => void, onFork?: (fork: Fork) => void): void {
     const { atoms, forks, workspace } = this.concurrency;
     const seen = new Set<number>();
+    const pending = body.toReversed();
+    const visitNext = (statements: Statement[]): void =>
+      statements.toReversed().forEach((statement) => pending.push(statement));
     const visit = (statement: Statement): void => {
-      if (statement.kind === 'if') return [...statement.then, ...statement.otherwise].forEach(visit);
+      if (statement.kind === 'if') return visitNext([...statement.then, ...statement.otherwise]);
       if (statement.kind === 'assign' || (statement.kind === 'call' && atoms.has(statement.procedure))) {
         if (!this.pieces.has(statement)) {
           const isBehaviour = statement.kind === 'call';
@@ -103,11 +106,11 @@ class Interleaving {
       seen.add(statement.procedure);
       const fork = forks.get(statement.procedure);
       if (fork) onFork?.(fork);
-      (fork?.threads ?? [workspace.procedures[statement.procedure]]).forEach((inner) =>
-        inner.body.forEach(visit),
+      visitNext(
+        fork?.threads.flatMap((thread) => thread.body) ?? workspace.procedures[statement.procedure].body,
       );
     };
-    body.forEach(visit);
+    while (pending.length > 0) visit(pending.pop()!);
   }
 
   private clashesIn(fork: Fork): Clashes {
@@ -192,6 +195,7 @@ class Interleaving {
       }
       return known.get(procedure)!;
     };
+    callsFrom(workspace, body).forEach(ofOne);
     return ofBody(body);
   }
 

@@ -4,7 +4,8 @@
 import { assign, when } from '../../system/statement';
 import type { Statement, Variable } from '../../system/system';
 import { and, compare, constant, equals, FALSE, not, or, read, TRUE, type Term } from '../../system/term';
-import { newProcedure, type Call, type Workspace } from './workspace';
+import { Nesting } from './nesting';
+import { callsFrom, newProcedure, type Call, type Workspace } from './workspace';
 
 export interface Stops {
   /** Whether a thread pauses before this statement. */
@@ -26,6 +27,7 @@ export class Resumables {
   readonly paused: number;
   /** The position variables of all bodies made so far. */
   readonly positions: number[] = [];
+  private readonly nesting: Nesting;
   private readonly copies = new Map<number, Call>();
   private readonly stopping = new Map<number, boolean>();
 
@@ -36,6 +38,7 @@ export class Resumables {
     private readonly lifetime: Variable['lifetime'],
     private readonly stops: Stops,
   ) {
+    this.nesting = new Nesting(workspace.procedures);
     this.paused = workspace.variable(owner, 'paused', { type: 'boolean', max: 1, lifetime: 'scratch' });
   }
 
@@ -44,15 +47,16 @@ export class Resumables {
     if (statement.kind === 'if')
       return [statement.then, statement.otherwise].some((body) => body.some((inner) => this.mayStop(inner)));
     if (statement.kind !== 'call') return false;
-    const { procedure } = statement;
-    if (!this.stopping.has(procedure)) {
+    if (this.stopping.has(statement.procedure)) return this.stopping.get(statement.procedure)!;
+    for (const { procedure } of callsFrom(this.workspace, [statement], (known) => this.stopping.has(known))) {
       const body = this.stops.inside?.(procedure) ?? this.workspace.procedures[procedure].body;
-      this.stopping.set(
-        procedure,
-        body.some((inner) => this.mayStop(inner)),
-      );
+      if (!this.stopping.has(procedure))
+        this.stopping.set(
+          procedure,
+          body.some((inner) => this.mayStop(inner)),
+        );
     }
-    return this.stopping.get(procedure)!;
+    return this.stopping.get(statement.procedure)!;
   }
 
   of(name: string, body: Statement[]): ResumableBody {
@@ -80,7 +84,7 @@ export class Resumables {
       }
       const place = ++places;
       return when(or(running, equals(position, place)), [
-        this.copyOf((statement as Call).procedure),
+        ...this.nesting.deeper(name, () => [this.copyOf((statement as Call).procedure)]),
         ...when(read(paused), [assign(position, constant(place))], [assign(position, FALSE)]),
       ]);
     };

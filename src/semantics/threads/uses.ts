@@ -2,7 +2,7 @@
 import { forEachStatement } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { variablesIn, type Term } from '../../system/term';
-import type { Workspace } from './workspace';
+import { callsFrom, type Workspace } from './workspace';
 
 /** Two uses of a variable commute if they are the same, and no `write`. */
 export type Use = 'read' | 'raise' | 'lower' | `set ${number}` | 'write';
@@ -62,15 +62,16 @@ export function useAnalysis(
           return note(queues[statement.queue].length, 'write');
         case 'mark':
           return isObserved(statement.mark) ? note(OBSERVED_ORDER, 'write') : undefined;
-        case 'call': {
-          const { procedure } = statement;
-          if (!ofProcedures.has(procedure)) ofProcedures.set(procedure, usesOf(procedures[procedure].body));
-          return ofProcedures.get(procedure)!.forEach((use, variable) => note(variable, use));
-        }
+        case 'call':
+          return ofProcedures.get(statement.procedure)!.forEach((use, variable) => note(variable, use));
       }
     });
     return uses;
   }
 
-  return usesOf;
+  return (body) => {
+    for (const { procedure } of callsFrom({ procedures }, body, (known) => ofProcedures.has(known)))
+      if (!ofProcedures.has(procedure)) ofProcedures.set(procedure, usesOf(procedures[procedure].body));
+    return usesOf(body);
+  };
 }
