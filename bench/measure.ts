@@ -13,6 +13,8 @@ export interface Context {
   corpus: string;
   /** The `dist` folder of the release that a first visit is compared with. */
   earlier?: string;
+  /** A real system of objects, from another project. */
+  system?: string;
   /** Whether the model with this name was asked for. */
   wants(name: string): boolean;
 }

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { Harness, inNode } from './harness/harness';
 import type { Context, Row } from './measure';
 import { longLogs } from './rows/logs';
-import { hardModels, messagePassing, largeElection, shallowFailure } from './rows/reductions';
+import { hardModels, messagePassing, largeElection, realSystem, shallowFailure } from './rows/reductions';
 import { dropToVerdicts, firstLoad, largeCharts } from './rows/page';
 import { explicitAgainstPan, explicitCapacity, spinAgainstNative } from './rows/search';
 import {
@@ -29,6 +29,7 @@ const ROWS: Record<string, (context: Context) => Promise<Row>> = {
   spin: spinAgainstNative,
   messages: messagePassing,
   election: largeElection,
+  system: realSystem,
   shallow: shallowFailure,
   hard: hardModels,
   timed: zonesAgainstTchecker,
@@ -50,6 +51,7 @@ const { values, positionals } = parseArgs({
     quick: { type: 'boolean', default: false },
     node: { type: 'boolean', default: false },
     earlier: { type: 'string' },
+    system: { type: 'string' },
     model: { type: 'string', default: '' },
     corpus: { type: 'string', default: fileURLToPath(new URL('../../shared/corpus/smv', import.meta.url)) },
   },
@@ -67,6 +69,7 @@ const context: Context = {
   quick: values.quick,
   corpus: values.corpus,
   earlier: values.earlier,
+  system: values.system,
   wants: (name) => name.includes(values.model),
 };
 const load = loadavg()[0].toFixed(1);

@@ -13,6 +13,9 @@ import type { HarnessWindow, Reply } from './page';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 
+/** A new window keeps one core busy for about half a second with the browser's own address bar. */
+const WINDOW_OPENING_MILLISECONDS = 700;
+
 function unwrap(reply: Reply): Measurement {
   if ('error' in reply) throw new Error(reply.error);
   return reply;
@@ -44,7 +47,9 @@ export class Harness {
       await this.chromium()
     ).newContext({ serviceWorkers: 'block', viewport: { width: 1440, height: 900 } });
     try {
-      return await use(await context.newPage());
+      const page = await context.newPage();
+      await page.waitForTimeout(WINDOW_OPENING_MILLISECONDS);
+      return await use(page);
     } finally {
       await context.close();
     }

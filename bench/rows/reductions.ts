@@ -1,5 +1,6 @@
 // Whole checks with `auto`, from the file to the last verdict, of models that have too many states to visit.
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Measurement } from '../jobs';
 import {
   figure,
@@ -91,6 +92,21 @@ export async function largeElection(context: Context): Promise<Row> {
     measure: `all automatic checks of an election among ${nodes} nodes`,
     target: `decided within ${TIMEOUT_SECONDS} s`,
     result: `${tally(ours)}; ${figure(ours.seconds)} s`,
+    met: isDecided(ours) && ours.seconds <= TIMEOUT_SECONDS,
+  };
+}
+
+export async function realSystem(context: Context): Promise<Row> {
+  const row = {
+    measure: 'all automatic checks of a real system of objects',
+    target: `decided within ${TIMEOUT_SECONDS} s`,
+  };
+  if (!context.system) return { ...row, result: 'not run: it needs --system FILE' };
+  const name = basename(context.system);
+  const ours = await check(context, { name, text: readFileSync(context.system, 'utf8') });
+  return {
+    ...row,
+    result: `${name}: ${tally(ours)}; ${figure(ours.seconds)} s`,
     met: isDecided(ours) && ours.seconds <= TIMEOUT_SECONDS,
   };
 }

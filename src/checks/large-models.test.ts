@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { explicitEngine } from '../engines/explicit/explicit-engine';
+import { answerByReduction } from '../engines/reductions';
 import { generousLimits, runProblem } from '../engines/testing/check-answers';
 import { defaultSettings } from '../model/settings';
 import { lower } from '../semantics/lower';
@@ -40,12 +41,49 @@ test('an election among 20 nodes is decided, and only the highest id wins', asyn
   expect(resultOf({ results }, 'deadlock-free').verdict).toBe('holds');
 });
 
+function diagram(name, ...lines) {
+  return textFile(`${name}.puml`, ['@startuml', `' @object ${name}`, ...lines, '@enduml'].join('\n'));
+}
+
+// The answer is sent after 1 s and waited for for 2 s, so `late` is impossible only in time. No answer comes unasked.
+test.each(['reduced', 'compositional'])(
+  'with timers, the %s search says only what is true in time too',
+  async (search) => {
+    const { model } = sourceOf(
+      diagram(
+        'Asker',
+        '[*] --> idle',
+        'idle --> waiting: go / send ask to Helper',
+        'waiting --> served: answer',
+        'waiting --> late: after 2s',
+        'idle --> surprised: answer',
+      ),
+      diagram(
+        'Helper',
+        '[*] --> free',
+        'free --> busy: ask',
+        'busy --> done: after 1s / send answer to Asker',
+      ),
+    );
+    const { system, objects } = lower(model, defaultSettings());
+    const questions = ['served', 'late', 'surprised'].map((name) => ({
+      kind: 'neverMarked',
+      marks: objects.flatMap(({ places }) => places).find((place) => place.name === name).marks,
+    }));
+    const { answers } = await answerByReduction(
+      explicitEngine,
+      withoutSliced(system),
+      questions,
+      generousLimits({ search }),
+    );
+    expect(answers.map((answer) => answer?.verdict)).toEqual(['fails', undefined, 'holds']);
+  },
+);
+
 const STAGES = 14;
 
 /** 30 parcels pass from stage to stage. Each stage asks for the next when it has room, and a tally counts them by kind. */
 function conveyor() {
-  const diagram = (name, ...lines) =>
-    textFile(`${name}.puml`, ['@startuml', `' @object ${name}`, ...lines, '@enduml'].join('\n'));
   const nameAt = (place) => (place < 0 ? 'Source' : place < STAGES ? `S${place}` : 'Tally');
   const stage = (place) =>
     diagram(

@@ -34,7 +34,9 @@ async function restating(
   );
   given.forEach((found, place) => {
     const run = found && found.verdict !== 'unknown' && !notNeeded.has(asked[place]) && found.run;
-    answers[asked[place]] = run ? { verdict: found.verdict as 'holds' | 'fails', run: withRun(run) } : found;
+    answers[asked[place]] = run
+      ? { verdict: found.verdict, wanders: found.wanders, run: withRun(run) }
+      : found;
   });
   return answers;
 }
@@ -114,7 +116,8 @@ function inTime(engine: Engine, system: System): Answering {
     const questions = given.map((question) =>
       question.kind === 'recoverable' ? undefined : asLinear(question),
     );
-    const ticked = withTicks(system);
+    // The partial searches could not split a System into processes if one tick moved them all.
+    const ticked = !limits.search && withTicks(system);
     if (ticked) {
       const restated = questions.map((question) =>
         !question || (question.kind === 'ltl' && countsSteps(question.formula))
@@ -126,7 +129,7 @@ function inTime(engine: Engine, system: System): Answering {
     // Without its timers the System has more runs, so what holds there holds.
     const answers = await restating(
       questions,
-      { ...limits, runsNotNeeded: [] },
+      { ...limits, runsNotNeeded: [], isProvisional: undefined },
       withStrongFairness(engine, withoutTimers(system)),
     );
     return answers.map((answer) =>
@@ -143,7 +146,8 @@ export async function answerByReduction(
 ): Promise<Omit<EngineReport, 'answers'> & { answers: SomeAnswers }> {
   const needsNone =
     !isTimed(system) && (strongFairnessOf(system).length === 0 || !questions.some(heedsFairness));
-  if (engine.name === 'explicit' || needsNone) return engine.answer(system, questions, limits);
+  const knowsAll = engine.name === 'explicit' && !(limits.search && isTimed(system));
+  if (knowsAll || needsNone) return engine.answer(system, questions, limits);
   const answer = isTimed(system) ? inTime(engine, system) : withStrongFairness(engine, withoutTimers(system));
   return { answers: await answer(questions, limits) };
 }

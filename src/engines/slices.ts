@@ -37,6 +37,8 @@ const MESSAGE_SLICES: TimeSlice[] = [
 const TIMED_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.4, limit: 6000 },
   { engine: 'symbolic', share: 0.3, limit: 4000 },
+  { engine: 'explicit', search: 'reduced', share: 0.2, limit: 2000 },
+  { engine: 'explicit', search: 'compositional', share: 0.2, limit: 2000 },
   { engine: 'explicit', share: 0.7 },
   { engine: 'symbolic', share: 1 },
 ];
@@ -74,11 +76,12 @@ export class SlicePlanner {
   }
 
   slicesFor(system: System): TimeSlice[] {
-    if (isTimed(system)) return TIMED_SLICES;
     const size = system.commands.length;
     const slices =
       system.fairness.length >= MANY_PARTS || size >= this.symbolicSize ? SYMBOLIC_FIRST : AUTO_SLICES;
-    if (system.queues.length < 2) return slices.filter((slice) => !isForNetworks(methodOf(slice)));
+    const plain = isTimed(system) ? TIMED_SLICES : slices;
+    if (system.queues.length < 2) return plain.filter((slice) => !isForNetworks(methodOf(slice)));
+    if (isTimed(system)) return plain;
     const { network } = this;
     if (network?.system.commands.length !== size || roomIn(network.system) >= roomIn(system))
       return [...MESSAGE_SLICES, ...slices];

@@ -1,3 +1,4 @@
+import { BodyRun, type StatementOf } from './body-run';
 import { IDLE, type Move, type Run, type Statement, type System } from './system';
 import { applyArithmetic, applyComparison, type Term } from './term';
 
@@ -54,18 +55,19 @@ export function isEnabled(system: System, command: number, state: Valuation): bo
 }
 
 /** One pass through a body. Where `given` runs out, each `choose` takes its least value. */
-class Execution {
+class Execution extends BodyRun {
   readonly state: Valuation;
   readonly marks: PassedMark[] = [];
   readonly choices: number[] = [];
   readonly offered: { min: number; max: number }[] = [];
 
   constructor(
-    private readonly system: System,
+    system: System,
     body: Statement[],
     before: Valuation,
     private readonly given: number[],
   ) {
+    super(system);
     const { variables } = system;
     this.state = before.map((value, index) => (variables[index].lifetime === 'pulse' ? 0 : value));
     this.run(body);
@@ -78,11 +80,11 @@ class Execution {
     return { move: { command, choices: this.choices }, state: this.state, marks: this.marks };
   }
 
-  private value(term: Term): number {
+  protected value(term: Term): number {
     return evaluate(this.system, term, this.state);
   }
 
-  private write(variable: number, value: number): void {
+  protected write(variable: number, value: number): void {
     const { name, min, max, lifetime } = this.system.variables[variable];
     if (lifetime !== 'sliced' && !(value >= min && value <= max)) {
       throw new Error(`The System gives ${name} the value ${value}, outside ${min}..${max}.`);
@@ -90,51 +92,31 @@ class Execution {
     this.state[variable] = value;
   }
 
-  private run(body: Statement[]): void {
-    for (const statement of body) {
-      switch (statement.kind) {
-        case 'assign':
-          this.write(statement.variable, this.value(statement.value));
-          break;
-        case 'if':
-          this.run(this.value(statement.test) ? statement.then : statement.otherwise);
-          break;
-        case 'choose': {
-          const choice = this.given[this.choices.length] ?? statement.min;
-          this.state[statement.variable] = Math.min(statement.max, Math.max(statement.min, choice));
-          this.choices.push(this.state[statement.variable]);
-          this.offered.push(statement);
-          break;
-        }
-        case 'send': {
-          const { length, slots } = this.system.queues[statement.queue];
-          this.write(length, this.state[length] + 1);
-          const slot = slots[this.state[length] - 1];
-          statement.values.forEach((term, field) => this.write(slot[field], this.value(term)));
-          break;
-        }
-        case 'take': {
-          const { length, slots } = this.system.queues[statement.queue];
-          for (let index = this.value(statement.position); index < this.state[length]; index++) {
-            const next = slots.at(index + 1);
-            slots[index].forEach(
-              (variable, field) => (this.state[variable] = next ? this.state[next[field]] : 0),
-            );
-          }
-          this.write(length, this.state[length] - 1);
-          break;
-        }
-        case 'call':
-          this.run(this.system.procedures[statement.procedure].body);
-          break;
-        case 'mark':
-          this.marks.push({
-            mark: statement.mark,
-            values: statement.values?.map((term) => this.value(term)) ?? [],
-          });
-          break;
-      }
+  protected choose(statement: StatementOf<'choose'>): void {
+    const choice = this.given[this.choices.length] ?? statement.min;
+    this.state[statement.variable] = Math.min(statement.max, Math.max(statement.min, choice));
+    this.choices.push(this.state[statement.variable]);
+    this.offered.push(statement);
+  }
+
+  protected send({ queue, values }: StatementOf<'send'>): void {
+    const { length, slots } = this.system.queues[queue];
+    this.write(length, this.state[length] + 1);
+    const slot = slots[this.state[length] - 1];
+    values.forEach((term, field) => this.write(slot[field], this.value(term)));
+  }
+
+  protected take({ queue, position }: StatementOf<'take'>): void {
+    const { length, slots } = this.system.queues[queue];
+    for (let index = this.value(position); index < this.state[length]; index++) {
+      const next = slots.at(index + 1);
+      slots[index].forEach((variable, field) => (this.state[variable] = next ? this.state[next[field]] : 0));
     }
+    this.write(length, this.state[length] - 1);
+  }
+
+  protected mark({ mark, values }: StatementOf<'mark'>): void {
+    this.marks.push({ mark, values: values?.map((term) => this.value(term)) ?? [] });
   }
 }
 

@@ -1,8 +1,8 @@
+import FlatQueue from 'flatqueue';
 import type { Point } from '../../model/element';
 import { bottom, centre, clamp, contains, distance, grow, pointBox, right, simplified } from '../geometry';
 import { isSymbol } from '../graph/compartments';
 import { homeOf, isPoint, isWithin, lineage, type GraphEdge, type GraphNode } from '../graph/graph';
-import { Heap } from './heap';
 import { LEVEL_LINE, NEAR_LEVEL_BORDER, NEAR_UPRIGHT_BORDER, UPRIGHT_LINE, type Raster } from './raster';
 
 /** Right, down, left, up. */
@@ -174,7 +174,7 @@ function search(
   const goals = new Map(ends.map((port) => [port.cell, port]));
   const { costs, previous } = raster.ledger.cleared();
   let arrival: { cost: number; state: number; end: Port } | undefined;
-  const frontier = new Heap();
+  const frontier = new FlatQueue<number>();
   const reach = (state: number, from: number, cost: number): void => {
     if (costs[state] !== 0 && cost >= costs[state]) return;
     raster.ledger.note(state, from, cost);

@@ -24,6 +24,8 @@ const FIRST_WINDOW_STATES = 5000;
 /** Small windows come first, since they leave fewer questions to look for runs for. */
 const FIRST_WITNESS_RADIUS = 2;
 const FIRST_WITNESS_STATES = 1500;
+/** After this share of its time, it ends with the first round that decides nothing. */
+const PATIENCE = 0.15;
 
 class Proofs {
   readonly findings = new Map<Question, Finding>();
@@ -52,7 +54,9 @@ class Proofs {
     this.invariants = questions.flatMap((each) => {
       if (each.kind !== 'invariant' || [...variablesIn(each.condition)].some((read) => counters.has(read)))
         return [];
-      return ifReducible(() => conditions.invariant(each)) ?? [];
+      const invariant = ifReducible(() => conditions.invariant(each));
+      // With no counter to leave out, a window on all processes is the reduced search over again.
+      return invariant && (!invariant.excuses || counters.size > 0) ? invariant : [];
     });
     // Such a command may seem enabled where it is not.
     for (const { excuses } of this.invariants) for (const command of loosened) excuses?.delete(command);
@@ -61,9 +65,11 @@ class Proofs {
     this.windows = new Windows(network, this.live, conditions, budget);
   }
 
-  run({ isProvisional }: EngineLimits): void {
+  run({ isProvisional, deadline }: EngineLimits): void {
+    const patientUntil = Date.now() + PATIENCE * (deadline - Date.now());
     this.conclude();
     for (let radius = 0; this.openMarks.size > 0 || this.invariants.length > 0; radius++) {
+      const known = this.findings.size;
       this.wantsMoreStates = false;
       // The second pass goes on from the runs that the first has found.
       for (let pass = 0; radius >= FIRST_WITNESS_RADIUS && pass < 2; pass++)
@@ -77,8 +83,9 @@ class Proofs {
       this.invariants = this.invariants.filter((invariant) => !this.proves(invariant, radius));
       const grows = (centre: number): boolean =>
         this.around([centre], radius + 1).size > this.around([centre], radius).size;
-      if (radius >= FIRST_WITNESS_RADIUS && !this.wantsMoreStates && ![...this.live.keys()].some(grows))
-        return;
+      const isExhausted = !this.wantsMoreStates && ![...this.live.keys()].some(grows);
+      const isStalled = this.findings.size === known && Date.now() > patientUntil;
+      if (radius >= FIRST_WITNESS_RADIUS && (isExhausted || isStalled)) return;
     }
   }
 

@@ -2,9 +2,10 @@
  * Runs a command knowing only its process's variables and the head of its inbox. Each test for room in an inbox goes
  * both ways. A command that looks at any more of an inbox is refused, so the outcomes are exact.
  */
+import { BodyRun, type StatementOf } from '../../../system/body-run';
 import { evaluate, type Valuation } from '../../../system/interpreter';
 import { expandSend, expandTake } from '../../../system/statement';
-import type { Statement, System } from '../../../system/system';
+import type { System } from '../../../system/system';
 import { isFalse, subterms, type Term } from '../../../system/term';
 import { NotReducible, type Partition } from './partition';
 
@@ -30,7 +31,7 @@ interface Decision {
   max: number;
 }
 
-export class LocalExecution {
+export class LocalExecution extends BodyRun {
   /** Whether the last command has looked at the inbox, on any of its paths. */
   hasReadHead = false;
   /** For each variable of an inbox, the process that owns it. */
@@ -46,11 +47,12 @@ export class LocalExecution {
 
   /** `base` has the values of the constants. */
   constructor(
-    private readonly system: System,
+    system: System,
     private readonly partition: Partition,
     private readonly process: number,
     private readonly base: Valuation,
   ) {
+    super(system);
     this.values = [...base];
     partition.parts.forEach(({ inbox }, owner) => {
       for (const variable of inbox ? [inbox.length, ...inbox.slots.flat()] : [])
@@ -113,7 +115,7 @@ export class LocalExecution {
     return subterms(term).filter((subterm) => this.readsHead(subterm)).length > 0;
   }
 
-  private value(term: Term): number {
+  protected value(term: Term): number {
     const { outcome, readsHeadCache } = this;
     if (!readsHeadCache.has(term)) readsHeadCache.set(term, this.readsHead(term));
     if (readsHeadCache.get(term)) {
@@ -130,7 +132,7 @@ export class LocalExecution {
     return value;
   }
 
-  private write(variable: number, value: number): void {
+  protected write(variable: number, value: number): void {
     if (this.inboxOf.has(variable)) throw new NotReducible();
     this.values[variable] = this.checked(variable, value);
     this.changed.push(variable);
@@ -146,7 +148,7 @@ export class LocalExecution {
     return inbox?.length === left.variable && inbox.slots.length === right.value ? owner : undefined;
   }
 
-  private test(term: Term): boolean {
+  protected override test(term: Term): boolean {
     const to = this.inboxTestedBy(term);
     if (to === undefined) return this.value(term) !== 0;
     const { outcome } = this;
@@ -158,7 +160,7 @@ export class LocalExecution {
     return !outcome.overflow;
   }
 
-  private send({ queue: index, values }: Statement & { kind: 'send' }): void {
+  protected send({ queue: index, values }: StatementOf<'send'>): void {
     const queue = this.system.queues[index];
     const to = this.inboxOf.get(queue.length);
     if (to === undefined) return this.run(expandSend(queue, values));
@@ -168,41 +170,20 @@ export class LocalExecution {
     this.room = undefined;
   }
 
-  private take({ queue: index, position }: Statement & { kind: 'take' }): void {
+  protected take({ queue: index, position }: StatementOf<'take'>): void {
     const queue = this.system.queues[index];
     if (!this.inboxOf.has(queue.length)) return this.run(expandTake(queue, position));
     if (!isFalse(position) || this.isEmpty || this.outcome.takes || this.room) throw new NotReducible();
     this.outcome.takes = true;
   }
 
-  private run(body: Statement[]): void {
-    const { outcome } = this;
-    for (const statement of body) {
-      switch (statement.kind) {
-        case 'assign':
-          this.write(statement.variable, this.value(statement.value));
-          break;
-        case 'if':
-          this.run(this.test(statement.test) ? statement.then : statement.otherwise);
-          break;
-        case 'choose':
-          outcome.choices.push(this.decide(statement.min, statement.max));
-          this.write(statement.variable, outcome.choices.at(-1)!);
-          break;
-        case 'send':
-          this.send(statement);
-          break;
-        case 'take':
-          this.take(statement);
-          break;
-        case 'call':
-          this.run(this.system.procedures[statement.procedure].body);
-          break;
-        case 'mark':
-          outcome.marks.push(statement.mark);
-          outcome.overflow?.marks.push(statement.mark);
-          break;
-      }
-    }
+  protected choose({ variable, min, max }: StatementOf<'choose'>): void {
+    this.outcome.choices.push(this.decide(min, max));
+    this.write(variable, this.outcome.choices.at(-1)!);
+  }
+
+  protected mark({ mark }: StatementOf<'mark'>): void {
+    this.outcome.marks.push(mark);
+    this.outcome.overflow?.marks.push(mark);
   }
 }
