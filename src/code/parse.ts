@@ -1,4 +1,4 @@
-import { parseEcmascript, parseEcmascriptExpression } from './ecmascript';
+import { parseEcmascript, parseEcmascriptExpression } from './ecmascript/parse';
 import type { Language } from './language';
 import type { Expression, Instruction, ParsedExpression } from './syntax';
 import { readWholeExpression } from './tolerant/expressions';

@@ -15,7 +15,14 @@ import { exitsOf, type Exit } from './exits';
 import { isAction, isListener, regularExits, type Flow, type FlowEdge, type FlowNode } from './flow';
 import type { ActivityHost } from './host';
 import { Interruptions } from './interruptions';
-import { absorbingActions, calleeOf, mergeAgainstUml, ownVariables, pacing, uninterrupted } from './readings';
+import {
+  absorbingActions,
+  calleeOf,
+  mergeAgainstUml,
+  ownVariables,
+  pacing,
+  uninterrupted,
+} from './assumptions';
 import { capacityOf, isFinal, isThoroughfare, needsOwnStep } from './shape';
 import { stagesOf } from './stages';
 import { Stations, type Station, type Wait } from './stations';

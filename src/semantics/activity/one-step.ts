@@ -32,7 +32,7 @@ import {
   type FlowNode,
 } from './flow';
 import type { ActivityHost } from './host';
-import { calleeOf, hidingRuns, mergeAgainstUml, ownVariables } from './readings';
+import { calleeOf, hidingRuns, mergeAgainstUml, ownVariables } from './assumptions';
 import { stagesOf } from './stages';
 
 /** A step has no loops, so the nodes are swept in order this many times at most. */

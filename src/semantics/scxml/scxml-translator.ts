@@ -7,20 +7,10 @@ import { and, anyOf, equals, FALSE, not, or, read, TRUE, type Term } from '../..
 import { Configuration, describeTransition } from '../chart/configuration';
 import { outlineOf } from '../chart/outline';
 import { StateTimers } from '../chart/state-timers';
-import {
-  Chart,
-  contains,
-  isActive,
-  parentOf,
-  type TransitionNode,
-  type PseudoNode,
-  type RegionNode,
-  type StateNode,
-} from '../chart/tree';
-import { compileActions } from '../data/actions';
+import { Chart, isActive, type TransitionNode, type StateNode } from '../chart/tree';
 import { isFree, type Condition } from '../data/condition';
 import { analyseGuard, compileGuard } from '../data/guards';
-import { initialise, initialValue } from '../data/initial-values';
+import { initialise } from '../data/initial-values';
 import type { EventAction, Scope } from '../data/scope';
 import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
@@ -30,10 +20,12 @@ import { entryOf } from '../maps';
 import { arrivalSite, dequeueCommands, withAnyData } from '../objects/dispatch';
 import type { ObjectInstance } from '../objects/instance';
 import { Mailbox } from '../objects/mailbox';
-import { OTHER_EVENT, type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
+import { type BehaviourTranslator, type Outline, type Reaction } from '../objects/translator';
+import { awaitedEvents } from './awaited-events';
+import { ChartContent } from './chart-content';
 import { CurrentEvent, processorsOf } from './current-event';
 import { Descriptors, WILDCARD } from './descriptors';
-import { doneEvents, isInFinalState } from './done-events';
+import { isInFinalState } from './done-events';
 import { eventlessCondition } from './eventless';
 import { dependsOnEveryEvent, evaluatedOnce, retryQuestion } from './condition-effects';
 import { hostEvent } from './host-events';
@@ -51,6 +43,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private readonly sending: Sending;
   private readonly invocations: Invocations;
   private readonly timers: StateTimers;
+  private readonly content: ChartContent;
   private readonly event: CurrentEvent;
   private readonly transitions: TransitionNode[];
   private readonly descriptors: Descriptors;
@@ -71,10 +64,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
     this.builder = builder;
     this.chart = new Chart(instance, machine);
     this.configuration = new Configuration(this.chart, {
-      onEntry: (state) => this.onEntry(state),
-      onExit: (state) => this.onExit(state),
-      enterByDefault: (region) => this.enterByDefault(region),
-      arriveAt: (history) => this.enterHistory(history),
+      onEntry: (state) => this.content.onEntry(state),
+      onExit: (state) => this.content.onExit(state),
+      enterByDefault: (region) => this.content.enterByDefault(region),
+      arriveAt: (history) => this.content.enterHistory(history),
       remembers: () => true,
       remembersInside: true,
       entryMayLeave: false,
@@ -83,6 +76,15 @@ export class ScxmlTranslator implements BehaviourTranslator {
     this.invocations = new Invocations(this.chart);
     this.sending = new Sending(instance, this.internalQueue, this.invocations);
     this.timers = new StateTimers(instance);
+    this.content = new ChartContent(
+      instance,
+      machine,
+      this.configuration,
+      this.internalQueue,
+      this.sending,
+      this.invocations,
+      this.timers,
+    );
     this.transitions = this.chart.transitions.filter(({ source }) => source.kind === 'state');
     for (const { source, element } of this.transitions)
       this.timers.add(source as StateNode, element.triggers);
@@ -139,8 +141,11 @@ export class ScxmlTranslator implements BehaviourTranslator {
       ...(instance.parent ? [] : [() => this.initialData(new Map())]),
       () =>
         this.invocations.start((child, given) => (child.translator as ScxmlTranslator).initialData(given)),
-      ...chart.states.flatMap((state) => [() => this.onEntry(state), () => this.onExit(state)]),
-      ...chart.transitions.map((transition) => () => this.effectOf(transition)),
+      ...chart.states.flatMap((state) => [
+        () => this.content.onEntry(state),
+        () => this.content.onExit(state),
+      ]),
+      ...chart.transitions.map((transition) => () => this.content.effectOf(transition)),
       ...this.transitions.flatMap((transition) =>
         transition.element.guard ? [() => this.analyseGuards(transition)] : [],
       ),
@@ -206,7 +211,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     const { instance, configuration } = this;
     // Even what never runs is compiled, so that it gets its warnings.
     configuration.compileAll();
-    for (const transition of this.chart.transitions) this.content(transition);
+    for (const transition of this.chart.transitions) this.content.take(transition);
 
     for (const { name, guard, body } of this.microsteps('no event', this.eventless(), undefined)) {
       const due = name === undefined ? and(this.eventlessDue, guard) : guard;
@@ -248,26 +253,8 @@ export class ScxmlTranslator implements BehaviourTranslator {
   }
 
   awaited(): string[] {
-    const { facts, parent } = this.instance;
     const written = [...this.descriptors.all(), ...(this.seesEveryEvent ? [WILDCARD] : [])];
-    const testsNames = facts.testedEvents.items().length > 0 || facts.eventFields.has('name');
-    const descriptors = written.flatMap((descriptor) =>
-      descriptor !== WILDCARD ? [descriptor] : parent ? [] : [OTHER_EVENT],
-    );
-    // One longer name stands for all that a descriptor matches and the chart does not name.
-    const longer = (testsNames && !parent ? written : [])
-      .filter(
-        (descriptor) =>
-          descriptor !== WILDCARD && !this.hostEvent(descriptor) && !facts.sentEvents.has(descriptor),
-      )
-      .map((descriptor) => `${descriptor}.${OTHER_EVENT}`);
-    const named = facts.testedEvents.items().filter((event) => this.handles(event));
-    const forwarded = this.invocations.forwardees().flatMap(({ facts: { raisedEvents }, translator }) => {
-      return translator
-        .awaited()
-        .filter((event) => !raisedEvents.has(event) && !/^(done|error)\b/.test(event));
-    });
-    return [...new Set([...descriptors, ...named, ...forwarded, ...longer])];
+    return awaitedEvents(this.instance, written, this.invocations.forwardees());
   }
 
   hostEvent(event: string): Term | undefined {
@@ -329,7 +316,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
         transition,
         source: transition.source as StateNode,
         guard: evaluatedOnce(instance, transition, finalized ? { ...guard, may: TRUE, must: FALSE } : guard),
-        content: this.content(transition),
+        content: this.content.take(transition),
       };
     });
     return microsteps(instance, this.configuration, name, candidates, (transition) =>
@@ -341,20 +328,6 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   private eventlessGuard(transition: TransitionNode, events?: string[]): Condition {
     return eventlessCondition(transition, { instance: this.instance, events });
-  }
-
-  private content(transition: TransitionNode): Statement {
-    return this.builder.call(
-      `content ${this.instance.name} ${transition.order}`,
-      describeTransition(transition),
-      () => [{ kind: 'mark', mark: this.configuration.firedMark(transition) }, ...this.effectOf(transition)],
-    );
-  }
-
-  private effectOf({ element, order }: TransitionNode): Statement[] {
-    const { instance } = this;
-    const events = element.triggers.length > 0 ? instance.facts.eventsMatching(order).items() : undefined;
-    return compileActions(element.effect, { instance, events });
   }
 
   beforeEvent(message: Message, mailbox?: Mailbox): Statement[] {
@@ -422,83 +395,5 @@ export class ScxmlTranslator implements BehaviourTranslator {
 
   outline(): Outline {
     return outlineOf(this.chart, this.configuration, this.finished());
-  }
-
-  private enterByDefault(region: RegionNode): Statement[] {
-    const transition = region.pseudostates.find(({ element }) => element.kind === 'initial')?.outgoing[0];
-    const targets =
-      transition?.targets.filter((target) => target !== region.parent && contains(region.parent, target)) ??
-      [];
-    if (transition && targets.length > 0)
-      return [this.content(transition), ...this.configuration.enterRegion(region, targets)];
-    if (transition)
-      this.builder.readAs(
-        'initial-outside',
-        transition.element,
-        `The initial state of ${region.parent.name} is not inside it, so its first child is entered.`,
-      );
-    return region.states.length > 0 ? this.configuration.enterRegion(region, [region.states[0]]) : [];
-  }
-
-  private enterHistory(history: PseudoNode): Statement[] {
-    const parent = parentOf(history)!;
-    const [transition] = history.outgoing;
-    const targets =
-      transition?.targets.filter(
-        (target) => target.kind === 'state' && target !== parent && contains(parent, target),
-      ) ?? [];
-    if (targets.length > 0)
-      return this.configuration.restore(history, [
-        this.content(transition),
-        ...this.configuration.enterInside(parent, targets),
-      ]);
-    const startsHere = history.incoming.some(({ source }) => source.element.kind === 'initial');
-    return this.configuration.restore(
-      history,
-      this.configuration.enterInside(parent, startsHere ? parent.regions[0].states.slice(0, 1) : []),
-    );
-  }
-
-  private onEntry(state: StateNode): Statement[] {
-    const { instance } = this;
-    return [
-      ...this.bindLateData(state),
-      ...this.invocations.onEntry(state),
-      ...compileActions(state.element.entry, { instance }),
-      ...this.timers.start(state),
-      ...(state.element.kind === 'final' ? this.onFinal(state) : []),
-    ];
-  }
-
-  private onExit(state: StateNode): Statement[] {
-    return [
-      ...compileActions(state.element.exit, { instance: this.instance }),
-      ...this.invocations.onExit(state),
-      ...this.timers.stop(state),
-    ];
-  }
-
-  private bindLateData(state: StateNode): Statement[] {
-    const { instance, machine } = this;
-    const late = machine.attributes.filter(({ id }) => machine.lateBinding?.[id] === state.element.id);
-    if (late.length === 0) return [];
-    const bound = this.builder.flag(instance.name, `data of ${state.name} bound`);
-    return when(not(read(bound)), [
-      assign(bound, TRUE),
-      ...late.flatMap((attribute) => initialValue(instance, attribute)),
-    ]);
-  }
-
-  private onFinal(state: StateNode): Statement[] {
-    const { instance } = this;
-    const done = doneEvents(instance, this.sending, state);
-    if (parentOf(parentOf(state)!)) return done;
-    return [
-      ...this.onExit(state),
-      ...done,
-      this.sending.stop(),
-      ...this.internalQueue.clear(),
-      ...instance.mailbox.clear(),
-    ];
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseExpression, parseProgram } from './parse';
-import { show } from './testing/show';
+import { parseExpression, parseProgram } from '../parse';
+import { show } from '../testing/show';
 
 const read = (text) =>
   parseProgram(text, 'ecmascript')
