@@ -5,6 +5,7 @@ import { forRemedies, forRepeats } from './budget';
 import type { DraftResult } from './draft';
 import { EarlyFailures } from './early-failures';
 import { notTranslated } from './evidence';
+import { withOpenCountersAsWarnings } from './open-counters';
 import { isCheap, openQuestionsOf } from './open-questions';
 import { compareReadings } from './other-readings';
 import { checkProperties } from './properties';
@@ -49,11 +50,13 @@ async function checkUnasked(
     isCheap: isCheap(whole, report.reachableStates),
   });
   early?.add(results);
+  const tried = await withTriedRemedies(subject, results, portfolio, Math.min(until, forRemedies(took)));
+  const final = withOpenCountersAsWarnings(subject, tried);
   return {
     ...report,
     byDefault: report.results,
-    results: await withTriedRemedies(subject, results, portfolio, Math.min(until, forRemedies(took))),
-    warnings: [...warnings, ...report.warnings],
+    results: final.results,
+    warnings: [...final.warnings, ...warnings, ...report.warnings],
     diagnostics: [...report.diagnostics, ...similarEvents(whole)],
   };
 }
@@ -80,7 +83,7 @@ export async function* checkModel(
 ): AsyncGenerator<Report> {
   const stated = propertiesOnly ? [] : (subject.model.checks ?? []);
   const texts = [...new Set([...stated.map(({ formula }) => formula.text), ...properties])];
-  const early = onFailures && new EarlyFailures(subject.settings, onFailures);
+  const early = onFailures && new EarlyFailures(subject, onFailures);
   const whole = subject.lowerBy(deadline);
   if (!whole) return yield outOfTime(subject, texts, portfolio, propertiesOnly);
   const automatic = propertiesOnly

@@ -56,6 +56,8 @@ describe.skipIf(!folder || !hasCorpus)('real XState sources', () => {
     [['presenceMachine.ts'], []],
     // No count is both 0 and above 0, so the two always transitions do not loop. The child gets its retry from the parent.
     [['devtoolsMachine.tsx', 'reconnectMachine.tsx'], []],
+    // Any number of minutes may be added, which is no fault. Each guard is met, and stop always leads back.
+    [['timerMachine.ts'], []],
     // The machine raises "update value" once, and the editor sends it after that.
     [['sync-machine.ts'], []],
   ])('%s has just its true findings', async (names, findings) => {
