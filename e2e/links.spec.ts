@@ -72,6 +72,14 @@ test('a version 1 link still opens', async ({ app, page }) => {
   await app.expectActive('opening');
 });
 
+test('an embedded simulation of version 0.1 says that it comes from numbers', async ({ app, page }) => {
+  const links = JSON.parse(
+    readFileSync(new URL('../src/ui/testing/0.1.0/links.json', import.meta.url), 'utf8'),
+  );
+  await page.goto(`./?embed#${links['cash simulation'].fragment}`);
+  await expect(app.player.getByText('only the numbers of its steps')).toBeVisible();
+});
+
 test('a version 1 project file still opens', async ({ app }) => {
   await app.open({ name: 'door.counterplay.json', text: fixture('project-v1.json') });
   await app.expectVerdict('Never jams', 'fails');

@@ -91,9 +91,9 @@ test('the heads give the direction, and a text may split a line', () => {
 
 test('an arrow that ends nowhere qualifies the verdicts', () => {
   const { first, diagnostics } = page(graph(...pair, line('a', 'b'), line('b', [350, 200], 'fly')));
-  expect([diagnostics[0], first.omissions.length]).toMatchObject([
+  expect([diagnostics[0], first.omissions[0]]).toMatchObject([
     { code: 'loose-arrow', position: { line: 4 } },
-    1,
+    { position: { line: 4 } },
   ]);
 });
 
