@@ -17,7 +17,7 @@ import { emptyState, supplyForkRegions } from '../xmi/fork-regions';
 import { actionsIn } from './addresses';
 import { Answers, asAnswer, isOtherwise } from './answers';
 import type { Excerpt } from './excerpt';
-import { mentionsVariable, readBranchLabel, readLabel, readPassingLabel } from './label';
+import { labelsIn, mentionsVariable, readBranchLabel, readLabel, readPassingLabel } from './label';
 import { checkNesting, quoted, type Sketch } from './sketch';
 import { supplyStarts } from './starts';
 import { readStateLines } from './state-lines';
@@ -170,6 +170,15 @@ function markEnds(sketch: Sketch, machine: StateMachine): void {
   }
 }
 
+/** Only the first keeps the author's route, so that the labels do not lie on one another. */
+function oneForEachLabel(sketch: Sketch, arrow: Arrow): Arrow[] {
+  const { source, target, label, position } = arrow;
+  if (!label || source.kind !== 'state') return [arrow];
+  return labelsIn(sketch, label).map((line, place) =>
+    place === 0 ? { ...arrow, label: line } : { source, target, label: line, position },
+  );
+}
+
 class ChartBuilder {
   private readonly vertices = new Map<Shape, Vertex>();
 
@@ -179,7 +188,7 @@ class ChartBuilder {
     const { sketch } = this;
     const shapes = withInner(top.flat());
     applyAdditions(sketch, shapes);
-    const arrows = resolveParentAliases(shapes, drawn);
+    const arrows = resolveParentAliases(shapes, drawn).flatMap((arrow) => oneForEachLabel(sketch, arrow));
     declareInitialised(sketch, top.flat(), arrows);
     const inside = this.inside(sketch.id, top, 1);
     const exits = new Map<Shape, number>();

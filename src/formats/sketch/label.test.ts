@@ -23,6 +23,7 @@ test.each([
   ['up, down', 'event:up, event:down'],
   ['(UP, DOWN) / beep()', 'event:UP, event:DOWN code:beep()'],
   ['ON/OFF', 'event:ON/OFF'],
+  ['n /= 2', 'code:n /= 2'],
   ['Low battery/No connection', 'event:Low battery/No connection'],
   ['stop()/done=true', 'event:stop code:done=true'],
   ['ring / open the door', 'event:ring foreign:open the door'],
@@ -112,6 +113,16 @@ describe('directives', () => {
       { code, message: expect.stringContaining(words), position: { line: 2 } },
     ]);
   });
+});
+
+test.each([
+  ['down [n > 0] / n--\\nup [n < 3] / n++', ['event:down [n > 0] code:n--', 'event:up [n < 3] code:n++']],
+  ['stop [n > 0]\\nafter 5s / n = 0', ['event:stop [n > 0]', 'time:after 5s code:n = 0']],
+  ['go / n = 3\\nn /= 2', ['event:go code:n = 3\nn /= 2']],
+  ['go [n > 0]\\n/ n--', ['event:go [n > 0] code:n--']],
+])('the lines of %s are a transition each only if each is a whole label', (label, parts) => {
+  const [{ transitions }] = puml("' @var n: 0..3", '[*] --> a', `a --> b : ${label}`).behaviours;
+  expect(transitions.slice(1).map(partsOf)).toEqual(parts);
 });
 
 describe('with no initial arrow', () => {

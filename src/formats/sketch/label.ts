@@ -105,6 +105,7 @@ function triggersOf(sketch: Sketch, written: Excerpt): Trigger[] {
 function startsEffect(text: string, offset: number): boolean {
   const [head, tail] = [text.slice(0, offset), text.slice(offset + 1)];
   if (text[offset] === '^') return /(^|[\s\]])$/.test(head.slice(-1)) && SEND.test(`^${tail}`);
+  if (tail.startsWith('=') && IDENTIFIER.test(head.trim())) return false;
   if (/^$|\]$/.test(head.trim()) || !tail || isStatement(tail.trim())) return true;
   const spaces = Number(/\s/.test(head.slice(-1))) + Number(/^\s/.test(tail));
   return spaces === 2 || (spaces === 1 && (IDENTIFIER.test(head.trim()) || CALL.test(head.trim())));
@@ -166,6 +167,21 @@ export function readLabel(sketch: Sketch, label: Excerpt): Label {
     (mentionsVariable(sketch, bare.text) && COMPARISON.test(bare.text) && !/^when\b/i.test(bare.text));
   if (isCondition && !guard) return { triggers: [], guard: withoutIf(bare).code, effect };
   return { triggers: triggersOf(sketch, bare), guard: codeOf(guard), effect };
+}
+
+/** One arrow stands for several transitions if each line of its label has a trigger, with a guard or an effect. */
+export function labelsIn(sketch: Sketch, label: Excerpt): Excerpt[] {
+  const lines = label.lines();
+  const isWhole = (line: Excerpt): boolean => {
+    const { words, guard, effect } = partsOf(sketch, line);
+    const trigger = words.oneLine();
+    // An expression may go on in the next line.
+    if (sketch.variables.has(trigger.text)) return false;
+    const isTrigger =
+      IDENTIFIER.test(trigger.text) || CALL.test(trigger.text) || timeTrigger(sketch, trigger);
+    return Boolean(isTrigger) && (effect.length > 0 || (guard !== undefined && /\s\[/.test(line.text)));
+  };
+  return lines.length > 1 && lines.every(isWhole) ? lines : [label];
 }
 
 function withoutIf(condition: Excerpt): Excerpt {
