@@ -13,11 +13,21 @@ export interface TimeSlice {
   limit?: number;
 }
 
+// Where objects send to each other, most orders of their steps need no visit. Where they go round for ever, few can be left out.
+const BRIEF: TimeSlice = { engine: 'explicit', search: 'brief', share: 0.25, limit: 4000 };
+const REDUCED: TimeSlice = { engine: 'explicit', search: 'reduced', share: 0.25, limit: 4000 };
+const NETWORK_PROBES: TimeSlice[] = [
+  BRIEF,
+  { ...REDUCED, limit: 400 },
+  { engine: 'symbolic', share: 0.25, limit: 600 },
+];
+
 // Nothing tells beforehand which engine suits a model, so they take slices that grow longer.
 const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', share: 0.25, limit: 500 },
   { engine: 'explicit', search: 'directed', share: 0.25, limit: 4000 },
   { engine: 'explicit', search: 'compositional', share: 0.5, limit: 6000 },
+  REDUCED,
   { engine: 'symbolic', share: 0.4, limit: 4000 },
   { engine: 'explicit', share: 0.4, limit: 4000 },
   { engine: 'explicit', search: 'directed', share: 0.4, limit: 10_000 },
@@ -25,12 +35,6 @@ const AUTO_SLICES: TimeSlice[] = [
   { engine: 'explicit', search: 'compositional', share: 0.3 },
   { engine: 'symbolic', share: 0.6 },
   { engine: 'explicit', share: 1 },
-];
-
-// Where objects send to each other, most orders of their steps need no visit.
-const MESSAGE_SLICES: TimeSlice[] = [
-  { engine: 'explicit', search: 'brief', share: 0.25, limit: 4000 },
-  { engine: 'explicit', search: 'reduced', share: 0.25, limit: 4000 },
 ];
 
 // Only zones answer every question about time.
@@ -77,15 +81,15 @@ export class SlicePlanner {
 
   slicesFor(system: System): TimeSlice[] {
     const size = system.commands.length;
-    const slices =
-      system.fairness.length >= MANY_PARTS || size >= this.symbolicSize ? SYMBOLIC_FIRST : AUTO_SLICES;
-    const plain = isTimed(system) ? TIMED_SLICES : slices;
-    if (system.queues.length < 2) return plain.filter((slice) => !isForNetworks(methodOf(slice)));
-    if (isTimed(system)) return plain;
+    const hasManyParts = system.fairness.length >= MANY_PARTS;
+    const suitsSymbolic = hasManyParts || size >= this.symbolicSize;
+    const slices = isTimed(system) ? TIMED_SLICES : suitsSymbolic ? SYMBOLIC_FIRST : AUTO_SLICES;
+    if (system.queues.length < 2) return slices.filter((slice) => !isForNetworks(methodOf(slice)));
+    if (isTimed(system)) return slices;
     const { network } = this;
-    if (network?.system.commands.length !== size || roomIn(network.system) >= roomIn(system))
-      return [...MESSAGE_SLICES, ...slices];
     // With longer queues it has no fewer states, so what failed before is not tried first.
-    return network.method === 'reduced' ? [...MESSAGE_SLICES.slice(1), ...slices] : AUTO_SLICES.slice(1);
+    if (network?.system.commands.length === size && roomIn(network.system) < roomIn(system))
+      return network.method === 'reduced' ? [REDUCED, ...slices] : AUTO_SLICES.slice(1);
+    return [...(hasManyParts ? [BRIEF, REDUCED] : NETWORK_PROBES), ...slices];
   }
 }

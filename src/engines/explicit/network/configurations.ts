@@ -54,9 +54,10 @@ export class Transitions {
   }
 
   possibleSteps(from: Configuration): LocalStep[] {
-    return this.network.processes.flatMap((_, process) =>
-      this.stepsOf(process, from).filter((step) => this.isPossible(step, from)),
-    );
+    const possible: LocalStep[] = [];
+    for (let process = 0; 2 * process < from.length; process++)
+      for (const step of this.stepsOf(process, from)) if (this.isPossible(step, from)) possible.push(step);
+    return possible;
   }
 
   /** Changes a configuration by a step that is possible there and does not halt. */

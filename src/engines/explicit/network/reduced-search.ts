@@ -189,14 +189,10 @@ export class ReducedSearch {
   private expand(state: number, observer?: Observer): void {
     const { transitions, sets, provisos, budget, isBeyond } = this.reduction;
     const from = this.states.read(state, this.current);
-    const possible: LocalStep[] = [];
-    for (let process = 0; 2 * process < from.length; process++) {
-      for (const step of transitions.stepsOf(process, from)) {
-        if (!transitions.isPossible(step, from)) continue;
-        possible.push(step);
-        if (!this.isSeen[step.id]) observer?.onStep(step, state);
-        this.isSeen[step.id] = 1;
-      }
+    const possible = transitions.possibleSteps(from);
+    for (const step of possible) {
+      if (!this.isSeen[step.id]) observer?.onStep(step, state);
+      this.isSeen[step.id] = 1;
     }
     observer?.onState?.(from, possible, state);
     const advancing = isBeyond?.(from) ? [] : possible.filter(({ advances }) => advances);

@@ -44,12 +44,18 @@ function sendersOf(processes: Process[]): Sender[][] {
 
 export class StubbornSets {
   private readonly senders: Sender[][];
-  /** For each process, the local states in which what it can do depends on its inbox. */
-  private readonly listening: Set<number>[];
+  /** For each process, 1 for the local states in which what it can do depends on its inbox. */
+  private readonly listening: Uint8Array[];
   /** Whether a process has a step that the arrival of a message can disable. */
   private readonly wantsSilence: boolean[];
-  /** For the configuration at hand: the processes that each one brings into a set, where that has been worked out. */
-  private readonly needs: (number[] | undefined)[];
+  // Scratch space for `choose`, by process. A stamp says for which configuration, or for which set, an entry holds.
+  private readonly needs: number[][];
+  private readonly needStamps: Float64Array;
+  private readonly memberStamps: Float64Array;
+  private readonly seedStamps: Float64Array;
+  private readonly counts: Int32Array;
+  private readonly members: Int32Array;
+  private stamp = 0;
 
   constructor(
     private readonly transitions: Transitions,
@@ -58,31 +64,44 @@ export class StubbornSets {
     const { processes } = transitions.network;
     const reading = processes.map(({ steps }) => steps.filter(({ readsHead }) => readsHead));
     this.senders = sendersOf(processes);
-    this.listening = reading.map((steps) => new Set(steps.map(({ source }) => source)));
+    this.listening = processes.map(({ states }) => new Uint8Array(states.length));
+    for (const { process, source } of reading.flat()) this.listening[process][source] = 1;
     this.wantsSilence = reading.map((steps) => steps.some(({ head }) => head === NO_MESSAGE));
-    this.needs = processes.map(() => undefined);
+    this.needs = processes.map(() => []);
+    [this.needStamps, this.memberStamps, this.seedStamps] = [0, 0, 0].map(
+      () => new Float64Array(processes.length),
+    );
+    [this.counts, this.members] = [0, 0].map(() => new Int32Array(processes.length));
   }
 
   /** Of the possible steps that advance, those of the smallest set that is found. */
   choose(from: Configuration, advancing: LocalStep[], provisos: Provisos): LocalStep[] {
-    const counts = this.needs.fill(undefined).map(() => 0);
+    const { counts, members, needs, needStamps, memberStamps } = this;
+    counts.fill(0);
     for (const { process } of advancing) counts[process]++;
-    let best: number[] | undefined;
-    let [least, tried] = [advancing.length, -1];
+    const now = ++this.stamp;
+    let best = advancing;
+    let tried = -1;
     for (const step of advancing) {
-      if (step.process === tried || counts[step.process] >= least || !provisos.isKey(step)) continue;
-      const members = [(tried = step.process)];
+      if (step.process === tried || counts[step.process] >= best.length || !provisos.isKey(step)) continue;
+      const set = ++this.stamp;
+      memberStamps[(members[0] = tried = step.process)] = set;
       let count = counts[tried];
-      for (let at = 0; at < members.length && count < least; at++) {
-        for (const needed of (this.needs[members[at]] ??= this.neededBy(members[at], from, provisos))) {
-          if (members.includes(needed)) continue;
-          members.push(needed);
-          count += counts[needed];
+      for (let at = 0, size = 1; at < size && count < best.length; at++) {
+        const member = members[at];
+        if (needStamps[member] !== now) this.listNeeds(member, from, provisos);
+        needStamps[member] = now;
+        for (const needed of needs[member]) {
+          if (memberStamps[needed] === set) continue;
+          memberStamps[(members[size++] = needed)] = set;
+          // A set that has the seed of an earlier one has all of that, and is no smaller.
+          count += this.seedStamps[needed] === now ? best.length : counts[needed];
         }
       }
-      if (count < least) [best, least] = [members, count];
+      this.seedStamps[tried] = now;
+      if (count < best.length) best = advancing.filter(({ process }) => memberStamps[process] === set);
     }
-    return best ? advancing.filter(({ process }) => best.includes(process)) : advancing;
+    return best;
   }
 
   /** The one step by which a process can advance, where that alone is a stubborn set. */
@@ -93,13 +112,14 @@ export class StubbornSets {
       if (step.advances) sole = step;
     }
     if (!sole || !provisos.isKey(sole) || !this.transitions.isPossible(sole, from)) return undefined;
-    return this.neededBy(process, from, provisos).length === 0 ? sole : undefined;
+    return this.listNeeds(process, from, provisos).length === 0 ? sole : undefined;
   }
 
   /** The other processes that a set with this one must have, perhaps with repeats. */
-  private neededBy(process: number, from: Configuration, provisos: Provisos): number[] {
+  private listNeeds(process: number, from: Configuration, provisos: Provisos): number[] {
     const { transitions } = this;
-    const needed: number[] = [];
+    const needed = this.needs[process];
+    needed.length = 0;
     let takes = false;
     for (const step of transitions.stepsOf(process, from)) {
       for (const send of step.sends) {
@@ -113,7 +133,7 @@ export class StubbornSets {
     }
     const { capacity } = transitions.network.processes[process];
     const isWaiting =
-      transitions.lengths[from[2 * process + 1]] === 0 && this.listening[process].has(from[2 * process]);
+      transitions.lengths[from[2 * process + 1]] === 0 && this.listening[process][from[2 * process]] === 1;
     if (
       isWaiting ||
       (takes && provisos.watchesOverflow(process) && this.pressure.on(process, from) > capacity)

@@ -10,11 +10,17 @@ export interface Finding {
   run?: () => Run | undefined;
 }
 
-export function unknown({ limit }: LimitReached, budget: Budget): Answer {
-  const after = budget.states > 0 ? ` after ${budget.states.toLocaleString('en')} states` : '';
+export function unknown({ limit }: LimitReached, { states, memoryBytes }: Budget): Answer {
   const cause =
-    limit === 'time' ? 'The time limit' : `The memory limit of ${Math.ceil(budget.memoryBytes / 2 ** 20)} MB`;
-  return { verdict: 'unknown', reason: `${cause} was reached${after}.`, limit };
+    limit === 'time' ? 'The time limit' : `The memory limit of ${Math.ceil(memoryBytes / 2 ** 20)} MB`;
+  return {
+    verdict: 'unknown',
+    limit,
+    // Formatting a number is slow, and most such answers are replaced unread.
+    get reason(): string {
+      return `${cause} was reached${states > 0 ? ` after ${states.toLocaleString('en')} states` : ''}.`;
+    },
+  };
 }
 
 /** `find` throws the limit that keeps it from a finding. */
