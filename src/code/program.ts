@@ -13,29 +13,25 @@ function parsedOnce<Tree>(
   return byText.get(text) ?? byText.set(text, parse(text, language)).get(text)!;
 }
 
-interface Parsed {
-  effects: Trees<ParsedProgram>;
-  expressions: Trees<ReturnType<typeof parseExpression>>;
-}
-
-const parsedByModel = new WeakMap<object, Parsed>();
-
-/** The trees of a model's code. Each text is parsed once, however often the model is lowered. */
+/** The trees of a model's code. Each text is parsed once. */
 export class Program {
-  private readonly parsed: Parsed;
-  private readonly numbers = new Map<string, number>();
+  constructor(
+    private readonly effects: Trees<ParsedProgram> = {},
+    private readonly expressions: Trees<ReturnType<typeof parseExpression>> = {},
+    private readonly numbers = new Map<string, number>(),
+  ) {}
 
-  constructor(model: object) {
-    this.parsed = parsedByModel.get(model) ?? { effects: {}, expressions: {} };
-    parsedByModel.set(model, this.parsed);
+  /** It shares the trees, and numbers further texts by itself. */
+  copy(): Program {
+    return new Program(this.effects, this.expressions, new Map(this.numbers));
   }
 
   effect(text: string, language: Language): ParsedProgram {
-    return parsedOnce(this.parsed.effects, text, language, parseProgram);
+    return parsedOnce(this.effects, text, language, parseProgram);
   }
 
   expression(text: string, language: Language): ReturnType<typeof parseExpression> {
-    return parsedOnce(this.parsed.expressions, text, language, parseExpression);
+    return parsedOnce(this.expressions, text, language, parseExpression);
   }
 
   /** A short name for a text. */

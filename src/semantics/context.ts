@@ -6,12 +6,14 @@ import type { Symbols } from './facts/symbols';
 import type { ModelIndex } from './instances/model-index';
 import type { ObjectPlan } from './instances/object-plan';
 import type { LoweringOptions } from './lowered';
+import type { Variant } from './variant';
 
 /** The inputs of one lowering, and the results of its stages before emission. */
 export interface Context {
   readonly model: Model;
   readonly settings: Settings;
-  readonly options: LoweringOptions;
+  readonly options: Omit<LoweringOptions, 'capacities' | 'otherReadings'>;
+  readonly variant: Variant;
   /** Every name and number in the properties. */
   readonly mentions: ReadonlySet<string>;
   readonly index: ModelIndex;

@@ -20,6 +20,7 @@ import { startAll } from './objects/starts';
 import { suspendAtCalls } from './objects/synchronous-calls';
 import { interleave } from './threads/interleave';
 import { prepareTranslation, type Translation } from './translation';
+import { Variant } from './variant';
 
 function emit(context: Context): Translation {
   const translation = prepareTranslation(context);
@@ -44,37 +45,85 @@ function emit(context: Context): Translation {
   return translation;
 }
 
+/** Lowerings alternate between few sets of properties, and an analysis of a large model takes much memory. */
+const KEPT_ANALYSES = 2;
+
+interface Analysis {
+  /** The options that are no part of the variant. */
+  key: string;
+  context: Context;
+  review: SettingsReview;
+}
+
 /** Gives a Model its meaning as a System: finds its objects, analyses their code, emits them once, and runs the passes. */
-export function lower(
-  drawn: Model,
-  settings: Settings,
-  options: LoweringOptions = {},
-  poll = (): void => {},
-): Lowered {
-  const model = rewriteModel(drawn);
-  const index = new ModelIndex(model);
-  const scenario = new Scenario(index, settings);
-  const only = options.only && new Set(options.only);
-  const plans = [...scenario.plans.values()].filter(({ name }) => !only || only.has(name));
-  const review = new SettingsReview(model, settings);
-  const context: Context = {
-    model,
-    settings: review.settings,
-    options,
-    mentions: new Set(options.mentions?.flatMap((name) => [name, ...index.specialsOf(name)])),
-    index,
-    program: new Program(drawn),
-    plans,
-    objectTypes: new Set(plans.flatMap((plan) => index.lineage(plan.class).map(({ name }) => name))),
-    staticHolders: staticHoldersOf(index, plans),
-    symbols: new Symbols(),
-    facts: new Facts(),
-    poll,
-  };
-  analyse(context);
-  const { builder, instances } = emit(context);
-  const lowered = assemble(context, builder, instances);
-  // A setting may be meant for an object that a partial lowering leaves out.
-  const problems = only ? [] : review.problems(lowered);
-  return { ...lowered, diagnostics: [...scenario.diagnostics, ...problems, ...lowered.diagnostics] };
+export class Lowering {
+  private readonly model: Model;
+  private readonly index: ModelIndex;
+  private readonly scenario: Scenario;
+  private readonly program = new Program();
+  private analyses: Analysis[] = [];
+
+  constructor(
+    drawn: Model,
+    private readonly settings: Settings,
+  ) {
+    this.model = rewriteModel(drawn);
+    this.index = new ModelIndex(this.model);
+    this.scenario = new Scenario(this.index, settings);
+  }
+
+  lower(options: LoweringOptions = {}, poll = (): void => {}): Lowered {
+    const { context: analysed, review } = this.analysisFor(options, poll);
+    // Emission adds symbols of its own, which a later one must not see.
+    const [symbols, program] = [analysed.symbols.copy(), analysed.program.copy()];
+    const context = { ...analysed, variant: new Variant(options), symbols, program, poll };
+    const { builder, instances } = emit(context);
+    const lowered = assemble(context, builder, instances);
+    // A setting may be meant for an object that a partial lowering leaves out.
+    const problems = options.only ? [] : review.problems(lowered);
+    return { ...lowered, diagnostics: [...this.scenario.diagnostics, ...problems, ...lowered.diagnostics] };
+  }
+
+  private analysisFor(
+    { capacities, otherReadings, mentions = [], ...rest }: LoweringOptions,
+    poll: () => void,
+  ): Analysis {
+    const options = { mentions, ...rest };
+    const key = JSON.stringify(options);
+    const variant = new Variant({ capacities, otherReadings });
+    const analysis = this.analyses.find(
+      (known) => known.key === key && known.context.variant.answersLike(variant),
+    ) ?? { key, ...this.analyse(options, new Variant({ capacities, otherReadings }), poll) };
+    this.analyses = [...new Set([analysis, ...this.analyses])].slice(0, KEPT_ANALYSES);
+    return analysis;
+  }
+
+  private analyse(options: Context['options'], variant: Variant, poll: () => void): Omit<Analysis, 'key'> {
+    const { model, index } = this;
+    const only = options.only && new Set(options.only);
+    const plans = [...this.scenario.plans.values()].filter(({ name }) => !only || only.has(name));
+    const review = new SettingsReview(model, this.settings);
+    const context: Context = {
+      model,
+      settings: review.settings,
+      options,
+      variant,
+      mentions: new Set(options.mentions?.flatMap((name) => [name, ...index.specialsOf(name)])),
+      index,
+      program: this.program.copy(),
+      plans,
+      objectTypes: new Set(plans.flatMap((plan) => index.lineage(plan.class).map(({ name }) => name))),
+      staticHolders: staticHoldersOf(index, plans),
+      symbols: new Symbols(),
+      facts: new Facts(),
+      poll,
+    };
+    analyse(context);
+    return { context, review };
+  }
+}
+
+/** For a model that is lowered only once. */
+export function lower(model: Model, settings: Settings, options?: LoweringOptions): Lowered {
+  return new Lowering(model, settings).lower(options);
 }

@@ -39,7 +39,7 @@ function translatorOf(instance: ObjectInstance, activities: EmbeddedActivities):
 }
 
 export function prepareTranslation(context: Context): Translation {
-  const builder = new SystemBuilder(context.options.otherReadings);
+  const builder = new SystemBuilder(context.variant);
   const [peers, flows, channels] = [new Peers(), new Flows(builder), new Channels()];
   for (const plan of context.plans) peers.set(plan.name, new ObjectInstance(context, builder, peers, plan));
   const instances = [...peers.values()];

@@ -1,10 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { chart, sessionOf } from '../checks/testing/pipeline';
-import { lower } from '../semantics/lower';
-
-vi.mock('../semantics/lower', { spy: true });
+import { Lowering } from '../semantics/lower';
 
 test('the summary, the checks and each step of a simulation share one lowering', async () => {
+  const lower = vi.spyOn(Lowering.prototype, 'lower');
   const session = sessionOf(
     chart(`<state id="off"><transition event="press" target="on"/></state>
       <state id="on"><transition event="press" target="off"/></state>`),

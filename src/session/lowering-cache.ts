@@ -1,7 +1,7 @@
 import type { Subject } from '../checks/subject';
 import type { Model } from '../model/model';
 import type { Settings } from '../model/settings';
-import { lower } from '../semantics/lower';
+import { Lowering } from '../semantics/lower';
 import type { Lowered, LoweringOptions } from '../semantics/lowered';
 
 /** Each property and each open question can give another lowering, so only the most recently used are kept. */
@@ -20,6 +20,7 @@ function keyOf({ mentions = [], ...rest }: LoweringOptions): string {
 /** The one place where a model is lowered. Callers share what it gives, and must not change it. */
 export class LoweringCache implements Subject {
   readonly #lowerings = new Map<string, Lowered>();
+  #lowering?: Lowering;
 
   constructor(
     readonly model: Model,
@@ -28,7 +29,9 @@ export class LoweringCache implements Subject {
 
   lower(options: LoweringOptions = {}, poll?: () => void): Lowered {
     const key = keyOf(options);
-    const lowered = this.#lowerings.get(key) ?? lower(this.model, this.settings, options, poll);
+    const lowered =
+      this.#lowerings.get(key) ??
+      (this.#lowering ??= new Lowering(this.model, this.settings)).lower(options, poll);
     this.#lowerings.delete(key);
     this.#lowerings.set(key, lowered);
     const [oldest] = this.#lowerings.keys();

@@ -50,7 +50,7 @@ function integerNamed(name: string, language: Language): IntegerType | undefined
   return { kind: 'integer', bits, signed, fromC: !signed, character: name === 'char' };
 }
 
-const parsedTypes = new WeakMap<Context, Map<string, DataType | undefined>>();
+const parsedTypes = new WeakMap<Context['index'], Map<string, DataType | undefined>>();
 
 /** `language` settles `byte` and `char`. The model's own types go before the built-in ones. */
 export function typeNamed(
@@ -59,7 +59,8 @@ export function typeNamed(
   language: Language = 'unstated',
 ): DataType | undefined {
   if (!written) return undefined;
-  const known = parsedTypes.get(context) ?? parsedTypes.set(context, new Map()).get(context)!;
+  const known =
+    parsedTypes.get(context.index) ?? parsedTypes.set(context.index, new Map()).get(context.index)!;
   return entryOf(known, `${language} ${written}`, () => parseType(context, written, language));
 }
 

@@ -226,7 +226,7 @@ export class Frame {
   /** Whether this lowering takes the other reading. The question is listed if a run can come here, unless that is left for later. */
   otherReading(question: Question, isAsked = this.emitter.reachable): boolean {
     if (isAsked) this.ask(question);
-    return this.context.options.otherReadings?.includes(this.questionOf(question).id) ?? false;
+    return this.context.variant.hasOtherReading(this.questionOf(question).id);
   }
 
   failAssertion(condition: Term, code: string, subject: string): void {

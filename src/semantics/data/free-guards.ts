@@ -124,6 +124,6 @@ export class FreeGuards {
         position: code.position,
       });
     }
-    return context.options.otherReadings?.includes(id) ?? false;
+    return context.variant.hasOtherReading(id);
   }
 }

@@ -8,6 +8,7 @@ import { addTo, entryOf } from '../maps';
 import { Concurrency } from '../threads/concurrency';
 import { Nesting } from '../threads/nesting';
 import { newProcedure } from '../threads/workspace';
+import { Variant } from '../variant';
 
 export interface DraftVariable extends Variable {
   owner: string;
@@ -93,7 +94,7 @@ export class SystemBuilder {
   private readonly postponed: (() => void)[] = [];
   private readonly unwrittenBodies: (() => void)[] = [];
 
-  constructor(private readonly otherReadings: string[] = []) {
+  constructor(private readonly variant = new Variant({})) {
     this.cut = this.flag('', 'cut');
   }
 
@@ -223,7 +224,7 @@ export class SystemBuilder {
   /** Lists a question that the file leaves open, and says whether this lowering gives it the other reading. */
   otherReading(question: OpenQuestion): boolean {
     entryOf(this.openQuestions, question.id, () => question);
-    return this.otherReadings.includes(question.id);
+    return this.variant.hasOtherReading(question.id);
   }
 
   /** Ends the run as cut. Whatever follows in the step is skipped. */

@@ -49,6 +49,15 @@ export class Symbols {
   private readonly ids = new Set<number>();
   private readonly computed = new Set<number>();
 
+  copy(): Symbols {
+    const copy = new Symbols();
+    this.entries.forEach((entry, tag) => (copy.entries[tag] = entry));
+    this.tags.forEach((tag, key) => copy.tags.set(key, tag));
+    this.ids.forEach((tag) => copy.ids.add(tag));
+    this.computed.forEach((tag) => copy.computed.add(tag));
+    return copy;
+  }
+
   text(text: string): number {
     return this.intern(`text ${text}`, text, { kind: 'text', text });
   }

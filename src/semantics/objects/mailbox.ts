@@ -85,12 +85,11 @@ export class Mailbox implements ChannelEnd {
   }
 
   get capacity(): number {
-    const { capacities = {} } = this.instance.context.options;
+    const { variant, facts } = this.instance.context;
+    // No fact depends on a queue's length, so one analysis serves all lengths.
+    const grown = (key: string): number => (facts.solver.isSolved ? (variant.capacity(key) ?? 0) : 0);
     const least = this.setCapacity + (this.channel?.blocks ? ROOM_FOR_BLOCKED : 0);
-    return Math.min(
-      MAX_OWN_QUEUE,
-      Math.max(least, capacities[`own ${this.topic}`] ?? 0, capacities[this.topic] ?? 0),
-    );
+    return Math.min(MAX_OWN_QUEUE, Math.max(least, grown(`own ${this.topic}`), grown(this.topic)));
   }
 
   /** Its place among the System's queues. */

@@ -144,7 +144,7 @@ export class DelayedEvents {
     const { instance } = this;
     const { builder, clock, context } = instance;
     const { event, delay } = send;
-    const count = context.options.capacities?.[key] ?? 1;
+    const count = context.variant.capacity(key) ?? 1;
     const name = delay ? `${event} ${delay.earliest} ms` : event;
     const label = delay ? `${event} after ${delayText(delay)}` : event;
     const copies = Array.from({ length: count }, (_, copy) => {

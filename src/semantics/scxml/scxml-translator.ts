@@ -296,7 +296,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
   private restsAfter(event: string): boolean {
     const { instance } = this;
     if (event !== 'error.execution' || this.seesEveryEvent) return false;
-    const isRetried = instance.context.options.otherReadings?.includes(retryQuestion(instance).id);
+    const isRetried = instance.context.variant.hasOtherReading(retryQuestion(instance).id);
     return !isRetried && this.eventless().some((transition) => this.eventlessGuard(transition).acts);
   }
 
