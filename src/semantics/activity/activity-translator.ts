@@ -1,7 +1,7 @@
 import type { Activity } from '../../model/activity';
 import type { Statement } from '../../system/system';
 import { anyOf, constant, FALSE, not, TRUE, type Term } from '../../system/term';
-import { numberValue, type Value } from '../data/value';
+import { numberValue, type SymbolicValue } from '../data/value';
 import type { CodeSite } from '../facts/solver';
 import type { ObjectInstance } from '../objects/instance';
 import type { BehaviourTranslator, Outline, Reaction } from '../objects/translator';
@@ -71,7 +71,7 @@ export class ActivityTranslator implements BehaviourTranslator {
   }
 
   /** Promela's `_pid` tells the copies of a process apart. */
-  eventValue(name: string): Value | undefined {
+  eventValue(name: string): SymbolicValue | undefined {
     if (name !== '_pid') return undefined;
     const copies = [...this.instance.peers.values()].filter(
       ({ plan }) => plan.behaviour === this.instance.plan.behaviour,

@@ -10,7 +10,15 @@ import type { Frame } from '../data/frame';
 import { applyOperator } from '../data/operators';
 import { locate } from '../data/places';
 import { Slot } from '../data/slot';
-import { fieldOf, isUnknown, mapTerms, NO_VALUE, truthy, UNKNOWN_VALUE, type Value } from '../data/value';
+import {
+  fieldOf,
+  isUnknown,
+  mapTerms,
+  NO_VALUE,
+  truthy,
+  UNKNOWN_VALUE,
+  type SymbolicValue,
+} from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
 import type { CodeSite } from '../facts/solver';
 import { ENVIRONMENT, MAX_OWN_QUEUE } from '../lowered';
@@ -120,7 +128,7 @@ class Channel {
       .map(({ value }) => Number(/^\s*\[(\d+)\]/.exec(value?.text ?? '')?.[1]));
   }
 
-  private offer(sender: ChannelEnd): { data: Value; values: Value[]; faults: Statement[] } {
+  private offer(sender: ChannelEnd): { data: SymbolicValue; values: SymbolicValue[]; faults: Statement[] } {
     const { statements, values } = evaluate(
       { instance: sender.instance },
       sender.use.code,
@@ -133,8 +141,8 @@ class Channel {
   }
 
   /** The value that a receive insists on, where the field is no variable. */
-  private demanded(receiver: ChannelEnd, field: Expression): Value | undefined {
-    const valueOf = (part: Expression): Value =>
+  private demanded(receiver: ChannelEnd, field: Expression): SymbolicValue | undefined {
+    const valueOf = (part: Expression): SymbolicValue =>
       pureValue({ instance: receiver.instance }, receiver.use.code, part);
     if (field.kind === 'call' && field.arguments.length === 1) return valueOf(field.arguments[0]);
     const root = field.kind === 'member' ? field.object : field;
@@ -148,7 +156,7 @@ class Channel {
     return isLiteral || !['name', 'member', 'index'].includes(field.kind) ? valueOf(field) : undefined;
   }
 
-  private accepts(receiver: ChannelEnd, data: Value): Term {
+  private accepts(receiver: ChannelEnd, data: SymbolicValue): Term {
     return allOf(
       receiver.use.fields.flatMap((field, index) => {
         const demanded = this.demanded(receiver, field);
@@ -165,7 +173,7 @@ class Channel {
     );
   }
 
-  private store(receiver: ChannelEnd, data: Value | undefined): Statement[] {
+  private store(receiver: ChannelEnd, data: SymbolicValue | undefined): Statement[] {
     const { instance, use } = receiver;
     for (const field of use.fields) {
       if (
@@ -193,7 +201,7 @@ class Channel {
     return compileBlock({ instance }, use.code, store);
   }
 
-  private receive(receiver: ChannelEnd, data: Value | undefined, from?: string): Statement[] {
+  private receive(receiver: ChannelEnd, data: SymbolicValue | undefined, from?: string): Statement[] {
     const { instance } = receiver;
     const received = this.builder.mark({
       kind: 'received',

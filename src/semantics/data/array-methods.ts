@@ -19,7 +19,7 @@ import {
   select,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 /** The methods that call a function, in ECMAScript itself. `each` stands for a round for each item that there is at the start. */
@@ -45,12 +45,12 @@ export function callbackMethod(name: string, count: number): string | undefined 
 function search(
   frame: Frame,
   { cells, length }: List,
-  wanted: Value,
-  found: (index: number) => Value,
+  wanted: SymbolicValue,
+  found: (index: number) => SymbolicValue,
   includes: boolean,
-): Value {
+): SymbolicValue {
   const { symbols } = frame.context;
-  const isNaN = (value: Value): ReturnType<typeof hasTag> =>
+  const isNaN = (value: SymbolicValue): ReturnType<typeof hasTag> =>
     hasAnyTag(value, (tag) => symbols.meaning(tag).kind === 'number' && symbols.label(tag) === 'NaN');
   const result = cells.reduceRight((later, cell, index) => {
     const same = select(
@@ -65,9 +65,9 @@ function search(
   return select(includes ? FALSE : hasTag(wanted, UNDEFINED), UNKNOWN_VALUE, result);
 }
 
-function push(frame: Frame, slot: Slot, list: List, added: Value[]): Value {
+function push(frame: Frame, slot: Slot, list: List, added: SymbolicValue[]): SymbolicValue {
   const { memory } = frame;
-  const append = (count: number): Value => {
+  const append = (count: number): SymbolicValue => {
     const length = count + added.length;
     if (!canGrowTo(list, length)) memory.forget(slot);
     else if (makeRoom(frame, slot, length)) {
@@ -84,10 +84,10 @@ function rearrange(
   frame: Frame,
   slot: Slot,
   list: List,
-  given: Value[],
+  given: SymbolicValue[],
   node: Extent,
-  change: (items: Value[], ...constants: Constant[]) => Value,
-): Value {
+  change: (items: SymbolicValue[], ...constants: Constant[]) => SymbolicValue,
+): SymbolicValue {
   const { symbols } = frame.context;
   const both = overCases(symbols, given, (...constants) =>
     overLengths(list, (items) => {
@@ -102,7 +102,7 @@ function rearrange(
   const after = fieldOf(both, 'after');
   const others = slot.fields().filter(([name]) => name !== 'length' && Number.isNaN(Number(name)));
   const fields = new Map([
-    ...others.map(([name, field]): [string, Value] => [name, frame.memory.read(field)]),
+    ...others.map(([name, field]): [string, SymbolicValue] => [name, frame.memory.read(field)]),
     ...after.fields,
   ]);
   frame.memory.refill(slot, after.fields.size > 0 ? { ...after, fields } : after);
@@ -114,9 +114,9 @@ export function arrayMethod(
   frame: Frame,
   slot: Slot,
   name: string,
-  given: Value[],
+  given: SymbolicValue[],
   node: Extent,
-): Value | undefined {
+): SymbolicValue | undefined {
   const {
     memory,
     context: { symbols },

@@ -6,7 +6,7 @@ import { convert } from './conversions';
 import { domainCodes, domainOfType, domainValue, isChoosable } from './domain';
 import { shortened, type Frame } from './frame';
 import type { Slot } from './slot';
-import { isUnknown, withoutTags, type Value } from './value';
+import { isUnknown, withoutTags, type SymbolicValue } from './value';
 
 /** Lets the slot hold anything: each value of a small declared type, or else an unknown value. */
 export function free(frame: Frame, slot: Slot): void {
@@ -28,8 +28,8 @@ export function free(frame: Frame, slot: Slot): void {
 }
 
 /** The records that a value points at, directly or through others. */
-export function recordsReached({ memory }: Frame, values: Value[]): Slot[] {
-  const pointedAt = (value: Value): Slot[] => [
+export function recordsReached({ memory }: Frame, values: SymbolicValue[]): Slot[] {
+  const pointedAt = (value: SymbolicValue): Slot[] => [
     ...value.tags.flatMap((tag) => memory.target(tag) ?? []),
     ...[...value.fields.values()].flatMap(pointedAt),
   ];
@@ -82,7 +82,7 @@ function shares(frame: Frame, slot: Slot): boolean {
 }
 
 /** What C leaves to the compiler, or the model to its headers. */
-function assumePlatform(frame: Frame, slot: Slot, value: Value): void {
+function assumePlatform(frame: Frame, slot: Slot, value: SymbolicValue): void {
   const { type } = slot;
   if (!type || !isCFamily(frame.language) || !value.tags.includes(NUMBER)) return;
   const isSmall = value.numbers !== 'many' && value.numbers.every((number) => number >= 0 && number < 128);
@@ -95,7 +95,7 @@ function assumePlatform(frame: Frame, slot: Slot, value: Value): void {
 }
 
 /** An event's data lies in no variable, so each variable that is given it has a copy. */
-function assumeOneCopy(frame: Frame, slot: Slot, value: Value, source: string): void {
+function assumeOneCopy(frame: Frame, slot: Slot, value: SymbolicValue, source: string): void {
   const { eventCopies } = frame.instance.facts;
   if (!value.tags.includes(COMPOUND) || slot.address.temporary || !source.startsWith('_event')) return;
   eventCopies.add(slot.name);
@@ -104,7 +104,7 @@ function assumeOneCopy(frame: Frame, slot: Slot, value: Value, source: string): 
 }
 
 /** `source` is the text that the value comes from. */
-export function assignTo(frame: Frame, slot: Slot, given: Value, source: string): void {
+export function assignTo(frame: Frame, slot: Slot, given: SymbolicValue, source: string): void {
   const { instance, emitter, memory } = frame;
   if (!emitter.reachable) return;
   const hasPointer = given.fields.size > 0 || given.tags.some((tag) => frame.context.symbols.isPlace(tag));

@@ -15,7 +15,7 @@ import { propagate } from './propagation';
 import type { DataOwner, Scope } from './scope';
 import type { Slot } from './slot';
 import { test } from './tests';
-import { mapTerms, NO_VALUE, termsOf, UNKNOWN_VALUE, type Value } from './value';
+import { mapTerms, NO_VALUE, termsOf, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 /** How many instructions the loops and recursions of one block may expand to. */
 const BUDGET = 2000;
@@ -85,10 +85,10 @@ export function evaluate(
   scope: Scope,
   code: Code,
   expressions?: Expression[],
-): { statements: Statement[]; values: Value[]; isPure(value: Value): boolean } {
+): { statements: Statement[]; values: SymbolicValue[]; isPure(value: SymbolicValue): boolean } {
   const frame = beginBlock(scope, code);
   const { memory, emitter } = frame;
-  const settled = (value: Value): Value =>
+  const settled = (value: SymbolicValue): SymbolicValue =>
     emitter.reachable ? memory.kept(memory.contents(value)) : NO_VALUE;
   const values = attempt(
     frame,
@@ -108,7 +108,7 @@ export function evaluate(
 }
 
 /** For where no statement can run. The value is unknown if it needs one. */
-export function pureValue(scope: Scope, code: Code, expression?: Expression): Value {
+export function pureValue(scope: Scope, code: Code, expression?: Expression): SymbolicValue {
   const known = scope.evaluated?.get(code);
   if (known) return known;
   const { values, isPure } = evaluate(scope, code, expression && [expression]);
@@ -116,6 +116,6 @@ export function pureValue(scope: Scope, code: Code, expression?: Expression): Va
 }
 
 /** `code` is the text that the value comes from. */
-export function assignValue(instance: DataOwner, slot: Slot, value: Value, code: Code): Statement[] {
+export function assignValue(instance: DataOwner, slot: Slot, value: SymbolicValue, code: Code): Statement[] {
   return compileBlock({ instance }, code, (frame) => assignTo(frame, slot, value, code.text));
 }

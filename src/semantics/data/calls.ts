@@ -27,7 +27,7 @@ import {
   select,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 const MUTATING = /^(push|pop|shift|unshift|splice|reverse|sort|fill)$/;
@@ -37,7 +37,13 @@ interface Site extends Extent {
   written: Expression[];
 }
 
-function callValue(frame: Frame, callee: Value, given: Value[], self: Value | undefined, site: Site): Value {
+function callValue(
+  frame: Frame,
+  callee: SymbolicValue,
+  given: SymbolicValue[],
+  self: SymbolicValue | undefined,
+  site: Site,
+): SymbolicValue {
   return frame.byTag(callee, (_, tag) => {
     const meaning = frame.context.symbols.meaning(tag);
     if (meaning.kind === 'function') return callFunction(frame, tag, meaning.source, given, self, site);
@@ -47,7 +53,13 @@ function callValue(frame: Frame, callee: Value, given: Value[], self: Value | un
   });
 }
 
-function methodOfArray(frame: Frame, slot: Slot, name: string, given: Value[], site: Site): Value {
+function methodOfArray(
+  frame: Frame,
+  slot: Slot,
+  name: string,
+  given: SymbolicValue[],
+  site: Site,
+): SymbolicValue {
   const self = frame.memory.pointerTo(slot);
   const text = callbackMethod(name, given.length);
   if (!text)
@@ -68,7 +80,7 @@ function methodOfArray(frame: Frame, slot: Slot, name: string, given: Value[], s
 }
 
 /** SCION lets a script raise an event by `this.raise`. */
-function raisesEvent(frame: Frame, [event]: Value[]): boolean {
+function raisesEvent(frame: Frame, [event]: SymbolicValue[]): boolean {
   const { instance, context, memory } = frame;
   const named = event && memory.contents(event);
   const names = named
@@ -86,16 +98,23 @@ function raisesEvent(frame: Frame, [event]: Value[]): boolean {
   return true;
 }
 
-function callMethod(frame: Frame, receiver: Value, name: string, given: Value[], site: Site): Value {
+function callMethod(
+  frame: Frame,
+  receiver: SymbolicValue,
+  name: string,
+  given: SymbolicValue[],
+  site: Site,
+): SymbolicValue {
   const { memory, context } = frame;
-  const host = (self: Value): Value => hostCall(frame, { ...site, values: [self, ...given] });
+  const host = (self: SymbolicValue): SymbolicValue => hostCall(frame, { ...site, values: [self, ...given] });
   if (receiver.tags.includes(COMPOUND) && site.path[0] === '_event' && MUTATING.test(name))
     unreadable(frame, frame.source(site), []);
   return frame.byTag(
     receiver.tags.includes(COMPOUND) ? frame.hold(receiver, site) : receiver,
     (self, tag) => {
       const [slot, object] = [memory.target(tag), objectOf(frame, tag)];
-      const own = (): Value => callValue(frame, readMember(frame, self, name, site), given, self, site);
+      const own = (): SymbolicValue =>
+        callValue(frame, readMember(frame, self, name, site), given, self, site);
       if (object)
         return object.store.find(name)
           ? own()
@@ -120,7 +139,7 @@ function callMethod(frame: Frame, receiver: Value, name: string, given: Value[],
 }
 
 /** `int(x)` in C++. */
-function castOf(frame: Frame, name: string, given: Value[]): Value | undefined {
+function castOf(frame: Frame, name: string, given: SymbolicValue[]): SymbolicValue | undefined {
   const type =
     frame.isEcmascript || given.length !== 1 ? undefined : typeNamed(frame.context, name, frame.language);
   const isScalar = type && ['integer', 'real', 'boolean', 'enumeration'].includes(type.kind);
@@ -128,7 +147,7 @@ function castOf(frame: Frame, name: string, given: Value[]): Value | undefined {
 }
 
 /** A call by name, which may also be a bare name that stands as a statement. */
-export function callNamed(frame: Frame, call: Call, path: string[]): Value {
+export function callNamed(frame: Frame, call: Call, path: string[]): SymbolicValue {
   const { instance, execution } = frame;
   const { name, receiver } = call;
   const site = {
@@ -160,7 +179,7 @@ export function callNamed(frame: Frame, call: Call, path: string[]): Value {
   );
 }
 
-export function call(frame: Frame, node: NodeOf<'call'>): Value {
+export function call(frame: Frame, node: NodeOf<'call'>): SymbolicValue {
   const { callee, arguments: written, from, to } = node;
   const isPath = (part: Expression): boolean =>
     part.kind === 'name' || (part.kind === 'member' && isPath(part.object));
@@ -193,7 +212,12 @@ export function call(frame: Frame, node: NodeOf<'call'>): Value {
   );
 }
 
-function creationInJava(frame: Frame, node: NodeOf<'new'>, name: string, given: Value[]): Value | undefined {
+function creationInJava(
+  frame: Frame,
+  node: NodeOf<'new'>,
+  name: string,
+  given: SymbolicValue[],
+): SymbolicValue | undefined {
   const { context, language } = frame;
   const type = typeNamed(context, name, language);
   if (type?.kind === 'array')
@@ -208,7 +232,7 @@ function creationInJava(frame: Frame, node: NodeOf<'new'>, name: string, given: 
     : undefined;
 }
 
-export function creation(frame: Frame, node: NodeOf<'new'>): Value {
+export function creation(frame: Frame, node: NodeOf<'new'>): SymbolicValue {
   const { callee, arguments: written, from, to } = node;
   const { memory, context } = frame;
   const path = namesAlong(callee);

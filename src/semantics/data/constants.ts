@@ -12,7 +12,7 @@ import {
   symbolValue,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 export type Constant = undefined | null | boolean | number | string;
@@ -30,11 +30,11 @@ export function isSmallInteger(result: Result): result is number {
   return Number.isInteger(result) && Math.abs(result as number) <= MAX_MAGNITUDE;
 }
 
-export function integerValue(integer: number): Value {
+export function integerValue(integer: number): SymbolicValue {
   return numberValue(constant(integer + 0));
 }
 
-export function constantValue(symbols: Symbols, result: Result): Value {
+export function constantValue(symbols: Symbols, result: Result): SymbolicValue {
   if (result === NOT_KNOWN) return UNKNOWN_VALUE;
   if (Array.isArray(result)) return arrayValue(result.map((item) => constantValue(symbols, item)));
   if (result === undefined || result === null) return result === null ? NULL_VALUE : UNDEFINED_VALUE;
@@ -56,7 +56,7 @@ export interface ConstantCase {
   constant: Constant | typeof NOT_KNOWN;
 }
 
-export function casesOf(symbols: Symbols, value: Value): ConstantCase[] {
+export function casesOf(symbols: Symbols, value: SymbolicValue): ConstantCase[] {
   return value.tags.flatMap((tag): ConstantCase[] => {
     const when = hasTag(value, tag, symbols.label(tag));
     if (tag !== NUMBER) return [{ when, constant: constantOfTag(symbols, tag) }];
@@ -76,12 +76,12 @@ export function casesOf(symbols: Symbols, value: Value): ConstantCase[] {
 /** The value of `make` for each combination of what the operands can be. It is unknown where one of them is. */
 export function overCases(
   symbols: Symbols,
-  operands: Value[],
-  make: (...constants: Constant[]) => Value,
-): Value {
+  operands: SymbolicValue[],
+  make: (...constants: Constant[]) => SymbolicValue,
+): SymbolicValue {
   const cases = operands.map((operand) => casesOf(symbols, operand));
   if (cases.reduce((count, { length }) => count * length, 1) > MAX_CASES) return UNKNOWN_VALUE;
-  const expand = (chosen: Constant[]): Value =>
+  const expand = (chosen: Constant[]): SymbolicValue =>
     chosen.length === cases.length
       ? make(...chosen)
       : selectAmong(
@@ -95,8 +95,8 @@ export function overCases(
 
 export function overConstants(
   symbols: Symbols,
-  operands: Value[],
+  operands: SymbolicValue[],
   apply: (...constants: Constant[]) => Result,
-): Value {
+): SymbolicValue {
   return overCases(symbols, operands, (...constants) => constantValue(symbols, apply(...constants)));
 }

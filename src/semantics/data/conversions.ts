@@ -27,7 +27,7 @@ import {
   textValue,
   truthy,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 export interface Dialect {
@@ -55,7 +55,7 @@ export function heldAs(integer: bigint, { bits, signed }: IntegerType): number |
 /** The type that a value has as an operand: nothing is narrower than an `int`. */
 export function promotedType(
   { context: { symbols }, language }: Dialect,
-  { type, tags }: Value,
+  { type, tags }: SymbolicValue,
 ): ArithmeticType {
   if (type?.kind === 'real' || (type?.kind === 'integer' && type.bits >= 32)) return type;
   // So it is in GCC and Clang. A literal is an `int`, and so is the variable in C++.
@@ -93,7 +93,7 @@ export function numberOfLiteral({ model }: Context, literal: string, type?: Data
 }
 
 /** The value as a number, and unknown where it is none. Only in C is a literal a number. */
-export function numeric({ context, language }: Dialect, value: Value): Value {
+export function numeric({ context, language }: Dialect, value: SymbolicValue): SymbolicValue {
   const { symbols } = context;
   if (value.tags.every((tag) => tag === UNKNOWN || isNumeric(symbols, tag))) return value;
   const number = mapTags(value, (single, tag) => {
@@ -111,12 +111,12 @@ export function numeric({ context, language }: Dialect, value: Value): Value {
 }
 
 /** The value as a condition: a truth value, or unknown. */
-export function truthOf(dialect: Dialect, value: Value): Value {
+export function truthOf(dialect: Dialect, value: SymbolicValue): SymbolicValue {
   const { context, language } = dialect;
   const { symbols } = context;
   if (value.fraction) return booleanValue(compare('!=', value.fraction.dividend, FALSE));
   if (value.tags.length === 0) return value;
-  const numbered = (single: Value, tag: number): Value => {
+  const numbered = (single: SymbolicValue, tag: number): SymbolicValue => {
     if (language === 'ecmascript' || tag === NUMBER) return single;
     // NaN is true in C, as is any pointer to a text.
     if (isNumeric(symbols, tag)) return integerValue(1);
@@ -143,11 +143,11 @@ function isWithin(term: Term, { min, max }: { min: number; max: number }): Term 
 }
 
 /** Where the upper half of an unsigned type cannot be followed. */
-function lowerHalf(value: Value): Value {
+function lowerHalf(value: SymbolicValue): SymbolicValue {
   return select(compare('<', value.number, FALSE), UNKNOWN_VALUE, value);
 }
 
-export function toInteger(dialect: Dialect, given: Value, type: IntegerType): Value {
+export function toInteger(dialect: Dialect, given: SymbolicValue, type: IntegerType): SymbolicValue {
   const { symbols } = dialect.context;
   const source = given.type;
   const limits = limitsOf(type);
@@ -158,7 +158,7 @@ export function toInteger(dialect: Dialect, given: Value, type: IntegerType): Va
     if (fromReal && !(whole >= limits.min && whole <= limits.max)) return NOT_KNOWN;
     return heldAs(integerOf(whole, source), type);
   };
-  const convertOne = (single: Value, tag: number): Value => {
+  const convertOne = (single: SymbolicValue, tag: number): SymbolicValue => {
     if (tag === UNKNOWN) return single;
     const results = tag === NUMBER && single.numbers !== 'many' ? single.numbers.map(fold) : undefined;
     if (tag !== NUMBER || (results && !results.every(isSmallInteger)))
@@ -176,7 +176,11 @@ export function toInteger(dialect: Dialect, given: Value, type: IntegerType): Va
   return { ...mapTags(asNumber(numeric(dialect, whole)), convertOne), type };
 }
 
-export function toReal(dialect: Dialect, given: Value, type: Extract<DataType, { kind: 'real' }>): Value {
+export function toReal(
+  dialect: Dialect,
+  given: SymbolicValue,
+  type: Extract<DataType, { kind: 'real' }>,
+): SymbolicValue {
   if (given.fraction) return { ...given, type };
   const converted = mapTags(asNumber(numeric(dialect, given)), (single, tag) => {
     if (tag === UNKNOWN) return single;
@@ -194,13 +198,13 @@ export function toReal(dialect: Dialect, given: Value, type: Extract<DataType, {
 
 function toLiteral(
   { context }: Dialect,
-  value: Value,
+  value: SymbolicValue,
   type: Extract<DataType, { kind: 'enumeration' }>,
-): Value {
+): SymbolicValue {
   return mapTags(value, (single, tag) => {
     if (tag !== NUMBER) return single;
     const numbers = numbersOfLiterals(type);
-    const named = type.literals.flatMap((literal, index): [Term, Value][] =>
+    const named = type.literals.flatMap((literal, index): [Term, SymbolicValue][] =>
       isSmallInteger(numbers[index])
         ? [[compare('==', single.number, constant(numbers[index])), textValue(context.symbols, literal)]]
         : [],
@@ -211,7 +215,7 @@ function toLiteral(
 }
 
 /** A text of one character, as its code. */
-export function characterCodes({ context: { symbols } }: Dialect, value: Value): Value {
+export function characterCodes({ context: { symbols } }: Dialect, value: SymbolicValue): SymbolicValue {
   const isCharacter = (tag: number): boolean => symbols.isText(tag) && symbols.label(tag).length === 1;
   if (!value.tags.some(isCharacter)) return value;
   return mapTags(value, (single, tag) =>
@@ -220,7 +224,12 @@ export function characterCodes({ context: { symbols } }: Dialect, value: Value):
 }
 
 /** The value that a variable of this type holds after an assignment. A cast is `explicit`, and converts in any language. */
-export function convert(dialect: Dialect, value: Value, type: DataType | undefined, explicit = false): Value {
+export function convert(
+  dialect: Dialect,
+  value: SymbolicValue,
+  type: DataType | undefined,
+  explicit = false,
+): SymbolicValue {
   const { context, language } = dialect;
   if (!type || language === 'ecmascript' || (value.tags.length === 0 && value.fields.size === 0))
     return value;
@@ -247,7 +256,7 @@ export function convert(dialect: Dialect, value: Value, type: DataType | undefin
     case 'record': {
       // Which field an item of `{1, 2}` belongs to is not followed.
       if (type.kind === 'record' && value.fields.has('0')) return UNKNOWN_VALUE;
-      const fields = [...value.fields].map(([name, field]): [string, Value] => [
+      const fields = [...value.fields].map(([name, field]): [string, SymbolicValue] => [
         name,
         convert(dialect, field, typeOfField(context, type, name, language)),
       ]);

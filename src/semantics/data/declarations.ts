@@ -9,7 +9,7 @@ import { defaultValue, fitted } from './default-values';
 import { shortened, type Frame } from './frame';
 import { bind } from './functions';
 import type { Slot } from './slot';
-import { hasTag, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from './value';
+import { hasTag, UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 type Declaration = NodeOf<'declare'>;
 
@@ -21,7 +21,7 @@ export function lastingVariable({ instance }: Frame, name: string, type?: string
 }
 
 /** Gives a variable its first value, unless it has one. */
-function initialiseOnce(frame: Frame, slot: Slot, value: () => Value): void {
+function initialiseOnce(frame: Frame, slot: Slot, value: () => SymbolicValue): void {
   const { memory, emitter } = frame;
   const isNew = hasTag(memory.read(slot), UNDECLARED);
   emitter.branch(isNew, () => assignTo(frame, slot, value(), slot.name));
@@ -79,7 +79,7 @@ export function declare(frame: Frame, node: Declaration): void {
   const { instance, environment, language } = frame;
   const declared = typeOfDeclared(frame, node);
   const source = node.value ? frame.source(node.value) : name;
-  const first = (): Value => {
+  const first = (): SymbolicValue => {
     if (node.value) return fitted(frame, frame.value(node.value), declared.type);
     if (!declared.type || frame.isEcmascript) return UNDEFINED_VALUE;
     const isIndeterminate = isCFamily(language) && binding !== 'static' && !frame.isSetup;

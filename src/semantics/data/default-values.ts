@@ -12,7 +12,7 @@ import {
   textValue,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 export const MAX_ARRAY_LENGTH = 256;
@@ -29,7 +29,7 @@ export function defaultValue(
   type: DataType | undefined,
   isNew = false,
   within: string[] = [],
-): Value {
+): SymbolicValue {
   const { context, language, instance } = frame;
   switch (type?.kind) {
     case undefined:
@@ -49,7 +49,7 @@ export function defaultValue(
         isNew && type.item?.kind === 'record'
           ? UNDEFINED_VALUE
           : defaultValue(frame, type.item, isNew, within);
-      return arrayValue(Array<Value>(type.length).fill(item));
+      return arrayValue(Array<SymbolicValue>(type.length).fill(item));
     }
     case 'record':
       if (isNew && within.length > 0) return UNDEFINED_VALUE;
@@ -72,11 +72,11 @@ export function defaultValue(
 }
 
 /** One value for an array fills it, as in Promela, and a short list leaves the rest at its default, as in C. */
-export function fitted(frame: Frame, value: Value, type: DataType | undefined): Value {
+export function fitted(frame: Frame, value: SymbolicValue, type: DataType | undefined): SymbolicValue {
   if (type?.kind !== 'array' || type.length === undefined || frame.isEcmascript) return value;
   if (type.length > MAX_ARRAY_LENGTH) return UNKNOWN_VALUE;
   if (value.tags.some((tag) => frame.context.symbols.isPlace(tag))) return value;
-  if (!value.tags.includes(COMPOUND)) return arrayValue(Array<Value>(type.length).fill(value));
+  if (!value.tags.includes(COMPOUND)) return arrayValue(Array<SymbolicValue>(type.length).fill(value));
   const items = itemsOf(value);
   return arrayValue(
     Array.from({ length: type.length }, (_, index) => items[index] ?? defaultValue(frame, type.item)),

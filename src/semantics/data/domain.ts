@@ -2,7 +2,7 @@ import { compare, constant, type Term } from '../../system/term';
 import type { Context } from '../context';
 import type { Domain } from '../facts/shape';
 import { limitsOf, typeNamed, type DataType } from './data-type';
-import { booleanValue, numberValue, selectAmong, symbolValue, type Value } from './value';
+import { booleanValue, numberValue, selectAmong, symbolValue, type SymbolicValue } from './value';
 
 const MAX_CHOICES = 256;
 
@@ -21,7 +21,7 @@ export function domainCodes(domain: Domain): { min: number; max: number } {
   return domain.kind === 'range' ? domain : { min: 0, max: domainSize(domain) - 1 };
 }
 
-export function domainValue(context: Context, domain: Domain, code: Term): Value {
+export function domainValue(context: Context, domain: Domain, code: Term): SymbolicValue {
   if (domain.kind === 'boolean') return booleanValue(code);
   if (domain.kind === 'range') return numberValue(code);
   return selectAmong(

@@ -28,13 +28,13 @@ import {
   textValue,
   UNKNOWN_VALUE,
   withTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 const ON_BITS = new Set(['&', '|', '^', '<<', '>>', '>>>']);
 
 /** What an object converts to is not followed. */
-export function toNumber(symbols: Symbols, value: Value): Value {
+export function toNumber(symbols: Symbols, value: SymbolicValue): SymbolicValue {
   if (value.fraction) return value;
   return mapTags(value, (single, tag) => {
     if (tag === NUMBER) return asNumber(single);
@@ -43,7 +43,7 @@ export function toNumber(symbols: Symbols, value: Value): Value {
   });
 }
 
-function toInt32(symbols: Symbols, value: Value): Value {
+function toInt32(symbols: Symbols, value: SymbolicValue): SymbolicValue {
   if (value.fraction) return roundFraction(value.fraction, 'trunc');
   return mapTags(toNumber(symbols, value), (single, tag) =>
     tag === NUMBER || tag === UNKNOWN
@@ -52,7 +52,12 @@ function toInt32(symbols: Symbols, value: Value): Value {
   );
 }
 
-function onNumbers(symbols: Symbols, operator: ArithmeticOperator, left: Value, right: Value): Value {
+function onNumbers(
+  symbols: Symbols,
+  operator: ArithmeticOperator,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   const convert = ON_BITS.has(operator) ? toInt32 : toNumber;
   const [one, other] = [convert(symbols, left), convert(symbols, right)];
   const result = pairwise(one, other, (a, b) => {
@@ -65,11 +70,11 @@ function onNumbers(symbols: Symbols, operator: ArithmeticOperator, left: Value, 
   return operator === '/' ? withFraction(result, one, other) : result;
 }
 
-function isText(symbols: Symbols, { tags: [tag] }: Value): boolean {
+function isText(symbols: Symbols, { tags: [tag] }: SymbolicValue): boolean {
   return symbols.isText(tag);
 }
 
-function sum(symbols: Symbols, left: Value, right: Value): Value {
+function sum(symbols: Symbols, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   return pairwise(left, right, (one, other) =>
     isText(symbols, one) || isText(symbols, other)
       ? overConstants(symbols, [one, other], (head, tail) => `${head}${tail}`)
@@ -77,13 +82,23 @@ function sum(symbols: Symbols, left: Value, right: Value): Value {
   );
 }
 
-function numberOrder(symbols: Symbols, operator: Comparison, left: Value, right: Value): Value {
+function numberOrder(
+  symbols: Symbols,
+  operator: Comparison,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   return pairwise(toNumber(symbols, left), toNumber(symbols, right), (one, other) =>
     compareNumbers(symbols, operator, one, other),
   );
 }
 
-function order(symbols: Symbols, operator: Comparison, left: Value, right: Value): Value {
+function order(
+  symbols: Symbols,
+  operator: Comparison,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   return pairwise(left, right, (one, other) => {
     if (!isText(symbols, one) || !isText(symbols, other)) return numberOrder(symbols, operator, one, other);
     const [a, b] = [one, other].map(({ tags: [tag] }) => symbols.label(tag));
@@ -92,7 +107,7 @@ function order(symbols: Symbols, operator: Comparison, left: Value, right: Value
 }
 
 /** `===`, for which `true` is not 1. */
-export function strictlyEqual(symbols: Symbols, left: Value, right: Value): Value {
+export function strictlyEqual(symbols: Symbols, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const same = sameness(symbols, left, right);
   const numbers = and(hasTag(left, NUMBER), hasTag(right, NUMBER));
   if (!isMixed(left) && !isMixed(right))
@@ -101,12 +116,12 @@ export function strictlyEqual(symbols: Symbols, left: Value, right: Value): Valu
   return select(and(numbers, compare('==', left.number, right.number), isBit), UNKNOWN_VALUE, same);
 }
 
-function looselyEqual(symbols: Symbols, left: Value, right: Value): Value {
+function looselyEqual(symbols: Symbols, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const isNumber = (tag: number): boolean => isNumeric(symbols, tag);
   const isString = (tag: number): boolean => symbols.isText(tag);
   const isPrimitive = (tag: number): boolean => isNumber(tag) || isString(tag);
   const isObject = (tag: number): boolean => !isPrimitive(tag) && ![UNDEFINED, NULL, UNKNOWN].includes(tag);
-  const part = (value: Value, accept: (tag: number) => boolean): Value =>
+  const part = (value: SymbolicValue, accept: (tag: number) => boolean): SymbolicValue =>
     withTags(value, value.tags.filter(accept));
   let result = select(
     and(isNothing(left), isNothing(right)),
@@ -132,9 +147,9 @@ function looselyEqual(symbols: Symbols, left: Value, right: Value): Value {
 export function applyEcmascript(
   symbols: Symbols,
   operator: ArithmeticOperator | ComparisonOperator,
-  left: Value,
-  right: Value,
-): Value {
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   switch (operator) {
     case '==':
       return compareFraction(operator, left, right) ?? looselyEqual(symbols, left, right);
@@ -156,8 +171,8 @@ export function applyEcmascript(
   }
 }
 
-export function typeOf(symbols: Symbols, value: Value): Value {
-  const named = (name: string): Value => textValue(symbols, name);
+export function typeOf(symbols: Symbols, value: SymbolicValue): SymbolicValue {
+  const named = (name: string): SymbolicValue => textValue(symbols, name);
   return mapTags(value, (single, tag) => {
     if (tag === UNKNOWN) return single;
     if (isInteger(single) && single.sometimesBoolean) {
@@ -172,7 +187,11 @@ export function typeOf(symbols: Symbols, value: Value): Value {
   });
 }
 
-export function applyEcmascriptPrefix(symbols: Symbols, operator: '-' | '+' | '~', value: Value): Value {
+export function applyEcmascriptPrefix(
+  symbols: Symbols,
+  operator: '-' | '+' | '~',
+  value: SymbolicValue,
+): SymbolicValue {
   if (operator === '+') return toNumber(symbols, value);
   return onNumbers(symbols, operator === '-' ? '-' : '^', integerValue(operator === '-' ? 0 : -1), value);
 }

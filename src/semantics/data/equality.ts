@@ -1,9 +1,17 @@
 import { and, anyOf, compare, not, or, type Term } from '../../system/term';
 import { COMPOUND, NUMBER, UNKNOWN, type Symbols } from '../facts/symbols';
 import { compareNumbers } from './numbers';
-import { anyUnknown, booleanValue, hasTag, select, UNKNOWN_VALUE, withTags, type Value } from './value';
+import {
+  anyUnknown,
+  booleanValue,
+  hasTag,
+  select,
+  UNKNOWN_VALUE,
+  withTags,
+  type SymbolicValue,
+} from './value';
 
-export function hasAnyTag(value: Value, accept: (tag: number) => boolean): Term {
+export function hasAnyTag(value: SymbolicValue, accept: (tag: number) => boolean): Term {
   return anyOf(value.tags.filter(accept).map((tag) => hasTag(value, tag)));
 }
 
@@ -16,7 +24,7 @@ export function isRecord(symbols: Symbols, tag: number): boolean {
 }
 
 /** Whether two values are one and the same, with no conversion. NaN is not itself, and `true` is 1. */
-export function sameness(symbols: Symbols, left: Value, right: Value): Value {
+export function sameness(symbols: Symbols, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const isNaN = (tag: number): boolean => isNumeric(symbols, tag) && symbols.label(tag) === 'NaN';
   const shared = left.tags.filter((tag) => right.tags.includes(tag) && tag !== UNKNOWN);
   const both = (tag: number): Term =>
@@ -29,7 +37,7 @@ export function sameness(symbols: Symbols, left: Value, right: Value): Value {
         ? [compare('==', left.number, right.number)]
         : [];
   // A record that lies in no variable has no identity here.
-  const isLoose = (one: Value, other: Value): Term =>
+  const isLoose = (one: SymbolicValue, other: SymbolicValue): Term =>
     and(
       hasTag(one, COMPOUND),
       hasAnyTag(other, (tag) => isRecord(symbols, tag)),

@@ -43,12 +43,12 @@ import {
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
   withoutTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 const COMPARISONS = new Set(['==', '!=', '===', '!==', '<', '<=', '>', '>=']);
 
-function numberLiteral(frame: Frame, { value, type: named }: NodeOf<'number'>): Value {
+function numberLiteral(frame: Frame, { value, type: named }: NodeOf<'number'>): SymbolicValue {
   const { context, language } = frame;
   if (frame.isEcmascript || !named) return constantValue(context.symbols, value);
   const type = typeNamed(context, named, language);
@@ -91,14 +91,14 @@ function isEvent(frame: Frame, expression: Expression): boolean {
   return expression.kind === 'name' && expression.name === '_event' && !isDeclared(frame, expression.name);
 }
 
-function binary(frame: Frame, node: NodeOf<'binary'>): Value {
+function binary(frame: Frame, node: NodeOf<'binary'>): SymbolicValue {
   const { operator } = node;
   if (operator === 'instanceof') {
     const value = frame.value(node.left);
     const isArray = namesAlong(node.right).join() === 'Array' && !isDeclared(frame, 'Array');
     return isArray ? isArrayValue(frame, value) : UNKNOWN_VALUE;
   }
-  const both = (): Value[] => operands(frame, [node.left, node.right]);
+  const both = (): SymbolicValue[] => operands(frame, [node.left, node.right]);
   const [subject, other] = node.left.kind === 'string' ? [node.right, node.left] : [node.left, node.right];
   const [left, right] = /^[=!]=/.test(operator) ? comparingEventName(frame, subject, [other], both) : both();
   if (operator === 'in') {
@@ -113,7 +113,7 @@ function binary(frame: Frame, node: NodeOf<'binary'>): Value {
     : operate(frame, operator as '+', left, right, node);
 }
 
-function typeOfName(frame: Frame, name: string): Value {
+function typeOfName(frame: Frame, name: string): SymbolicValue {
   const { symbols } = frame.context;
   const slot =
     frame.environment.scopeOf(name) || frame.scope.locals?.has(name)
@@ -126,7 +126,7 @@ function typeOfName(frame: Frame, name: string): Value {
   );
 }
 
-function unary(frame: Frame, node: NodeOf<'unary'>): Value {
+function unary(frame: Frame, node: NodeOf<'unary'>): SymbolicValue {
   const { operator, operand } = node;
   switch (operator) {
     case '!':
@@ -158,7 +158,7 @@ function isTruthValue(expression: Expression): boolean {
 }
 
 /** In ECMAScript the result is the operand that settles it. */
-function logical(frame: Frame, node: NodeOf<'logical'>): Value {
+function logical(frame: Frame, node: NodeOf<'logical'>): SymbolicValue {
   const {
     operator,
     operands: [first, ...rest],
@@ -181,12 +181,13 @@ function logical(frame: Frame, node: NodeOf<'logical'>): Value {
   }, frame.value(first));
 }
 
-function conditional(frame: Frame, { test, whenTrue, whenFalse }: NodeOf<'conditional'>): Value {
-  const sides: Value[] = [];
-  const side = (expression: Expression) => (): Value => sides[sides.push(frame.value(expression)) - 1];
+function conditional(frame: Frame, { test, whenTrue, whenFalse }: NodeOf<'conditional'>): SymbolicValue {
+  const sides: SymbolicValue[] = [];
+  const side = (expression: Expression) => (): SymbolicValue =>
+    sides[sides.push(frame.value(expression)) - 1];
   const result = frame.emitter.branch(frame.test(test), side(whenTrue), side(whenFalse));
   let [then, otherwise] = [result.then ?? NO_VALUE, result.otherwise ?? NO_VALUE];
-  const isNumber = ({ tags, boolean }: Value): boolean =>
+  const isNumber = ({ tags, boolean }: SymbolicValue): boolean =>
     tags.some((tag) => (tag === NUMBER ? !boolean : isNumeric(frame.context.symbols, tag)));
   if (!frame.isEcmascript && sides.some(isNumber)) {
     // The result has the type that the two sides have in common, whichever is taken.
@@ -210,12 +211,12 @@ function linksOf(expression: Expression): Link[] {
 }
 
 /** `a?.b.c` is undefined as a whole where `a` is nothing. Undefined for a chain with no `?.` left. */
-function optionalChain(frame: Frame, node: Link): Value | undefined {
+function optionalChain(frame: Frame, node: Link): SymbolicValue | undefined {
   const { given } = frame.execution;
   const link = linksOf(node).find((part) => part.kind !== 'call' && part.optional && !given.has(part.object));
   if (!link || link.kind === 'call') return undefined;
   const base = frame.value(link.object);
-  const rest = (): Value => {
+  const rest = (): SymbolicValue => {
     given.set(link.object, withoutTags(base, UNDEFINED, NULL));
     const value = frame.value(node);
     given.delete(link.object);
@@ -227,7 +228,7 @@ function optionalChain(frame: Frame, node: Link): Value | undefined {
   ]);
 }
 
-function member(frame: Frame, node: NodeOf<'member' | 'index'>): Value {
+function member(frame: Frame, node: NodeOf<'member' | 'index'>): SymbolicValue {
   const { object } = node;
   const { model, symbols } = frame.context;
   const isChecked = frame.execution.given.has(object);
@@ -247,7 +248,7 @@ function member(frame: Frame, node: NodeOf<'member' | 'index'>): Value {
   return readMember(frame, requireObject(frame, owner, node, isChecked), node.name, node);
 }
 
-function array(frame: Frame, { items }: NodeOf<'array'>): Value {
+function array(frame: Frame, { items }: NodeOf<'array'>): SymbolicValue {
   const values = operands(frame, items);
   if (!items.some(({ kind }) => kind === 'spread')) return arrayValue(values);
   return concatenated(
@@ -256,7 +257,7 @@ function array(frame: Frame, { items }: NodeOf<'array'>): Value {
   );
 }
 
-function record(frame: Frame, { fields }: NodeOf<'record'>): Value {
+function record(frame: Frame, { fields }: NodeOf<'record'>): SymbolicValue {
   const values = operands(
     frame,
     fields.flatMap(({ key, value }) => (key ? [key, value] : [value])),
@@ -265,7 +266,7 @@ function record(frame: Frame, { fields }: NodeOf<'record'>): Value {
     if (!key) return spreadInto(frame, earlier, values.shift()!);
     const [name, value] = values.splice(0, 2);
     if (key.kind === 'string') assumeNoConversion(frame, key.value);
-    const added = (text: string): Value => ({
+    const added = (text: string): SymbolicValue => ({
       ...earlier,
       fields: new Map([...earlier.fields, [frame.isEcmascript ? fieldNameOf(text) : text, value]]),
     });
@@ -279,7 +280,7 @@ function record(frame: Frame, { fields }: NodeOf<'record'>): Value {
   }, compoundValue([]));
 }
 
-function evaluate(frame: Frame, expression: Expression): Value {
+function evaluate(frame: Frame, expression: Expression): SymbolicValue {
   const { context, language } = frame;
   switch (expression.kind) {
     case 'number':
@@ -335,7 +336,7 @@ function evaluate(frame: Frame, expression: Expression): Value {
   }
 }
 
-export function valueOf(frame: Frame, expression: Expression): Value {
+export function valueOf(frame: Frame, expression: Expression): SymbolicValue {
   return frame.execution.given.get(expression) ?? frame.memory.compact(evaluate(frame, expression));
 }
 

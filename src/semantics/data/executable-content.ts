@@ -18,7 +18,7 @@ import { expressionOf, instructionsOf, unreadableValue, valueOfCode } from './pi
 import { locate, readLocation } from './places';
 import { sendIdOf, type EventAction } from './scope';
 import { freshChoice } from './tests';
-import { hasTag, symbolValue, textValue, UNKNOWN_VALUE, type Value } from './value';
+import { hasTag, symbolValue, textValue, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 const LONGEST_CHAIN = 64;
 
@@ -44,7 +44,7 @@ function script(frame: Frame, written: Code): void {
 export function assignLocation(
   frame: Frame,
   location: Code,
-  value: () => Value,
+  value: () => SymbolicValue,
   source: string,
   lasts = false,
 ): void {
@@ -60,12 +60,12 @@ function assign(frame: Frame, { location, value }: ActionOf<'assign'>): void {
   if (replacement(frame, written) !== undefined) return script(frame, { ...location, text: written });
   const inner = frame.enter(value, frame.scope, written);
   const expression = expressionOf(inner);
-  const evaluate = (): Value => (expression ? inner.value(expression) : unreadableValue(inner));
+  const evaluate = (): SymbolicValue => (expression ? inner.value(expression) : unreadableValue(inner));
   assignLocation(frame, location, evaluate, value.text, !expression || mayHaveEffects(expression));
 }
 
 /** The values of `<param>`, `namelist` and `<content>`, which are copies. */
-export function evaluatePayload(frame: Frame, payload: NamedValue[], into: Map<Code, Value>): void {
+export function evaluatePayload(frame: Frame, payload: NamedValue[], into: Map<Code, SymbolicValue>): void {
   for (const { value: code, isLocation } of payload) {
     const inner = frame.enter(code);
     const location = isLocation ? expressionOf(inner) : undefined;
@@ -75,7 +75,7 @@ export function evaluatePayload(frame: Frame, payload: NamedValue[], into: Map<C
 }
 
 /** Each run of a send makes a new id. One tag stands for the latest, so the variables that hold an older one lose it. */
-function generateId(frame: Frame, action: SendAction, location: string): Value {
+function generateId(frame: Frame, action: SendAction, location: string): SymbolicValue {
   const { memory, emitter, context, instance } = frame;
   const text = sendIdOf(action)!;
   const tag = context.symbols.generated(text);
@@ -98,7 +98,7 @@ function generateId(frame: Frame, action: SendAction, location: string): Value {
 /** Evaluates the attributes and the payload, any of which may fail, and leaves the rest to the chart. */
 function eventAction(frame: Frame, action: EventAction): void {
   const { translator } = frame.instance;
-  const evaluated = new Map<Code, Value>();
+  const evaluated = new Map<Code, SymbolicValue>();
   const scope = { ...frame.scope, evaluated };
   const attributes =
     action.kind === 'send'

@@ -14,7 +14,15 @@ import { languagesOf } from './languages';
 import type { Memory } from './memory';
 import type { DataOwner, Scope } from './scope';
 import type { Slot } from './slot';
-import { compoundValue, hasTag, NO_VALUE, select, UNKNOWN_VALUE, withTags, type Value } from './value';
+import {
+  compoundValue,
+  hasTag,
+  NO_VALUE,
+  select,
+  UNKNOWN_VALUE,
+  withTags,
+  type SymbolicValue,
+} from './value';
 
 export interface Local {
   slot: Slot;
@@ -47,10 +55,10 @@ export interface Execution {
   /** The frame in which each function value was made. */
   readonly closures: Map<number, Frame>;
   /** Expressions that have been evaluated already. */
-  readonly given: Map<Expression, Value>;
+  readonly given: Map<Expression, SymbolicValue>;
   /** In a guard: the free choices that it shares with other guards. */
   readonly guard?: { use: GuardUse; written: Code; choices: Condition[] };
-  value(frame: Frame, expression: Expression): Value;
+  value(frame: Frame, expression: Expression): SymbolicValue;
   test(frame: Frame, expression: Expression): Term;
   run(frame: Frame, instructions: Instruction[]): void;
   perform(frame: Frame, actions: Action[]): void;
@@ -86,7 +94,7 @@ export class Frame {
   environment = new Environment();
   exits: Exits = {};
   /** ECMAScript's `this`, inside a function. */
-  self?: Value;
+  self?: SymbolicValue;
   /** It is inside a function or an operation. */
   isCalled = false;
   /** It is a chart's top-level script, all of whose declarations last. */
@@ -137,7 +145,7 @@ export class Frame {
     return this.language === 'ecmascript';
   }
 
-  value(expression: Expression): Value {
+  value(expression: Expression): SymbolicValue {
     return this.execution.value(this, expression);
   }
 
@@ -159,18 +167,18 @@ export class Frame {
     return `${shortened(name)} at ${this.context.program.numberOf(this.code.text)}:${from}`;
   }
 
-  hold(value: Value, node: Extent): Value {
+  hold(value: SymbolicValue, node: Extent): SymbolicValue {
     return this.memory.hold(value, this.site('the value', node));
   }
 
   /** Runs the first case that applies. The cases cover every possibility. */
-  cases(cases: [Term, () => Value | void][]): Value {
+  cases(cases: [Term, () => SymbolicValue | void][]): SymbolicValue {
     const possible = cases.filter(([when]) => !isFalse(when));
     return possible.length > 0 ? this.firstOf(possible) : NO_VALUE;
   }
 
   /** A long list, as of an array's cells, is halved, so that the statements stay shallow. */
-  private firstOf(cases: [Term, () => Value | void][]): Value {
+  private firstOf(cases: [Term, () => SymbolicValue | void][]): SymbolicValue {
     if (cases.length === 1) return cases[0][1]() ?? NO_VALUE;
     const first = cases.slice(0, cases.length > MAX_CHAIN ? cases.length >> 1 : 1);
     const { test, then, otherwise } = this.emitter.branch(
@@ -181,7 +189,10 @@ export class Frame {
     return select(test, then ?? NO_VALUE, otherwise ?? NO_VALUE);
   }
 
-  byTag(value: Value, act: (single: Value, tag: number) => Value | void): Value {
+  byTag(
+    value: SymbolicValue,
+    act: (single: SymbolicValue, tag: number) => SymbolicValue | void,
+  ): SymbolicValue {
     if (value.tags.length === 1) return act(value, value.tags[0]) ?? NO_VALUE;
     return this.cases(value.tags.map((tag) => [hasTag(value, tag), () => act(withTags(value, [tag]), tag)]));
   }
@@ -240,7 +251,10 @@ export class Frame {
   }
 
   /** An error that nothing catches ends the block. A chart raises it as an event, and elsewhere it fails an assertion. */
-  throwIf(condition: Term, details: { thrown?: Value; event?: string; sendId?: Value } = {}): void {
+  throwIf(
+    condition: Term,
+    details: { thrown?: SymbolicValue; event?: string; sendId?: SymbolicValue } = {},
+  ): void {
     if (isFalse(condition)) return;
     const { emitter, execution, instance } = this;
     emitter.branch(condition, () => {

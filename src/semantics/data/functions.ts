@@ -11,12 +11,12 @@ import { typeNamed, typeOfAttribute, type DataType } from './data-type';
 import { Environment, type Frame } from './frame';
 import { instructionsOf, valueOfCode } from './pieces';
 import type { DataOwner } from './scope';
-import { NO_VALUE, symbolValue, termsOf, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from './value';
+import { NO_VALUE, symbolValue, termsOf, UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 const MAX_RECURSION = 8;
 const MAX_CALL_DEPTH = 24;
 
-export function functionValue(frame: Frame, node: NodeOf<'function'>): Value {
+export function functionValue(frame: Frame, node: NodeOf<'function'>): SymbolicValue {
   const { execution, context, code, environment } = frame;
   const names = descendantsOf(node.body).flatMap((inner) => (inner.kind === 'name' ? [inner.name] : []));
   const isOuter = (name: string): boolean =>
@@ -39,7 +39,7 @@ export function functionValue(frame: Frame, node: NodeOf<'function'>): Value {
 export function bind(
   frame: Frame,
   name: string,
-  value: Value,
+  value: SymbolicValue,
   node: Pick<Extent, 'from'>,
   type?: DataType,
   constant = false,
@@ -51,7 +51,12 @@ export function bind(
 }
 
 /** Runs a body, and gives what it returns. */
-function resultOf(frame: Frame, body: Instruction[], node: Pick<Extent, 'from'>, type?: DataType): Value {
+function resultOf(
+  frame: Frame,
+  body: Instruction[],
+  node: Pick<Extent, 'from'>,
+  type?: DataType,
+): SymbolicValue {
   const { emitter, memory } = frame;
   const fallsOff = frame.isEcmascript ? UNDEFINED_VALUE : UNKNOWN_VALUE;
   const returns = descendantsOf(body, ({ kind }) => kind !== 'function').filter(
@@ -68,7 +73,7 @@ function resultOf(frame: Frame, body: Instruction[], node: Pick<Extent, 'from'>,
 }
 
 /** Undefined where recursion would go on. */
-function expanding(frame: Frame, key: string, expand: () => Value): Value | undefined {
+function expanding(frame: Frame, key: string, expand: () => SymbolicValue): SymbolicValue | undefined {
   const { calls, budget } = frame.execution;
   const depth = calls.filter((call) => call === key).length;
   if (depth > 0 && !frame.emitter.reachable) return NO_VALUE;
@@ -84,13 +89,13 @@ export function callFunction(
   frame: Frame,
   tag: number,
   source: FunctionSource,
-  given: Value[],
-  self: Value | undefined,
+  given: SymbolicValue[],
+  self: SymbolicValue | undefined,
   call: Extent,
-): Value {
+): SymbolicValue {
   const { node } = source;
   const maker = frame.execution.closures.get(tag);
-  const expand = (): Value => {
+  const expand = (): SymbolicValue => {
     const around = maker ?? frame.enter(source.code, { ...frame.scope, locals: undefined }, frame.written);
     const named = new Environment(around.environment);
     const inner = around.with({
@@ -116,7 +121,7 @@ function bindParameters(
   frame: Frame,
   inner: Frame,
   { parameters }: Operation,
-  given: Value[],
+  given: SymbolicValue[],
   written: Expression[],
 ): void {
   parameters.forEach((parameter, index) => {
@@ -147,15 +152,15 @@ export function callOperation(
   frame: Frame,
   owner: DataOwner,
   operation: Operation,
-  given: Value[],
+  given: SymbolicValue[],
   call: { arguments: Expression[] } & Extent,
-): Value {
+): SymbolicValue {
   const { memory, emitter, execution } = frame;
   const key = `${owner.name}.${operation.name}()`;
   const within = frame.scope.within ?? [];
   const [first] = operation.body;
   const isCode = first.kind === 'code' && operation.body.length === 1;
-  const expand = (): Value => {
+  const expand = (): SymbolicValue => {
     const scope = {
       instance: owner,
       within: [...within, key],

@@ -5,7 +5,7 @@ import { TRUE } from '../../system/term';
 import { free, recordsReached, slotNamed } from './assignment';
 import { shortened, type Frame } from './frame';
 import type { Slot } from './slot';
-import { UNKNOWN_VALUE, type Value } from './value';
+import { UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 /** Output, which changes no variable. */
 const PRINTS =
@@ -17,14 +17,14 @@ export interface HostCall {
   /** The callee's names: `Serial`, `print`. */
   path: string[];
   /** The receiver, if there is one, and the arguments. */
-  values: Value[];
+  values: SymbolicValue[];
   written: Expression[];
   /** A custom element reports its errors in its own way. */
   neverThrows?: boolean;
 }
 
 /** Notes what the functions among these values assign. Whoever gets one may call it, now or in a later call. */
-function handOver({ context: { symbols }, instance }: Frame, values: Value[]): void {
+function handOver({ context: { symbols }, instance }: Frame, values: SymbolicValue[]): void {
   for (const value of values) {
     for (const meaning of value.tags.map((tag) => symbols.meaning(tag)))
       if (meaning.kind === 'function') instance.store.learnScripted(namesWrittenIn([meaning.source.node]));
@@ -42,7 +42,7 @@ function references(frame: Frame, { path, written }: HostCall): Slot[] {
 }
 
 /** The host may change what the call can reach, and is taken to change nothing else. Its result is unknown. */
-export function hostCall(frame: Frame, call: HostCall): Value {
+export function hostCall(frame: Frame, call: HostCall): SymbolicValue {
   const { instance, context, emitter, execution } = frame;
   const { builder, store } = instance;
   const name = call.path.at(-1) ?? '';

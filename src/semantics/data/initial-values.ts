@@ -26,7 +26,7 @@ import {
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
   withoutTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 const NO_CODE = { text: '' };
@@ -75,7 +75,7 @@ export function initialValue(instance: DataOwner, attribute: Attribute): Stateme
 }
 
 /** What a variable that only code brings into being holds before that. */
-function valueBeforeUse(instance: DataOwner, name: string): Value {
+function valueBeforeUse(instance: DataOwner, name: string): SymbolicValue {
   const { store, facts, translator, dynamic } = instance;
   const isUndeclared = name.includes(' ') || (dynamic && (store.isStrict || facts.localVariables.has(name)));
   const fromProcessor = name === '_ioprocessors' ? translator.eventValue?.(name, { instance }) : undefined;
@@ -129,7 +129,7 @@ function assumeDataModel(frame: Frame): void {
 /** `given` replaces initial values, as an invocation's parameters do. `setup` is a chart's top-level scripts. */
 export function initialise(
   instance: DataOwner,
-  given: (attribute: Attribute) => Value | undefined = () => undefined,
+  given: (attribute: Attribute) => SymbolicValue | undefined = () => undefined,
   setup: Action[] = [],
 ): Statement[] {
   const { store, facts } = instance;
@@ -166,7 +166,7 @@ export function initialise(
 }
 
 /** A record's fields, down to those that are no records. */
-function leavesOf(name: string, value: Value, showsLength: boolean): [string, Value][] {
+function leavesOf(name: string, value: SymbolicValue, showsLength: boolean): [string, SymbolicValue][] {
   const [length, own] = [value.fields.get('length'), value.fields.get(fieldNameOf('length'))];
   const named = new Map([...value.fields].filter(([field]) => field.trim() !== 'length'));
   const varies = length !== undefined && length.number.kind !== 'constant';
@@ -176,7 +176,7 @@ function leavesOf(name: string, value: Value, showsLength: boolean): [string, Va
     leavesOf(/^\d+$/.test(field) ? `${name}[${field}]` : `${name}.${field}`, inner, showsLength),
   );
   const isAlsoPlain = value.fields.size === 0 || withoutTags(value, COMPOUND).tags.length > 0;
-  return [...(isAlsoPlain ? [[name, value] as [string, Value]] : []), ...fields];
+  return [...(isAlsoPlain ? [[name, value] as [string, SymbolicValue]] : []), ...fields];
 }
 
 export function describeVariables(instance: DataOwner): LoweredObject['attributes'] {

@@ -19,7 +19,7 @@ import { compareNumbers } from './numbers';
 import { applyOperator } from './operators';
 import { decide } from './tests';
 import { integerValue } from './constants';
-import { UNDEFINED_VALUE, type Value } from './value';
+import { UNDEFINED_VALUE, type SymbolicValue } from './value';
 
 /** How often a loop may come to a point where it may or may not end. */
 const MAX_OPEN_ROUNDS = 12;
@@ -85,9 +85,9 @@ function loop(frame: Frame, node: NodeOf<'loop'>): void {
 /** One round for each cell that the array may have. It is read anew each time, since a round may change it. */
 export function eachItem(
   frame: Frame,
-  array: Value,
+  array: SymbolicValue,
   giveUp: () => void,
-  act: (item: Value, index: number, end: Label) => void,
+  act: (item: SymbolicValue, index: number, end: Label) => void,
 ): void {
   const { emitter, context } = frame;
   frame.byTag(array, (single) => {

@@ -26,23 +26,26 @@ import {
   select,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 type Native = (...given: Constant[]) => Result;
-type BuiltIn = (frame: Frame, given: Value[]) => Value;
+type BuiltIn = (frame: Frame, given: SymbolicValue[]) => SymbolicValue;
 
 const TEXT_METHODS = new Set(
   `at charAt charCodeAt concat endsWith includes indexOf lastIndexOf replace replaceAll slice split startsWith substr
    substring toLowerCase toString toUpperCase trim trimEnd trimStart`.split(/\s+/),
 );
 
-function folded(frame: Frame, native: Native, given: Value[]): Value {
+function folded(frame: Frame, native: Native, given: SymbolicValue[]): SymbolicValue {
   return overConstants(frame.context.symbols, given, native);
 }
 
 /** A function of one number that is the given one on an integer. */
-function onNumber(native: (number: number) => number | boolean, onInteger: (value: Value) => Value): BuiltIn {
+function onNumber(
+  native: (number: number) => number | boolean,
+  onInteger: (value: SymbolicValue) => SymbolicValue,
+): BuiltIn {
   return (frame, [value = UNDEFINED_VALUE]) =>
     mapTags(frame.isEcmascript ? toNumber(frame.context.symbols, value) : value, (single) =>
       isInteger(single)
@@ -71,7 +74,7 @@ function extreme(name: 'min' | 'max'): BuiltIn {
     const numbers = given.map((value) =>
       frame.isEcmascript ? toNumber(symbols, value) : toArithmetic(frame, value, type),
     );
-    const pick = (one: Value, other: Value): Value => {
+    const pick = (one: SymbolicValue, other: SymbolicValue): SymbolicValue => {
       if ([one, other].some(({ tags: [tag] }) => tag !== NUMBER && symbols.label(tag) === 'NaN'))
         return frame.isEcmascript ? constantValue(symbols, NaN) : UNKNOWN_VALUE;
       const first = applyOperator(frame, name === 'min' ? '<' : '>', one, other);
@@ -159,7 +162,7 @@ const ECMASCRIPT: Record<string, BuiltIn> = {
 const HARMLESS =
   /^(Math\.\w+|Date(\.now)?|JSON\.stringify|Object\.keys|(Range|Type)?Error|(en|de)codeURI(Component)?)$/;
 
-export function isArrayValue(frame: Frame, value: Value): Value {
+export function isArrayValue(frame: Frame, value: SymbolicValue): SymbolicValue {
   return mapTags(value, (single, tag) => {
     const fields = fieldsOf(frame, single);
     return tag === UNKNOWN ? single : booleanValue(fields ? isArray(fields) : FALSE);
@@ -193,10 +196,10 @@ export function builtInFunction(frame: Frame, path: string[]): BuiltIn | undefin
 /** A method of a text, a number or a truth value in ECMAScript. Undefined for one that it does not have. */
 export function primitiveMethod(
   frame: Frame,
-  receiver: Value,
+  receiver: SymbolicValue,
   name: string,
-  given: Value[],
-): Value | undefined {
+  given: SymbolicValue[],
+): SymbolicValue | undefined {
   const isText = frame.context.symbols.isText(receiver.tags[0]);
   const prototype = isText
     ? String.prototype

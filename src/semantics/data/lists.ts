@@ -11,7 +11,7 @@ import {
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
   withTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 const MAX_LENGTH = 256;
@@ -20,13 +20,13 @@ const LEAST_ROOM = 8;
 
 export interface List {
   /** The cells that it may have. */
-  cells: Value[];
-  length: Value;
+  cells: SymbolicValue[];
+  length: SymbolicValue;
   lengths: { when: Term; count: number }[];
 }
 
 export function listOf(fields: Fields): List {
-  const cells: Value[] = [];
+  const cells: SymbolicValue[] = [];
   for (let cell = fields.get('0'); cell; cell = fields.get(String(cells.length))) cells.push(cell);
   const held = fields.get('length') ?? UNDEFINED_VALUE;
   const length = withTags(
@@ -44,7 +44,7 @@ export function listOf(fields: Fields): List {
   };
 }
 
-export function itemsAt({ cells }: List, count: number): Value[] {
+export function itemsAt({ cells }: List, count: number): SymbolicValue[] {
   return Array.from({ length: count }, (_, index) => cells[index] ?? UNDEFINED_VALUE);
 }
 
@@ -53,17 +53,17 @@ export function canGrowTo({ cells, length }: List, count: number): boolean {
   return count <= Math.max(cells.length, length.number.kind === 'constant' ? MAX_LENGTH : LEAST_ROOM);
 }
 
-export function overLengths(list: List, make: (items: Value[]) => Value): Value {
+export function overLengths(list: List, make: (items: SymbolicValue[]) => SymbolicValue): SymbolicValue {
   return selectAmong(list.lengths.map(({ when, count }) => [when, make(itemsAt(list, count))]));
 }
 
-export function arrayFrom(list: List, items: Value[]): Value {
+export function arrayFrom(list: List, items: SymbolicValue[]): SymbolicValue {
   return canGrowTo(list, items.length) ? arrayValue(items) : UNKNOWN_VALUE;
 }
 
 /** One array after another. Both are arrays that lie in no variable, or unknown. */
-function appended(frame: Frame, head: Value, tail: Value): Value {
-  const asList = (value: Value, then: (list: List) => Value): Value =>
+function appended(frame: Frame, head: SymbolicValue, tail: SymbolicValue): SymbolicValue {
+  const asList = (value: SymbolicValue, then: (list: List) => SymbolicValue): SymbolicValue =>
     frame.byTag(value, (single) => {
       const fields = fieldsOf(frame, single);
       return fields ? then(listOf(fields)) : UNKNOWN_VALUE;
@@ -82,12 +82,16 @@ function appended(frame: Frame, head: Value, tail: Value): Value {
   );
 }
 
-export function concatenated(frame: Frame, arrays: Value[]): Value {
+export function concatenated(frame: Frame, arrays: SymbolicValue[]): SymbolicValue {
   return arrays.reduce((head, tail) => appended(frame, head, tail), arrayValue([]));
 }
 
 /** A new array with the same items. `otherwise` gives the result for a value that is no array. */
-export function shallowCopy(frame: Frame, value: Value, otherwise: (single: Value) => Value | void): Value {
+export function shallowCopy(
+  frame: Frame,
+  value: SymbolicValue,
+  otherwise: (single: SymbolicValue) => SymbolicValue | void,
+): SymbolicValue {
   return frame.byTag(value, (single) => {
     const fields = fieldsOf(frame, single);
     if (!fields) return otherwise(single);
@@ -101,7 +105,7 @@ export function shallowCopy(frame: Frame, value: Value, otherwise: (single: Valu
 }
 
 /** What `for...of` and `...` go through. */
-export function iterated(frame: Frame, value: Value): Value {
+export function iterated(frame: Frame, value: SymbolicValue): SymbolicValue {
   const { symbols } = frame.context;
   return shallowCopy(frame, value, ({ tags: [tag] }) => {
     if (symbols.isText(tag)) return constantValue(symbols, [...symbols.label(tag)]);

@@ -22,7 +22,7 @@ import {
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
   withoutTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 /** An index that is a counter can add this many cells. An array that grows further becomes unknown. */
@@ -52,10 +52,10 @@ export function assumeNoConversion(frame: Frame, property: string): void {
 /** A record or array, wherever it lies. */
 export interface Fields {
   names: readonly string[];
-  get(name: string): Value | undefined;
+  get(name: string): SymbolicValue | undefined;
 }
 
-export function fieldsOf({ memory }: Frame, single: Value): Fields | undefined {
+export function fieldsOf({ memory }: Frame, single: SymbolicValue): Fields | undefined {
   const slot = memory.target(single.tags[0]);
   if (slot)
     return {
@@ -78,7 +78,7 @@ interface Key {
 }
 const OTHER = Symbol('other');
 
-function keysOf(frame: Frame, key: Value | string, names: readonly string[]): Key[] {
+function keysOf(frame: Frame, key: SymbolicValue | string, names: readonly string[]): Key[] {
   if (typeof key === 'string') return [{ when: TRUE, name: key }];
   const value = frame.isEcmascript ? key : asNumber(isC(frame.language) ? numeric(frame, key) : key);
   const isCounter = value.numbers === 'many' && value.tags.includes(NUMBER) && !value.sometimesBoolean;
@@ -95,7 +95,7 @@ function keysOf(frame: Frame, key: Value | string, names: readonly string[]): Ke
 }
 
 /** Outside ECMAScript, an index that is not within its array fails an assertion. */
-function checkIndex(frame: Frame, fields: Fields, key: Value | string, node: Extent): void {
+function checkIndex(frame: Frame, fields: Fields, key: SymbolicValue | string, node: Extent): void {
   const length = fields.get('length');
   if (typeof key === 'string' || !length) return;
   const index = numeric(frame, key);
@@ -109,7 +109,7 @@ function checkIndex(frame: Frame, fields: Fields, key: Value | string, node: Ext
   );
 }
 
-function propertyOf(fields: Fields, name: Key['name']): Value {
+function propertyOf(fields: Fields, name: Key['name']): SymbolicValue {
   if (name === NOT_KNOWN) return UNKNOWN_VALUE;
   if (name === OTHER) return UNDEFINED_VALUE;
   const own = fields.get(fieldNameOf(name)) ?? UNDEFINED_VALUE;
@@ -118,7 +118,7 @@ function propertyOf(fields: Fields, name: Key['name']): Value {
   return select(and(isInherited, hasTag(own, UNDEFINED)), UNKNOWN_VALUE, own);
 }
 
-function attributeOfRecord(frame: Frame, fields: Fields, name: Key['name']): Value {
+function attributeOfRecord(frame: Frame, fields: Fields, name: Key['name']): SymbolicValue {
   const value = typeof name === 'string' ? fields.get(name) : undefined;
   if (
     !value &&
@@ -134,7 +134,7 @@ function attributeOfRecord(frame: Frame, fields: Fields, name: Key['name']): Val
   return value ?? UNKNOWN_VALUE;
 }
 
-function propertyOfPrimitive(frame: Frame, tag: number, name: Key['name']): Value {
+function propertyOfPrimitive(frame: Frame, tag: number, name: Key['name']): SymbolicValue {
   const { symbols } = frame.context;
   const meaning = symbols.meaning(tag);
   if (!frame.isEcmascript || typeof name !== 'string' || meaning.kind === 'function') return UNKNOWN_VALUE;
@@ -146,7 +146,12 @@ function propertyOfPrimitive(frame: Frame, tag: number, name: Key['name']): Valu
 }
 
 /** What using a value as a record does if it is nothing. `isChecked` where the code has tested for that. */
-export function requireObject(frame: Frame, owner: Value, node: Extent, isChecked = false): Value {
+export function requireObject(
+  frame: Frame,
+  owner: SymbolicValue,
+  node: Extent,
+  isChecked = false,
+): SymbolicValue {
   if (frame.language === 'java')
     frame.failAssertion(isNothing(owner), 'null', `${frame.source(node)} is not taken from null`);
   if (!frame.isEcmascript) return owner;
@@ -159,7 +164,12 @@ export function objectOf({ context: { symbols }, instance }: Frame, tag: number)
   return symbols.isReference(tag) ? instance.peers.get(symbols.label(tag)) : undefined;
 }
 
-export function readMember(frame: Frame, owner: Value, key: Value | string, node: Extent): Value {
+export function readMember(
+  frame: Frame,
+  owner: SymbolicValue,
+  key: SymbolicValue | string,
+  node: Extent,
+): SymbolicValue {
   const { symbols } = frame.context;
   return frame.byTag(owner, (single, tag) => {
     if (tag === UNKNOWN) return UNKNOWN_VALUE;
@@ -167,14 +177,14 @@ export function readMember(frame: Frame, owner: Value, key: Value | string, node
     const keys = keysOf(frame, key, fields?.names ?? []);
     if (symbols.isReference(tag)) {
       const object = objectOf(frame, tag);
-      const attribute = (name: Key['name']): Value => {
+      const attribute = (name: Key['name']): SymbolicValue => {
         if (!object || typeof name !== 'string') return UNKNOWN_VALUE;
         return attributeOf(frame, object, name) ?? (warnUndeclared(frame, name, object), UNKNOWN_VALUE);
       };
       return frame.cases(keys.map(({ when, name }) => [when, () => attribute(name)]));
     }
     if (fields && !frame.isEcmascript) checkIndex(frame, fields, key, node);
-    const read = (name: Key['name']): Value =>
+    const read = (name: Key['name']): SymbolicValue =>
       !fields
         ? propertyOfPrimitive(frame, tag, name)
         : frame.isEcmascript
@@ -185,11 +195,11 @@ export function readMember(frame: Frame, owner: Value, key: Value | string, node
 }
 
 /** `key in owner`. A field that is undefined may be present or not. */
-export function hasProperty(frame: Frame, owner: Value, key: Value): Value {
+export function hasProperty(frame: Frame, owner: SymbolicValue, key: SymbolicValue): SymbolicValue {
   return frame.byTag(owner, (single, tag) => {
     const fields = fieldsOf(frame, single);
     if (!fields) return tag === UNKNOWN ? single : UNKNOWN_VALUE;
-    const has = (name: Key['name']): Value => {
+    const has = (name: Key['name']): SymbolicValue => {
       if (typeof name !== 'string') return name === OTHER ? booleanValue(FALSE) : UNKNOWN_VALUE;
       if (name in Array.prototype) return UNKNOWN_VALUE;
       const field = fields.get(name);
@@ -215,7 +225,7 @@ export function makeRoom(frame: Frame, slot: Slot, count: number): boolean {
   return fits;
 }
 
-function setLength(frame: Frame, slot: Slot, value: Value, node: Extent): void {
+function setLength(frame: Frame, slot: Slot, value: SymbolicValue, node: Extent): void {
   const { memory, context } = frame;
   const resize = (length: unknown): void => {
     if (typeof length !== 'number' || !Number.isInteger(length) || length < 0) {
@@ -240,7 +250,7 @@ function writeProperty(
   frame: Frame,
   slot: Slot,
   name: string,
-  value: Value,
+  value: SymbolicValue,
   node: Extent,
   source: string,
 ): void {
@@ -275,7 +285,7 @@ export function writeVariable(
   frame: Frame,
   owner: DataOwner,
   name: string,
-  value: Value,
+  value: SymbolicValue,
   source: string,
 ): void {
   const { store, facts } = owner;
@@ -297,9 +307,9 @@ function writeToUnknown(frame: Frame, node: Extent): void {
 
 export function writeMember(
   frame: Frame,
-  owner: Value,
-  key: Value | string,
-  value: Value,
+  owner: SymbolicValue,
+  key: SymbolicValue | string,
+  value: SymbolicValue,
   node: Extent,
   source: string,
 ): void {
@@ -336,7 +346,7 @@ function freeCells(frame: Frame, slot: Slot, source: string): void {
 }
 
 /** The fields of a record whose value is spread into another, over those that it has already. */
-export function spreadInto(frame: Frame, earlier: Value, value: Value): Value {
+export function spreadInto(frame: Frame, earlier: SymbolicValue, value: SymbolicValue): SymbolicValue {
   return frame.byTag(value, (single, tag) => {
     const object = objectOf(frame, tag);
     const names = object?.store.names();
@@ -347,7 +357,7 @@ export function spreadInto(frame: Frame, earlier: Value, value: Value): Value {
     const isComplete = single.complete || object !== undefined;
     const added = fields.names
       .filter((name) => name !== 'length')
-      .map((name): [string, Value] => {
+      .map((name): [string, SymbolicValue] => {
         const [field, before] = [fields.get(name)!, earlier.fields.get(name)];
         const mayKeep =
           before && !isComplete ? and(hasTag(field, UNDEFINED), not(hasTag(before, UNDEFINED))) : FALSE;

@@ -31,7 +31,7 @@ import {
   UNKNOWN_VALUE,
   withoutTags,
   withTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 /** A copy stops here, and the rest of it is unknown. */
@@ -47,7 +47,7 @@ interface Copying {
   room: number;
 }
 
-function narrowed(value: Value, known: Possibilities): Value {
+function narrowed(value: SymbolicValue, known: Possibilities): SymbolicValue {
   const some = withTags(
     value,
     value.tags.filter((tag) => known.tags.includes(tag)),
@@ -68,7 +68,7 @@ function narrowed(value: Value, known: Possibilities): Value {
 /** The variables, as one block of code reads and writes them. */
 export class Memory {
   /** Variables that have this value until they are first assigned. They are given it only if that may be too late. */
-  readonly unassigned = new Map<Slot, Value>();
+  readonly unassigned = new Map<Slot, SymbolicValue>();
   /** The block has changed a variable. */
   hasWritten = false;
   private readonly symbols: Symbols;
@@ -122,12 +122,12 @@ export class Memory {
     return meaning.kind === 'place' ? this.slotAt(meaning.address) : undefined;
   }
 
-  pointerTo(slot: Slot): Value {
+  pointerTo(slot: Slot): SymbolicValue {
     return { ...symbolValue(slot.place), type: slot.type };
   }
 
   /** What the slot holds, with a pointer in the place of a record. */
-  read(slot: Slot): Value {
+  read(slot: Slot): SymbolicValue {
     if (this.unassigned.has(slot)) return this.unassigned.get(slot)!;
     const known = this.emitter.known.get(slot);
     let value = known ? narrowed(slot.readOwn(), known) : slot.readOwn();
@@ -143,18 +143,18 @@ export class Memory {
     };
   }
 
-  private pointsAnywhere(value: Value, accept: (slot: Slot) => boolean = () => true): boolean {
+  private pointsAnywhere(value: SymbolicValue, accept: (slot: Slot) => boolean = () => true): boolean {
     const points = value.tags.some((tag) => this.symbols.isPlace(tag) && accept(this.target(tag)!));
     if (points || value.fields.size === 0) return points;
     return [...value.fields.values()].some((field) => this.pointsAnywhere(field, accept));
   }
 
-  private copy(value: Value, copying: Copying, when: Term, within: Slot[]): Value {
+  private copy(value: SymbolicValue, copying: Copying, when: Term, within: Slot[]): SymbolicValue {
     if (!this.pointsAnywhere(value, copying.copies)) return value;
     const copied = mapTags(value, (single, tag) => {
       const slot = this.target(tag);
       const applies = and(when, hasTag(value, tag));
-      const inner = (field: Value): Value =>
+      const inner = (field: SymbolicValue): SymbolicValue =>
         this.copy(field, copying, applies, slot ? [...within, slot] : within);
       if (!slot)
         return {
@@ -173,13 +173,13 @@ export class Memory {
   }
 
   /** The value with no pointers in it, as it is sent or shown. */
-  contents(value: Value): Value {
+  contents(value: SymbolicValue): SymbolicValue {
     if (!this.pointsAnywhere(value)) return value;
     return this.copy(value, { copies: () => true, made: new Map(), room: MAX_COPIED_SLOTS }, TRUE, []);
   }
 
   /** The value in a form that later statements cannot change. */
-  hold(value: Value, site: string): Value {
+  hold(value: SymbolicValue, site: string): SymbolicValue {
     if (!this.emitter.reachable) return value;
     if (value.tags.includes(COMPOUND) || this.pointsAnywhere(value)) {
       const slot = this.local(site);
@@ -190,7 +190,7 @@ export class Memory {
   }
 
   /** As `hold`, for a value with no pointers. */
-  kept(value: Value): Value {
+  kept(value: SymbolicValue): SymbolicValue {
     const { emitter } = this;
     const { fraction } = value;
     return {
@@ -203,7 +203,7 @@ export class Memory {
   }
 
   /** The same value, in small terms. */
-  compact(value: Value): Value {
+  compact(value: SymbolicValue): SymbolicValue {
     const tag = this.small(value.tag, 'integer');
     const number = this.small(value.number, value.boolean ? 'boolean' : 'integer');
     if (value.fields.size === 0 && tag === value.tag && number === value.number) return value;
@@ -214,7 +214,7 @@ export class Memory {
     return isLargerThan(term, MAX_OPERAND_SIZE) ? this.emitter.keep(term, type) : term;
   }
 
-  private note(slot: Slot, given: Value): void {
+  private note(slot: Slot, given: SymbolicValue): void {
     const value = slot.widened(given);
     this.emitter.known.set(slot, value);
     for (const tag of value.tags) {
@@ -225,7 +225,7 @@ export class Memory {
   }
 
   /** Writes all parts at once, even where they read each other. */
-  private write(slot: Slot, value: Value): void {
+  private write(slot: Slot, value: SymbolicValue): void {
     const { emitter, unassigned } = this;
     if (!emitter.reachable) return;
     if (unassigned.has(slot) && !emitter.isUnconditional) this.writeAtStart(slot, unassigned.get(slot)!);
@@ -236,12 +236,12 @@ export class Memory {
     this.note(slot, value);
   }
 
-  private writeAtStart(slot: Slot, value: Value): void {
+  private writeAtStart(slot: Slot, value: SymbolicValue): void {
     if (this.emitter.keepsStatements) this.emitter.emitAtStart(slot.write(value));
     else slot.admit(value);
   }
 
-  private emitAssignments(slot: Slot, value: Value): void {
+  private emitAssignments(slot: Slot, value: SymbolicValue): void {
     const { emitter } = this;
     const terms = slot.encode(value);
     const variables = slot.variables();
@@ -272,7 +272,7 @@ export class Memory {
   }
 
   /** Gives the records in `ending` to the slots that point at them. Returns `value`, with copies of those that it points at. */
-  private release(ending: Slot[], value: Value): Value {
+  private release(ending: Slot[], value: SymbolicValue): SymbolicValue {
     if (ending.every((slot) => !slot.mayBeRecord && slot.fields().length === 0)) return value;
     const records = this.records(ending);
     if (records.length === 0) return value;
@@ -298,7 +298,7 @@ export class Memory {
   }
 
   /** An assignment. A pointer in the value stays a pointer. */
-  store(slot: Slot, value: Value): void {
+  store(slot: Slot, value: SymbolicValue): void {
     if (!this.emitter.reachable) return;
     const isSame = slot.mayBeRecord ? hasTag(value, slot.place) : FALSE;
     if (isFalse(isSame)) return this.write(slot, this.release([slot], value));
@@ -307,7 +307,7 @@ export class Memory {
   }
 
   /** Gives a record other fields. It stays the same record, unless it becomes unknown. */
-  refill(slot: Slot, value: Value): void {
+  refill(slot: Slot, value: SymbolicValue): void {
     if (!this.emitter.reachable) return;
     const fits = slot.widened(value).tags.includes(COMPOUND);
     const isRecord = fits ? hasTag(value, COMPOUND) : FALSE;

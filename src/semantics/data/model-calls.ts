@@ -14,7 +14,7 @@ import { isDeclared } from './names';
 import { operands } from './operands';
 import { applyOperator } from './operators';
 import type { DataOwner, Evaluator } from './scope';
-import { booleanValue, itemsOf, mapTags, selectAmong, UNKNOWN_VALUE, type Value } from './value';
+import { booleanValue, itemsOf, mapTags, selectAmong, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 export const STATE_TESTS = new Set([
   'In',
@@ -34,8 +34,8 @@ export interface Call extends Extent {
 
 /** The receiver and the arguments, each evaluated once. */
 export interface Evaluated {
-  receiver?: Value;
-  given: Value[];
+  receiver?: SymbolicValue;
+  given: SymbolicValue[];
 }
 
 export function evaluateCall(
@@ -64,7 +64,7 @@ function delegate(
     ...call.arguments.map((argument, index) => [argument, values.given[index]] as const),
   ]);
   // A port is found from the object that has it, which is a part of the receiver.
-  const value = (expression: Expression): Value =>
+  const value = (expression: Expression): SymbolicValue =>
     known.get(expression) ??
     (mayHaveEffects(expression) ? UNKNOWN_VALUE : frame.with({ isLenient: true }).value(expression));
   const statements = compile({
@@ -105,9 +105,13 @@ function bodyOf(
 }
 
 /** An operation's result, or unknown after a send. Undefined when the model does not define the name. */
-export function modelCall(frame: Frame, call: Call, { receiver, given }: Evaluated): Value | undefined {
+export function modelCall(
+  frame: Frame,
+  call: Call,
+  { receiver, given }: Evaluated,
+): SymbolicValue | undefined {
   const { instance, memory } = frame;
-  const invoke = (to: Value | undefined): Value | undefined => {
+  const invoke = (to: SymbolicValue | undefined): SymbolicValue | undefined => {
     const compile = (evaluator: Evaluator): Statement[] | undefined =>
       instance.actions.invoke(evaluator, call.name, call.arguments, call.receiver);
     return !frame.execution.guard && delegate(frame, call, { receiver: to, given }, compile)
@@ -139,7 +143,11 @@ export function modelCall(frame: Frame, call: Call, { receiver, given }: Evaluat
 }
 
 /** Java's methods of texts and enumerations. */
-export function javaMethod(frame: Frame, name: string, { receiver, given }: Evaluated): Value | undefined {
+export function javaMethod(
+  frame: Frame,
+  name: string,
+  { receiver, given }: Evaluated,
+): SymbolicValue | undefined {
   const { context } = frame;
   if (!receiver?.tags.every((tag) => tag === UNKNOWN || context.symbols.isText(tag))) return undefined;
   if (name === 'equals' && given.length === 1) return applyOperator(frame, '==', receiver, given[0]);
@@ -155,7 +163,7 @@ export function javaMethod(frame: Frame, name: string, { receiver, given }: Eval
   };
 }
 
-export function stateTest(frame: Frame, { callee, arguments: written }: NodeOf<'call'>): Value {
+export function stateTest(frame: Frame, { callee, arguments: written }: NodeOf<'call'>): SymbolicValue {
   const {
     instance,
     context: { symbols },
@@ -165,7 +173,7 @@ export function stateTest(frame: Frame, { callee, arguments: written }: NodeOf<'
   const states = isWord
     ? [{ when: TRUE, constant: frame.source(named) }]
     : casesOf(symbols, frame.value(named));
-  const inState = (object: DataOwner | undefined): Value =>
+  const inState = (object: DataOwner | undefined): SymbolicValue =>
     selectAmong(
       states.map(({ when, constant: state }) => {
         const active = typeof state === 'string' ? object?.translator.inState(state) : undefined;

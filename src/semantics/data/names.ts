@@ -16,7 +16,7 @@ import {
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
   withoutTags,
-  type Value,
+  type SymbolicValue,
 } from './value';
 
 const SELF = new Set(['this', 'self', 'me', '_data']);
@@ -27,7 +27,7 @@ const GLOBALS = new Set(
    Object parseFloat parseInt Promise RangeError Reflect RegExp Set String Symbol TypeError`.split(/\s+/),
 );
 
-function builtIn(frame: Frame, name: string): Value | undefined {
+function builtIn(frame: Frame, name: string): SymbolicValue | undefined {
   const { instance, context, isEcmascript } = frame;
   const { symbols } = context;
   if (name === 'this' && frame.self) return frame.self;
@@ -51,7 +51,7 @@ function isLiteral({ context: { model }, instance: { store } }: Frame, name: str
   return store.literals.has(name) || model.enumerations.some(({ literals }) => literals.includes(name));
 }
 
-export function readVariable(frame: Frame, slot: Slot): Value {
+export function readVariable(frame: Frame, slot: Slot): SymbolicValue {
   const value = frame.memory.read(slot);
   if (frame.isEcmascript) frame.throwIf(hasTag(value, UNDECLARED));
   const declared = withoutTags(value, UNDECLARED);
@@ -61,7 +61,7 @@ export function readVariable(frame: Frame, slot: Slot): Value {
     : declared;
 }
 
-export function attributeOf(frame: Frame, owner: DataOwner, name: string): Value | undefined {
+export function attributeOf(frame: Frame, owner: DataOwner, name: string): SymbolicValue | undefined {
   const derivation = owner.store.derivation(name);
   if (!derivation) {
     const slot = owner.store.find(name);
@@ -84,7 +84,7 @@ export function isDeclared({ environment, scope, instance }: Frame, name: string
 }
 
 /** Undefined for a name that means nothing here. */
-export function lookUp(frame: Frame, name: string): Value | undefined {
+export function lookUp(frame: Frame, name: string): SymbolicValue | undefined {
   const { instance, context, scope } = frame;
   const { symbols } = context;
   const locals = frame.environment.scopeOf(name);
@@ -121,7 +121,7 @@ export function warnUndeclared(
 }
 
 /** In a chart, a name that is not declared is either an error or the host's. */
-function undeclared(frame: Frame, name: string): Value {
+function undeclared(frame: Frame, name: string): SymbolicValue {
   const { store, translator } = frame.instance;
   const mayFail =
     frame.isEcmascript && translator.raiseError && !frame.isLenient && (store.isStrict || store.declaresData);
@@ -136,7 +136,7 @@ function undeclared(frame: Frame, name: string): Value {
   return UNKNOWN_VALUE;
 }
 
-export function nameValue(frame: Frame, { name }: NodeOf<'name'>): Value {
+export function nameValue(frame: Frame, { name }: NodeOf<'name'>): SymbolicValue {
   if (name === '_event') frame.instance.facts.eventFields.add('name');
   return lookUp(frame, name) ?? undeclared(frame, name);
 }

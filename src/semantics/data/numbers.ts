@@ -24,7 +24,15 @@ import {
   overConstants,
 } from './constants';
 import { bitwise, floorDivide, withConstant } from './integer-terms';
-import { booleanValue, mapTags, numberValue, select, selectAmong, UNKNOWN_VALUE, type Value } from './value';
+import {
+  booleanValue,
+  mapTags,
+  numberValue,
+  select,
+  selectAmong,
+  UNKNOWN_VALUE,
+  type SymbolicValue,
+} from './value';
 
 export type Fold = (left: number, right: number) => number | typeof NOT_KNOWN;
 
@@ -41,18 +49,22 @@ const MIRRORED: Record<Comparison, Comparison> = {
   '>=': '<=',
 };
 
-export function isInteger({ tags }: Value): boolean {
+export function isInteger({ tags }: SymbolicValue): boolean {
   return tags.length === 1 && tags[0] === NUMBER;
 }
 
 /** Truth values as the numbers 0 and 1. */
-export function asNumber(value: Value): Value {
+export function asNumber(value: SymbolicValue): SymbolicValue {
   const mayBeTruth = value.tags.includes(NUMBER) && (value.boolean || value.sometimesBoolean);
   return mayBeTruth ? { ...value, boolean: false, sometimesBoolean: false } : value;
 }
 
 /** Applies `each` to every pair of the operands' kinds. An unknown operand makes the result unknown. */
-export function pairwise(left: Value, right: Value, each: (left: Value, right: Value) => Value): Value {
+export function pairwise(
+  left: SymbolicValue,
+  right: SymbolicValue,
+  each: (left: SymbolicValue, right: SymbolicValue) => SymbolicValue,
+): SymbolicValue {
   if (left.tags.length * right.tags.length > MAX_CASES) return UNKNOWN_VALUE;
   return mapTags(left, (one, tag) =>
     tag === UNKNOWN
@@ -62,15 +74,15 @@ export function pairwise(left: Value, right: Value, each: (left: Value, right: V
 }
 
 /** The numbers that it can be, unless they are many. */
-function numbersOf(symbols: Symbols, value: Value): number[] | undefined {
+function numbersOf(symbols: Symbols, value: SymbolicValue): number[] | undefined {
   if (!isInteger(value)) return [constantOfTag(symbols, value.tags[0]) as number];
   return value.numbers === 'many' ? undefined : value.numbers;
 }
 
 function resultsOf<T>(
   symbols: Symbols,
-  left: Value,
-  right: Value,
+  left: SymbolicValue,
+  right: SymbolicValue,
   fold: (a: number, b: number) => T,
 ): T[] | undefined {
   const [ones, others] = [numbersOf(symbols, left), numbersOf(symbols, right)];
@@ -78,7 +90,7 @@ function resultsOf<T>(
 }
 
 /** A term, with the numbers that it can be. */
-export function tracked(term: Term, numbers: number[]): Value {
+export function tracked(term: Term, numbers: number[]): SymbolicValue {
   const distinct = [...new Set(numbers.map((number) => number + 0))];
   if (distinct.length === 1) return integerValue(distinct[0]);
   return { ...numberValue(term), numbers: distinct.length <= MAX_TRACKED_NUMBERS ? distinct : 'many' };
@@ -90,11 +102,11 @@ export function tracked(term: Term, numbers: number[]): Value {
  */
 export function calculate(
   symbols: Symbols,
-  left: Value,
-  right: Value,
+  left: SymbolicValue,
+  right: SymbolicValue,
   fold: Fold,
-  onTerms: () => Value,
-): Value {
+  onTerms: () => SymbolicValue,
+): SymbolicValue {
   const results = resultsOf(symbols, left, right, fold);
   if (results?.length === 1) return constantValue(symbols, results[0]);
   const value = isInteger(left) && isInteger(right) ? onTerms() : UNKNOWN_VALUE;
@@ -108,14 +120,18 @@ export function calculate(
   );
 }
 
-function quotient(left: Value, right: Value, operator: '/' | '%'): { term: Term; isDefined: Term } {
+function quotient(
+  left: SymbolicValue,
+  right: SymbolicValue,
+  operator: '/' | '%',
+): { term: Term; isDefined: Term } {
   const mayBeZero = right.numbers === 'many' || right.numbers.includes(0);
   const isDefined = mayBeZero ? compare('!=', right.number, FALSE) : TRUE;
   return { term: arithmetic(operator, left.number, conditional(isDefined, right.number, TRUE)), isDefined };
 }
 
 /** The number of bits that hold it, if it is narrow and never negative. */
-function widthOf({ type, boolean }: Value): number | undefined {
+function widthOf({ type, boolean }: SymbolicValue): number | undefined {
   if (type?.kind === 'integer' && !type.signed && type.bits <= 16) return type.bits;
   return type?.kind === 'range' && type.min >= 0 && type.max < 2 ** 16
     ? type.max.toString(2).length
@@ -124,14 +140,14 @@ function widthOf({ type, boolean }: Value): number | undefined {
       : undefined;
 }
 
-function onBits(operator: ArithmeticOperator, left: Value, right: Value): Value {
+function onBits(operator: ArithmeticOperator, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const isShift = operator === '<<' || operator === '>>';
   const [free, listed] = !isShift && right.numbers === 'many' ? [right, left] : [left, right];
   if (listed.numbers === 'many' && !isShift) {
     const width = widthOf(left) ?? widthOf(right);
     return width ? numberValue(bitwise(operator, left.number, right.number, width)) : UNKNOWN_VALUE;
   }
-  const cases = (listed.numbers === 'many' ? SHIFTS : listed.numbers).map((number): [Term, Value] => {
+  const cases = (listed.numbers === 'many' ? SHIFTS : listed.numbers).map((number): [Term, SymbolicValue] => {
     const term = withConstant(operator, free.number, number);
     return [compare('==', listed.number, constant(number)), term ? numberValue(term) : UNKNOWN_VALUE];
   });
@@ -139,7 +155,11 @@ function onBits(operator: ArithmeticOperator, left: Value, right: Value): Value 
 }
 
 /** An operation on two signed integers, in which a quotient is cut towards zero. */
-export function onIntegers(operator: ArithmeticOperator, left: Value, right: Value): Value {
+export function onIntegers(
+  operator: ArithmeticOperator,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   switch (operator) {
     case '+':
     case '-':
@@ -170,29 +190,37 @@ export function onIntegers(operator: ArithmeticOperator, left: Value, right: Val
 }
 
 /** The quotient of two integers as a real number. */
-export function realQuotient(left: Value, right: Value): Value {
+export function realQuotient(left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const isWhole = compare('==', quotient(left, right, '%').term, FALSE);
   return select(isWhole, onIntegers('/', left, right), UNKNOWN_VALUE);
 }
 
 /** Notes what a real quotient is, so that it can still be compared and rounded. */
-export function withFraction(result: Value, left: Value, right: Value): Value {
+export function withFraction(
+  result: SymbolicValue,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   const divisor = right.number.kind === 'constant' && isInteger(right) ? right.number.value : 0;
   const applies = divisor > 0 && isInteger(left) && result.tags.includes(UNKNOWN);
   return applies ? { ...result, fraction: { dividend: left.number, divisor } } : result;
 }
 
 export function roundFraction(
-  { dividend, divisor }: NonNullable<Value['fraction']>,
+  { dividend, divisor }: NonNullable<SymbolicValue['fraction']>,
   rounding: 'trunc' | 'floor' | 'ceil' | 'round',
-): Value {
+): SymbolicValue {
   if (rounding === 'trunc') return numberValue(arithmetic('/', dividend, constant(divisor)));
   const added = { floor: 0, ceil: divisor - 1, round: Math.floor(divisor / 2) }[rounding];
   return numberValue(floorDivide(arithmetic('+', dividend, constant(added)), divisor));
 }
 
 /** Undefined unless one side is a fraction and the other an integer. */
-export function compareFraction(operator: Comparison, left: Value, right: Value): Value | undefined {
+export function compareFraction(
+  operator: Comparison,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue | undefined {
   if (right.fraction && isInteger(left)) return compareFraction(MIRRORED[operator], right, left);
   if (!left.fraction || !isInteger(right)) return undefined;
   const { dividend, divisor } = left.fraction;
@@ -202,7 +230,12 @@ export function compareFraction(operator: Comparison, left: Value, right: Value)
     : booleanValue(compare(operator, dividend, scaled));
 }
 
-export function compareNumbers(symbols: Symbols, operator: Comparison, left: Value, right: Value): Value {
+export function compareNumbers(
+  symbols: Symbols,
+  operator: Comparison,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   const results = resultsOf(symbols, left, right, (one, other) => applyComparison(operator, one, other));
   if (results?.length === 1) return constantValue(symbols, results[0]);
   if (!isInteger(left)) return compareNumbers(symbols, MIRRORED[operator], right, left);
@@ -234,6 +267,6 @@ export function foldReals(operator: ArithmeticOperator): Fold {
 }
 
 /** The truth value that is the opposite of this one, or unknown. */
-export function negated(truth: Value): Value {
+export function negated(truth: SymbolicValue): SymbolicValue {
   return mapTags(truth, (single, tag) => (tag === NUMBER ? booleanValue(not(single.number)) : single));
 }

@@ -2,7 +2,7 @@ import { isC } from '../../code/language';
 import type { Expression } from '../../code/syntax';
 import { descendantsOf, mayHaveEffects, namesWrittenIn } from '../../code/walk';
 import { shortened, type Frame } from './frame';
-import type { Value } from './value';
+import type { SymbolicValue } from './value';
 
 /** C does not say which operand comes first. That shows where one may write what another uses. */
 function assumeOrder(frame: Frame, expressions: Expression[]): void {
@@ -34,7 +34,7 @@ function writes({ context, language }: Frame, body: string): boolean {
 }
 
 /** Evaluates from left to right. Each value still holds when the last has been evaluated. */
-export function operands(frame: Frame, expressions: Expression[]): Value[] {
+export function operands(frame: Frame, expressions: Expression[]): SymbolicValue[] {
   const last = expressions.findLastIndex(mayHaveEffects);
   if (last >= 0 && expressions.length > 1 && isC(frame.language)) assumeOrder(frame, expressions);
   return expressions.map((expression, index) => {

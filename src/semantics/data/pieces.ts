@@ -4,7 +4,7 @@ import type { Expression, Instruction } from '../../code/syntax';
 import { TRUE } from '../../system/term';
 import { slotNamed, unreadable } from './assignment';
 import { shortened, type Frame } from './frame';
-import { UNKNOWN_VALUE, type Value } from './value';
+import { UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 /** A longer text may have been too deep for the parser, and not wrong. */
 const MAX_JUDGED_LENGTH = 2000;
@@ -36,13 +36,13 @@ export function expressionOf(frame: Frame): Expression | undefined {
 }
 
 /** The value of text that is no expression is unknown, and the text may assign what it appears to. */
-export function unreadableValue(frame: Frame): Value {
+export function unreadableValue(frame: Frame): SymbolicValue {
   const changed = mayAssign(frame.code.text, true).filter((name) => slotNamed(frame, name));
   if (changed.length > 0 && !isProse(frame.code.text)) unreadable(frame, frame.code.text, changed);
   return UNKNOWN_VALUE;
 }
 
-export function valueOfCode(frame: Frame): Value {
+export function valueOfCode(frame: Frame): SymbolicValue {
   const expression = expressionOf(frame);
   return expression ? frame.value(expression) : unreadableValue(frame);
 }

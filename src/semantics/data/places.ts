@@ -11,14 +11,14 @@ import type { Frame } from './frame';
 import { readMember, requireObject, writeMember, writeVariable } from './members';
 import { lookUp, nameValue } from './names';
 import { applyOperator, applyPrefix } from './operators';
-import { booleanValue, hasTag, NO_VALUE, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from './value';
+import { booleanValue, hasTag, NO_VALUE, UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 const SYSTEM_VARIABLES = new Set(['_event', '_sessionid', '_name', '_ioprocessors']);
 
 export interface Place {
-  read(): Value;
+  read(): SymbolicValue;
   /** `source` is the text that the value comes from. */
-  write(value: Value, source: string): void;
+  write(value: SymbolicValue, source: string): void;
 }
 
 export interface Locating {
@@ -47,7 +47,7 @@ function isIllegal(frame: Frame, name: string, mustExist: boolean): boolean {
 
 function variable(frame: Frame, node: NodeOf<'name'>, { mustExist = false }: Locating): Place {
   const { name } = node;
-  const write = (value: Value, source: string): void => {
+  const write = (value: SymbolicValue, source: string): void => {
     const locals = frame.environment.scopeOf(name);
     const local = locals?.names.get(name);
     if (local && !(local.constant && frame.isEcmascript)) return assignTo(frame, local.slot, value, source);
@@ -60,7 +60,7 @@ function variable(frame: Frame, node: NodeOf<'name'>, { mustExist = false }: Loc
 }
 
 /** The object of a member that is assigned, or of an SCXML location. */
-function container(frame: Frame, object: Expression, locating: Locating): Value {
+function container(frame: Frame, object: Expression, locating: Locating): SymbolicValue {
   if (object.kind === 'member' || object.kind === 'index')
     return mayHaveEffects(object)
       ? frame.value(object)
@@ -71,7 +71,7 @@ function container(frame: Frame, object: Expression, locating: Locating): Value 
 }
 
 /** The value at an SCXML location, which is an error unless its variable is declared. */
-export function readLocation(frame: Frame, location: Expression): Value {
+export function readLocation(frame: Frame, location: Expression): SymbolicValue {
   const { store, translator } = frame.instance;
   if (!store.isStrict || !translator.raiseError) return frame.value(location);
   if (location.kind !== 'name') return locate(frame, location, { mustExist: true }).read();
@@ -85,13 +85,13 @@ export function readLocation(frame: Frame, location: Expression): Value {
 export function locate(frame: Frame, target: Expression, locating: Locating = {}): Place {
   if (target.kind === 'name') return variable(frame, target, locating);
   if (target.kind !== 'member' && target.kind !== 'index') {
-    const write = (_: Value, source: string): void =>
+    const write = (_: SymbolicValue, source: string): void =>
       frame.instance.store.isStrict
         ? frame.throwIf(TRUE)
         : unreadable(frame, `${frame.source(target)} = ${source}`, []);
     return { read: () => frame.value(target), write };
   }
-  const lasting = (value: Value, node: Expression, more = false): Value =>
+  const lasting = (value: SymbolicValue, node: Expression, more = false): SymbolicValue =>
     locating.lasts || more ? frame.hold(value, node) : value;
   const found = container(frame, target.object, locating);
   // Event data lies in no variable, and holding it would make a copy that takes the write.
@@ -122,10 +122,10 @@ export function locate(frame: Frame, target: Expression, locating: Locating = {}
 export function operate(
   frame: Frame,
   operator: ArithmeticOperator,
-  left: Value,
-  right: Value,
+  left: SymbolicValue,
+  right: SymbolicValue,
   node: Expression,
-): Value {
+): SymbolicValue {
   const isReal = [left, right].some((side) => promotedType(frame, side).kind === 'real');
   if ((operator === '/' || operator === '%') && !frame.isEcmascript && !isReal) {
     const divisor = numeric(frame, right);
@@ -141,10 +141,10 @@ function written(
   frame: Frame,
   place: Place,
   target: Expression,
-  value: Value,
+  value: SymbolicValue,
   source: Expression,
   used: boolean,
-): Value {
+): SymbolicValue {
   const rereads =
     !frame.isEcmascript || (target.kind === 'name' && !frame.instance.store.belongsToHost(target.name));
   const held = used && !rereads ? frame.hold(value, source) : value;
@@ -152,7 +152,7 @@ function written(
   return !used ? UNDEFINED_VALUE : rereads ? place.read() : held;
 }
 
-export function assignment(frame: Frame, node: NodeOf<'assign'>, used: boolean): Value {
+export function assignment(frame: Frame, node: NodeOf<'assign'>, used: boolean): SymbolicValue {
   const { target, operator } = node;
   const hasEffects = mayHaveEffects(node.value);
   const place = locate(frame, target, { lasts: hasEffects || used });
@@ -164,7 +164,7 @@ export function assignment(frame: Frame, node: NodeOf<'assign'>, used: boolean):
   return written(frame, place, target, value, operator ? node : node.value, used);
 }
 
-export function update(frame: Frame, node: NodeOf<'update'>, used: boolean): Value {
+export function update(frame: Frame, node: NodeOf<'update'>, used: boolean): SymbolicValue {
   const place = locate(frame, node.target, { lasts: used });
   const current = frame.isEcmascript ? applyPrefix(frame, '+', place.read()) : place.read();
   const before = used && !node.prefix ? frame.memory.kept(current) : current;
@@ -180,9 +180,12 @@ export function update(frame: Frame, node: NodeOf<'update'>, used: boolean): Val
 }
 
 /** A field that is deleted is undefined. */
-export function deletion(frame: Frame, node: NodeOf<'unary'>): Value {
+export function deletion(frame: Frame, node: NodeOf<'unary'>): SymbolicValue {
   const { operand } = node;
-  const giveUp = (): Value => (unreadable(frame, frame.source(node), namesAlong(operand)), UNKNOWN_VALUE);
+  const giveUp = (): SymbolicValue => (
+    unreadable(frame, frame.source(node), namesAlong(operand)),
+    UNKNOWN_VALUE
+  );
   if (operand.kind !== 'member' && operand.kind !== 'index') return giveUp();
   const owner = frame.hold(frame.value(operand.object), operand.object);
   const key = operand.kind === 'member' ? operand.name : frame.value(operand.index);

@@ -8,7 +8,7 @@ import type { Owner } from '../emit/owner';
 import type { ObjectPlan } from '../instances/object-plan';
 import type { FreeGuards } from './free-guards';
 import type { Store } from './store';
-import type { Value } from './value';
+import type { SymbolicValue } from './value';
 
 export type EventAction = Extract<Action, { kind: 'raise' | 'send' | 'cancel' }>;
 
@@ -21,13 +21,13 @@ export function sendIdOf({ id, idLocation, position }: SendAction): string | und
 export interface Scope {
   instance: DataOwner;
   /** Names that hide the object's variables: parameters, and the items of a loop. */
-  locals?: Map<string, Value>;
+  locals?: Map<string, SymbolicValue>;
   /** The events that can be under way, where that is known. */
   events?: readonly string[];
   /** Undeclared names get no warning. In a `value`, a call is also taken to change nothing. */
   quiet?: boolean | 'value';
   /** The values of an action's attributes, which have been evaluated already. */
-  evaluated?: Map<Code, Value>;
+  evaluated?: Map<Code, SymbolicValue>;
   /** The event's name is only compared with a literal, so one name can stand for all that the chart does not mention. */
   comparesEventName?: boolean;
   /** The operations and derived attributes that are being expanded, against recursion. */
@@ -50,7 +50,7 @@ export interface DataOwner extends Owner {
   readonly actions: ModelActions;
   operation(name: string): Operation | undefined;
   /** The object or objects that the scenario binds to a reference. */
-  referenced(name: string): Value | undefined;
+  referenced(name: string): SymbolicValue | undefined;
 }
 
 /** What code can ask of the behaviour that it belongs to. */
@@ -59,7 +59,7 @@ export interface BehaviourAccess {
   stateNames(): string[];
   handles(event: string): boolean;
   /** Puts an error event in a chart's queue. Without this, an error fails an assertion. */
-  raiseError?(event: string, details: { sendId?: Value; isEventless: boolean }): Statement[];
+  raiseError?(event: string, details: { sendId?: SymbolicValue; isEventless: boolean }): Statement[];
   /** Whether a transition waits for this error by name. */
   awaitsErrors?(event?: string): boolean;
   /** Whether any transition, even one on `*`, would take `error.execution`. */
@@ -69,7 +69,7 @@ export interface BehaviourAccess {
   /** Where a send cannot be delivered, and which error that raises. */
   sendErrors?(action: SendAction, scope: Scope): { when: Term; event: string }[];
   /** What a name that stands for the current event, or for one of its parameters, holds. */
-  eventValue?(name: string, scope: Scope): Value | undefined;
+  eventValue?(name: string, scope: Scope): SymbolicValue | undefined;
   /** SCXML's `raise`, `send` and `cancel`. */
   eventAction?(action: EventAction, scope: Scope): Statement[];
 }
@@ -78,7 +78,7 @@ export interface BehaviourAccess {
 export interface Evaluator {
   readonly scope: Scope;
   readonly code: Code;
-  value(expression: Expression): Value;
+  value(expression: Expression): SymbolicValue;
   source(expression: Expression): string;
 }
 

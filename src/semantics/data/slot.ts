@@ -7,7 +7,7 @@ import type { Owner } from '../emit/owner';
 import type { Domain, Possibilities, Shape, ShapeState } from '../facts/shape';
 import { COMPOUND, NUMBER, type Address } from '../facts/symbols';
 import { typeOfField, type DataType } from './data-type';
-import { fieldOf, hasTag, NO_VALUE, select, UNKNOWN_VALUE, withoutTags, type Value } from './value';
+import { fieldOf, hasTag, NO_VALUE, select, UNKNOWN_VALUE, withoutTags, type SymbolicValue } from './value';
 
 // Past these limits a value becomes unknown, which ends the growth of one that feeds on itself.
 const MAX_DEPTH = 5;
@@ -20,10 +20,10 @@ interface Layout {
   shape: ShapeState;
   tagVariable?: number;
   numberVariable?: number;
-  value: Value;
+  value: SymbolicValue;
 }
 
-/** A place that holds a Value. It has System variables only for what can differ between its values. */
+/** A place that holds a SymbolicValue. It has System variables only for what can differ between its values. */
 export class Slot {
   readonly address: Address;
   readonly root: Slot;
@@ -137,21 +137,21 @@ export class Slot {
     return [this, ...this.fields().flatMap(([, field]) => field.withDescendants())];
   }
 
-  read(): Value {
+  read(): SymbolicValue {
     const fields = this.fields();
     if (fields.length === 0) return this.readOwn();
     return { ...this.readOwn(), fields: new Map(fields.map(([name, field]) => [name, field.read()])) };
   }
 
   /** Its value without the fields. */
-  readOwn(): Value {
+  readOwn(): SymbolicValue {
     const layout = this.laidOut();
     if (layout.value.type !== this.type) layout.value = { ...layout.value, type: this.type };
     return layout.value;
   }
 
   /** What it would hold of this value: the same, but unknown where it has no room. Fields are left to their own slots. */
-  widened(value: Value): Value {
+  widened(value: SymbolicValue): SymbolicValue {
     const { symbols } = this.owner.context;
     const isLimited = value.tags.some((tag) => symbols.isLimited(tag));
     if (!isLimited && value.fields.size === 0) return value;
@@ -187,7 +187,7 @@ export class Slot {
   }
 
   /** The term for each of `variables()` when the slot holds this value. */
-  encode(given: Value, into: Term[] = []): Term[] {
+  encode(given: SymbolicValue, into: Term[] = []): Term[] {
     const value = this.join(given);
     const { tagVariable, numberVariable } = this.laidOut();
     if (numberVariable !== undefined) into.push(value.number);
@@ -197,7 +197,7 @@ export class Slot {
   }
 
   /** One assignment after another, so the value must not read this slot unless it has a single variable. */
-  write(value: Value): Statement[] {
+  write(value: SymbolicValue): Statement[] {
     const terms = this.encode(value);
     return this.variables().map((variable, index) => assign(variable, terms[index]));
   }
@@ -208,12 +208,12 @@ export class Slot {
   }
 
   /** Learns what kind of value this is, and stores nothing. */
-  admit(given: Value): void {
+  admit(given: SymbolicValue): void {
     const value = this.join(given);
     this.fields().forEach(([name, field]) => field.admit(fieldOf(value, name)));
   }
 
-  private join(given: Value): Value {
+  private join(given: SymbolicValue): SymbolicValue {
     const value = this.widened(given);
     this.shape.join(value);
     if (value.fields.size > 0) for (const name of value.fields.keys()) this.field(name);
@@ -258,7 +258,7 @@ export class Slot {
         ? variable(hasNumber ? `${this.name} kind` : this.name, { labels: symbols.labels(tags) })
         : undefined;
     const onlyTag = tags[0] ?? NUMBER;
-    const value: Value = {
+    const value: SymbolicValue = {
       ...NO_VALUE,
       tag:
         tagVariable === undefined

@@ -8,7 +8,7 @@ import type { FreeGuard } from './free-guards';
 import { shortened, type Frame } from './frame';
 import { isDeclared, lookUp } from './names';
 import { applyOperator } from './operators';
-import { isUnknown, type Value } from './value';
+import { isUnknown, type SymbolicValue } from './value';
 
 /** A free choice that no other condition shares. */
 export function freshChoice(frame: Frame, needed: Term, source: string): Term {
@@ -34,7 +34,7 @@ export function freshChoice(frame: Frame, needed: Term, source: string): Term {
 }
 
 /** Whether a truth value is true, with a new choice where it is unknown. */
-export function decide(frame: Frame, truth: Value, source: string): Term {
+export function decide(frame: Frame, truth: SymbolicValue, source: string): Term {
   const unknown = isUnknown(truth);
   return or(truth.number, and(unknown, freshChoice(frame, unknown, frame.code.shownAs ?? source)));
 }
@@ -87,7 +87,7 @@ function claimOf(frame: Frame, expression: Expression, text: string, negated: bo
 }
 
 /** Guards with the same text agree until something happens, and the code of an effect always chooses anew. */
-function leaf(frame: Frame, expression: Expression, value: Value): Term {
+function leaf(frame: Frame, expression: Expression, value: SymbolicValue): Term {
   const { instance, emitter, execution } = frame;
   const { guard } = execution;
   const truth = truthOf(frame, value);
@@ -116,7 +116,7 @@ function leaf(frame: Frame, expression: Expression, value: Value): Term {
 }
 
 /** `=` in a guard is likely a slip. It assigns where the language says so, and is read as a comparison where none is stated. */
-function loneEquals(frame: Frame, node: NodeOf<'assign'>): Value {
+function loneEquals(frame: Frame, node: NodeOf<'assign'>): SymbolicValue {
   const quoted = `"${frame.source(node)}"`;
   if (!frame.isEcmascript || frame.instance.store.isStrict) {
     frame.warn('lone-equals', `${quoted} assigns. To compare, write "==".`);

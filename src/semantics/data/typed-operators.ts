@@ -44,11 +44,19 @@ import {
   withFraction,
   type Fold,
 } from './numbers';
-import { booleanValue, mapTags, numberValue, select, UNKNOWN_VALUE, withTags, type Value } from './value';
+import {
+  booleanValue,
+  mapTags,
+  numberValue,
+  select,
+  UNKNOWN_VALUE,
+  withTags,
+  type SymbolicValue,
+} from './value';
 
 const SHIFTS = new Set(['<<', '>>', '>>>']);
 
-export function toArithmetic(dialect: Dialect, value: Value, type: ArithmeticType): Value {
+export function toArithmetic(dialect: Dialect, value: SymbolicValue, type: ArithmeticType): SymbolicValue {
   return type.kind === 'real' ? toReal(dialect, value, type) : toInteger(dialect, value, type);
 }
 
@@ -82,7 +90,7 @@ function foldIntegers({ language }: Dialect, operator: ArithmeticOperator, type:
   };
 }
 
-function isNegative(value: Value): Term {
+function isNegative(value: SymbolicValue): Term {
   return value.numbers !== 'many' && value.numbers.every((number) => number >= 0)
     ? FALSE
     : compare('<', value.number, FALSE);
@@ -91,10 +99,10 @@ function isNegative(value: Value): Term {
 function integerTerms(
   { language }: Dialect,
   operator: ArithmeticOperator,
-  left: Value,
-  right: Value,
+  left: SymbolicValue,
+  right: SymbolicValue,
   type: IntegerType,
-): Value {
+): SymbolicValue {
   const result = onIntegers(operator, left, right);
   const divides = operator === '/' || operator === '%';
   const divisor = right.number.kind === 'constant' ? right.number.value : 0;
@@ -107,7 +115,12 @@ function integerTerms(
   return needsPlus ? select(or(isNegative(left), isNegative(right)), UNKNOWN_VALUE, result) : result;
 }
 
-function calculation(dialect: Dialect, operator: ArithmeticOperator, left: Value, right: Value): Value {
+function calculation(
+  dialect: Dialect,
+  operator: ArithmeticOperator,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   const {
     context: { symbols },
     language,
@@ -120,7 +133,7 @@ function calculation(dialect: Dialect, operator: ArithmeticOperator, left: Value
       ? own
       : commonType(own, promotedType(dialect, right));
   // The operands keep a narrow type, which tells how many bits they have.
-  const operand = (value: Value, as: ArithmeticType): Value => ({
+  const operand = (value: SymbolicValue, as: ArithmeticType): SymbolicValue => ({
     ...toArithmetic(dialect, value, as),
     type: value.type,
   });
@@ -156,7 +169,12 @@ function calculation(dialect: Dialect, operator: ArithmeticOperator, left: Value
   return { ...(type.kind === 'real' && operator === '/' ? withFraction(result, one, other) : result), type };
 }
 
-function order(dialect: Dialect, operator: Comparison, left: Value, right: Value): Value {
+function order(
+  dialect: Dialect,
+  operator: Comparison,
+  left: SymbolicValue,
+  right: SymbolicValue,
+): SymbolicValue {
   const { symbols } = dialect.context;
   const type = commonType(promotedType(dialect, left), promotedType(dialect, right));
   const [one, other] = [toArithmetic(dialect, left, type), toArithmetic(dialect, right, type)];
@@ -180,16 +198,16 @@ function order(dialect: Dialect, operator: Comparison, left: Value, right: Value
   );
 }
 
-function equality(dialect: Dialect, left: Value, right: Value): Value {
+function equality(dialect: Dialect, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const {
     context: { symbols },
     language,
   } = dialect;
   const isNumber = (tag: number): boolean => isNumeric(symbols, tag);
-  const numbers = (value: Value): Value => withTags(value, value.tags.filter(isNumber));
+  const numbers = (value: SymbolicValue): SymbolicValue => withTags(value, value.tags.filter(isNumber));
   if ([left, right].every(({ tags }) => tags.every((tag) => tag === UNKNOWN || isNumber(tag))))
     return order(dialect, '==', left, right);
-  const texts = (value: Value): string[] =>
+  const texts = (value: SymbolicValue): string[] =>
     value.tags.filter((tag) => symbols.isText(tag)).map((tag) => symbols.label(tag));
   const ofOneType = [left, right].some(
     ({ type }) =>
@@ -226,13 +244,13 @@ function equality(dialect: Dialect, left: Value, right: Value): Value {
   return result;
 }
 
-function joined(dialect: Dialect, left: Value, right: Value): Value {
+function joined(dialect: Dialect, left: SymbolicValue, right: SymbolicValue): SymbolicValue {
   const { symbols } = dialect.context;
   return pairwise(left, right, (one, other) => {
     if (![one, other].some(({ tags: [tag] }) => symbols.isText(tag)))
       return calculation(dialect, '+', one, other);
     // Each language has its own way to write a character, a real number or nothing.
-    const isPlain = ({ type, tags: [tag] }: Value): boolean =>
+    const isPlain = ({ type, tags: [tag] }: SymbolicValue): boolean =>
       symbols.isText(tag) ||
       (tag === NUMBER && type?.kind !== 'real' && !(type?.kind === 'integer' && type.character));
     return isPlain(one) && isPlain(other)
@@ -244,9 +262,9 @@ function joined(dialect: Dialect, left: Value, right: Value): Value {
 export function applyTyped(
   dialect: Dialect,
   operator: ArithmeticOperator | ComparisonOperator,
-  one: Value,
-  other: Value,
-): Value {
+  one: SymbolicValue,
+  other: SymbolicValue,
+): SymbolicValue {
   const {
     context: { symbols },
     language,
@@ -278,7 +296,11 @@ export function applyTyped(
   }
 }
 
-export function applyTypedPrefix(dialect: Dialect, operator: '-' | '+' | '~', value: Value): Value {
+export function applyTypedPrefix(
+  dialect: Dialect,
+  operator: '-' | '+' | '~',
+  value: SymbolicValue,
+): SymbolicValue {
   if (operator === '+') return toArithmetic(dialect, value, promotedType(dialect, value));
   return calculation(dialect, '-', integerValue(operator === '-' ? 0 : -1), value);
 }

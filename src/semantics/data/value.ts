@@ -22,11 +22,11 @@ import type { ValueType } from '../lowered';
  * A dynamically typed value, as terms, with what is known of it before the model runs. Where only one tag or
  * one number is possible that term is a constant, so a well-typed model pays nothing for the generality.
  */
-export interface Value extends Possibilities {
+export interface SymbolicValue extends Possibilities {
   tag: Term;
   /** 0 unless the tag is NUMBER. */
   number: Term;
-  fields: ReadonlyMap<string, Value>;
+  fields: ReadonlyMap<string, SymbolicValue>;
   /** In typed code. An unsigned type of 32 bits or more keeps its upper half as negative numbers. */
   type?: DataType;
   /** It is this quotient, though it counts as unknown where that is no integer. The divisor is positive. */
@@ -38,8 +38,8 @@ export interface Value extends Possibilities {
 /** Keeps the sum of two values within 32 bits. */
 export const MAX_MAGNITUDE = 1_000_000_000;
 
-/** Every Value is made from this one, so that all have one layout, which JavaScript engines copy far more quickly. */
-export const NO_VALUE: Value = {
+/** Every SymbolicValue is made from this one, so that all have one layout, which JavaScript engines copy far more quickly. */
+export const NO_VALUE: SymbolicValue = {
   tag: FALSE,
   number: FALSE,
   tags: [],
@@ -54,23 +54,23 @@ export const NO_VALUE: Value = {
 
 const ONLY_NUMBER = [NUMBER];
 
-export function symbolValue(tag: number, label?: string): Value {
+export function symbolValue(tag: number, label?: string): SymbolicValue {
   return { ...NO_VALUE, tag: constant(tag, label), tags: [tag] };
 }
 
 export const UNDEFINED_VALUE = symbolValue(UNDEFINED, 'undefined');
 export const UNKNOWN_VALUE = symbolValue(UNKNOWN, 'unknown');
 
-export function textValue(symbols: Symbols, text: string): Value {
+export function textValue(symbols: Symbols, text: string): SymbolicValue {
   return symbolValue(symbols.text(text), text);
 }
 
-export function numberValue(number: Term): Value {
+export function numberValue(number: Term): SymbolicValue {
   const numbers = number.kind === 'constant' ? [number.value] : 'many';
   return { ...NO_VALUE, number, tags: ONLY_NUMBER, numbers, boolean: false };
 }
 
-export function booleanValue(number: Term): Value {
+export function booleanValue(number: Term): SymbolicValue {
   return {
     ...NO_VALUE,
     number,
@@ -82,18 +82,18 @@ export function booleanValue(number: Term): Value {
 
 const RECORD = symbolValue(COMPOUND, 'a record');
 
-export function compoundValue(fields: [string, Value][]): Value {
+export function compoundValue(fields: [string, SymbolicValue][]): SymbolicValue {
   return { ...RECORD, fields: new Map(fields), complete: true };
 }
 
-export function arrayValue(items: Value[]): Value {
-  const cells = items.map((item, index): [string, Value] => [String(index), item]);
+export function arrayValue(items: SymbolicValue[]): SymbolicValue {
+  const cells = items.map((item, index): [string, SymbolicValue] => [String(index), item]);
   return compoundValue([...cells, ['length', numberValue(constant(items.length))]]);
 }
 
 /** The cells that an array may have, in order. */
-export function itemsOf(value: Value): Value[] {
-  const items: Value[] = [];
+export function itemsOf(value: SymbolicValue): SymbolicValue[] {
+  const items: SymbolicValue[] = [];
   while (value.fields.has(String(items.length))) items.push(value.fields.get(String(items.length))!);
   return items;
 }
@@ -118,26 +118,26 @@ function chooseTerm(test: Term, then: Term, otherwise: Term): Term {
   return conditional(test, then, otherwise);
 }
 
-export function hasTag(value: Value, tag: number, label?: string): Term {
+export function hasTag(value: SymbolicValue, tag: number, label?: string): Term {
   if (!value.tags.includes(tag)) return FALSE;
   return value.tags.length === 1 ? TRUE : termIs(value.tag, tag, label);
 }
 
-export function isUnknown(value: Value): Term {
+export function isUnknown(value: SymbolicValue): Term {
   return hasTag(value, UNKNOWN, 'unknown');
 }
 
-export function isNothing(value: Value): Term {
+export function isNothing(value: SymbolicValue): Term {
   return or(hasTag(value, UNDEFINED), hasTag(value, NULL));
 }
 
 /** Its 0 and 1 may be numbers or truth values. */
-export function isMixed(value: Value): boolean {
+export function isMixed(value: SymbolicValue): boolean {
   return value.sometimesBoolean && !value.boolean;
 }
 
 /** Meaningful only where the value is not unknown. */
-export function truthy(symbols: Symbols, value: Value): Term {
+export function truthy(symbols: Symbols, value: SymbolicValue): Term {
   const nonZero = value.boolean ? value.number : compare('!=', value.number, FALSE);
   const others = value.tags.filter((tag) => {
     const meaning = symbols.meaning(tag);
@@ -150,7 +150,7 @@ export function truthy(symbols: Symbols, value: Value): Term {
 }
 
 /** The value, where it is known to have one of these tags. */
-export function withTags(value: Value, tags: number[]): Value {
+export function withTags(value: SymbolicValue, tags: number[]): SymbolicValue {
   if (tags.length === value.tags.length) return value;
   if (tags.length === 0) return NO_VALUE;
   const { number, numbers, boolean, sometimesBoolean } = tags.includes(NUMBER) ? value : NO_VALUE;
@@ -159,7 +159,7 @@ export function withTags(value: Value, tags: number[]): Value {
   return { ...NO_VALUE, tag, tags, number, numbers, boolean, sometimesBoolean, fields, type: value.type };
 }
 
-export function withoutTags(value: Value, ...tags: number[]): Value {
+export function withoutTags(value: SymbolicValue, ...tags: number[]): SymbolicValue {
   if (!tags.some((tag) => value.tags.includes(tag))) return value;
   return withTags(
     value,
@@ -168,31 +168,37 @@ export function withoutTags(value: Value, ...tags: number[]): Value {
 }
 
 /** Applies a function to each kind of value that this can be. */
-export function mapTags(value: Value, map: (single: Value, tag: number) => Value): Value {
+export function mapTags(
+  value: SymbolicValue,
+  map: (single: SymbolicValue, tag: number) => SymbolicValue,
+): SymbolicValue {
   if (value.tags.length === 1) return map(value, value.tags[0]);
   return selectAmong(value.tags.map((tag) => [hasTag(value, tag), map(withTags(value, [tag]), tag)]));
 }
 
-export function mapFields({ fields }: Value, map: (field: Value) => Value): Value['fields'] {
+export function mapFields(
+  { fields }: SymbolicValue,
+  map: (field: SymbolicValue) => SymbolicValue,
+): SymbolicValue['fields'] {
   return fields.size === 0 ? fields : new Map([...fields].map(([name, field]) => [name, map(field)]));
 }
 
-export function mapTerms(value: Value, change: (term: Term) => Term): Value {
+export function mapTerms(value: SymbolicValue, change: (term: Term) => Term): SymbolicValue {
   const fields = mapFields(value, (field) => mapTerms(field, change));
   return { ...value, tag: change(value.tag), number: change(value.number), fields, fraction: undefined };
 }
 
-export function termsOf(value: Value): Term[] {
+export function termsOf(value: SymbolicValue): Term[] {
   return [value.tag, value.number, ...[...value.fields.values()].flatMap(termsOf)];
 }
 
-export function fieldOf(value: Value, name: string): Value {
+export function fieldOf(value: SymbolicValue, name: string): SymbolicValue {
   const field = value.fields.get(name);
   if (field) return field;
   return value.tags.length === 0 ? NO_VALUE : select(isUnknown(value), UNKNOWN_VALUE, UNDEFINED_VALUE);
 }
 
-function selectFields(test: Term, then: Value, otherwise: Value): Value['fields'] {
+function selectFields(test: Term, then: SymbolicValue, otherwise: SymbolicValue): SymbolicValue['fields'] {
   if (then.fields.size + otherwise.fields.size === 0) return then.fields;
   const names = new Set([...then.fields.keys(), ...otherwise.fields.keys()]);
   return new Map(
@@ -200,7 +206,7 @@ function selectFields(test: Term, then: Value, otherwise: Value): Value['fields'
   );
 }
 
-export function select(test: Term, then: Value, otherwise: Value): Value {
+export function select(test: Term, then: SymbolicValue, otherwise: SymbolicValue): SymbolicValue {
   if (isTrue(test) || (otherwise.tags.length === 0 && otherwise.fields.size === 0)) return then;
   if (isFalse(test) || (then.tags.length === 0 && then.fields.size === 0)) return otherwise;
   const { tags, numbers, boolean, sometimesBoolean } = joined(then, otherwise);
@@ -218,7 +224,7 @@ export function select(test: Term, then: Value, otherwise: Value): Value {
 }
 
 /** The value of the first case that applies. The cases cover every possibility. */
-export function selectAmong(cases: [Term, Value][]): Value {
+export function selectAmong(cases: [Term, SymbolicValue][]): SymbolicValue {
   const possible = cases.filter(([test]) => !isFalse(test));
   return possible.reduceRight((otherwise, [test, value]) => select(test, value, otherwise), NO_VALUE);
 }
@@ -231,7 +237,7 @@ export interface TextCase {
 }
 
 /** Each thing that the value can be, as text: for event names, targets, delays and keys. */
-export function textCases(symbols: Symbols, value: Value): TextCase[] {
+export function textCases(symbols: Symbols, value: SymbolicValue): TextCase[] {
   return value.tags.flatMap((tag): TextCase[] => {
     const when = hasTag(value, tag, symbols.label(tag));
     const isOpaque =
@@ -247,14 +253,17 @@ export function textCases(symbols: Symbols, value: Value): TextCase[] {
   });
 }
 
-export function anyUnknown(values: Value[]): Term {
+export function anyUnknown(values: SymbolicValue[]): Term {
   return anyOf(values.map(isUnknown));
 }
 
 /** The upper half of a wide unsigned type is shown just below this, which keeps its order. */
 const UNSIGNED_END = 2 * MAX_MAGNITUDE;
 
-function shownNumber({ number, numbers, type }: Value): { term: Term; labels?: Record<number, string> } {
+function shownNumber({ number, numbers, type }: SymbolicValue): {
+  term: Term;
+  labels?: Record<number, string>;
+} {
   if (type?.kind !== 'integer') return { term: number };
   if (type.character) {
     const printable = Array.from({ length: 95 }, (_, index) => [
@@ -274,7 +283,7 @@ function shownNumber({ number, numbers, type }: Value): { term: Term; labels?: R
 }
 
 /** One term for properties and traces. In a mixed value, what is no number lies above every number. */
-export function flatten(symbols: Symbols, value: Value): { value: Term; type: ValueType } {
+export function flatten(symbols: Symbols, value: SymbolicValue): { value: Term; type: ValueType } {
   const others = value.tags.filter((tag) => tag !== NUMBER);
   const { term, labels: named } = shownNumber(value);
   if (others.length === 0)

@@ -4,7 +4,7 @@ import { anyOf, constant, equals, read, substitute, type Term } from '../../syst
 import type { Context } from '../context';
 import { domainCodes, domainOf, domainSize, domainValue, isChoosable } from '../data/domain';
 import { pureValue } from '../data/block';
-import { UNKNOWN_VALUE, type Value } from '../data/value';
+import { UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import type { Domain } from '../facts/shape';
 import { readsEventData, withAnyData } from './dispatch';
 import type { ObjectInstance } from './instance';
@@ -17,12 +17,12 @@ interface EventData {
   bind: Statement[];
   forSome: (guard: Term) => Term;
   /** A signal's arguments, once they are bound. */
-  values?: Value[];
+  values?: SymbolicValue[];
   choosesData?: boolean;
 }
 
-function combinations(context: Context, domains: (Domain | undefined)[]): Value[][] {
-  return domains.reduce<Value[][]>(
+function combinations(context: Context, domains: (Domain | undefined)[]): SymbolicValue[][] {
+  return domains.reduce<SymbolicValue[][]>(
     (heads, domain) => {
       const values = isChoosable(domain)
         ? Array.from({ length: domainSize(domain) }, (_, index) =>
@@ -96,8 +96,8 @@ function loggedValue(
   event: string,
   json: string,
   { values = [] }: EventData,
-): Value | undefined {
-  const valueOf = (text: string): Value => pureValue({ instance, quiet: true }, { text });
+): SymbolicValue | undefined {
+  const valueOf = (text: string): SymbolicValue => pureValue({ instance, quiet: true }, { text });
   const isList = json.startsWith('[');
   if (instance.isScxml) return isList ? undefined : valueOf(`(${json})`);
   const given: string[] = isList ? JSON.parse(json) : [];

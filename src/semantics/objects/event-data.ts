@@ -1,12 +1,12 @@
 import type { Statement } from '../../system/system';
 import { constant, FALSE, type Term } from '../../system/term';
 import { Slot } from '../data/slot';
-import { NO_VALUE, type Value } from '../data/value';
+import { NO_VALUE, type SymbolicValue } from '../data/value';
 import type { Owner } from '../emit/owner';
 import { NUMBER } from '../facts/symbols';
 import { entryOf } from '../maps';
 
-function narrowed(value: Value, kinds: Slot[]): Value {
+function narrowed(value: SymbolicValue, kinds: Slot[]): SymbolicValue {
   const known = kinds.map((slot) => slot.possibilities());
   const tags = value.tags.filter((tag) => known.some((kind) => kind.tags.includes(tag)));
   const numbers =
@@ -51,18 +51,18 @@ export class EventData extends Slot {
   }
 
   /** The term for each variable, when the event has this data. */
-  encodeFor(event: string, data: Value): Term[] {
+  encodeFor(event: string, data: SymbolicValue): Term[] {
     this.kindsOf(event).admit(data);
     return this.encode(data);
   }
 
-  bind(event: string, data: Value): Statement[] {
+  bind(event: string, data: SymbolicValue): Statement[] {
     this.kindsOf(event).admit(data);
     return this.write(data);
   }
 
   /** The event under way is one of `events`, where they are given. */
-  readFor(events: readonly string[] | undefined): Value {
+  readFor(events: readonly string[] | undefined): SymbolicValue {
     const kinds = events?.map((event) => this.kindsOf(event));
     return kinds ? narrowed(this.read(), kinds) : this.read();
   }

@@ -8,7 +8,7 @@ import { FreeGuards } from '../data/free-guards';
 import { describeVariables } from '../data/initial-values';
 import type { DataOwner, ModelActions } from '../data/scope';
 import { Store } from '../data/store';
-import { arrayValue, symbolValue, type Value } from '../data/value';
+import { arrayValue, symbolValue, type SymbolicValue } from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
 import type { ObjectFacts } from '../facts/facts';
 import { activitiesOf } from '../instances/behaviour-use';
@@ -106,7 +106,7 @@ export class ObjectInstance implements DataOwner {
   }
 
   /** The object or objects that the scenario binds to a reference. A class stands for the holder of its static attributes. */
-  referenced(name: string): Value | undefined {
+  referenced(name: string): SymbolicValue | undefined {
     const bound = this.plan.references.get(name);
     const holder = bound ? undefined : this.context.staticHolders.get(name);
     if (holder) {

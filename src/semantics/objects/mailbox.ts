@@ -18,7 +18,7 @@ import {
   variablesIn,
   type Term,
 } from '../../system/term';
-import { NO_VALUE, type Value } from '../data/value';
+import { NO_VALUE, type SymbolicValue } from '../data/value';
 import type { Owner } from '../emit/owner';
 import type { FactSet } from '../facts/fact-set';
 import type { Message } from '../facts/message';
@@ -184,7 +184,7 @@ export class Mailbox implements ChannelEnd {
   }
 
   /** Appends a message, or cuts the run when the queue is full. A signal with a `sender` goes through the channel. */
-  post(message: Message, data: Value = NO_VALUE, sender?: string): Statement[] {
+  post(message: Message, data: SymbolicValue = NO_VALUE, sender?: string): Statement[] {
     this.known.add(message);
     this.posted.add(this.codeOf(message));
     const entry = [

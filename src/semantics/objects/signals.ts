@@ -4,7 +4,7 @@ import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, not, TRUE, type Term } from '../../system/term';
 import type { Evaluator } from '../data/scope';
-import { flatten, hasTag, itemsOf, NO_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { flatten, hasTag, itemsOf, NO_VALUE, UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import type { Message } from '../facts/message';
 import { COMPOUND } from '../facts/symbols';
 import { ENVIRONMENT } from '../lowered';
@@ -19,7 +19,7 @@ export function parametersOf(instance: ObjectInstance, event: string): Attribute
 }
 
 /** UML's arguments as event data. One that the sender leaves out is unknown. */
-export function argumentData(receiver: ObjectInstance, event: string, given: Value[]): Value {
+export function argumentData(receiver: ObjectInstance, event: string, given: SymbolicValue[]): SymbolicValue {
   const count = Math.max(
     given.length,
     receiver.translator.arityOf?.(event) ?? 0,
@@ -33,7 +33,12 @@ export function argumentData(receiver: ObjectInstance, event: string, given: Val
   };
 }
 
-export function sentMark(sender: ObjectInstance, event: string, to: string, given: Value[]): Statement {
+export function sentMark(
+  sender: ObjectInstance,
+  event: string,
+  to: string,
+  given: SymbolicValue[],
+): Statement {
   const { builder } = sender;
   const { symbols, mentions } = sender.context;
   const shown = given.filter(({ tags }) => !tags.includes(COMPOUND)).map((value) => flatten(symbols, value));
@@ -55,7 +60,7 @@ export function deliver(
   sender: ObjectInstance,
   receiver: ObjectInstance,
   message: Omit<Message, 'origin'>,
-  data: Value,
+  data: SymbolicValue,
 ): Statement[] {
   for (const event of withGenerals(sender.context.index, message.event)) {
     if (!receiver.freehand) sender.context.facts.sentEvents.add(event);
@@ -72,7 +77,7 @@ export function deliver(
 function output(
   sender: ObjectInstance,
   signal: string,
-  given: Value[],
+  given: SymbolicValue[],
   addressee?: ObjectInstance,
 ): Statement[] {
   const { builder, peers } = sender;
@@ -94,7 +99,7 @@ function sendTo(
   sender: ObjectInstance,
   receiver: ObjectInstance,
   event: string,
-  given: Value[],
+  given: SymbolicValue[],
   { call, ports }: { call?: boolean; ports?: string[] } = {},
 ): Statement[] {
   const { translator } = receiver;
@@ -121,7 +126,7 @@ function sendTo(
 }
 
 /** With no addressee: the receivers that the sender is linked to, else all others, else the sender itself. */
-export function broadcast(sender: ObjectInstance, signal: string, given: Value[]): Statement[] {
+export function broadcast(sender: ObjectInstance, signal: string, given: SymbolicValue[]): Statement[] {
   if (sender.freehand)
     return sender.translator.handles(signal)
       ? sendTo(sender, sender, signal, given)
@@ -139,7 +144,10 @@ export function broadcast(sender: ObjectInstance, signal: string, given: Value[]
 }
 
 /** The objects that a reference, or an array of them, may stand for. */
-function addressees(sender: ObjectInstance, target: Value): { when: Term; instance: ObjectInstance }[] {
+function addressees(
+  sender: ObjectInstance,
+  target: SymbolicValue,
+): { when: Term; instance: ObjectInstance }[] {
   const { peers } = sender;
   const { symbols } = sender.context;
   return [target, ...itemsOf(target)].flatMap((value) =>
@@ -174,7 +182,7 @@ function portOfObject(
 }
 
 /** An empty reference to many, or one whose value the analysis has yet to find. */
-function standsForNone(reference: Value): boolean {
+function standsForNone(reference: SymbolicValue): boolean {
   return reference.tags.length === 0 || (reference.fields.has('length') && itemsOf(reference).length === 0);
 }
 
@@ -219,7 +227,7 @@ function callOn(
   evaluation: Evaluator,
   owner: ObjectInstance,
   name: string,
-  values: Value[],
+  values: SymbolicValue[],
   ports: string[],
 ): Statement[] | undefined {
   if (!owner.translator.handles(name))
@@ -252,7 +260,7 @@ export function invoke(
   given: Expression[],
   receiver?: Expression,
 ): Statement[] | undefined {
-  const values = (): Value[] => given.map((argument) => evaluation.value(argument));
+  const values = (): SymbolicValue[] => given.map((argument) => evaluation.value(argument));
   const heardByOthers =
     !caller.freehand &&
     caller.peers.receiversOf(name).some((other) => other.plan.behaviour !== caller.plan.behaviour);

@@ -1,7 +1,7 @@
 import type { Statement } from '../../system/system';
 import { FALSE, TRUE, type Term } from '../../system/term';
 import type { BehaviourAccess } from '../data/scope';
-import type { Value } from '../data/value';
+import type { SymbolicValue } from '../data/value';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
 import type { LoweredObject } from '../lowered';
@@ -54,7 +54,7 @@ export interface BehaviourTranslator extends BehaviourAccess {
   /** The ports that its triggers tell apart for the event. */
   portsOf?(event: string): string[];
   /** The data that the event can have when it comes from outside, where the model lists the cases. */
-  outsideData?(event: string): Value[] | undefined;
+  outsideData?(event: string): SymbolicValue[] | undefined;
   /** Each becomes a command. Where no guard is true the event is dropped. With no `port` it may come through any. */
   reactions(event: string, port?: string): Reaction[];
   /** True when the event, with some data, would fire something. */

@@ -13,7 +13,7 @@ import {
   textValue,
   UNDEFINED_VALUE,
   UNKNOWN_VALUE,
-  type Value,
+  type SymbolicValue,
 } from '../data/value';
 import { UNDEFINED } from '../facts/symbols';
 import type { ObjectInstance } from '../objects/instance';
@@ -21,14 +21,14 @@ import type { ObjectInstance } from '../objects/instance';
 export const PROCESSOR = 'http://www.w3.org/TR/scxml/#SCXMLEventProcessor';
 const FIELDS = ['type', 'sendid', 'origin', 'origintype', 'invokeid'] as const;
 
-export type EventFields = Partial<Record<(typeof FIELDS)[number], Value>>;
+export type EventFields = Partial<Record<(typeof FIELDS)[number], SymbolicValue>>;
 
 export function addressOf(session: string): string {
   return `#_scxml_${session}`;
 }
 
 /** `_ioprocessors`. Whether a platform has the optional one for HTTP is not known. */
-export function processorsOf({ context, name }: ObjectInstance): Value {
+export function processorsOf({ context, name }: ObjectInstance): SymbolicValue {
   const own = compoundValue([['location', textValue(context.symbols, addressOf(name))]]);
   return compoundValue([
     [PROCESSOR, own],
@@ -44,10 +44,14 @@ function keyOf(field: string): string {
 }
 
 /** The fields of an event that a receiver reads travel with its data. The type always does, and shows that the others are known. */
-export function withEventFields(receivers: ObjectInstance[], data: Value, fields: EventFields): Value {
+export function withEventFields(
+  receivers: ObjectInstance[],
+  data: SymbolicValue,
+  fields: EventFields,
+): SymbolicValue {
   const read = FIELDS.filter((field) => receivers.some(({ facts }) => facts.eventFields.has(field)));
   if (read.length === 0 || data.tags.length === 0) return data;
-  const added = [...new Set(['type' as const, ...read])].map((field): [string, Value] => [
+  const added = [...new Set(['type' as const, ...read])].map((field): [string, SymbolicValue] => [
     keyOf(field),
     fields[field] ?? UNDEFINED_VALUE,
   ]);
@@ -56,7 +60,7 @@ export function withEventFields(receivers: ObjectInstance[], data: Value, fields
 
 /** The events that arrive are finitely many, even where their names are computed. */
 class NameSlot extends Slot {
-  override widened(value: Value): Value {
+  override widened(value: SymbolicValue): SymbolicValue {
     return value;
   }
 }
@@ -92,7 +96,7 @@ export class CurrentEvent {
     return this.lasting ? [...this.name.clear(), ...this.instance.eventData.clear()] : [];
   }
 
-  read({ events, comparesEventName }: Scope): Value {
+  read({ events, comparesEventName }: Scope): SymbolicValue {
     const { instance } = this;
     const { symbols } = instance.context;
     instance.facts.readsEvent.set();
@@ -111,7 +115,7 @@ export class CurrentEvent {
       fields: new Map([...sent.fields].filter(([key]) => !FIELDS.some((field) => key === keyOf(field)))),
     };
     const isKnown = not(hasTag(fieldOf(sent, keyOf('type')), UNDEFINED));
-    const fields = FIELDS.map((field): [string, Value] => [
+    const fields = FIELDS.map((field): [string, SymbolicValue] => [
       field,
       instance.facts.eventFields.has(field)
         ? select(isKnown, fieldOf(sent, keyOf(field)), UNKNOWN_VALUE)

@@ -3,7 +3,7 @@ import type { Statement } from '../../system/system';
 import { and, anyOf, constant, equals, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import { durationText } from '../../system/time/duration-text';
 import { Slot } from '../data/slot';
-import { UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import { eitherOr } from '../emit/choice';
 import type { CodeSite } from '../facts/solver';
 import { UNDEFINED } from '../facts/symbols';
@@ -38,7 +38,7 @@ function delayText({ earliest, latest }: Delay): string {
 }
 
 /** Uncounted copies keep no data of their own. */
-function strayData({ copies: [{ data }] }: Pending): Value {
+function strayData({ copies: [{ data }] }: Pending): SymbolicValue {
   return data.possibilities().tags.every((tag) => tag === UNDEFINED) ? UNDEFINED_VALUE : UNKNOWN_VALUE;
 }
 
@@ -48,10 +48,14 @@ export class DelayedEvents {
 
   constructor(
     private readonly instance: ObjectInstance,
-    private readonly dispatch: (event: string, receivers: ObjectInstance[], data: Value) => Statement[],
+    private readonly dispatch: (
+      event: string,
+      receivers: ObjectInstance[],
+      data: SymbolicValue,
+    ) => Statement[],
   ) {}
 
-  schedule(send: DelayedSend, data: Value): Statement[] {
+  schedule(send: DelayedSend, data: SymbolicValue): Statement[] {
     const { name, clock, facts } = this.instance;
     const key = `copies ${JSON.stringify([name, send.event, send.id, send.receivers.map((receiver) => receiver.name), send.delay])}`;
     const pending = entryOf(this.pending, key, () => this.declare(send, key));
@@ -194,7 +198,7 @@ export class DelayedEvents {
   }
 
   /** Sends a delayed event on, or makes it the chart's own current event. `after` runs once its data has been read. */
-  private handOver({ event, receivers }: Pending, data: Value, after: Statement[]): Statement[] {
+  private handOver({ event, receivers }: Pending, data: SymbolicValue, after: Statement[]): Statement[] {
     const { instance } = this;
     if (!receivers.includes(instance)) return [...this.dispatch(event, receivers, data), ...after];
     return [

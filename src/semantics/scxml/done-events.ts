@@ -2,7 +2,7 @@ import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, anyOf, type Term } from '../../system/term';
 import { isActive, parentOf, type StateNode } from '../chart/tree';
-import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import type { ObjectInstance } from '../objects/instance';
 import { deliver, sentMark } from '../objects/signals';
 import { withEventFields } from './current-event';
@@ -16,7 +16,7 @@ export function isInFinalState(state: StateNode): Term {
   );
 }
 
-function tellInvoker(instance: ObjectInstance, data: Value): Statement[] {
+function tellInvoker(instance: ObjectInstance, data: SymbolicValue): Statement[] {
   const { parent: invoker, name, context } = instance;
   const id = invoker?.translator.invocationOf?.(name) ?? '';
   const event = `done.invoke.${id}`;
@@ -37,11 +37,11 @@ function tellInvoker(instance: ObjectInstance, data: Value): Statement[] {
 export function doneEvents(instance: ObjectInstance, sending: Sending, state: StateNode): Statement[] {
   const parent = parentOf(state)!;
   const grandparent = parentOf(parent);
-  const withData = (use: (data: Value) => Statement[]): Statement[] =>
+  const withData = (use: (data: SymbolicValue) => Statement[]): Statement[] =>
     withPayload(state.element.doneData ?? [], { instance }, use, () => use(UNDEFINED_VALUE));
   if (!grandparent) return withData((data) => tellInvoker(instance, data));
   // Processors differ on the type of a done event.
-  const done = ({ name }: StateNode, data?: Value): Statement[] =>
+  const done = ({ name }: StateNode, data?: SymbolicValue): Statement[] =>
     instance.translator.handles(`done.state.${name}`)
       ? sending.raise(`done.state.${name}`, data, { type: UNKNOWN_VALUE })
       : [];

@@ -8,7 +8,7 @@ import { compileActions } from '../data/actions';
 import { compileBlock } from '../data/block';
 import { assignLocation } from '../data/executable-content';
 import type { Frame } from '../data/frame';
-import { textValue, type Value } from '../data/value';
+import { textValue, type SymbolicValue } from '../data/value';
 import { eitherOr } from '../emit/choice';
 import type { Message } from '../facts/message';
 import type { ObjectInstance } from '../objects/instance';
@@ -107,7 +107,7 @@ export class Invocations {
   }
 
   /** `begin` starts a child with the given values of its data. */
-  start(begin: (child: ObjectInstance, given: Map<string, Value>) => Statement[]): Statement[] {
+  start(begin: (child: ObjectInstance, given: Map<string, SymbolicValue>) => Statement[]): Statement[] {
     const { instance } = this;
     const scope = { instance };
     const startOne = ({ invoke, id, child }: Invocation): Statement[] => {
@@ -115,7 +115,7 @@ export class Invocations {
       const location = { text: idLocation ?? '', position };
       const store = (frame: Frame): void =>
         assignLocation(frame, location, () => textValue(instance.context.symbols, id), 'its id');
-      const given = (data: Value): Map<string, Value> =>
+      const given = (data: SymbolicValue): Map<string, SymbolicValue> =>
         new Map([...data.fields].map(([name, value]) => [name.trim(), value]));
       return [
         ...(idLocation ? compileBlock(scope, location, store) : []),

@@ -6,10 +6,10 @@ import { evaluatePayload } from '../data/executable-content';
 import { attempt } from '../data/frame';
 import { fieldNameOf } from '../data/members';
 import type { Scope } from '../data/scope';
-import { compoundValue, UNDEFINED_VALUE, type Value } from '../data/value';
+import { compoundValue, UNDEFINED_VALUE, type SymbolicValue } from '../data/value';
 
-export function payloadOf(values: NamedValue[], scope: Scope): Value {
-  const evaluated = values.map(({ name, value }): [string, Value] => [
+export function payloadOf(values: NamedValue[], scope: Scope): SymbolicValue {
+  const evaluated = values.map(({ name, value }): [string, SymbolicValue] => [
     fieldNameOf(name),
     pureValue(scope, value),
   ]);
@@ -23,7 +23,7 @@ export function payloadOf(values: NamedValue[], scope: Scope): Value {
 export function withPayload(
   values: NamedValue[],
   scope: Scope,
-  use: (data: Value) => Statement[],
+  use: (data: SymbolicValue) => Statement[],
   otherwise: () => Statement[] = () => [],
 ): Statement[] {
   if (values.length === 0) return use(UNDEFINED_VALUE);
@@ -31,7 +31,7 @@ export function withPayload(
     const { emitter } = frame;
     emitter.labelled((done) => {
       attempt(frame, () => {
-        const evaluated = new Map<Code, Value>();
+        const evaluated = new Map<Code, SymbolicValue>();
         evaluatePayload(frame, values, evaluated);
         if (emitter.reachable) emitter.emit(use(payloadOf(values, { ...scope, evaluated })));
         emitter.jump(done);

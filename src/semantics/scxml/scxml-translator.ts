@@ -12,7 +12,7 @@ import { isFree, type Condition } from '../data/condition';
 import { analyseGuard, compileGuard } from '../data/guards';
 import { initialise } from '../data/initial-values';
 import type { EventAction, Scope } from '../data/scope';
-import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { textValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import type { SystemBuilder } from '../emit/builder';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
@@ -115,7 +115,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     return this.instance.parent ? [] : this.begin(new Map());
   }
 
-  private begin(given: Map<string, Value>): Statement[] {
+  private begin(given: Map<string, SymbolicValue>): Statement[] {
     return [
       ...this.initialData(given),
       ...this.configuration.enterInside(this.chart.root, []),
@@ -123,7 +123,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     ];
   }
 
-  private initialData(given: Map<string, Value>): Statement[] {
+  private initialData(given: Map<string, SymbolicValue>): Statement[] {
     const { instance, machine } = this;
     return [
       ...this.event.unbound(),
@@ -180,7 +180,10 @@ export class ScxmlTranslator implements BehaviourTranslator {
     for (const { translator } of this.invocations.forwardees()) (translator as ScxmlTranslator).expect(event);
   }
 
-  raiseError(event: string, { sendId, isEventless }: { sendId?: Value; isEventless: boolean }): Statement[] {
+  raiseError(
+    event: string,
+    { sendId, isEventless }: { sendId?: SymbolicValue; isEventless: boolean },
+  ): Statement[] {
     const type = textValue(this.instance.context.symbols, 'platform');
     const isRetried = isEventless && this.builder.otherReading(retryQuestion(this.instance));
     return this.sending.raise(event, UNKNOWN_VALUE, { type, sendid: sendId }, isRetried);
@@ -363,7 +366,7 @@ export class ScxmlTranslator implements BehaviourTranslator {
     return this.event.variables();
   }
 
-  eventValue(name: string, scope: Scope): Value | undefined {
+  eventValue(name: string, scope: Scope): SymbolicValue | undefined {
     const { context, name: session } = this.instance;
     if (name === '_sessionid') return textValue(context.symbols, session);
     if (name === '_x') return UNKNOWN_VALUE;

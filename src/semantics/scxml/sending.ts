@@ -6,7 +6,7 @@ import type { Statement } from '../../system/system';
 import { unreadable } from '../data/assignment';
 import { compileBlock } from '../data/block';
 import { sendIdOf, type Scope } from '../data/scope';
-import { textValue, UNDEFINED_VALUE, type Value } from '../data/value';
+import { textValue, UNDEFINED_VALUE, type SymbolicValue } from '../data/value';
 import type { CodeSite } from '../facts/solver';
 import { ENVIRONMENT } from '../lowered';
 import { parseDelay } from '../objects/delay';
@@ -38,7 +38,7 @@ export class Sending {
   /** An event that the chart ignores is not queued, unless it `matters` that taking it is a step. */
   raise(
     event: string,
-    payload: Value = UNDEFINED_VALUE,
+    payload: SymbolicValue = UNDEFINED_VALUE,
     fields: EventFields = {},
     matters = false,
   ): Statement[] {
@@ -103,16 +103,16 @@ export class Sending {
     this.delayed.addCommands();
   }
 
-  private text(text: string): Value {
+  private text(text: string): SymbolicValue {
     return textValue(this.instance.context.symbols, text);
   }
 
-  private idOf(action: SendAction): Value | undefined {
+  private idOf(action: SendAction): SymbolicValue | undefined {
     const id = sendIdOf(action);
     return id ? this.text(id) : undefined;
   }
 
-  private withOrigin(payload: Value, action: SendAction, receivers: ObjectInstance[]): Value {
+  private withOrigin(payload: SymbolicValue, action: SendAction, receivers: ObjectInstance[]): SymbolicValue {
     const { name, parent } = this.instance;
     return withEventFields(receivers, payload, {
       type: this.text('external'),
@@ -126,7 +126,7 @@ export class Sending {
     });
   }
 
-  private dispatch(event: string, receivers: ObjectInstance[], data: Value): Statement[] {
+  private dispatch(event: string, receivers: ObjectInstance[], data: SymbolicValue): Statement[] {
     const { instance } = this;
     if (receivers.length === 0) return [sentMark(instance, event, ENVIRONMENT, [])];
     return receivers.flatMap((receiver) => {

@@ -6,7 +6,7 @@ import { assignValue } from '../data/block';
 import { convert } from '../data/conversions';
 import { typeOfAttribute } from '../data/data-type';
 import type { Scope } from '../data/scope';
-import { compoundValue, fieldOf, UNKNOWN_VALUE, type Value } from '../data/value';
+import { compoundValue, fieldOf, UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import { entryOf } from '../maps';
 import type { ObjectInstance } from '../objects/instance';
 import { parametersOf } from '../objects/signals';
@@ -72,14 +72,14 @@ export class Parameters {
   }
 
   /** A name that two events give to different positions stands for an unknown value. */
-  private named(triggers: Trigger[], positions = this.positionsIn(triggers)): Map<string, Value> {
+  private named(triggers: Trigger[], positions = this.positionsIn(triggers)): Map<string, SymbolicValue> {
     if (positions.size === 0) return new Map();
     const data = this.instance.eventData.readFor(this.eventsOf(triggers));
-    const argument = ([index, ...others]: Set<number>): Value =>
+    const argument = ([index, ...others]: Set<number>): SymbolicValue =>
       others.length > 0 ? UNKNOWN_VALUE : fieldOf(data, String(index));
     const { context, store } = this.instance;
     const declared = this.eventsOf(triggers).flatMap((event) => parametersOf(this.instance, event));
-    const typed = (name: string, value: Value): Value => {
+    const typed = (name: string, value: SymbolicValue): SymbolicValue => {
       const [first, ...others] = declared.filter((parameter) => parameter.name === name);
       const agrees = first && others.every(({ type }) => type === first.type);
       return convert(
@@ -124,7 +124,7 @@ export class Parameters {
   }
 
   /** Elsewhere, as in an entry action, a parameter is that of the last event. */
-  valueOf(name: string, scope: Scope): Value | undefined {
+  valueOf(name: string, scope: Scope): SymbolicValue | undefined {
     const isEvent = NAMES_OF_THE_EVENT.test(name) || scope.events?.includes(name);
     if (!scope.events && !isEvent && !this.allPositions.has(name)) return undefined;
     const all = scope.events ? scope.locals : this.named(this.triggers, this.allPositions);

@@ -10,7 +10,7 @@ import { ancestorsOf, Chart, isActive, parentOf, type StateNode, type Transition
 import { compileActions } from '../data/actions';
 import { isFree } from '../data/condition';
 import type { Scope } from '../data/scope';
-import type { Value } from '../data/value';
+import type { SymbolicValue } from '../data/value';
 import type { CodeSite } from '../facts/solver';
 import { addTo, entryOf } from '../maps';
 import { answerEvent, withAnyData } from '../objects/dispatch';
@@ -368,7 +368,7 @@ export class UmlTranslator implements BehaviourTranslator {
     return this.shown.during(waiting);
   }
 
-  eventValue(name: string, scope: Scope): Value | undefined {
+  eventValue(name: string, scope: Scope): SymbolicValue | undefined {
     return this.parameters.valueOf(name, scope);
   }
 

@@ -4,7 +4,7 @@ import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { allOf, and, anyOf, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import { isActive, parentOf, type StateNode } from '../chart/tree';
-import { UNDEFINED_VALUE, type Value } from '../data/value';
+import { UNDEFINED_VALUE, type SymbolicValue } from '../data/value';
 import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 import type { Messages } from './messages';
@@ -26,11 +26,11 @@ export class Completion {
     return anyOf((state.regions[0]?.states ?? []).filter(isFinal).map(isActive));
   }
 
-  dataOf({ element }: StateNode): Value {
+  dataOf({ element }: StateNode): SymbolicValue {
     return payloadOf(element.doneData ?? [], { instance: this.dialect.instance, quiet: true });
   }
 
-  private raise(state: StateNode, data: () => Value = () => UNDEFINED_VALUE): Statement[] {
+  private raise(state: StateNode, data: () => SymbolicValue = () => UNDEFINED_VALUE): Statement[] {
     const event = builtInEvent.stateDone(state.element.alias ?? state.name);
     const isHeard = state !== this.dialect.top && this.dialect.instance.translator.handles(event);
     return isHeard ? this.messages.raise(event, data()) : [];

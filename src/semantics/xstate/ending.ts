@@ -5,7 +5,7 @@ import type { Statement } from '../../system/system';
 import { compare, constant, FALSE, isFalse, not, or, read, TRUE, type Term } from '../../system/term';
 import type { StateTimers } from '../chart/state-timers';
 import { isActive } from '../chart/tree';
-import { UNKNOWN_VALUE, type Value } from '../data/value';
+import { UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import type { Invocation } from '../scxml/invocations';
 import type { Actions } from './actions';
 import type { Completion } from './completion';
@@ -89,7 +89,7 @@ export class Ending {
     );
   }
 
-  private tellParent(eventFor: (service: string) => string, data: () => Value): Statement[] {
+  private tellParent(eventFor: (service: string) => string, data: () => SymbolicValue): Statement[] {
     const { parent } = this.dialect.instance;
     const event = eventFor(this.invocation()?.id ?? '');
     return parent?.translator.handles(event) ? this.parts.messages.post(parent, event, data()) : [];

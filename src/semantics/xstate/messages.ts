@@ -5,7 +5,7 @@ import type { Statement } from '../../system/system';
 import { and, compare, constant, not, read, TRUE, type Term } from '../../system/term';
 import { isActive } from '../chart/tree';
 import type { Scope } from '../data/scope';
-import { textCases, type Value } from '../data/value';
+import { textCases, type SymbolicValue } from '../data/value';
 import { ENVIRONMENT } from '../lowered';
 import { parseDelay } from '../objects/delay';
 import type { ObjectInstance } from '../objects/instance';
@@ -39,7 +39,7 @@ export class Messages {
     ]);
   }
 
-  raise(event: string, data: Value): Statement[] {
+  raise(event: string, data: SymbolicValue): Statement[] {
     const { instance } = this.dialect;
     if (!instance.translator.handles(event)) return [sentMark(instance, event, ENVIRONMENT, [])];
     instance.facts.sentEvents.add(event);
@@ -103,7 +103,7 @@ export class Messages {
     return [this.delayed.whenPending(id, [this.dialect.assume(text, { id: '', position })])];
   }
 
-  post(receiver: ObjectInstance, event: string, data: Value): Statement[] {
+  post(receiver: ObjectInstance, event: string, data: SymbolicValue): Statement[] {
     const { instance } = this.dialect;
     const sender = receiver === instance ? undefined : instance.name;
     return [

@@ -20,7 +20,7 @@ import { eitherOr } from '../emit/choice';
 import { entryOf } from '../maps';
 import type { Selected } from '../scxml/selection';
 import type { Dialect } from './dialect';
-import { assumeWrittenOrder, initialLink, simultaneous, type Move, type Moves } from './moves';
+import { assumeWrittenOrder, initialLink, simultaneous, type ConfigurationChange, type Moves } from './moves';
 import { dependOnOrder } from './written-actions';
 
 /** Where a transition leads. A region with no goal keeps its state if it has one. */
@@ -33,7 +33,7 @@ interface Plan {
 }
 
 export class Moves4 implements Moves {
-  private readonly moves = new Map<TransitionNode, Move>();
+  private readonly moves = new Map<TransitionNode, ConfigurationChange>();
   private readonly copies = new Map<RegionNode, number>();
   /** Set by the first transition, after which the default of a history is ignored. */
   private readonly hasMoved?: number;
@@ -86,7 +86,7 @@ export class Moves4 implements Moves {
     return target?.kind === 'state' && target.region === region ? target : region.states[0];
   }
 
-  of(transition: TransitionNode): Move {
+  of(transition: TransitionNode): ConfigurationChange {
     return entryOf(this.moves, transition, () => {
       const moved = this.hasMoved === undefined ? [] : [assign(this.hasMoved, TRUE)];
       if (transition.targets.length === 0) return { within: [], exit: [], enter: moved };

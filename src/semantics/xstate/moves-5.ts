@@ -18,7 +18,7 @@ import {
 } from '../chart/tree';
 import type { Selected } from '../scxml/selection';
 import type { Dialect } from './dialect';
-import { assumeWrittenOrder, initialLink, simultaneous, type Move, type Moves } from './moves';
+import { assumeWrittenOrder, initialLink, simultaneous, type ConfigurationChange, type Moves } from './moves';
 import { dependOnOrder } from './written-actions';
 
 export class Moves5 implements Moves {
@@ -41,7 +41,7 @@ export class Moves5 implements Moves {
     return common === this.dialect.chart.root && !reenters ? this.dialect.top : common;
   }
 
-  of(transition: TransitionNode): Move {
+  of(transition: TransitionNode): ConfigurationChange {
     const { configuration } = this;
     const [source, domain] = [transition.source as StateNode, this.domainOf(transition)];
     if (!domain) return { within: [], exit: [], enter: [] };

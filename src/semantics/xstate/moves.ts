@@ -13,7 +13,7 @@ import type { Selected } from '../scxml/selection';
 import type { Dialect } from './dialect';
 
 /** What one transition does to the configuration. */
-export interface Move {
+export interface ConfigurationChange {
   /** It changes nothing outside these states. */
   within: StateNode[];
   exit: Statement[];
@@ -22,7 +22,7 @@ export interface Move {
 
 /** The rules for entering and leaving states, in which the versions differ most. */
 export interface Moves {
-  of(transition: TransitionNode): Move;
+  of(transition: TransitionNode): ConfigurationChange;
   /** Drops selected transitions that cannot be taken together with others. */
   settleConflicts(selected: Selected[], flagOf: (transition: TransitionNode) => number): Statement[];
   enterByDefault(region: RegionNode): Statement[];

@@ -3,7 +3,7 @@ import type { ValueClasses } from '../../model/xstate';
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { FALSE, read } from '../../system/term';
-import { isUnknown, numberValue, type Value } from '../data/value';
+import { isUnknown, numberValue, type SymbolicValue } from '../data/value';
 import { payloadOf } from '../scxml/payload';
 import type { Dialect } from './dialect';
 
@@ -52,7 +52,7 @@ export class ValueClassVariables {
       : usual;
   }
 
-  valueOf(name: string): Value | undefined {
+  valueOf(name: string): SymbolicValue | undefined {
     const found = this.variables.find((candidate) => candidate.name === name);
     return (
       found && {

@@ -9,7 +9,7 @@ import { StateTimers } from '../chart/state-timers';
 import { isActive, isHistory, type TransitionNode, type StateNode } from '../chart/tree';
 import { initialise } from '../data/initial-values';
 import type { Scope } from '../data/scope';
-import { booleanValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type Value } from '../data/value';
+import { booleanValue, UNDEFINED_VALUE, UNKNOWN_VALUE, type SymbolicValue } from '../data/value';
 import type { Message } from '../facts/message';
 import type { CodeSite } from '../facts/solver';
 import { entryOf } from '../maps';
@@ -135,7 +135,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
   }
 
   /** For an event that comes from no queue and no environment. */
-  private bindOwnEvent(event: string, data: Value = UNDEFINED_VALUE): Statement[] {
+  private bindOwnEvent(event: string, data: SymbolicValue = UNDEFINED_VALUE): Statement[] {
     return [...this.event.bind(event), ...this.instance.eventData.bind(event, data)];
   }
 
@@ -233,9 +233,9 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return [...new Set(events.flatMap(named))];
   }
 
-  outsideData(event: string): Value[] | undefined {
+  outsideData(event: string): SymbolicValue[] | undefined {
     const { payloads = {} } = this.dialect.details;
-    const valueOf = (text: string): Value =>
+    const valueOf = (text: string): SymbolicValue =>
       payloadOf([{ name: '', value: { text } }], { instance: this.instance, quiet: true });
     return Object.hasOwn(payloads, event) ? payloads[event].map(valueOf) : undefined;
   }
@@ -404,7 +404,7 @@ export class XStateTranslator implements BehaviourTranslator, Relative {
     return this.event.variables();
   }
 
-  eventValue(name: string, scope: Scope): Value | undefined {
+  eventValue(name: string, scope: Scope): SymbolicValue | undefined {
     if (name.startsWith(UNKNOWN_PREFIX)) return UNKNOWN_VALUE;
     if (name === STUBS_REPLACED) return booleanValue(this.dialect.replacesStubs ? TRUE : FALSE);
     return name === '_event' ? this.event.read(scope) : this.actions.classes.valueOf(name);
