@@ -47,6 +47,14 @@ function nameOf(guard: Value): string {
   return wordOf(guard.kind === 'object' ? (valueAt(guard, 'name') ?? valueAt(guard, 'type')) : guard) ?? '';
 }
 
+/** Whether `{ a: {} }` matches depends on the depth of the active state. */
+function hasEmptyPart(value: Value): boolean {
+  const fields = fieldsOf(value);
+  return (
+    value.kind === 'object' && (fields.length === 0 || fields.some((field) => hasEmptyPart(field.value)))
+  );
+}
+
 /** Turns guards into ECMAScript over the machine's variables. */
 export class GuardReader {
   private inlineGuards = 0;
@@ -102,7 +110,9 @@ export class GuardReader {
     if (depth > MAX_NESTING) return truthOf(run.fresh());
     if (guard.kind === 'choice')
       return truthOf(choose(guard.test, inner(guard.whenTrue), inner(guard.whenFalse)));
-    if (guard.kind === 'function') return truthOf(resolve(reading, guard, situation, run));
+    // XState gives a guard no `self`.
+    if (guard.kind === 'function')
+      return truthOf(resolve(reading, guard, { ...situation, extras: { self: run.fresh() } }, run));
     if (guard.kind === 'unknown')
       return truthOf(hostResult(run, unknown(`${guard.name}(${identityOf(situation.params)})`)));
     if (guard.kind === 'call') {
@@ -141,7 +151,8 @@ export class GuardReader {
 
   private stateTest(from: StateNode, value: Value): Value {
     const { reading } = this;
-    if (isOpen(value) && wordOf(value) === undefined) return truthOf(reading.fresh());
+    if ((isOpen(value) && wordOf(value) === undefined) || hasEmptyPart(value))
+      return truthOf(reading.fresh());
     const tests = reading.tree.matching(from, value).map((state) => {
       if (!state) return reading.tree.isIncomplete() ? truthOf(reading.fresh()) : FALSE;
       return state.parent ? residual(`In(${JSON.stringify(reading.nameOf(state))})`) : TRUE;

@@ -143,6 +143,8 @@ export class StateReader {
       ...['states', 'type', 'history', 'invoke'].map((key) => valueAt(config, key)),
     ].some(isOpen);
     if (vague) reading.omitUnknown(`Some of "${unique}"`, position, element);
+    if (node.type === 'compound' && stringOf(valueAt(config, 'type')) === 'atomic')
+      reading.omit(`"${unique}" is atomic, and has states. It is taken to be compound.`, position, element);
     for (const { guessedFrom, span } of fieldsOf(valueAt(config, 'states')))
       if (guessedFrom) reading.missingFiles.set(guessedFrom, span);
     const name = reading.isJson || !node.parent ? unique : node.key;

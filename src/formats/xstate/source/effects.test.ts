@@ -9,7 +9,7 @@ import { realRun } from '../../../semantics/xstate/testing/real-xstate';
 const machineWith = (
   on,
   before = '',
-) => `import { createMachine, assign, log, sendTo } from 'xstate'; ${before}
+) => `import { createMachine, assign, log, sendTo, stateIn } from 'xstate'; ${before}
   export const machine = createMachine({ types: {}, context: { n: 0, box: { v: 1 }, items: [{ done: false }] },
     initial: 'a', states: { a: { on: ${on} }, yes: {}, no: {} } });`;
 
@@ -88,6 +88,14 @@ test.each([
 ])('an action does more than it seems to: %s', (action, end) => {
   const on = `{ A: { actions: ${action} }, B: [{ guard: ({ context }) => context.n === 0, target: 'yes' }, 'no'] }`;
   expect(compared(machineWith(on))).toEqual([end, true]);
+});
+
+test.each([
+  ["{ A: { guard: ({ self }) => !self, target: 'yes' } }", 'yes'],
+  ["{ A: { guard: stateIn({ a: {} }), target: 'yes' } }, initial: 'x', states: { x: {} }", 'x'],
+  ["{}, type: 'atomic', initial: 'x', states: { x: {} }", 'a'],
+])('an odd definition loses no run: %s', (rest, end) => {
+  expect(compared(machineWith(rest))).toEqual([end, true]);
 });
 
 // Each is false in XState after one A.
