@@ -50,3 +50,32 @@ test('a worker that is killed in mid-check gives unknown', async ({ app, page })
   await page.evaluate(() => window.checkWorker.terminate());
   await expectUnknownThenRecovery(app, 'stopped unexpectedly');
 });
+
+// The sum is 5,400 at most and 5,370 at the next best, but no engine finds that out soon among 31^12 states.
+test('a failure shows while the check goes on, and stays when it is cancelled', async ({ app, page }) => {
+  const counters = Array.from({ length: 12 }, (_, index) => `v${index}`);
+  const sum = counters
+    .slice(0, 6)
+    .map((counter, index) => `${counter} * v${11 - index}`)
+    .join(' + ');
+  const text = [
+    'stateDiagram-v2',
+    ...counters.map((counter) => `%% @var ${counter}: 0..30 = 0`),
+    '[*] --> counting',
+    ...counters.map(
+      (counter) => `counting --> counting: up_${counter} [${counter} < 30] / ${counter} = ${counter} + 1`,
+    ),
+    `counting --> rare: add [${sum} == 5399]`,
+    'counting --> jammed: jam',
+  ].join('\n');
+  await page.goto('./');
+  await app.drop({ name: 'counters.mmd', text });
+  await app.expectVerdict(/Deadlock/, 'fails');
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await app.row(/Deadlock/).click();
+  await app.stepToEnd();
+  await app.expectActive('jammed');
+  await app.button('Cancel').click();
+  await expect(page.locator('[data-verdict=unknown]').first()).toContainText('cancelled');
+  await app.expectVerdict(/Deadlock/, 'fails');
+});

@@ -91,7 +91,7 @@ export class Checks {
       const inBurst = typed && Date.now() - this.#typedAt < BURST_MILLISECONDS;
       this.#typedAt = typed ? Date.now() : -Infinity;
       if (previous?.source === request.source) this.earlier = undefined;
-      else if (this.results.length > 0 && !inBurst)
+      else if (this.results.length > 0 && !this.early && !inBurst)
         this.earlier = new SvelteMap(this.results.map(({ id, verdict }) => [id, verdict]));
       return typed ? this.#refresh() : this.restart();
     }
@@ -189,6 +189,7 @@ export class Checks {
 
   #keep(property: string | undefined, run: CheckRun): void {
     this.#stale.delete(property);
+    if (property === undefined && run.report) this.early = undefined;
     if (property === undefined) this.automatic = run;
     else if (this.#request?.properties.includes(property))
       this.properties.set(property, about(property, run));
