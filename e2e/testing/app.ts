@@ -39,6 +39,8 @@ export class App {
   }
 
   async openExample(id) {
+    // Going to the same address again is a reload, which comes back to the open project.
+    await this.page.goto('about:blank');
     await this.page.goto('./');
     const { title } = examples.find((example) => example.id === id);
     await this.page.getByText(title, { exact: true }).last().click();
