@@ -100,8 +100,16 @@ export function namesWrittenIn(nodes: Node[]): string[] {
   return [...new Set(names)];
 }
 
+const withEffects = new WeakMap<Expression, boolean>();
+
 /** Whether evaluating it could change a variable, as far as its form tells. */
 export function mayHaveEffects(expression: Expression): boolean {
+  if (expression.kind === 'name' || expression.kind === 'number') return false;
+  if (!withEffects.has(expression)) withEffects.set(expression, containsEffect(expression));
+  return withEffects.get(expression)!;
+}
+
+function containsEffect(expression: Expression): boolean {
   return descendantsOf([expression], ({ kind }) => kind !== 'function').some(
     (node) =>
       ['assign', 'update', 'call', 'new', 'unreadable'].includes(node.kind) ||

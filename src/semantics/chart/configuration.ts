@@ -2,6 +2,7 @@ import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
 import { and, anyOf, constant, equals, FALSE, not, read, TRUE, type Term } from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
+import { entryOf } from '../maps';
 import { MAX_NESTING } from '../threads/nesting';
 import { newProcedure } from '../threads/workspace';
 import { concurrently } from './regions';
@@ -52,6 +53,7 @@ export function describeTransition({ source, targets }: TransitionNode): string 
 export class Configuration {
   private readonly builder: SystemBuilder;
   private readonly object: string;
+  private readonly marks = new Map<StateNode | TransitionNode, number>();
   private readonly memories = new Map<PseudoNode, Map<RegionNode, number>>();
 
   constructor(
@@ -89,21 +91,25 @@ export class Configuration {
   }
 
   enteredMark(state: StateNode): number {
-    return this.builder.markOf({
-      kind: 'entered',
-      object: this.object,
-      element: state.element.id,
-      name: state.name,
-    });
+    return entryOf(this.marks, state, () =>
+      this.builder.markOf({
+        kind: 'entered',
+        object: this.object,
+        element: state.element.id,
+        name: state.name,
+      }),
+    );
   }
 
   firedMark(transition: TransitionNode): number {
-    return this.builder.markOf({
-      kind: 'fired',
-      object: this.object,
-      element: transition.element.id,
-      name: describeTransition(transition),
-    });
+    return entryOf(this.marks, transition, () =>
+      this.builder.markOf({
+        kind: 'fired',
+        object: this.object,
+        element: transition.element.id,
+        name: describeTransition(transition),
+      }),
+    );
   }
 
   /** Enters the state alone, and none of its regions. */

@@ -27,8 +27,11 @@ import {
   textValue,
   truthy,
   UNKNOWN_VALUE,
+  withType,
   type SymbolicValue,
 } from './value';
+
+const LONG: IntegerType = { ...INT, bits: 64 };
 
 export interface Dialect {
   readonly context: Context;
@@ -173,7 +176,7 @@ export function toInteger(dialect: Dialect, given: SymbolicValue, type: IntegerT
     return results ? tracked(term, results as number[]) : numberValue(term);
   };
   const whole = given.fraction ? roundFraction(given.fraction, 'trunc') : given;
-  return { ...mapTags(asNumber(numeric(dialect, whole)), convertOne), type };
+  return withType(mapTags(asNumber(numeric(dialect, whole)), convertOne), type);
 }
 
 export function toReal(
@@ -181,7 +184,7 @@ export function toReal(
   given: SymbolicValue,
   type: Extract<DataType, { kind: 'real' }>,
 ): SymbolicValue {
-  if (given.fraction) return { ...given, type };
+  if (given.fraction) return withType(given, type);
   const converted = mapTags(asNumber(numeric(dialect, given)), (single, tag) => {
     if (tag === UNKNOWN) return single;
     if (tag === NUMBER && single.numbers === 'many')
@@ -193,7 +196,7 @@ export function toReal(
     if (tag === NUMBER && (single.numbers as number[]).every((held) => fold(held) === held)) return single;
     return overConstants(dialect.context.symbols, [single], (held) => fold(held as number));
   });
-  return { ...converted, type };
+  return withType(converted, type);
 }
 
 function toLiteral(
@@ -237,7 +240,7 @@ export function convert(
   switch (type.kind) {
     case 'boolean':
       return isLikeC && (isC(language) || value.tags.includes(NUMBER))
-        ? { ...truthOf(dialect, value), type }
+        ? withType(truthOf(dialect, value), type)
         : value;
     case 'range':
     case 'integer': {
@@ -246,12 +249,12 @@ export function convert(
         return toInteger(dialect, given, type);
       const needsCutting =
         isLikeC && (isC(language) || given.fraction || promotedType(dialect, given).kind === 'real');
-      return { ...asNumber(needsCutting ? toInteger(dialect, given, { ...INT, bits: 64 }) : given), type };
+      return withType(asNumber(needsCutting ? toInteger(dialect, given, LONG) : given), type);
     }
     case 'real':
       return toReal(dialect, value, type);
     case 'enumeration':
-      return isC(language) ? { ...toLiteral(dialect, value, type), type } : value;
+      return isC(language) ? withType(toLiteral(dialect, value, type), type) : value;
     case 'array':
     case 'record': {
       // Which field an item of `{1, 2}` belongs to is not followed.

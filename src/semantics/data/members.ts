@@ -25,8 +25,8 @@ import {
   type SymbolicValue,
 } from './value';
 
-/** An index that is a counter can add this many cells. An array that grows further becomes unknown. */
-const GROWTH = 8;
+/** An index that is a counter can add these cells. An array that grows further becomes unknown. */
+const GROWTH = Array.from({ length: 8 }, (_, index) => String(index));
 const MAX_INDEX = 256;
 
 /** Only an array has the field `length`. A record's property of that name is kept under this one. */
@@ -322,7 +322,7 @@ export function writeMember(
     if (!slot) return giveUp();
     const fields = fieldsOf(frame, single)!;
     if (!frame.isEcmascript) checkIndex(frame, fields, key, node);
-    const growth = frame.isEcmascript ? Array.from({ length: GROWTH }, (_, index) => String(index)) : [];
+    const growth = frame.isEcmascript ? GROWTH : [];
     const write = (name: Key['name']): void => {
       if (name === NOT_KNOWN || (name === OTHER && frame.isEcmascript))
         return frame.isEcmascript ? memory.forget(slot) : freeCells(frame, slot, source);

@@ -24,6 +24,7 @@ import {
   compoundValue,
   fieldOf,
   hasTag,
+  makeValue,
   mapFields,
   mapTags,
   NO_VALUE,
@@ -31,6 +32,7 @@ import {
   UNKNOWN_VALUE,
   withoutTags,
   withTags,
+  withType,
   type SymbolicValue,
 } from './value';
 
@@ -56,13 +58,14 @@ function narrowed(value: SymbolicValue, known: Possibilities): SymbolicValue {
   const { boolean, sometimesBoolean } = known;
   const numbers = known.numbers === 'many' ? some.numbers : known.numbers;
   const isFixed = some.tags.length === 1 && numbers !== 'many' && numbers.length === 1;
-  return {
-    ...some,
-    numbers,
-    boolean,
-    sometimesBoolean,
-    number: isFixed ? constant(numbers[0]) : some.number,
-  };
+  const number = isFixed ? constant(numbers[0]) : some.number;
+  return makeValue(
+    some.tag,
+    number,
+    { tags: some.tags, numbers, boolean, sometimesBoolean },
+    some.fields,
+    some,
+  );
 }
 
 /** The variables, as one block of code reads and writes them. */
@@ -123,7 +126,7 @@ export class Memory {
   }
 
   pointerTo(slot: Slot): SymbolicValue {
-    return { ...symbolValue(slot.place), type: slot.type };
+    return withType(symbolValue(slot.place), slot.type);
   }
 
   /** What the slot holds, with a pointer in the place of a record. */
@@ -137,10 +140,10 @@ export class Memory {
       value.tags.filter((tag) => !this.symbols.isPlace(tag) || this.target(tag)),
     );
     if (!value.tags.includes(COMPOUND)) return value;
-    return {
-      ...mapTags(value, (single, tag) => (tag === COMPOUND ? this.pointerTo(slot) : single)),
-      type: slot.type,
-    };
+    return withType(
+      mapTags(value, (single, tag) => (tag === COMPOUND ? this.pointerTo(slot) : single)),
+      slot.type,
+    );
   }
 
   private pointsAnywhere(value: SymbolicValue, accept: (slot: Slot) => boolean = () => true): boolean {
@@ -169,7 +172,7 @@ export class Memory {
         complete: false,
       };
     });
-    return { ...copied, type: value.type };
+    return withType(copied, value.type);
   }
 
   /** The value with no pointers in it, as it is sent or shown. */
@@ -184,7 +187,7 @@ export class Memory {
     if (value.tags.includes(COMPOUND) || this.pointsAnywhere(value)) {
       const slot = this.local(site);
       this.write(slot, value);
-      return { ...this.read(slot), type: value.type };
+      return withType(this.read(slot), value.type);
     }
     return this.kept(value);
   }
@@ -193,6 +196,13 @@ export class Memory {
   kept(value: SymbolicValue): SymbolicValue {
     const { emitter } = this;
     const { fraction } = value;
+    if (
+      value.tag.kind === 'constant' &&
+      value.number.kind === 'constant' &&
+      value.fields.size === 0 &&
+      !fraction
+    )
+      return value;
     return {
       ...value,
       tag: emitter.keep(value.tag),

@@ -85,15 +85,19 @@ function resultsOf<T>(
   right: SymbolicValue,
   fold: (a: number, b: number) => T,
 ): T[] | undefined {
-  const [ones, others] = [numbersOf(symbols, left), numbersOf(symbols, right)];
-  return ones && others && [...new Set(ones.flatMap((one) => others.map((other) => fold(one, other))))];
+  const ones = numbersOf(symbols, left);
+  const others = numbersOf(symbols, right);
+  if (!ones || !others) return undefined;
+  const results = new Set<T>();
+  ones.forEach((one) => others.forEach((other) => results.add(fold(one, other))));
+  return [...results];
 }
 
 /** A term, with the numbers that it can be. */
 export function tracked(term: Term, numbers: number[]): SymbolicValue {
   const distinct = [...new Set(numbers.map((number) => number + 0))];
   if (distinct.length === 1) return integerValue(distinct[0]);
-  return { ...numberValue(term), numbers: distinct.length <= MAX_TRACKED_NUMBERS ? distinct : 'many' };
+  return numberValue(term, distinct.length <= MAX_TRACKED_NUMBERS ? distinct : 'many');
 }
 
 /**

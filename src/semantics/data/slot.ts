@@ -7,7 +7,16 @@ import type { Owner } from '../emit/owner';
 import type { Domain, Possibilities, Shape, ShapeState } from '../facts/shape';
 import { COMPOUND, NUMBER, type Address } from '../facts/symbols';
 import { typeOfField, type DataType } from './data-type';
-import { fieldOf, hasTag, NO_VALUE, select, UNKNOWN_VALUE, withoutTags, type SymbolicValue } from './value';
+import {
+  fieldOf,
+  hasTag,
+  makeValue,
+  select,
+  UNKNOWN_VALUE,
+  withoutTags,
+  withType,
+  type SymbolicValue,
+} from './value';
 
 // Past these limits a value becomes unknown, which ends the growth of one that feeds on itself.
 const MAX_DEPTH = 5;
@@ -146,7 +155,7 @@ export class Slot {
   /** Its value without the fields. */
   readOwn(): SymbolicValue {
     const layout = this.laidOut();
-    if (layout.value.type !== this.type) layout.value = { ...layout.value, type: this.type };
+    if (layout.value.type !== this.type) layout.value = withType(layout.value, this.type);
     return layout.value;
   }
 
@@ -234,7 +243,7 @@ export class Slot {
   private layOut(shape: ShapeState): Layout {
     const { builder } = this.owner;
     const { symbols } = this.owner.context;
-    const { tags, numbers, boolean, sometimesBoolean } = shape;
+    const { tags, numbers, boolean } = shape;
     const seen = numbers === 'many' ? [] : numbers;
     const variable = (name: string, traits: Partial<DraftVariable>): number =>
       builder.variable(this.owner.name, name, { lifetime: this.lifetime, role: 'inferred', ...traits });
@@ -258,19 +267,15 @@ export class Slot {
         ? variable(hasNumber ? `${this.name} kind` : this.name, { labels: symbols.labels(tags) })
         : undefined;
     const onlyTag = tags[0] ?? NUMBER;
-    const value: SymbolicValue = {
-      ...NO_VALUE,
-      tag:
-        tagVariable === undefined
-          ? constant(onlyTag, onlyTag === NUMBER ? undefined : symbols.label(onlyTag))
-          : read(tagVariable),
-      number: numberVariable === undefined ? constant(fixed ? seen[0] : 0) : read(numberVariable),
-      tags,
-      numbers,
-      boolean,
-      sometimesBoolean,
-      type: this.type,
-    };
+    const value = makeValue(
+      tagVariable === undefined
+        ? constant(onlyTag, onlyTag === NUMBER ? undefined : symbols.label(onlyTag))
+        : read(tagVariable),
+      numberVariable === undefined ? constant(fixed ? seen[0] : 0) : read(numberVariable),
+      shape,
+      undefined,
+      { type: this.type },
+    );
     return { shape, tagVariable, numberVariable, value };
   }
 }

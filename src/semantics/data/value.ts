@@ -38,24 +38,40 @@ export interface SymbolicValue extends Possibilities {
 /** Keeps the sum of two values within 32 bits. */
 export const MAX_MAGNITUDE = 1_000_000_000;
 
-/** Every SymbolicValue is made from this one, so that all have one layout, which JavaScript engines copy far more quickly. */
-export const NO_VALUE: SymbolicValue = {
-  tag: FALSE,
-  number: FALSE,
+const NO_FIELDS: SymbolicValue['fields'] = new Map();
+
+/** Values are made very often, and one literal is much quicker than spreading. */
+export function makeValue(
+  tag: Term,
+  number: Term,
+  { tags, numbers, boolean, sometimesBoolean }: Possibilities,
+  fields = NO_FIELDS,
+  { type, fraction, complete }: Pick<SymbolicValue, 'type' | 'fraction' | 'complete'> = {},
+): SymbolicValue {
+  return { tag, number, tags, numbers, boolean, sometimesBoolean, fields, type, fraction, complete };
+}
+
+export function withType(value: SymbolicValue, type: DataType | undefined): SymbolicValue {
+  const { tag, number, fields, fraction, complete } = value;
+  return type === value.type ? value : makeValue(tag, number, value, fields, { type, fraction, complete });
+}
+
+export const NO_VALUE = makeValue(FALSE, FALSE, {
   tags: [],
   numbers: [],
   boolean: true,
   sometimesBoolean: false,
-  fields: new Map(),
-  type: undefined,
-  fraction: undefined,
-  complete: undefined,
-};
+});
 
 const ONLY_NUMBER = [NUMBER];
 
 export function symbolValue(tag: number, label?: string): SymbolicValue {
-  return { ...NO_VALUE, tag: constant(tag, label), tags: [tag] };
+  return makeValue(constant(tag, label), FALSE, {
+    tags: [tag],
+    numbers: [],
+    boolean: true,
+    sometimesBoolean: false,
+  });
 }
 
 export const UNDEFINED_VALUE = symbolValue(UNDEFINED, 'undefined');
@@ -65,25 +81,22 @@ export function textValue(symbols: Symbols, text: string): SymbolicValue {
   return symbolValue(symbols.text(text), text);
 }
 
-export function numberValue(number: Term): SymbolicValue {
-  const numbers = number.kind === 'constant' ? [number.value] : 'many';
-  return { ...NO_VALUE, number, tags: ONLY_NUMBER, numbers, boolean: false };
+export function numberValue(
+  number: Term,
+  numbers: Possibilities['numbers'] = number.kind === 'constant' ? [number.value] : 'many',
+): SymbolicValue {
+  return makeValue(FALSE, number, { tags: ONLY_NUMBER, numbers, boolean: false, sometimesBoolean: false });
 }
 
 export function booleanValue(number: Term): SymbolicValue {
-  return {
-    ...NO_VALUE,
-    number,
-    tags: ONLY_NUMBER,
-    numbers: number.kind === 'constant' ? [number.value] : [0, 1],
-    sometimesBoolean: true,
-  };
+  const numbers = number.kind === 'constant' ? [number.value] : [0, 1];
+  return makeValue(FALSE, number, { tags: ONLY_NUMBER, numbers, boolean: true, sometimesBoolean: true });
 }
 
 const RECORD = symbolValue(COMPOUND, 'a record');
 
 export function compoundValue(fields: [string, SymbolicValue][]): SymbolicValue {
-  return { ...RECORD, fields: new Map(fields), complete: true };
+  return makeValue(RECORD.tag, FALSE, RECORD, new Map(fields), { complete: true });
 }
 
 export function arrayValue(items: SymbolicValue[]): SymbolicValue {
@@ -156,7 +169,7 @@ export function withTags(value: SymbolicValue, tags: number[]): SymbolicValue {
   const { number, numbers, boolean, sometimesBoolean } = tags.includes(NUMBER) ? value : NO_VALUE;
   const tag = tags.length === 1 ? constant(tags[0]) : value.tag;
   const fields = tags.includes(COMPOUND) ? value.fields : NO_VALUE.fields;
-  return { ...NO_VALUE, tag, tags, number, numbers, boolean, sometimesBoolean, fields, type: value.type };
+  return makeValue(tag, number, { tags, numbers, boolean, sometimesBoolean }, fields, { type: value.type });
 }
 
 export function withoutTags(value: SymbolicValue, ...tags: number[]): SymbolicValue {
@@ -185,7 +198,10 @@ export function mapFields(
 
 export function mapTerms(value: SymbolicValue, change: (term: Term) => Term): SymbolicValue {
   const fields = mapFields(value, (field) => mapTerms(field, change));
-  return { ...value, tag: change(value.tag), number: change(value.number), fields, fraction: undefined };
+  return makeValue(change(value.tag), change(value.number), value, fields, {
+    type: value.type,
+    complete: value.complete,
+  });
 }
 
 export function termsOf(value: SymbolicValue): Term[] {
@@ -209,18 +225,13 @@ function selectFields(test: Term, then: SymbolicValue, otherwise: SymbolicValue)
 export function select(test: Term, then: SymbolicValue, otherwise: SymbolicValue): SymbolicValue {
   if (isTrue(test) || (otherwise.tags.length === 0 && otherwise.fields.size === 0)) return then;
   if (isFalse(test) || (then.tags.length === 0 && then.fields.size === 0)) return otherwise;
-  const { tags, numbers, boolean, sometimesBoolean } = joined(then, otherwise);
-  return {
-    ...NO_VALUE,
-    tag: chooseTerm(test, then.tag, otherwise.tag),
-    number: chooseTerm(test, then.number, otherwise.number),
-    tags,
-    numbers,
-    boolean,
-    sometimesBoolean,
-    fields: selectFields(test, then, otherwise),
-    type: then.type ?? otherwise.type,
-  };
+  return makeValue(
+    chooseTerm(test, then.tag, otherwise.tag),
+    chooseTerm(test, then.number, otherwise.number),
+    joined(then, otherwise),
+    selectFields(test, then, otherwise),
+    { type: then.type ?? otherwise.type },
+  );
 }
 
 /** The value of the first case that applies. The cases cover every possibility. */

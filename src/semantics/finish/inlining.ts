@@ -43,6 +43,7 @@ export function inlineProcedures(builder: SystemBuilder): void {
   const originals = builder.procedures.splice(0);
   const replacements = new Map<number, Statement[]>();
   const inline = (body: Statement[]): Statement[] => {
+    if (body.length === 0) return body;
     const written: Statement[] = [];
     const write = (statement: Statement): void => void written.push(statement);
     for (const statement of body) {

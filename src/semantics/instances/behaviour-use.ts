@@ -23,8 +23,14 @@ function referencesIn(fragments: Fragment[]): ElementId[] {
   });
 }
 
+const usedByUser = new WeakMap<Behaviour | Class, ElementId[]>();
+
 /** The behaviours that a behaviour or a class runs as a part of itself. */
 export function usedBy(user: Behaviour | Class): ElementId[] {
+  return usedByUser.get(user) ?? usedByUser.set(user, findUsed(user)).get(user)!;
+}
+
+function findUsed(user: Behaviour | Class): ElementId[] {
   if (!('kind' in user)) return user.operations.flatMap(({ body }) => activitiesIn(body));
   switch (user.kind) {
     case 'stateMachine':
