@@ -25,6 +25,7 @@ import {
 } from '../values/value';
 import { assignmentOf } from './assignments';
 import { codeOf, implementationOf, paramsOf, resolve, runFor, SELF_KEY, type Situation } from './calls';
+import { isRefused, isRunnable, namesakeOf, otherVersion, versionOfCall } from './forms';
 import type { GuardReader } from './guards';
 import { spelledOutAction } from './json-actions';
 import type { Reading } from './reading';
@@ -64,6 +65,12 @@ export class ActionReader {
   }
 
   private list(written: Value | undefined, situation: Situation): Action[] {
+    if (written?.kind === 'choice')
+      return this.when(
+        written.test,
+        this.list(written.whenTrue, situation),
+        this.list(written.whenFalse, situation),
+      );
     const actions = listOf(written).flatMap((action) => this.one(action, situation));
     return written?.kind === 'array' && written.open ? [...actions, this.unknown('action')] : actions;
   }
@@ -80,6 +87,20 @@ export class ActionReader {
 
   private assumed(text: string, variables?: string[]): Action {
     return { kind: 'foreign', text: '', assumption: { text, variables }, position: this.position };
+  }
+
+  /** The general case, for what the machine's XState does not run as an action. */
+  private misfit(what: string): Action[] {
+    const text = `${what} is no action that XState runs. It is taken to do nothing, and not to throw.`;
+    this.reading.report('warning', 'ignored-form', text, this.position);
+    return [this.assumed(text)];
+  }
+
+  private otherVersion(form: string, version: 4 | 5 | undefined): Action[] {
+    const { reading, position } = this;
+    return version && version !== reading.version
+      ? [this.assumed(otherVersion(reading, form, version, position))]
+      : [];
   }
 
   private group(label: string, actions: Action[], rest: Partial<ActionGroup> = {}): ActionGroup {
@@ -107,7 +128,7 @@ export class ActionReader {
   private translate(action: Value, situation: Situation): Action[] {
     // In JSON, null is what a function in a list has become.
     if (isNothing(action) || primitiveOf(action) === false)
-      return this.reading.isJson ? [this.unknown('action')] : [];
+      return this.reading.isJson ? [this.unknown('action')] : this.misfit(`The value ${primitiveOf(action)}`);
     switch (action.kind) {
       case 'choice':
         return this.when(
@@ -116,11 +137,18 @@ export class ActionReader {
           this.one(action.whenFalse, situation),
         );
       case 'array':
-        return this.list(action, situation);
-      case 'function':
-        return [this.custom(action, situation)];
+        return this.misfit('A list in the place of one action');
+      case 'function': {
+        const namesake = this.actionName !== action.name && namesakeOf(this.reading, 'actions', action);
+        if (!namesake) return [this.custom(action, situation)];
+        const form = `the entry of "actions" in place of the function ${action.name}`;
+        return [...this.otherVersion(form, 4), ...this.named(constant(action.name), situation)];
+      }
       case 'call':
-        return this.builtIn(action, situation);
+        return [
+          ...this.otherVersion(`this ${action.name}()`, versionOfCall(action)),
+          ...this.builtIn(action, situation),
+        ];
       default:
         return this.named(action, situation);
     }
@@ -133,8 +161,18 @@ export class ActionReader {
     if (spelledOut) return this.list(spelledOut, situation);
     const run = runFor(reading);
     const params = reference.kind === 'object' ? paramsOf(reading, reference, situation, run) : UNDEFINED;
-    const implementation = valueAt(reference, 'exec') ?? implementationOf(reading, 'actions', name);
+    const exec = valueAt(reference, 'exec');
+    // XState 4 prefers the table, which may also be what has led here.
+    const listed = exec && this.actionName === name ? undefined : implementationOf(reading, 'actions', name);
+    if (!listed && exec?.kind === 'function' && reading.version !== 4) {
+      const text = `Only XState 4 runs the "exec" of an action. "${name}" is taken to do nothing.`;
+      reading.report('warning', 'other-version', text, this.position);
+      return [this.assumed(text)];
+    }
+    const implementation = listed ?? (exec?.kind === 'function' ? exec : undefined);
     if (!implementation || reference.kind === 'unknown') return [this.unknown(name)];
+    if (!isRunnable(implementation, reference, reading.version))
+      return this.misfit(`What "${name}" stands for`);
     const outer = this.actionName;
     this.actionName = name;
     const actions = this.one(implementation, { ...situation, params });
@@ -188,7 +226,7 @@ export class ActionReader {
   }
 
   /** What a function did apart from giving its result. */
-  private effectsOf(run: Run, situation: Situation, subject: string): Action[] {
+  private effectsOf(run: Run, situation: Situation, subject: string, takesLists = false): Action[] {
     const { structuredKeys, keys } = this.reading.use;
     const throws = run.effects.reduce(
       (all, { kind, when }) => (kind === 'throw' ? either(all, when) : all),
@@ -197,7 +235,10 @@ export class ActionReader {
     const others = run.effects.flatMap((effect): Action[] => {
       if (effect.kind === 'throw' || effect.kind === 'host') return [];
       if (effect.kind === 'enqueue')
-        return this.when(effect.when, this.one(effect.action, { ...situation, params: UNDEFINED }));
+        return this.when(
+          effect.when,
+          this[takesLists ? 'list' : 'one'](effect.action, { ...situation, params: UNDEFINED }),
+        );
       if (effect.kind === 'lost')
         return [
           this.assumed(`${subject} has code that cannot be followed. That is taken to change nothing.`),
@@ -240,7 +281,30 @@ export class ActionReader {
     const send = (verb: string, event: Value, target: Value, options: Value): Action[] => {
       const resolved = get(event);
       const type = wordOf(valueAt(resolved, 'type') ?? resolved);
-      return finish(type ? `${verb} ${type}` : verb, this.send(resolved, get(target), options, get, run));
+      // XState 4 names a send after its event, if that is written out.
+      const isNamed =
+        reading.version === 4 && verb === 'send' && event.kind !== 'function' && type !== undefined;
+      const given =
+        isNamed && !isOpen(options)
+          ? objectOf({
+              delay: valueAt(options, 'delay') ?? UNDEFINED,
+              id: isNothing(valueAt(options, 'id')) ? constant(type) : valueAt(options, 'id')!,
+            })
+          : options;
+      return [
+        ...this.otherVersion(
+          'an event that is only a string',
+          stringOf(resolved) === undefined ? undefined : 4,
+        ),
+        ...(verb === 'raise' && isRefused(reading, type)
+          ? [
+              this.assumed(
+                `"${type}" is raised in a strict machine that never takes it, which throws. It is taken not to.`,
+              ),
+            ]
+          : []),
+        ...finish(type ? `${verb} ${type}` : verb, this.send(resolved, get(target), given, get, run)),
+      ];
     };
     switch (action.name) {
       case 'assign': {
@@ -344,10 +408,7 @@ export class ActionReader {
       ? [{ name: '', value: { text: codeOf(reading, data), ...this.place() } }]
       : [];
     const delay = valueAt(options, 'delay');
-    // XState 4 names a send after its event.
-    const sendId =
-      wordOf(valueAt(options, 'id')) ??
-      (reading.version === 4 && typeof name === 'string' ? name : undefined);
+    const sendId = wordOf(valueAt(options, 'id'));
     return [
       {
         kind: 'send',
@@ -367,7 +428,9 @@ export class ActionReader {
       (name === undefined ? written : implementationOf(this.reading, 'delays', name)) ?? UNDEFINED,
     );
     const milliseconds = primitiveOf(value);
-    return typeof milliseconds === 'number' && milliseconds >= 0 ? `${milliseconds}ms` : (name ?? 'delay');
+    if (typeof milliseconds === 'number' && milliseconds >= 0) return `${milliseconds}ms`;
+    // To XState, "2s" is a name like any other.
+    return name === undefined ? 'delay' : name.replace(/^[\d.]/, 'delay $&');
   }
 
   /** `enqueueActions`, `pure` and `choose` pick their actions first, from the context as it then is. */
@@ -406,7 +469,7 @@ export class ActionReader {
       );
       resolve(reading, first, this.withSelf(before, run, { enqueue, check: checkNow }), run);
     }
-    const actions = this.effectsOf(run, situation, name);
+    const actions = this.effectsOf(run, situation, name, name !== 'enqueueActions');
     const constants = [...copies].map(([variable, copy]) => ({
       name: copy,
       value: { text: variable, position },

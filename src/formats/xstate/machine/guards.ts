@@ -36,6 +36,7 @@ import {
   shortened,
   type Situation,
 } from './calls';
+import { namesakeOf, otherVersion, versionOfCall } from './forms';
 import type { Reading } from './reading';
 import { wordOf, type StateNode } from './tree';
 
@@ -110,6 +111,8 @@ export class GuardReader {
     if (depth > MAX_NESTING) return truthOf(run.fresh());
     if (guard.kind === 'choice')
       return truthOf(choose(guard.test, inner(guard.whenTrue), inner(guard.whenFalse)));
+    const namesake = guard.kind === 'function' && depth === 0 && namesakeOf(reading, 'guards', guard);
+    if (namesake) return truthOf(choose(reading.version ? TRUE : run.fresh(), inner(namesake), inner(guard)));
     // XState gives a guard no `self`.
     if (guard.kind === 'function')
       return truthOf(resolve(reading, guard, { ...situation, extras: { self: run.fresh() } }, run));
@@ -117,6 +120,8 @@ export class GuardReader {
       return truthOf(hostResult(run, unknown(`${guard.name}(${identityOf(situation.params)})`)));
     if (guard.kind === 'call') {
       const [first = UNDEFINED] = guard.values;
+      if (reading.version === 4 && versionOfCall(guard) === 5)
+        reading.omit(otherVersion(reading, `${guard.name}()`, 5, guard.span), guard.span);
       if (guard.name === 'not') return negation(inner(first));
       if (guard.name === 'stateIn' && seesStates) return this.stateTest(reading.tree.root, first);
       if (isOpen(first) || (guard.name !== 'and' && guard.name !== 'or')) return truthOf(run.fresh());
@@ -133,6 +138,9 @@ export class GuardReader {
     const implementation = implementationOf(reading, 'guards', name);
     if (!implementation)
       return truthOf(hostResult(run, name ? unknown(`${name}(${identityOf(params)})`) : run.fresh()));
+    // Only XState 5 lets a name stand for another.
+    const isName = implementation.kind === 'object' || stringOf(implementation) !== undefined;
+    if (isName ? reading.version !== 5 : implementation.kind === 'constant') return truthOf(hostResult(run));
     const before = run.effects.length;
     const truth = inner(implementation, params);
     const isPlaceholder = run.effects

@@ -11,19 +11,23 @@ export function spelledOutAction(action: Value, reading: Reading): Value | undef
   const type = stringOf(valueAt(action, 'type'));
   const event = wordOf(valueAt(at('event'), 'type') ?? at('event'));
   // A saved definition spells out the sends and cancels behind `after`, and the starts and stops behind `invoke`.
-  if (/^xstate\.after\b/.test(event ?? stringOf(at('sendId')) ?? '')) return NOTHING;
+  if (reading.isJson && /^xstate\.after\b/.test(event ?? stringOf(at('sendId')) ?? '')) return NOTHING;
+  if (reading.version === 5) return undefined;
   switch (type) {
     case 'xstate.start':
     case 'xstate.stop':
     case 'xstate.log':
-      return NOTHING;
+      return reading.isJson ? NOTHING : undefined;
     case 'xstate.assign': {
+      if (!reading.isJson) return call('assign', at('assignment'));
       // The functions among its values are gone.
       const kept = at('assignment').kind === 'object' ? [call('assign', at('assignment'))] : [];
-      return { kind: 'array', items: reading.isJson ? [...kept, constant('assign')] : kept };
+      return { kind: 'array', items: [...kept, constant('assign')] };
     }
     case 'xstate.raise':
     case 'xstate.send':
+      // Written by hand, it lacks the id that `send` would give it.
+      if (!reading.isJson && !isNothing(at('delay'))) return undefined;
       return event === undefined ? undefined : call(type.slice('xstate.'.length), at('event'), action);
     case 'xstate.cancel':
       return isNothing(at('sendId')) ? undefined : call('cancel', at('sendId'));

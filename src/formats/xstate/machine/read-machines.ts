@@ -14,6 +14,7 @@ import {
   type Value,
 } from '../values/value';
 import { attributesOf, firstContext } from './assignments';
+import { otherVersion } from './forms';
 import { dropsFunctions } from './json-losses';
 import { OpenValues } from './open-values';
 import { Reading } from './reading';
@@ -135,6 +136,8 @@ class Machines {
       const { root, ...chart } = new StateReader(reading, childMachines).read();
       if (sizeOf(use) + openValues.size > known || (round === 1 && !isJson)) continue;
       noteMissingFiles(reading);
+      if (definition.context && version === 5)
+        reading.omit(otherVersion(reading, 'a context that is given apart', 4), position);
       const keepsActionOrder = ['predictableActionArguments', 'preserveActionOrder'].some((key) =>
         primitiveOf(valueAt(config, key)),
       );

@@ -8,13 +8,16 @@ import {
   type Vertex,
 } from '../../../model/state-machine';
 import { builtInEvent, type HostCode } from '../../../model/xstate';
+import { handOver } from '../values/changes';
 import { CONTEXT } from '../values/operations';
 import {
+  constant,
   fieldOf,
   fieldsOf,
   isNothing,
   isOpen,
   listOf,
+  native,
   objectOf,
   primitiveOf,
   stringOf,
@@ -25,6 +28,7 @@ import {
 } from '../values/value';
 import { ActionReader } from './actions';
 import { codeOf, implementationOf, resolve, runFor, situationOf } from './calls';
+import { checkForms } from './forms';
 import { GuardReader } from './guards';
 import { noteLosses } from './json-losses';
 import type { Reading } from './reading';
@@ -46,9 +50,9 @@ const STATE_KEYS = [
     'after',
     'onDone',
   ],
-  ...['entry', 'exit', 'onEntry', 'onExit', 'invoke', 'output', 'data', 'context'],
+  ...['entry', 'exit', 'onEntry', 'onExit', 'invoke', 'output', 'data', 'context', 'activities', 'strict'],
   // These change no run.
-  ...['meta', 'description', 'tags', 'order', 'version', 'transitions', 'activities', 'strict'],
+  ...['meta', 'description', 'tags', 'order', 'version', 'transitions'],
   ...[
     'types',
     'schema',
@@ -138,6 +142,7 @@ export class StateReader {
     const [id, unique] = [reading.idOf(node), reading.nameOf(node)];
     const element = node.parent ? id : undefined;
     reading.checkKeys(config, STATE_KEYS, element);
+    checkForms(reading, 'state', config, node);
     const vague = [
       config,
       ...['states', 'type', 'history', 'invoke'].map((key) => valueAt(config, key)),
@@ -165,8 +170,6 @@ export class StateReader {
     }
     const actions = (...keys: string[]): State['entry'] => {
       const field = keys.map((key) => fieldOf(config, key)).find((found) => found && !isNothing(found.value));
-      if (field?.key === keys[1] && reading.version === 5)
-        reading.omit(`XState 5 ignores "${keys[1]}". It is read as "${keys[0]}".`, field?.span, element);
       const place: HostCode =
         keys[0] === 'entry'
           ? reading.entryOf(node, field?.span)
@@ -182,7 +185,7 @@ export class StateReader {
       ...(name !== unique && { alias: unique }),
       position,
       regions: [],
-      entry: actions('entry', 'onEntry'),
+      entry: [...this.activities(node), ...actions('entry', 'onEntry')],
       exit: actions('exit', 'onExit'),
       doActivity: [],
       deferred: [],
@@ -192,12 +195,29 @@ export class StateReader {
       }),
     };
     const services = this.services.get(node)!;
+    for (const service of services) checkForms(reading, 'service', service.config, node);
     state.invokes = reading.watchingValue(reading.entryOf(node), () =>
       services.map((service, place) => this.invoke(service, state, place)),
     );
     this.transitions.readAll(node, services.flatMap(answersTo));
     if (reading.isJson) noteLosses(reading, node);
     return { ...state, ...this.inside(node, state) };
+  }
+
+  /** XState 4 starts each with the context. What it returns runs when the state is left. */
+  private activities(node: StateNode): State['entry'] {
+    const { reading } = this;
+    const field = fieldOf(node.config, 'activities');
+    if (!field || reading.version === 5 || reading.isJson) return [];
+    const items = listOf(field.value).map((activity) => {
+      const name = wordOf(valueAt(activity, 'type') ?? activity) ?? 'activity';
+      const start = implementationOf(reading, 'activities', name);
+      if (start?.kind !== 'function') return constant(`activity ${name}`);
+      return native(name, (values, run) => (handOver(start.call(values, run), run, false), UNDEFINED));
+    });
+    return reading.watching(reading.entryOf(node, field.span), () =>
+      this.actions.read({ kind: 'array', items }, situationOf(reading), field.span),
+    );
   }
 
   private inside(node: StateNode, { id, position }: State): Partial<State> {
@@ -280,7 +300,7 @@ export class StateReader {
     const logic =
       actor === undefined
         ? source
-        : (implementationOf(reading, 'actors', actor) ?? implementationOf(reading, 'services', actor));
+        : implementationOf(reading, reading.version === 4 ? 'services' : 'actors', actor);
     const run = runFor(reading);
     const input = resolve(
       reading,

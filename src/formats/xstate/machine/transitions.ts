@@ -9,16 +9,18 @@ import {
   constant,
   fieldOf,
   fieldsOf,
+  isFalsy,
   isNothing,
   isOpen,
   listOf,
   objectOf,
-  primitiveOf,
+  stringOf,
   valueAt,
   type Value,
 } from '../values/value';
 import type { ActionReader } from './actions';
 import { resolve, runFor, situationOf } from './calls';
+import { checkForms } from './forms';
 import type { GuardReader } from './guards';
 import type { Reading } from './reading';
 import { wordOf, type StateNode } from './tree';
@@ -40,7 +42,6 @@ const KEYS = [
   'id',
   'toJSON',
 ];
-const OF_OTHER_VERSION = { 4: ['guard', 'reenter'], 5: ['cond', 'in', 'internal'] };
 
 /** The candidates that a state lists for one event, or for none. */
 export interface Listing {
@@ -117,7 +118,7 @@ export class TransitionReader {
     const { reading } = this;
     const listing = (key: string, trigger?: Trigger): Listing[] => {
       const field = fieldOf(node.config, key);
-      return field && !isNothing(field.value) ? [{ trigger, candidates: field.value, span: field.span }] : [];
+      return field && !isFalsy(field.value) ? [{ trigger, candidates: field.value, span: field.span }] : [];
     };
     const on = this.listed(node, 'on');
     const isWildcard = ({ trigger }: Listing): number => Number(trigger?.kind === 'any');
@@ -127,12 +128,14 @@ export class TransitionReader {
       ? listing('onDone', { kind: 'event', name: builtInEvent.stateDone(reading.nameOf(node)) })
       : [];
     // A saved definition has these under `on` as well.
-    const isRepeated = ({ trigger }: Listing): boolean =>
-      valueAt(node.config, 'transitions') !== undefined &&
-      on.some((other) => JSON.stringify(other.trigger) === JSON.stringify(trigger));
+    const isSaved = valueAt(node.config, 'transitions') !== undefined;
+    const isAmong = (others: Listing[], { trigger }: Listing): boolean =>
+      others.some((other) => JSON.stringify(other.trigger) === JSON.stringify(trigger));
     const timed = reading.watchingValue(reading.entryOf(node), () => this.listed(node, 'after'));
-    const first = [...done, ...answers].filter((answer) => !isRepeated(answer));
-    for (const one of [...first, ...on, ...listing('always'), ...timed]) this.read(node, one);
+    const first = [...done, ...answers].filter((answer) => !isSaved || !isAmong(on, answer));
+    // In XState 5 they replace what `on` lists for the same event.
+    const rest = on.filter((one) => reading.version !== 5 || !isAmong(first, one));
+    for (const one of [...first, ...rest, ...listing('always'), ...timed]) this.read(node, one);
   }
 
   private listed(node: StateNode, key: 'on' | 'after'): Listing[] {
@@ -156,6 +159,11 @@ export class TransitionReader {
     }
     const listings = fieldsOf(value).map(({ key: name, value: candidates, span: at, guessedFrom }) => {
       if (guessedFrom && key === 'on') reading.missingFiles.set(guessedFrom, at);
+      if (key === 'after' && candidates.kind === 'array' && candidates.items.some(stringOf)) {
+        const text = 'XState does not follow a bare target in a list under "after". It is taken to.';
+        reading.report('warning', 'ignored-form', `${text} Write { target: … }.`, at);
+        reading.omit(text, at, reading.idOf(node));
+      }
       return { trigger: triggerOf(constant(name), at), candidates, span: at };
     });
     if (
@@ -186,11 +194,12 @@ export class TransitionReader {
     if (event === '*') return { kind: 'any' };
     const after = /^xstate\.after(?:\((.*?)\)|\.([^.*]+)\.[^*]*$)/.exec(event);
     if (after) return this.timer(constant(after[1] ?? after[2]));
-    if (reading.version === 5 && typeIn5(event) !== event) {
+    const ownName = reading.version === 5 ? typeIn5(event) : nameOfType(event);
+    if (reading.version && ownName !== event) {
       reading.report(
         'warning',
         'other-version',
-        `XState 5 calls this event "${typeIn5(event)}", and never sends "${event}".`,
+        `XState ${reading.version} calls this event "${ownName}", and never sends "${event}".`,
         position,
       );
       return { kind: 'event', name: `(${event})` };
@@ -228,22 +237,17 @@ export class TransitionReader {
     const source = reading.idOf(node);
     reading.checkKeys(config, KEYS, source);
     if (isOpen(config)) reading.omitUnknown(`A transition of "${reading.nameOf(node)}"`, span, source);
-    const at = (key: string): Value | undefined => {
-      const field = fieldOf(config, key);
-      if (!field || isNothing(field.value)) return undefined;
-      if (!reading.version || !OF_OTHER_VERSION[reading.version].includes(key)) return field.value;
-      const text = `This is an XState ${reading.version} machine, and "${key}" belongs to XState ${9 - reading.version}. It is read as it is there.`;
-      reading.report('warning', 'other-version', text, field.span, source);
-      reading.omit(text, field.span, source);
-      return field.value;
-    };
+    checkForms(reading, 'transition', config, node);
+    const at = (key: string): Value | undefined =>
+      isNothing(valueAt(config, key)) ? undefined : valueAt(config, key);
     const event = trigger?.kind === 'event' && !trigger.name.endsWith('*') ? trigger.name : undefined;
     const situation = situationOf(reading, !trigger && reading.version === 4 ? '' : event);
     const [guard, inState, reenter, internal] = [
       at('guard') ?? at('cond'),
       at('in'),
       at('reenter'),
-      at('internal'),
+      // XState 4 asks only whether the key is there.
+      reading.version === 4 ? valueAt(config, 'internal') : at('internal'),
     ];
     const place = { element: this.nextId(source), position: span };
     const guards = reading.watching({ place: 'guard', ...place }, () => [
@@ -265,7 +269,7 @@ export class TransitionReader {
       reading.omitUnknown('Whether a transition re-enters its state', span, source);
     const written = listOf(valueAt(config, 'target'));
     const targets = this.targets(node, valueAt(config, 'target'), span);
-    const reenters = reenter ? primitiveOf(reenter) === true : internal && primitiveOf(internal) !== true;
+    const reenters = reenter ? !isFalsy(reenter) : internal && isFalsy(internal);
     const relative = written.some((target) => wordOf(target)?.startsWith('.'));
     const isInside = (target: StateNode | undefined): boolean =>
       target !== undefined && (target.parent === node || isInside(target.parent));

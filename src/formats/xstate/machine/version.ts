@@ -1,5 +1,6 @@
 // Tells XState 4 from XState 5, which differ in what the same definition means.
 import { fieldOf, fieldsOf, listOf, stringOf, valueAt, type Value } from '../values/value';
+import { versionOfCall } from './forms';
 import type { StateNode, StateTree } from './tree';
 
 type Version = 4 | 5;
@@ -25,9 +26,10 @@ function versionsIn(value: Value, depth = 0): (Version | undefined)[] {
     return [spelledOut ? 4 : fieldOf(value, 'params') ? 5 : undefined];
   }
   if (value.kind !== 'call' || depth > 0) return [];
-  if (/^(send|choose|pure|respond|escalate)$/.test(value.name)) return [4];
-  if (/^(and|or|not|stateIn|enqueueActions|emit|spawnChild|stopChild)$/.test(value.name)) return [5];
-  if (/^(raise|sendParent)$/.test(value.name) && stringOf(value.values[0]) !== undefined) return [4];
+  if (versionOfCall(value)) return [versionOfCall(value)];
+  const event =
+    /^(raise|sendParent|sendTo)$/.test(value.name) && value.values[Number(value.name === 'sendTo')];
+  if (event && stringOf(event) !== undefined) return [4];
   return value.values
     .flatMap((part) => [part, ...fieldsOf(part).map((field) => field.value)])
     .flatMap((part) => versionsIn(part, 1));
@@ -60,6 +62,7 @@ export function versionOf(tree: StateTree, implementations: Value): Version | un
       has(transitions, 'cond', 4),
       has([tree.root.config], 'predictableActionArguments preserveActionOrder', 4),
       events.includes('') || on.some((value) => value?.kind === 'array') ? 4 : undefined,
+      states.some((state) => valueAt(state, 'initial')?.kind === 'object') ? 5 : undefined,
       rootTargets.some((target) => /^[^.#]/.test(stringOf(target) ?? '')) ? 4 : undefined,
     ],
     [
@@ -71,6 +74,7 @@ export function versionOf(tree: StateTree, implementations: Value): Version | un
     [has(states, 'types output', 5), has(services, 'input onSnapshot systemId', 5)],
     [
       has(transitions, 'internal in', 4),
+      states.some((state) => valueAt(state, 'after')?.kind === 'array') ? 4 : undefined,
       has(states, 'onEntry onExit schema tsTypes activities parallel data', 4),
     ],
     events.map((event) =>

@@ -157,6 +157,10 @@ export function isNothing(value: Value | undefined): boolean {
   return !value || (value.kind === 'constant' && (value.value === undefined || value.value === null));
 }
 
+export function isFalsy(value: Value): boolean {
+  return value.kind === 'constant' && !value.value;
+}
+
 export function primitiveOf(value: Value | undefined): Primitive {
   return value?.kind === 'constant' ? value.value : undefined;
 }
