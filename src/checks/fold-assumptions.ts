@@ -16,6 +16,8 @@ const PHRASES: Record<string, string> = {
   value: 'values cannot be worked out, and may be anything',
   effect: 'effects cannot be read in full',
   'host-call': 'host calls are taken to change no variable',
+  'handed-over':
+    'objects are given to functions that are not in the files, and are taken to stay as they are',
   'undeclared-name': 'names are not declared, and may be errors or come from the host',
   'not-ecmascript': 'texts are no ECMAScript, and are read as a sketch',
   'send-error': 'sends depend on what the platform has',

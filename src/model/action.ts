@@ -57,6 +57,8 @@ export type Action = {
       text: string;
       /** How it is taken, where the reader has more to say than that it is the host's. */
       assumption?: {
+        /** Those of one kind fold into one line. */
+        kind?: string;
         text: string;
         /** It matters only if one of these is read. */
         variables?: string[];

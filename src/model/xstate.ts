@@ -17,8 +17,17 @@ export interface XStateDetails {
   payloads?: Record<string, string[]>;
   valueClasses?: ValueClasses[];
   hostCode: HostCode[];
+  /** For guards and other code that is no action, with the state that it belongs to. */
+  handedOver: (HandedOver & { element?: ElementId; position?: Span })[];
   /** For JSON that may have lost guards: the assumption that it has not, and the transitions that it is about. */
   lostGuards?: { text: string; transitions: ElementId[]; position?: Span };
+}
+
+/** The assumption that a function of the host leaves an object as it is. */
+export interface HandedOver {
+  text: string;
+  /** It matters only if one of these is read. */
+  variables?: string[];
 }
 
 /** A place where the machine runs code that is not in the files, or reads into data from outside. Either may throw. */

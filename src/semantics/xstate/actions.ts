@@ -30,6 +30,10 @@ export class Actions {
     private readonly messages: Messages,
   ) {
     this.classes = new ValueClassVariables(dialect);
+    for (const { text, variables, element, position } of dialect.details.handedOver) {
+      const note = { id: `handed over ${element} ${text}`, kind: 'handed-over', text, element, position };
+      if (!variables || this.readsAny(variables)) dialect.builder.assumeAt(dialect.instance.name, note);
+    }
   }
 
   noteChange(): Statement[] {
@@ -142,7 +146,12 @@ export class Actions {
     const { builder, instance } = this.dialect;
     const { text: name, assumption, position } = action;
     if (assumption) {
-      const note = { id: `action ${assumption.text}`, kind: 'effect', text: assumption.text, position };
+      const note = {
+        id: `action ${assumption.text}`,
+        kind: assumption.kind ?? 'effect',
+        text: assumption.text,
+        position,
+      };
       return !assumption.variables || this.readsAny(assumption.variables)
         ? [builder.assume(instance.name, note)]
         : [];

@@ -27,6 +27,7 @@ import { assignmentOf } from './assignments';
 import { codeOf, implementationOf, paramsOf, resolve, runFor, SELF_KEY, type Situation } from './calls';
 import { isRefused, isRunnable, namesakeOf, otherVersion, versionOfCall } from './forms';
 import type { GuardReader } from './guards';
+import { handedOver } from './handed-over';
 import { spelledOutAction } from './json-actions';
 import type { Reading } from './reading';
 import { wordOf } from './tree';
@@ -233,7 +234,6 @@ export class ActionReader {
       FALSE,
     );
     const others = run.effects.flatMap((effect): Action[] => {
-      if (effect.kind === 'throw' || effect.kind === 'host') return [];
       if (effect.kind === 'enqueue')
         return this.when(
           effect.when,
@@ -243,8 +243,9 @@ export class ActionReader {
         return [
           this.assumed(`${subject} has code that cannot be followed. That is taken to change nothing.`),
         ];
+      if (effect.kind !== 'change') return [];
       const [key] = effect.path;
-      if (effect.kind === 'change' && effect.path.length === 1) {
+      if (effect.path.length === 1) {
         const changed = key === '*' ? [...keys] : [key];
         for (const one of changed) keys.add(one);
         return changed.map((one) => ({
@@ -253,8 +254,8 @@ export class ActionReader {
           value: { text: run.fresh().name },
         }));
       }
-      if (key !== undefined && key !== '*' && !structuredKeys.has(key)) return [];
-      const isOne = key !== undefined && key !== '*';
+      if (key !== '*' && !structuredKeys.has(key)) return [];
+      const isOne = key !== '*';
       const text = `Code outside an assign is taken to leave ${isOne ? `context.${key}` : 'the context'} as it is.`;
       return [this.assumed(text, (isOne ? [key] : [...keys]).map(variableFor))];
     });
@@ -262,6 +263,12 @@ export class ActionReader {
       ...this.when(throws, [
         this.assumed(`${subject} may throw here, which stops the machine. It is taken to go on.`),
       ]),
+      ...handedOver(this.reading.use, run.effects).map((one): Action => ({
+        kind: 'foreign',
+        text: '',
+        assumption: { ...one, kind: 'handed-over' },
+        position: this.position,
+      })),
       ...others,
     ];
   }
@@ -272,8 +279,6 @@ export class ActionReader {
     const [first = UNDEFINED, second = UNDEFINED, third = UNDEFINED] = action.values;
     const get = (value: Value): Value => resolve(reading, value, situation, run);
     const finish = (label: string, actions: Action[], rest?: Partial<ActionGroup>): Action[] => {
-      // These functions are pure by XState's contract, so what they hand to the host stays as it is.
-      run.effects = run.effects.filter(({ kind }) => kind !== 'escape');
       return [
         this.group(label, [...this.effectsOf(run, situation, `The action "${label}"`), ...actions], rest),
       ];
@@ -351,7 +356,10 @@ export class ActionReader {
         return [this.collected(action, situation)];
       case 'log':
         get(first);
-        return run.effects.some(({ kind }) => kind === 'change') ? finish('log', []) : [];
+        return run.effects.some(({ kind }) => kind === 'change') ||
+          handedOver(reading.use, run.effects).length > 0
+          ? finish('log', [])
+          : [];
       case 'spawnChild':
         return finish('spawn', [], { assigns: true });
       case 'stop':

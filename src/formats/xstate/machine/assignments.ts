@@ -3,20 +3,11 @@ import type { Action, NamedValue } from '../../../model/action';
 import type { Code } from '../../../model/element';
 import type { Attribute } from '../../../model/structure';
 import { UNKNOWN_PREFIX, variableFor } from '../../../model/xstate';
-import { choose, CONTEXT, member, textOf, unknown } from '../values/operations';
+import { choose, CONTEXT, member, record, textOf, unknown } from '../values/operations';
 import { fieldOf, fieldsOf, isNothing, isOpen, objectOf, type Run, type Value } from '../values/value';
-import { codeOf, resolve, runFor, type Situation } from './calls';
+import { codeOf, isImported, resolve, runFor, type Situation } from './calls';
+import { noteStored } from './handed-over';
 import type { Reading } from './reading';
-
-function isStructured(reading: Reading, value: Value): boolean {
-  if (value.kind === 'choice')
-    return isStructured(reading, value.whenTrue) || isStructured(reading, value.whenFalse);
-  if (value.kind === 'residual') return reading.use.structuredKeys.has(value.path?.[0] ?? '');
-  return (
-    (value.kind === 'object' || value.kind === 'array') &&
-    /^[([]/.test(textOf(value, !reading.use.changesArrays))
-  );
-}
 
 /** Each test of the host's values doubles the ways in which a step can go. */
 const MAX_OPEN_TESTS = 2;
@@ -49,7 +40,7 @@ export function firstContext(reading: Reading, written: Value | undefined, input
   const context = written?.kind === 'function' ? written.call([given], run) : (written ?? objectOf({}));
   for (const { key, value } of fieldsOf(context)) {
     reading.use.keys.add(key);
-    if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
+    noteStored(key, value, run);
   }
   for (const key of reading.use.keys)
     reading.openValues.noteStored(key, textOf(member(context, key, run, true)));
@@ -108,6 +99,8 @@ export function assignmentOf(
   run: Run,
   place: Omit<Code, 'text'>,
 ): Assignment {
+  for (const { value } of fieldsOf(assigner))
+    if (isImported(value)) record(run, { kind: 'escape', path: [] });
   const partial: Value =
     assigner.kind === 'object'
       ? {
@@ -119,7 +112,7 @@ export function assignmentOf(
       : resolve(reading, assigner, situation, run);
   const changes = [...update(reading, new Map(), partial, run)].flatMap(([key, value]) => {
     reading.use.keys.add(key);
-    if (isStructured(reading, value)) reading.use.structuredKeys.add(key);
+    noteStored(key, value, run);
     const [variable, text] = [variableFor(key), codeOf(reading, widened(value))];
     reading.openValues.noteStored(key, text);
     return text === variable ? [] : [{ key, variable, text }];

@@ -46,6 +46,11 @@ export function hostResult(run: Run, result: Value = run.fresh()): Value {
   return result;
 }
 
+/** It comes from a file that was not opened, so it may be a function. */
+export function isImported(value: Value | undefined): boolean {
+  return value?.kind === 'unknown' && value.imported !== undefined;
+}
+
 /** The value itself, or if it is a function, its result. */
 export function resolve(reading: Reading, value: Value, situation: Situation, run: Run): Value {
   if (value.kind === 'unknown') return hostResult(run);

@@ -30,6 +30,7 @@ import {
   codeOf,
   hostResult,
   implementationOf,
+  isImported,
   paramsOf,
   resolve,
   runFor,
@@ -116,6 +117,7 @@ export class GuardReader {
     // XState gives a guard no `self`.
     if (guard.kind === 'function')
       return truthOf(resolve(reading, guard, { ...situation, extras: { self: run.fresh() } }, run));
+    if (isImported(guard)) record(run, { kind: 'escape', path: [] });
     if (guard.kind === 'unknown')
       return truthOf(hostResult(run, unknown(`${guard.name}(${identityOf(situation.params)})`)));
     if (guard.kind === 'call') {
@@ -136,6 +138,8 @@ export class GuardReader {
     const name = wordOf(valueAt(guard, 'type') ?? guard) ?? '';
     const params = guard.kind === 'object' ? paramsOf(reading, guard, situation, run) : UNDEFINED;
     const implementation = implementationOf(reading, 'guards', name);
+    if (isImported(valueAt(valueAt(reading.implementations, 'guards'), name)))
+      record(run, { kind: 'escape', path: [] });
     if (!implementation)
       return truthOf(hostResult(run, name ? unknown(`${name}(${identityOf(params)})`) : run.fresh()));
     // Only XState 5 lets a name stand for another.

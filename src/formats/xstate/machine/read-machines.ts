@@ -64,6 +64,7 @@ function sizeOf(use: ContextUse): number {
     use.changedKeys.size +
     use.changedFields.size +
     use.structuredKeys.size +
+    use.structuredFields.size +
     Number(use.changesArrays)
   );
 }
@@ -130,7 +131,7 @@ class Machines {
         this.origin.fresh,
       );
       reading.dropsFunctions = isJson && dropsFunctions(reading);
-      const context = reading.watchingValue(reading.entryOf(tree.root), () =>
+      const context = reading.watchingValue(tree.root, () =>
         firstContext(reading, definition.context ?? valueAt(config, 'context'), input),
       );
       const { root, ...chart } = new StateReader(reading, childMachines).read();
@@ -154,6 +155,7 @@ class Machines {
           payloads: openValues.payloads(),
           valueClasses: openValues.classes(),
           hostCode: reading.hostCode,
+          handedOver: reading.handedOver,
           lostGuards: lostGuardsOf(reading),
         },
         id,

@@ -1,5 +1,5 @@
 import type { ElementId, Omission } from '../../../model/element';
-import type { HostCode } from '../../../model/xstate';
+import type { HostCode, XStateDetails } from '../../../model/xstate';
 import type { Diagnostic } from '../../../source/diagnostic';
 import type { Span } from '../../../source/span';
 import { didYouMean } from '../../../source/suggestion';
@@ -13,6 +13,7 @@ import {
   type Unknown,
   type Value,
 } from '../values/value';
+import { handedOver } from './handed-over';
 import type { OpenValues } from './open-values';
 import type { StateNode, StateTree } from './tree';
 
@@ -24,6 +25,7 @@ export class Reading {
   readonly missingFiles = new Map<string, Span | undefined>();
   stubGuard?: string;
   readonly hostCode: HostCode[] = [];
+  readonly handedOver: XStateDetails['handedOver'] = [];
   /** The calls of the machine's functions that `watching` has yet to look at. */
   readonly runs: Run[] = [];
   /** It is JSON, and what wrote it may have dropped functions without trace. */
@@ -60,9 +62,19 @@ export class Reading {
     return result;
   }
 
+  /** Reads code that is no action, and notes what it hands to the host. It runs only once `node` has been entered. */
+  lending<Result>(node: StateNode, position: Span | undefined, read: () => Result): Result {
+    const before = this.runs.length;
+    const result = read();
+    const effects = this.runs.slice(before).flatMap((run) => run.effects);
+    const element = node.parent && this.idOf(node);
+    for (const one of handedOver(this.use, effects)) this.handedOver.push({ ...one, element, position });
+    return result;
+  }
+
   /** As `watching`, for a delay, an input or the like, whose own throws are not followed either. */
-  watchingValue<Result>(place: HostCode, read: () => Result): Result {
-    return this.watching(place, read, isThrow);
+  watchingValue<Result>(node: StateNode, read: () => Result): Result {
+    return this.watching(this.entryOf(node), () => this.lending(node, node.span, read), isThrow);
   }
 
   /** Where the code runs that belongs to entering a state. */

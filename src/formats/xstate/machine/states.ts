@@ -191,12 +191,12 @@ export class StateReader {
       deferred: [],
       connectionPoints: [],
       ...(node.type === 'final' && {
-        doneData: reading.watchingValue(reading.entryOf(node), () => this.doneData(node)),
+        doneData: reading.watchingValue(node, () => this.doneData(node)),
       }),
     };
     const services = this.services.get(node)!;
     for (const service of services) checkForms(reading, 'service', service.config, node);
-    state.invokes = reading.watchingValue(reading.entryOf(node), () =>
+    state.invokes = reading.watchingValue(node, () =>
       services.map((service, place) => this.invoke(service, state, place)),
     );
     this.transitions.readAll(node, services.flatMap(answersTo));

@@ -131,7 +131,7 @@ export class TransitionReader {
     const isSaved = valueAt(node.config, 'transitions') !== undefined;
     const isAmong = (others: Listing[], { trigger }: Listing): boolean =>
       others.some((other) => JSON.stringify(other.trigger) === JSON.stringify(trigger));
-    const timed = reading.watchingValue(reading.entryOf(node), () => this.listed(node, 'after'));
+    const timed = reading.watchingValue(node, () => this.listed(node, 'after'));
     const first = [...done, ...answers].filter((answer) => !isSaved || !isAmong(on, answer));
     // In XState 5 they replace what `on` lists for the same event.
     const rest = on.filter((one) => reading.version !== 5 || !isAmong(first, one));
@@ -250,13 +250,16 @@ export class TransitionReader {
       reading.version === 4 ? valueAt(config, 'internal') : at('internal'),
     ];
     const place = { element: this.nextId(source), position: span };
+    const guardSpan = fieldOf(config, 'guard')?.span ?? span;
     const guards = reading.watching({ place: 'guard', ...place }, () => [
       ...conditions.map((condition): Code => ({
         ...this.guards.free(),
         meaning: { text: textOf(condition) },
       })),
       ...(inState ? [this.guards.inState(node, inState, span)] : []),
-      ...(guard ? [this.guards.read(guard, situation, fieldOf(config, 'guard')?.span ?? span)] : []),
+      ...(guard
+        ? [reading.lending(node, guardSpan, () => this.guards.read(guard, situation, guardSpan))]
+        : []),
     ]);
     if (reading.isJson && !guard && !isBare) {
       // The candidates after one with no guard could never be taken, so JSON has dropped a function here.

@@ -1,6 +1,6 @@
 // Evaluates expressions symbolically. Whatever is not recognised is unknown.
 import type { AnyNode, CallExpression, MemberExpression, NewExpression, ObjectExpression } from 'acorn';
-import { alias, handOver, write } from '../values/changes';
+import { alias, handOver, handOverAliases, noteRead, write } from '../values/changes';
 import {
   binary,
   both,
@@ -42,7 +42,13 @@ export interface Surroundings {
   libraryMethod(receiver: Value, name: string, values: Value[]): Value | undefined;
 }
 
+/** Methods of arrays that keep or compare their arguments, and neither call nor change them. */
+const KEEPS_ARGUMENTS = /^(concat|includes|indexOf|lastIndexOf|slice|at|with|toSpliced|join)$/;
+
 export class Expressions {
+  /** Names that are whole arguments. Whether their values are read depends on what is called. */
+  private readonly passed = new Set<AnyNode>();
+
   constructor(
     private readonly surroundings: Surroundings,
     private readonly scope: Scope,
@@ -59,8 +65,11 @@ export class Expressions {
         return node.value instanceof RegExp || typeof node.value === 'bigint'
           ? run.fresh()
           : constant(node.value);
-      case 'Identifier':
-        return scope.read(node.name, run);
+      case 'Identifier': {
+        const value = scope.read(node.name, run);
+        if (!this.passed.has(node)) noteRead(value, run);
+        return value;
+      }
       case 'ThisExpression':
         return unknown('this');
       case 'TemplateLiteral':
@@ -299,9 +308,14 @@ export class Expressions {
     const subject = this.value(isMethod ? callee.object : callee);
     if (isOptional(node) && isNothing(subject)) return UNDEFINED;
     const key = isMethod ? this.key(callee) : undefined;
+    for (const argument of node.arguments) this.passed.add(untyped(argument));
     const list = this.list(node.arguments);
+    const readAll = (): void => list.items.forEach((value) => noteRead(value, run));
     const values = list.open ? node.arguments.map(() => run.fresh()) : list.items;
-    if (list.open) handOver(list, run, true);
+    if (list.open) {
+      readAll();
+      handOver(list, run, true);
+    }
     const optional = isOptional(node);
 
     return eachBranch(subject, run, (receiver) => {
@@ -311,9 +325,10 @@ export class Expressions {
         name &&
         (this.surroundings.libraryMethod(receiver, name, values) ??
           builtInMethod(receiver, name, values, run));
-      if (known) return known;
+      if (known) return (readAll(), known);
       return eachBranch(key ? index(receiver, key, run, true) : receiver, run, (called) => {
         if (called.kind === 'function') {
+          readAll();
           // Its `this` is not followed.
           if (key && called.text !== undefined) alias(receiver, run);
           const result = called.call(values, run, this.scope.file.span(node));
@@ -325,9 +340,15 @@ export class Expressions {
         }
         const text = `${identityOf(called)}(${values.map(identityOf).join()})`;
         record(run, { kind: 'host' });
-        for (const value of [receiver, ...values]) alias(value, run);
+        const isOwnList =
+          receiver.kind === 'array' || (receiver.kind === 'residual' && receiver.path !== undefined);
+        const mayChange = !(isOwnList && KEEPS_ARGUMENTS.test(name));
+        alias(receiver, run);
+        if (mayChange) handOverAliases(values, run);
+        else readAll();
+        for (const value of values) alias(value, run);
         if (receiver.kind === 'array' || receiver.kind === 'function') handOver(receiver, run, false);
-        for (const value of values) handOver(value, run, true);
+        for (const value of values) handOver(value, run, mayChange);
         const varies =
           node.type === 'NewExpression' ||
           /rand|now|uuid/i.test(this.scope.file.text.slice(callee.start, callee.end).slice(-30));

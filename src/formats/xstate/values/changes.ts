@@ -11,11 +11,21 @@ export function noContextUse(): ContextUse {
     changedFields: new Set(),
     changesArrays: false,
     structuredKeys: new Set(),
+    structuredFields: new Set(),
+    readConstants: new Set(),
   };
 }
 
 export function newRun(use: ContextUse, fresh: () => Unknown): Run {
-  return { use, outer: TRUE, path: TRUE, effects: [], aliased: new Set(), fresh };
+  return {
+    use,
+    outer: TRUE,
+    path: TRUE,
+    effects: [],
+    aliased: new Set(),
+    aliasedConstants: new Set(),
+    fresh,
+  };
 }
 
 /** `target[key] = value`. The key is `*` where it is not known. */
@@ -54,7 +64,7 @@ export function writeThroughAlias(key: string, run: Run): void {
   }
 }
 
-function partsOf(value: Value): Value[] {
+export function partsOf(value: Value): Value[] {
   if (value.kind === 'choice') return [value.whenTrue, value.whenFalse];
   if (value.kind === 'array') return value.items;
   return value.kind === 'object'
@@ -62,12 +72,26 @@ function partsOf(value: Value): Value[] {
     : [];
 }
 
+/** What another run has made is a constant of the file. */
+function isConstant(value: Value, run: Run): boolean {
+  return 'owner' in value && value.owner !== run;
+}
+
+/** The machine's code may look into this value. */
+export function noteRead(value: Value, run: Run): void {
+  const { readConstants } = run.use;
+  if (value.kind === 'choice') for (const branch of partsOf(value)) noteRead(branch, run);
+  if (!isConstant(value, run) || readConstants.has(value)) return;
+  readConstants.add(value);
+  for (const part of partsOf(value)) noteRead(part, run);
+}
+
 /** From now on an unknown value may be this one, or a part of it. */
 export function alias(value: Value, run: Run): void {
-  // What another run has made is a constant of the file, whose changes are found by its name.
-  const isOthers = 'owner' in value && value.owner !== run;
   const holdsParts = /^(object|array|choice)$/.test(value.kind) || (value.kind === 'residual' && value.path);
-  if (isOthers || !holdsParts || run.aliased.has(value)) return;
+  // The file's own changes to a constant are found by its name.
+  if (isConstant(value, run)) return void run.aliasedConstants.add(value);
+  if (!holdsParts || run.aliased.has(value)) return;
   run.aliased.add(value);
   for (const part of partsOf(value)) alias(part, run);
 }
@@ -81,6 +105,29 @@ export function vaguely(run: Run, kind: NonNullable<Run['vague']>, evaluate: () 
   run.vague = before;
 }
 
+/** Any one part of a value from the context, as a shallow copy holds it. */
+function partOf(value: Value): Value {
+  return value.kind === 'residual' && value.path ? { ...value, path: [...value.path, '*'] } : value;
+}
+
+function isVague(value: Value): boolean {
+  if (value.kind === 'unknown') return true;
+  return (
+    (value.kind === 'array' && value.open === true) ||
+    ('owner' in value && partsOf(value).some((part) => part.kind === 'unknown'))
+  );
+}
+
+/** An unknown among the arguments of a host's function may be a part of anything that the run has lost sight of. */
+export function handOverAliases(values: Value[], run: Run): void {
+  if (!values.flatMap((value) => (value.kind === 'choice' ? partsOf(value) : value)).some(isVague)) return;
+  if (run.aliased.size > MAX_ALIASED) return record(run, { kind: 'lost' });
+  for (const value of run.aliased)
+    if (value.kind === 'residual') record(run, { kind: 'escape', path: [...value.path!, '*'] });
+  for (const constant of [...run.aliasedConstants].flatMap(partsOf))
+    if (isConstant(constant, run)) record(run, { kind: 'lend', constant });
+}
+
 /** A function that cannot be followed is given this value: it may call the functions in it, and change the rest. */
 export function handOver(value: Value, run: Run, mayChange: boolean, seen = new Set<Value>()): void {
   if (seen.has(value)) return;
@@ -88,8 +135,12 @@ export function handOver(value: Value, run: Run, mayChange: boolean, seen = new 
   alias(value, run);
   if (value.kind === 'function')
     vaguely(run, 'callback', () => value.call([run.fresh(), run.fresh(), run.fresh()], run));
-  for (const part of partsOf(value)) handOver(part, run, mayChange, seen);
+  const copied =
+    value.kind === 'object' ? value.entries.flatMap((entry) => ('spread' in entry ? entry.spread : [])) : [];
+  for (const part of partsOf(value))
+    handOver(copied.includes(part) ? partOf(part) : part, run, mayChange, seen);
   if (!mayChange) return;
+  if (isConstant(value, run)) record(run, { kind: 'lend', constant: value });
   if (value.kind === 'residual' && value.path) record(run, { kind: 'escape', path: value.path });
   if ((value.kind === 'object' || value.kind === 'array') && value.owner === run)
     write(value, '*', UNDEFINED, run);

@@ -106,6 +106,10 @@ export interface ContextUse {
   changesArrays: boolean;
   /** Keys that may hold an object or array whose inside is followed. */
   structuredKeys: Set<string>;
+  /** The same for the fields inside them, by name alone. `*` stands for the items of arrays. */
+  structuredFields: Set<string>;
+  /** Objects and arrays of the file that are used otherwise than as an argument for the host. */
+  readConstants: Set<Value>;
 }
 
 export type Effect =
@@ -115,6 +119,8 @@ export type Effect =
   | { kind: 'throw' }
   /** A part of the context is changed in place, or given to a function of the host. */
   | { kind: 'change' | 'escape'; path: string[] }
+  /** An object or an array of the file is given to a function of the host. */
+  | { kind: 'lend'; constant: Value }
   /** It may enqueue actions that could not be followed. */
   | { kind: 'lost' };
 
@@ -133,6 +139,8 @@ export interface Run {
   effects: (Effect & { when: Value })[];
   /** Objects, arrays and parts of the context that an unknown value may be another name for. */
   aliased: Set<Value>;
+  /** The same for constants of the file. */
+  aliasedConstants: Set<Value>;
   /** An unknown that equals no other. */
   fresh(): Unknown;
 }
