@@ -7,6 +7,8 @@ export const limits = {
   unzippedBytes: 100 * megabyte,
   /** XML elements inside one another. */
   nesting: 400,
+  /** The fragments of a sequence diagram, whose lowering recurses. */
+  fragmentNesting: 100,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -1,8 +1,10 @@
+import type { CombinedFragment, Fragment } from '../model/interaction';
 import type { Model } from '../model/model';
 import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import { startOf } from '../source/span';
 import type { Format, Reader, TextFile } from './format';
 import type { InputFile } from './input-file';
+import { limits } from './limits';
 import { membersOf, type Member } from './members';
 import { FileShelf } from './opened-files';
 import { formatOf, formats } from './registry';
@@ -101,8 +103,22 @@ function merged(given: InputFile[], outcomes: Outcome<Model>[], warnings: Diagno
   const models = outcomes.flatMap((outcome) => (outcome.ok ? [outcome.value] : []));
   if (models.length < outcomes.length) return { ok: false, diagnostics };
   const model = models.length === 1 ? models[0] : union(models);
+  const tooDeep = tooDeepFragment(model);
+  if (tooDeep) {
+    const message = `Fragments nest more than ${limits.fragmentNesting} deep, which is the limit.`;
+    return refuse('too-deep', message, tooDeep.position);
+  }
   if (model.behaviours.length > 0) return { ok: true, value: model, diagnostics };
   return { ok: false, diagnostics: [...noBehaviour(given, model).diagnostics, ...diagnostics] };
+}
+
+function tooDeepFragment({ behaviours }: Model): CombinedFragment | undefined {
+  const combined = (fragments: Fragment[]): CombinedFragment[] =>
+    fragments.filter((one) => one.kind === 'combined');
+  let level = combined(behaviours.flatMap((one) => (one.kind === 'interaction' ? one.fragments : [])));
+  for (let depth = 0; depth < limits.fragmentNesting; depth++)
+    level = combined(level.flatMap(({ operands }) => operands.flatMap(({ fragments }) => fragments)));
+  return level[0];
 }
 
 function union(models: Model[]): Model {

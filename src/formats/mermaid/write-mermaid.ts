@@ -2,7 +2,15 @@ import type { ElementId } from '../../model/element';
 import type { Model } from '../../model/model';
 import { isState } from '../../model/state-machine';
 import { withLosses, type Written } from '../sketch/losses';
-import { outlineOf, type Area, type Box, type Link } from '../sketch/outline';
+import {
+  areasIn,
+  linesOfRegions,
+  outlineOf,
+  type Area,
+  type Box,
+  type Link,
+  type RegionLines,
+} from '../sketch/outline';
 import { STEREOTYPES } from '../sketch/stereotypes';
 import { readMermaidState } from './read-state';
 
@@ -24,7 +32,7 @@ function indented(lines: string[]): string[] {
   return lines.map((line) => `    ${line}`);
 }
 
-function declaration(box: Box, outer: Link[]): string[] {
+function declaration(box: Box, inside: RegionLines): string[] {
   const { id, vertex, regions } = box;
   if (id === '[*]') return [];
   const { kind, name } = vertex;
@@ -41,33 +49,28 @@ function declaration(box: Box, outer: Link[]): string[] {
       ...comments,
     ];
   // Mermaid refuses to draw a composite state with lines of its own.
-  const inside = regions.flatMap((region, index) => [...(index > 0 ? ['--'] : []), ...area(region, outer)]);
   return [
     `${isTitled ? title : `state ${id}`} {`,
-    ...indented(inside),
+    ...indented(inside(regions)),
     '}',
     ...box.lines.map((line) => `%% @state ${id} : ${line.replace(/\s*\n\s*/g, '\\n')}`),
   ];
 }
 
-/** Mermaid moves a state into the last composite that names it, so an arrow across a border goes in `outer`. */
-function area({ boxes, arrows }: Area, outer: Link[]): string[] {
+function area({ boxes, arrows }: Area, inside: RegionLines): string[] {
   const local = arrows.filter(({ isLocal }) => isLocal);
   const named = new Set(local.flatMap(({ source, target }) => [source, target]));
-  for (const link of arrows) if (!link.isLocal) outer.push(link);
   const declarations = boxes.flatMap((box) =>
-    declaration(box, outer).filter((line) => line !== box.id || !named.has(box)),
+    declaration(box, inside).filter((line) => line !== box.id || !named.has(box)),
   );
   return [...declarations, ...local.map(arrow)];
 }
 
 export function writeMermaid(model: Model, machine: ElementId): Written {
   const outline = outlineOf(model, machine);
-  const outer: Link[] = [];
-  const regions = outline.top.flatMap((region, index) => [
-    ...(index > 0 ? ['--'] : []),
-    ...area(region, outer),
-  ]);
+  // Mermaid moves a state into the last composite that names it, so an arrow across a border goes at the end.
+  const outer = areasIn(outline.top).flatMap(({ arrows }) => arrows.filter(({ isLocal }) => !isLocal));
+  const regions = linesOfRegions(outline.top, area);
   const frame = outline.top.length > 1 ? outline.idFor(outline.objectName) : undefined;
   const body = frame ? [`[*] --> ${frame}`, `state ${frame} {`, ...indented(regions), '}'] : regions;
   const lines = [...outline.directives().map((line) => `%% ${line}`), ...body, ...outer.map(arrow)];

@@ -3,7 +3,7 @@ import type { Model } from '../../model/model';
 import { isState, type StateMachine } from '../../model/state-machine';
 import type { Excerpt } from '../sketch/excerpt';
 import { withLosses, type Written } from '../sketch/losses';
-import { outlineOf, type Area, type Box } from '../sketch/outline';
+import { linesOfRegions, outlineOf, type Area, type Box, type RegionLines } from '../sketch/outline';
 import type { Sketch } from '../sketch/sketch';
 import { STEREOTYPES } from '../sketch/stereotypes';
 import { blocksOf } from './blocks';
@@ -22,7 +22,7 @@ function escaped(text: string): string {
     .replace(/\s*\n\s*/g, '\\n');
 }
 
-function declaration({ id, vertex, regions, lines }: Box): string[] {
+function declaration({ id, vertex, regions, lines }: Box, inside: RegionLines): string[] {
   if (id === '[*]') return [];
   const { kind, name } = vertex;
   const title =
@@ -32,7 +32,7 @@ function declaration({ id, vertex, regions, lines }: Box): string[] {
   const drawnAs = kind === 'junction' ? 'choice' : kind === 'terminate' ? 'final' : kind;
   const head = `state ${title}${id}${drawnAs === 'state' ? '' : ` <<${STEREOTYPES[drawnAs]}>>`}`;
   return [
-    ...(regions.length > 0 ? [`${head} {`, ...areas(regions).map((line) => `  ${line}`), '}'] : [head]),
+    ...(regions.length > 0 ? [`${head} {`, ...inside(regions).map((line) => `  ${line}`), '}'] : [head]),
     ...(kind !== 'state' && drawnAs !== kind ? [`' @state ${id} <<${STEREOTYPES[kind]}>>`] : []),
     ...[...((isState(vertex) && vertex.description) || []), ...lines].map(
       (line) => `${id} : ${escaped(line)}`,
@@ -40,14 +40,13 @@ function declaration({ id, vertex, regions, lines }: Box): string[] {
   ];
 }
 
-function areas(regions: Area[]): string[] {
-  return regions.flatMap(({ boxes, arrows }, index) => [
-    ...(index > 0 ? ['--'] : []),
-    ...boxes.flatMap(declaration),
+function area({ boxes, arrows }: Area, inside: RegionLines): string[] {
+  return [
+    ...boxes.flatMap((box) => declaration(box, inside)),
     ...arrows.map(
       ({ source, target, label }) => `${source.id} --> ${target.id}${label && ` : ${escaped(label)}`}`,
     ),
-  ]);
+  ];
 }
 
 function readBack(sketch: Sketch, source: Excerpt): StateMachine | undefined {
@@ -77,7 +76,7 @@ export function writePlantUml(model: Model, machine: ElementId): Written {
     '@startuml',
     'hide empty description',
     ...outline.directives().map((line) => `' ${line}`),
-    ...areas(outline.top),
+    ...linesOfRegions(outline.top, area),
     '@enduml',
     '',
   ];

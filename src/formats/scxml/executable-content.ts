@@ -53,10 +53,12 @@ function foreign(element: XmlElement): Action {
   return { kind: 'foreign', text: details.length ? `${element.name}(${details.join(', ')})` : element.name };
 }
 
+function proseIn({ text, position }: XmlElement): Action[] {
+  return text.trim() ? [{ kind: 'foreign', text: text.trim(), position }] : [];
+}
+
 export function actionsIn(block: XmlElement, diagnostics: Diagnostic[]): Action[] {
-  const prose = block.text.trim();
-  const actions = actionsOf(block.children, diagnostics);
-  return prose ? [{ kind: 'foreign', text: prose, position: block.position }, ...actions] : actions;
+  return [...proseIn(block), ...actionsOf(block.children, diagnostics)];
 }
 
 /** Adds the actions of an `<onentry>` or `<onexit>` to those of the ones before it. */
@@ -65,13 +67,28 @@ export function appendBlock(actions: Action[], block: XmlElement, diagnostics: D
   if (first) actions.push(actions.length > 0 ? { ...first, startsBlock: true } : first, ...rest);
 }
 
+/** Gives the list that will hold the actions of these elements. */
+type Nest = (elements: XmlElement[], first?: Action[]) => Action[];
+
+/** It does not recurse, since a browser's worker has too little stack for the deepest nests. */
 export function actionsOf(elements: XmlElement[], diagnostics: Diagnostic[]): Action[] {
-  return elements
-    .filter(({ name }) => name !== 'editorinfo' && name !== 'metadata')
-    .map((element) => ({ ...actionOf(element, diagnostics), position: element.position }));
+  const found: [element: XmlElement, list: Action[]][] = [];
+  const nest: Nest = (inner, list = []) => {
+    for (const element of inner)
+      if (element.name !== 'editorinfo' && element.name !== 'metadata') found.push([element, list]);
+    return list;
+  };
+  const actions = nest(elements);
+  const waiting = found.splice(0).reverse();
+  while (waiting.length > 0) {
+    const [element, list] = waiting.pop()!;
+    list.push({ ...actionOf(element, diagnostics, nest), position: element.position });
+    while (found.length > 0) waiting.push(found.pop()!);
+  }
+  return actions;
 }
 
-function actionOf(element: XmlElement, diagnostics: Diagnostic[]): Action {
+function actionOf(element: XmlElement, diagnostics: Diagnostic[], nest: Nest): Action {
   const { attributes, position } = element;
   const lacking = (attribute: string): Action => {
     const message = `<${element.name}> needs "${attribute}". Without it, it does nothing.`;
@@ -108,10 +125,10 @@ function actionOf(element: XmlElement, diagnostics: Diagnostic[]): Action {
       const array = codeIn(element, 'array');
       if (!array || !attributes.item) return lacking(array ? 'item' : 'array');
       const { item, index } = attributes;
-      return { kind: 'foreach', array, item, index, actions: actionsIn(element, diagnostics) };
+      return { kind: 'foreach', array, item, index, actions: nest(element.children, proseIn(element)) };
     }
     case 'if':
-      return conditional(element, diagnostics);
+      return conditional(element, diagnostics, nest);
     case 'send': {
       const event = literalOrCode(element, 'event');
       // Other processors, such as HTTP, take a message with no event name.
@@ -135,7 +152,7 @@ function actionOf(element: XmlElement, diagnostics: Diagnostic[]): Action {
   }
 }
 
-function conditional(element: XmlElement, diagnostics: Diagnostic[]): Action {
+function conditional(element: XmlElement, diagnostics: Diagnostic[], nest: Nest): Action {
   const parts = [{ head: element, body: [] as XmlElement[] }];
   for (const child of element.children) {
     // Some authors put a branch's actions inside its <else>.
@@ -150,7 +167,7 @@ function conditional(element: XmlElement, diagnostics: Diagnostic[]): Action {
       );
       condition = { text: 'false', position: head.position };
     }
-    return { condition, actions: actionsOf(body, diagnostics) };
+    return { condition, actions: nest(body) };
   });
   return { kind: 'if', branches };
 }

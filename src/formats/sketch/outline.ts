@@ -262,3 +262,26 @@ export function outlineOf(model: Model, id: ElementId): Outline {
   if (machine?.kind !== 'stateMachine') throw new Error(`${id} is no state machine of the model.`);
   return new Outline(model, machine);
 }
+
+/** These areas and all inside them, outer ones first. */
+export function areasIn(top: Area[]): Area[] {
+  const areas: Area[] = [];
+  for (const waiting = top.toReversed(); waiting.length > 0;) {
+    const area = waiting.pop()!;
+    areas.push(area);
+    for (const inner of area.boxes.flatMap(({ regions }) => regions).reverse()) waiting.push(inner);
+  }
+  return areas;
+}
+
+/** The lines for some regions, with `--` between them. */
+export type RegionLines = (regions: Area[]) => string[];
+
+/** Writes the inner areas first, since a browser's worker has too little stack to recurse into the deepest nests. */
+export function linesOfRegions(top: Area[], write: (area: Area, inside: RegionLines) => string[]): string[] {
+  const written = new Map<Area, string[]>();
+  const joined: RegionLines = (regions) =>
+    regions.flatMap((region, index) => [...(index > 0 ? ['--'] : []), ...written.get(region)!]);
+  for (const area of areasIn(top).reverse()) written.set(area, write(area, joined));
+  return joined(top);
+}

@@ -19,6 +19,7 @@ import type { Stage } from './stages';
 
 /** Each call is a copy of its activity, so calls within calls could otherwise grow without measure. */
 const MAX_CALLED_NODES = 5000;
+const MAX_CALL_DEPTH = 40;
 
 const calledNodeCounts = new WeakMap<Activity, number>();
 
@@ -139,6 +140,8 @@ export function calleeOf(
   });
   if (callee?.kind !== 'activity') return skip('calls something other than an activity');
   if (callers.includes(callee)) return skip(`calls ${callee.name} from within itself`);
+  if (callers.length > MAX_CALL_DEPTH)
+    return skip(`is past the limit of ${MAX_CALL_DEPTH} calls inside one another`);
   return calledNodes(instance.context.index, callers[0]) > MAX_CALLED_NODES
     ? skip(`is past the limit of ${MAX_CALLED_NODES} called nodes`)
     : callee;

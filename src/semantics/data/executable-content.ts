@@ -21,6 +21,8 @@ import { freshChoice } from './tests';
 import { hasTag, symbolValue, textValue, UNKNOWN_VALUE, type SymbolicValue } from './value';
 
 const LONGEST_CHAIN = 64;
+/** Deeper than the first, `<if>`s are laid out one after another. A loop deeper than the second is not followed. */
+const [MAX_IF_DEPTH, MAX_LOOP_DEPTH] = [16, 32];
 
 type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
 
@@ -156,19 +158,22 @@ function condition(frame: Frame, written: Code): Term {
 
 type Branches = ActionOf<'if'>['branches'];
 
-function chain(frame: Frame, [first, ...rest]: Branches, onTaken: Statement[]): void {
+/** Compiles the actions of the branch that is taken. */
+type Take = (actions: Action[]) => void;
+
+function chain(frame: Frame, [first, ...rest]: Branches, take: Take): void {
   if (!first) return;
   const holds = first.condition ? condition(frame, first.condition) : TRUE;
-  const take = (): void => {
-    performActions(frame, first.actions);
-    frame.emitter.emit(onTaken);
-  };
-  frame.emitter.branch(holds, take, () => chain(frame, rest, onTaken));
+  frame.emitter.branch(
+    holds,
+    () => take(first.actions),
+    () => chain(frame, rest, take),
+  );
 }
 
 /** A long list of `<elseif>`s is cut into chains that follow one another, so that the statements stay shallow. */
-function choice(frame: Frame, branches: Branches): void {
-  if (branches.length <= LONGEST_CHAIN) return chain(frame, branches, []);
+function choice(frame: Frame, branches: Branches, take: Take): void {
+  if (branches.length <= LONGEST_CHAIN) return chain(frame, branches, take);
   const { emitter } = frame;
   const isOpen = frame.instance.builder.variable(frame.instance.name, 'no branch yet', {
     type: 'boolean',
@@ -178,8 +183,44 @@ function choice(frame: Frame, branches: Branches): void {
   emitter.emit([assignVariable(isOpen, TRUE)]);
   for (let first = 0; first < branches.length; first += LONGEST_CHAIN)
     emitter.branch(read(isOpen), () =>
-      chain(frame, branches.slice(first, first + LONGEST_CHAIN), [assignVariable(isOpen, FALSE)]),
+      chain(frame, branches.slice(first, first + LONGEST_CHAIN), (actions) => {
+        take(actions);
+        emitter.emit([assignVariable(isOpen, FALSE)]);
+      }),
     );
+}
+
+/** A nest of `<if>`s without recursion. Each sets a flag for the branch that it takes, whose actions follow it. */
+function flatChoice(frame: Frame, nest: Action, depth: number): void {
+  const { emitter, instance } = frame;
+  const waiting: [action: Action, when: Term][] = [[nest, TRUE]];
+  while (waiting.length > 0) {
+    const [action, when] = waiting.pop()!;
+    if (action.kind !== 'if') {
+      emitter.branch(when, () => performActions(frame, [action], depth));
+      continue;
+    }
+    const flags = new Map(
+      action.branches.map(({ actions }) => [
+        actions,
+        instance.builder.variable(instance.name, 'branch taken', {
+          type: 'boolean',
+          lifetime: 'scratch',
+          role: 'inferred',
+        }),
+      ]),
+    );
+    emitter.emit([...flags.values()].map((flag) => assignVariable(flag, FALSE)));
+    emitter.branch(when, () =>
+      frame.memory.scoped(() =>
+        choice(frame, action.branches, (actions) =>
+          emitter.emit([assignVariable(flags.get(actions)!, TRUE)]),
+        ),
+      ),
+    );
+    for (const [actions, flag] of [...flags].reverse())
+      for (const inner of actions.toReversed()) waiting.push([inner, read(flag)]);
+  }
 }
 
 function namesAssignedIn(actions: Action[]): string[] {
@@ -194,7 +235,7 @@ function namesAssignedIn(actions: Action[]): string[] {
 }
 
 /** A loop runs over a shallow copy of its array, and declares its item and index (SCXML 4.6). */
-function loop(frame: Frame, action: ActionOf<'foreach'>): void {
+function loop(frame: Frame, action: ActionOf<'foreach'>, depth: number): void {
   const inner = frame.enter(action.array);
   const names = [action.item, ...(action.index ? [action.index] : [])].map((name) => name.trim());
   const fail = (): void => (inner.isEcmascript ? inner.throwIf(TRUE) : undefined);
@@ -211,10 +252,11 @@ function loop(frame: Frame, action: ActionOf<'foreach'>): void {
   const [item, index] = names.map((name) => lastingVariable(inner, name));
   const giveUp = (): void =>
     unreadable(inner, `the loop over ${action.array.text}`, namesAssignedIn([action]));
+  if (depth >= MAX_LOOP_DEPTH) return giveUp();
   eachItem(inner, inner.hold(copy, { from: 0, to: 0 }), giveUp, (value, position) => {
     assignTo(inner, item, value, action.array.text);
     if (index) assignTo(inner, index, integerValue(position), action.array.text);
-    performActions(frame, action.actions);
+    performActions(frame, action.actions, depth + 1);
   });
 }
 
@@ -235,7 +277,7 @@ function foreign(frame: Frame, { text, position }: ActionOf<'foreign'>): void {
   });
 }
 
-function performAction(frame: Frame, action: Action): void {
+function performAction(frame: Frame, action: Action, depth: number): void {
   const { instance, scope, emitter, memory } = frame;
   switch (action.kind) {
     case 'code':
@@ -250,9 +292,11 @@ function performAction(frame: Frame, action: Action): void {
     case 'cancel':
       return eventAction(frame, action);
     case 'if':
-      return choice(frame, action.branches);
+      return depth < MAX_IF_DEPTH
+        ? choice(frame, action.branches, (actions) => performActions(frame, actions, depth + 1))
+        : flatChoice(frame, action, depth);
     case 'foreach':
-      return loop(frame, action);
+      return loop(frame, action, depth);
     case 'log':
       return void (action.value && valueOfCode(frame.enter(action.value)));
     case 'foreign':
@@ -262,6 +306,6 @@ function performAction(frame: Frame, action: Action): void {
   }
 }
 
-export function performActions(frame: Frame, actions: Action[]): void {
-  for (const action of actions) frame.memory.scoped(() => performAction(frame, action));
+export function performActions(frame: Frame, actions: Action[], depth = 0): void {
+  for (const action of actions) frame.memory.scoped(() => performAction(frame, action, depth));
 }

@@ -3,8 +3,18 @@ import { and, not, type Term } from '../../system/term';
 import { eventsIn, partsIn, type Choice, type MessageEnd, type MessageUse, type Part } from './tree';
 import type { Copy } from './moves';
 
+/** Works a fact out for the inner parts first, so that `find` recurses only one level and meets no part twice. */
+function insideOut<Fact>(find: (part: Part) => Fact): (part: Part) => Fact {
+  const known = new WeakMap<Part, Fact>();
+  return (part) => {
+    if (!known.has(part))
+      for (const inner of partsIn(part).reverse()) if (!known.has(inner)) known.set(inner, find(inner));
+    return known.get(part)!;
+  };
+}
+
 /** The lifelines that surely have an event in the part. */
-function surelyIn(part: Part): string[] {
+const surelyIn = insideOut((part): string[] => {
   switch (part.kind) {
     case 'event':
       return [part.lifeline];
@@ -19,10 +29,10 @@ function surelyIn(part: Part): string[] {
     default:
       return 'parts' in part ? [...new Set(part.parts.flatMap(surelyIn))] : surelyIn(part.body);
   }
-}
+});
 
 /** The sends with which the part can begin. */
-export function openings(part: Part): MessageEnd[] {
+export const openings = insideOut((part): MessageEnd[] => {
   if (part.kind === 'event') return part.end === 'send' ? [part] : [];
   if (part.kind === 'neg') return [];
   if (part.kind === 'choice') return part.options.flatMap(({ body }) => openings(body));
@@ -40,7 +50,7 @@ export function openings(part: Part): MessageEnd[] {
     if (part.kind !== 'par') for (const lifeline of [...surelyIn(inner), ...hearing]) told.add(lifeline);
     return first;
   });
-}
+});
 
 export interface NonLocalChoice {
   choice: Choice;

@@ -95,7 +95,13 @@ export function childrenOf(part: Part): Part[] {
 
 /** A part and all inside it, from top to bottom. What a `neg` holds does not happen, so it is left out. */
 export function partsIn(part: Part): Part[] {
-  return [part, ...(part.kind === 'neg' ? [] : childrenOf(part).flatMap(partsIn))];
+  const parts: Part[] = [];
+  for (const waiting = [part]; waiting.length > 0;) {
+    const next = waiting.pop()!;
+    parts.push(next);
+    if (next.kind !== 'neg') for (const child of childrenOf(next).toReversed()) waiting.push(child);
+  }
+  return parts;
 }
 
 export function eventsIn(part: Part): MessageEnd[] {

@@ -1,27 +1,44 @@
 import { tsPlugin } from '@sveltejs/acorn-typescript';
-import { Parser, type AnyNode, type Program } from 'acorn';
+import { Parser, type AnyNode, type Program, type Token } from 'acorn';
 import { refuse, type Outcome } from '../../../source/diagnostic';
 import type { LineIndex } from '../../../source/span';
 
 /** `<T>value` is a cast in a .ts file and markup in a .tsx file. Pasted text may be either. */
 const [plain, withMarkup] = [Parser.extend(tsPlugin()), Parser.extend(tsPlugin({ jsx: true }))];
 
+/** The parser recurses, and reaches this depth within the stack of a browser's worker. */
+const MAX_BRACKETS = 120;
+
 export function parseSource(lines: LineIndex): Outcome<Program> {
-  const faults: (Error & { pos?: number })[] = [];
+  const faults: (Error & { pos?: number; brackets: number })[] = [];
   for (const parser of /x$/.test(lines.file) ? [withMarkup, plain] : [plain, withMarkup]) {
+    let [brackets, end] = [0, 0];
+    // The parser may go back and read tokens again.
+    const onToken = (token: Token): void => {
+      if (token.start < end) return;
+      end = token.end;
+      brackets += Number(/^(\$?\{|[[(])$/.test(token.type.label)) - Number(/^[\])}]$/.test(token.type.label));
+    };
     try {
       const value = parser.parse(lines.text, {
         ecmaVersion: 'latest',
         sourceType: 'module',
         locations: true,
+        onToken,
         allowReturnOutsideFunction: true,
       });
       return { ok: true, value, diagnostics: [] };
     } catch (error) {
-      faults.push(error as Error);
+      faults.push(Object.assign(error as Error, { brackets }));
     }
   }
-  const { message, pos = 0 } = faults.sort((one, other) => (other.pos ?? 0) - (one.pos ?? 0))[0];
+  const { message, pos = 0, brackets } = faults.sort((one, other) => (other.pos ?? 0) - (one.pos ?? 0))[0];
+  if (brackets > MAX_BRACKETS)
+    return refuse(
+      'too-deep',
+      `${lines.file} nests brackets more than ${MAX_BRACKETS} deep, which is the limit.`,
+      lines.span(pos),
+    );
   const cause = message.replace(/ \(\d+:\d+\)$/, '');
   return refuse(
     'malformed-source',
