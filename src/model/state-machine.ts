@@ -129,6 +129,13 @@ export function isState(vertex: Vertex): vertex is State {
 
 /** Every vertex at any depth in document order, parents first. Submachines are not followed. */
 export function verticesOf(owner: StateMachine | State): Vertex[] {
-  const children = [...owner.connectionPoints, ...owner.regions.flatMap((region) => region.vertices)];
-  return children.flatMap((vertex) => (isState(vertex) ? [vertex, ...verticesOf(vertex)] : [vertex]));
+  const found: Vertex[] = [];
+  const addInside = ({ connectionPoints, regions }: StateMachine | State): void => {
+    for (const vertex of [...connectionPoints, ...regions.flatMap((region) => region.vertices)]) {
+      found.push(vertex);
+      if (isState(vertex)) addInside(vertex);
+    }
+  };
+  addInside(owner);
+  return found;
 }

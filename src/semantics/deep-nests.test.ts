@@ -65,5 +65,5 @@ test('of many <elseif>s, the first that holds is taken, and no other', () => {
 test('the SMV for a nest with a way out at each level grows with its depth, and not with the square of that', async () => {
   const lengthAt = async (depth) =>
     (await sessionOf(nestWithExits(depth)).translate('smv')).value.text.length;
-  expect(await lengthAt(120)).toBeLessThan(2.5 * (await lengthAt(60)));
+  expect(await lengthAt(140)).toBeLessThan(2.5 * (await lengthAt(70)));
 });

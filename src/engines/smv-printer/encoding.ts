@@ -53,7 +53,6 @@ export class Encoding {
     const expressions = (this.expressions = new Expressions(deadline));
     const declarations = (this.declarations = new Declarations(system));
     this.frames = new Frames(system, expressions, declarations);
-    this.updates = new Updates(expressions, declarations);
     this.selector = this.declareSelector(toldApart);
 
     const stepping: Surroundings = {
@@ -64,10 +63,14 @@ export class Encoding {
       pick: (range, nth) => declarations.pick(range, nth),
     };
     const steps = new Executor(stepping);
-    this.commands = system.commands.map(({ name, guard, body }, command) => {
-      const condition = this.condition(guard);
-      return this.encode(command, name, condition, steps.run(body, condition, variablesIn(guard)));
-    });
+    const guards = system.commands.map(({ guard }) => this.condition(guard));
+    const effects = system.commands.map(({ guard, body }, command) =>
+      steps.run(body, guards[command], variablesIn(guard)),
+    );
+    this.updates = new Updates(expressions, declarations, effects);
+    this.commands = system.commands.map(({ name }, command) =>
+      this.encode(command, name, guards[command], effects[command]),
+    );
     const busy = this.commands.flatMap(({ enabled }, command) =>
       system.commands[command].optional ? [] : [enabled],
     );

@@ -237,7 +237,7 @@ class Execution {
 
   /** A procedure that finds its variables as the step did, and of which the guard says nothing, does the same in every command. */
   private applySummary(procedure: number): boolean {
-    if (this.depth > 0) return false;
+    if (this.depth > 0 || this.summaries.isFirstCall(procedure)) return false;
     const touched = this.summaries.touchedBy(procedure);
     const isUntouched = (variable: number): boolean =>
       !this.values.entries.has(variable) && !this.guarded.has(variable);
@@ -321,6 +321,7 @@ class Execution {
 /** Finds the effects of bodies that all start in the same surroundings. */
 export class Executor {
   private readonly accessOf: (body: Statement[]) => Access;
+  private readonly called = new Set<number>();
   private readonly touched = new Map<number, number[]>();
   private readonly effects = new Map<number, Effect>();
 
@@ -331,6 +332,13 @@ export class Executor {
   /** The expressions in the effect are right only where the guard is true. `guarded` are the variables that it reads. */
   run(body: Statement[], guard = this.surroundings.expressions.true, guarded = new Set<number>()): Effect {
     return new Execution(this.surroundings, this, guarded).effect(guard, body);
+  }
+
+  /** Notes the call. A procedure that is called only once is not worth a summary. */
+  isFirstCall(procedure: number): boolean {
+    const isFirst = !this.called.has(procedure);
+    this.called.add(procedure);
+    return isFirst;
   }
 
   touchedBy(procedure: number): number[] {

@@ -17,8 +17,15 @@ class Stretches {
   ) {}
 
   allBut(variables: number[]): Expression[] {
-    const gaps = [...variables.flatMap((variable) => this.places.get(variable) ?? []), this.members.length];
-    return gaps.flatMap((end, index) => this.stretch((gaps[index - 1] ?? -1) + 1, end));
+    const stretches: Expression[] = [];
+    let first = 0;
+    for (const variable of variables) {
+      const place = this.places.get(variable);
+      if (place === undefined) continue;
+      if (place > first) stretches.push(...this.stretch(first, place));
+      first = place + 1;
+    }
+    return [...stretches, ...this.stretch(first, this.members.length)];
   }
 
   /** A stretch at either end of the list is a shorter one and an aligned block, so it costs one new name. */

@@ -45,9 +45,11 @@ function isDraft(root: XmlElement, elements: XmlElement[]): boolean {
 }
 
 /** The elements of one chart, without those of the charts and data inside it. */
-export function ownElements(element: XmlElement): XmlElement[] {
-  if (['content', 'data', 'assign', ''].includes(tagOf(element))) return [element];
-  return [element, ...element.children.flatMap(ownElements)];
+export function ownElements(element: XmlElement, into: XmlElement[] = []): XmlElement[] {
+  into.push(element);
+  if (!['content', 'data', 'assign', ''].includes(tagOf(element)))
+    for (const child of element.children) ownElements(child, into);
+  return into;
 }
 
 /** The states whose completion a draft calls `X.done`. For any other X it is an event like the rest. */
