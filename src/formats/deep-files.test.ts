@@ -17,6 +17,8 @@ test('within the stack of a browser’s worker, a nest is read up to its limit a
     'states.ts': 'exact',
     'too-deep.scxml': 'too-deep',
     'too-deep.mmd': 'too-deep',
+    'breaks.mmd': 'exact',
+    'too-many-breaks.mmd': 'too-deep',
     'too-deep.ts': 'too-deep',
   });
 }, 300_000);

@@ -1,4 +1,4 @@
-import type { CombinedFragment, Fragment } from '../model/interaction';
+import type { CombinedFragment } from '../model/interaction';
 import type { Model } from '../model/model';
 import { refuse, type Diagnostic, type Outcome } from '../source/diagnostic';
 import { startOf } from '../source/span';
@@ -105,7 +105,7 @@ function merged(given: InputFile[], outcomes: Outcome<Model>[], warnings: Diagno
   const model = models.length === 1 ? models[0] : union(models);
   const tooDeep = tooDeepFragment(model);
   if (tooDeep) {
-    const message = `Fragments nest more than ${limits.fragmentNesting} deep, which is the limit.`;
+    const message = `Fragments nest more than ${limits.fragmentNesting} deep, which is the limit. What follows a break counts as inside it.`;
     return refuse('too-deep', message, tooDeep.position);
   }
   if (model.behaviours.length > 0) return { ok: true, value: model, diagnostics };
@@ -113,12 +113,19 @@ function merged(given: InputFile[], outcomes: Outcome<Model>[], warnings: Diagno
 }
 
 function tooDeepFragment({ behaviours }: Model): CombinedFragment | undefined {
-  const combined = (fragments: Fragment[]): CombinedFragment[] =>
-    fragments.filter((one) => one.kind === 'combined');
-  let level = combined(behaviours.flatMap((one) => (one.kind === 'interaction' ? one.fragments : [])));
-  for (let depth = 0; depth < limits.fragmentNesting; depth++)
-    level = combined(level.flatMap(({ operands }) => operands.flatMap(({ fragments }) => fragments)));
-  return level[0];
+  const lists = behaviours.flatMap((one) =>
+    one.kind === 'interaction' ? [{ fragments: one.fragments, outer: 0 }] : [],
+  );
+  for (const { fragments, outer } of lists) {
+    let depth = outer + 1;
+    for (const fragment of fragments.filter((one) => one.kind === 'combined')) {
+      if (depth > limits.fragmentNesting) return fragment;
+      for (const operand of fragment.operands) lists.push({ fragments: operand.fragments, outer: depth });
+      // What follows a break is its other branch.
+      if (fragment.operator === 'break') depth++;
+    }
+  }
+  return undefined;
 }
 
 function union(models: Model[]): Model {

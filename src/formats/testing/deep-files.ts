@@ -30,6 +30,7 @@ const structured = (inner, at) =>
 const states = nest(deepest, (inner, at) => `[*] --> s${at}\nstate s${at} {\n${inner}}\n`, '[*] --> z\n');
 const fragments = (depth) =>
   `sequenceDiagram\n${nest(depth, (inner) => `opt c\n${inner}end\n`, 'A->>B: m\n')}`;
+const breaks = (count) => `sequenceDiagram\n${'break c\nA->>B: m\nend\n'.repeat(count)}`;
 const config = (depth) =>
   nest(depth, (inner, at) => `{ "initial": "s${at}", "states": { "s${at}": ${inner} } }`, '{}');
 const source = (depth) => `import { createMachine } from 'xstate';\ncreateMachine(${config(depth)});`;
@@ -63,6 +64,8 @@ const files = {
     1,
   ),
   'too-deep.mmd': fragments(limits.fragmentNesting + 1),
+  'breaks.mmd': breaks(limits.fragmentNesting),
+  'too-many-breaks.mmd': breaks(limits.fragmentNesting + 1),
   'too-deep.ts': source(1000),
 };
 

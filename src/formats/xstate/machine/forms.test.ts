@@ -116,3 +116,14 @@ test.each([
     expect.stringContaining(`belongs to XState ${9 - version}`),
   ]);
 });
+
+test('a key that may be left over from XState 4 does not settle the version', () => {
+  const text = `import { createMachine } from 'xstate';
+    export const machine = createMachine({ initial: 'a', states: { a: { initial: 'x',
+      on: { B: { target: 'b', in: '#never' } }, states: { x: {} } }, b: {}, c: { id: 'never' } } });`;
+  const settings = defaultSettings();
+  const lowered = lower(sourceOf(textFile('m.ts', text)).model, settings);
+  const runs = [4, 5].map((version) => realRun(text, version, ['B']).map((step) => ({ ...step, data: {} })));
+  expect(runs.map((run) => run.at(-1).configuration[0])).toEqual(['x', 'b']);
+  expect(runs.map((run) => compareWithRealRun(lowered, run).outcome)).toEqual(['included', 'excused']);
+});

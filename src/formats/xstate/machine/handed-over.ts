@@ -58,7 +58,7 @@ export function handedOver(use: ContextUse, effects: Effect[]): HandedOver[] {
   const all = effects.flatMap((effect): HandedOver[] => {
     if (effect.kind === 'lend')
       return use.readConstants.has(effect.constant)
-        ? [assumed('an object that is a constant of the file')]
+        ? [assumed('an object from a constant or from "params"')]
         : [];
     if (effect.kind !== 'escape') return [];
     const [key] = effect.path;

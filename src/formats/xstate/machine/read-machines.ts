@@ -20,7 +20,7 @@ import { OpenValues } from './open-values';
 import { Reading } from './reading';
 import { StateReader, type ChildMachines } from './states';
 import { MAX_DEPTH, MAX_STATES, StateTree } from './tree';
-import { versionOf } from './version';
+import { versionOf, type VersionFound } from './version';
 
 /** The arguments of one `createMachine`. */
 export interface Definition {
@@ -108,7 +108,9 @@ class Machines {
     const stem = position.file.replace(/.*[/\\]|\.[^.]*$/g, '');
     const name = numbered(tree.root.key.replace('(machine)', '') || definition.name || stem, this.names, '_');
     const id = numbered(position.file, this.ids, '~');
-    const version = definition.version ?? versionOf(tree, implementations);
+    const { version, isGuess }: VersionFound = definition.version
+      ? definition
+      : versionOf(tree, implementations);
     const place = this.behaviours.length;
     const childMachines = this.childReader([...ancestors, placeOf(definition)]);
 
@@ -137,6 +139,11 @@ class Machines {
       const { root, ...chart } = new StateReader(reading, childMachines).read();
       if (sizeOf(use) + openValues.size > known || (round === 1 && !isJson)) continue;
       noteMissingFiles(reading);
+      if (isGuess && !isJson)
+        reading.omit(
+          `${name} is taken to run in XState 4, since it has keys or events that XState 5 ignores.`,
+          position,
+        );
       if (definition.context && version === 5)
         reading.omit(otherVersion(reading, 'a context that is given apart', 4), position);
       const keepsActionOrder = ['predictableActionArguments', 'preserveActionOrder'].some((key) =>

@@ -5,6 +5,9 @@ import type { StateNode, StateTree } from './tree';
 
 type Version = 4 | 5;
 
+/** Where the evidence begins that the other version ignores. */
+const FIRST_SILENT_RANK = 3;
+
 /** Every transition of a state, as it is written. */
 export function transitionsOf({ config }: StateNode): Value[] {
   const inside = (value: Value | undefined): Value[] =>
@@ -35,8 +38,14 @@ function versionsIn(value: Value, depth = 0): (Version | undefined)[] {
     .flatMap((part) => versionsIn(part, 1));
 }
 
-/** Undefined if the definition would run in both. */
-export function versionOf(tree: StateTree, implementations: Value): Version | undefined {
+export interface VersionFound {
+  /** Undefined if nothing tells. */
+  version?: Version;
+  /** Only forms of XState 4 tell it that XState 5 passes over in silence, as an upgrade may leave behind. */
+  isGuess?: boolean;
+}
+
+export function versionOf(tree: StateTree, implementations: Value): VersionFound {
   const states = tree.nodes.map(({ config }) => config);
   const transitions = tree.nodes.flatMap(transitionsOf);
   const services = states.flatMap((state) => listOf(valueAt(state, 'invoke')));
@@ -85,9 +94,13 @@ export function versionOf(tree: StateTree, implementations: Value): Version | un
           : undefined,
     ),
   ];
-  for (const hints of evidence) {
+  for (const [rank, hints] of evidence.entries()) {
     const versions = new Set(hints.filter((hint) => hint !== undefined));
-    if (versions.size === 1) return [...versions][0];
+    if (versions.size === 1)
+      return {
+        version: [...versions][0],
+        isGuess: versions.has(4) && rank >= FIRST_SILENT_RANK && !has(states, 'schema tsTypes', 4),
+      };
   }
-  return undefined;
+  return {};
 }
