@@ -4,7 +4,6 @@ import { mayHaveEffects } from '../../code/walk';
 import type { Action, NamedValue, SendAction } from '../../model/action';
 import type { Code } from '../../model/element';
 import { assign as assignVariable } from '../../system/statement';
-import type { Statement } from '../../system/system';
 import { FALSE, read, TRUE, type Term } from '../../system/term';
 import { UNKNOWN } from '../facts/symbols';
 import { assignTo, unreadable } from './assignment';
