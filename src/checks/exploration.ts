@@ -1,5 +1,4 @@
 import { boundAssumption, confirmedIn, statedAssumption } from './assumptions';
-import { briefly } from './budget';
 import { preferCertainRuns } from './certain-runs';
 import {
   endlessGrowth,
@@ -26,7 +25,6 @@ import { listed } from '../trace/narrate';
 import {
   answerTo,
   holdsByItself,
-  shareOf,
   type Portfolio,
   type Query,
   type Reply,
@@ -57,11 +55,6 @@ const TIME_STOPS = statedAssumption(
 
 const GROWTH = 4;
 const COUNTED_COPIES = 3;
-/** Counting copies of a delayed event only sharpens verdicts, so it gets little more time than the search without. */
-const COPIES_MILLISECONDS = 400;
-// No engine copes with long queues in many objects, so such a model gets only a share of the time limit to grow them.
-const CROWD = 5;
-const CROWDED_SHARE = 0.08;
 
 /** Names what multiplies the states. */
 function sizeSentence({ objects, system, commands, assumptions, bounds }: Lowered): string {
@@ -88,6 +81,7 @@ export class Exploration {
   private readonly timeGoesOn?: Question;
   private readonly assumptions: Map<Assumption, NeverMarked>;
   private outgrown: Bound[] = [];
+  private awaitsLongerQueues = false;
   private sizeSentence?: string;
   private queueBounds?: Map<number, number>;
   private readonly answers = new Map<Question, SignedAnswer>();
@@ -133,6 +127,12 @@ export class Exploration {
     if (this.outgrown.length === 0) this.reachableStates ??= reply.reachableStates;
   }
 
+  /** Lets a search end as soon as it is known that longer queues will do. */
+  async hastily<T>(search: () => Promise<T>): Promise<T> {
+    this.awaitsLongerQueues = true;
+    return search().finally(() => (this.awaitsLongerQueues = false));
+  }
+
   /** Takes in the failures of a search that still goes on. */
   noteFailures({ answers }: Reply): void {
     for (const [question, answer] of answers)
@@ -155,7 +155,8 @@ export class Exploration {
       ...query,
       questions: [...query.questions, ...this.bounds.values(), ...assumed],
       withoutRun: new Set([...(query.withoutRun ?? []), ...assumed]),
-      isProvisional: (reply) => this.outgrownQueues(reply.answers).length > 0 || this.willFit(reply),
+      isProvisional: (reply) =>
+        this.outgrownQueues(reply.answers).length > 0 || (this.awaitsLongerQueues && this.willFit(reply)),
     });
   }
 
@@ -224,6 +225,11 @@ export class Exploration {
   /** Of the failing questions, gives those a counterexample that rests on no assumption, where there is one. */
   async preferCertainRuns(portfolio: Portfolio, questions: Question[], deadline: number): Promise<void> {
     if (this.hasAssumptions) await preferCertainRuns(this, this.answers, questions, portfolio, deadline);
+  }
+
+  /** Whether it has left questions open for a lowering with longer queues. */
+  get isCutShort(): boolean {
+    return this.unknownCount > 0 && this.willFit({ answers: this.answers, queueBounds: this.queueBounds });
   }
 
   get unknownCount(): number {
@@ -304,77 +310,4 @@ export class Exploration {
       ? { ...this.loweringOptions.capacities, ...Object.fromEntries(grown) }
       : undefined;
   }
-}
-
-/**
- * Lowers the model again, with longer queues for the objects' own events, until they no longer overflow.
- */
-async function withFittingOwnQueues<T extends { exploration: Exploration }>(
-  first: Exploration,
-  deadline: number,
-  search: (exploration: Exploration, deadline: number) => Promise<T>,
-): Promise<T> {
-  let searched = await search(first, deadline);
-  const isCrowded = first.lowered.bounds.filter(growingCapacity).length >= CROWD;
-  const until = isCrowded ? shareOf(deadline, CROWDED_SHARE) : deadline;
-  for (;;) {
-    const capacities = searched.exploration.grownCapacities();
-    if (!capacities || Date.now() >= until) return searched;
-    const loweringOptions = { ...first.loweringOptions, capacities };
-    const began = Date.now();
-    const grown = new Exploration(first.subject, loweringOptions);
-    searched = await search(grown, Math.min(deadline, until + Date.now() - began));
-  }
-}
-
-/**
- * Also gives room to the queues between objects, and to the copies of delayed events. A verdict about less room is true
- * as it is stated, so it stands if the search with more decides less.
- */
-export async function withFittingQueues<T extends { exploration: Exploration }>(
-  first: Exploration,
-  deadline: number,
-  search: (exploration: Exploration, deadline: number) => Promise<T>,
-): Promise<T> {
-  const began = Date.now();
-  let searched = await withFittingOwnQueues(first, deadline, search);
-  const tryWith = async (more: Record<string, number>, until: number): Promise<boolean> => {
-    const { subject, loweringOptions, unknownCount } = searched.exploration;
-    if (Object.keys(more).length === 0 || Date.now() >= until) return false;
-    const capacities = { ...loweringOptions.capacities, ...more };
-    const roomier = await withFittingOwnQueues(
-      new Exploration(subject, { ...loweringOptions, capacities }),
-      until,
-      search,
-    );
-    if (roomier.exploration.unknownCount <= unknownCount) searched = roomier;
-    return searched === roomier;
-  };
-  const now = Date.now();
-  await tryWith(
-    searched.exploration.moreCopies(),
-    Math.min(shareOf(deadline, 0.3), now + COPIES_MILLISECONDS + 2 * (now - began)),
-  );
-  const until = first.subject.otherReadings ? briefly(deadline) : shareOf(deadline, 0.7);
-  while (await tryWith(searched.exploration.longerQueues(), until));
-  return searched;
-}
-
-/** The lowering whose queues fit, with no other question asked. */
-export async function fitted(
-  first: Exploration,
-  portfolio: Portfolio,
-  deadline: number,
-): Promise<Exploration> {
-  const { bounds, assumptions } = first.lowered;
-  if (
-    !bounds.some((bound) => growingCapacity(bound) ?? fittedCapacity(bound)) &&
-    !assumptions.some(({ room }) => room)
-  )
-    return first;
-  const { exploration } = await withFittingQueues(first, deadline, async (candidate, until) => {
-    await candidate.askWithApproximations(portfolio.quickest, { questions: [], deadline: until });
-    return { exploration: candidate };
-  });
-  return exploration;
 }

@@ -3,7 +3,8 @@ import type { ElementId } from '../model/element';
 import type { Lowered } from '../semantics/lowered';
 import { withoutSliced } from '../system/slicing';
 import { replayRun, type Replay } from '../trace/replay';
-import { Exploration, fitted, neverMarked } from './exploration';
+import { Exploration, neverMarked } from './exploration';
+import { fitted } from './queue-fitting';
 import type { Subject } from './subject';
 
 export interface Asking {

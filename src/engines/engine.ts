@@ -36,8 +36,8 @@ export interface EngineLimits {
   countNotNeeded?: boolean;
   /** For a System without timers. */
   search?: PartialSearch;
-  /** Whether the caller, once it has these `queueBounds`, will ask again of a System with longer queues. */
-  isProvisional?: (queueBounds: Map<number, number>) => boolean;
+  /** Whether the caller, once it has these bounds and answers, will ask again of a System with longer queues. */
+  isProvisional?: (queueBounds: Map<number, number>, verdicts: Map<Question, { holds: boolean }>) => boolean;
 }
 
 export interface EngineReport {

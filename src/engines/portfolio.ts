@@ -194,7 +194,12 @@ export class Portfolio {
         runsNotNeeded: taken.flatMap((question, index) => (withoutRun?.has(question) ? [index] : [])),
         countNotNeeded: !needsCount,
         search,
-        isProvisional: (queueBounds) => query.isProvisional?.({ ...reply, queueBounds }) ?? false,
+        isProvisional: (queueBounds, verdicts) => {
+          const answers = new Map(reply.answers);
+          for (const [question, { holds }] of verdicts)
+            answers.set(question, { verdict: holds ? 'holds' : 'fails', engine: name });
+          return query.isProvisional?.({ answers, queueBounds }) ?? false;
+        },
       });
       const isOutOfTime = Date.now() >= nearlyOver;
       taken.forEach((question, index) => {

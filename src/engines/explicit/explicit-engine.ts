@@ -21,6 +21,8 @@ import { isSafety, WatchList, type SafetyQuestion } from './search/watch-list';
 
 /** A System with no more states than this keeps its count of states and its shortest runs. */
 const BRIEF_STATES = 100_000;
+/** Most that have more than this have far more, so the brief search goes on without its graph. */
+const BRIEF_NODES = 10_000;
 const DIRECTED_PATIENCE = 0.06;
 
 /** A failure among the states expanded so far. */
@@ -86,9 +88,12 @@ function answerAll(given: System, questions: Question[], limits: EngineLimits, b
   };
   const { complete, limit, graph, spareBytes } = explore(store, budget, {
     needsGraph: watches.keepsGraph,
-    mayStop: () => limits.countNotNeeded === true && allHaveFailed(),
-    mostStates: limits.search === 'brief' ? BRIEF_STATES : undefined,
+    mayStop: () =>
+      limits.countNotNeeded === true && !(watches.keepsGraph && limits.search) && allHaveFailed(),
+    ...(limits.search === 'brief' && { mostStates: BRIEF_STATES, mostNodes: BRIEF_NODES }),
   });
+  if (complete && watches.keepsGraph && !graph && !limit)
+    return answerAll(given, questions, { ...limits, search: undefined }, budget);
 
   budget.activity = 'Checking the graph of states';
   const graphAnswers = graph && new GraphAnswers(search, graph, spareBytes);

@@ -3,6 +3,9 @@ import { checked, sourceOf } from '../../checks/testing/pipeline';
 import { corpusFile, corpusManifest } from '../../formats/testing/corpus';
 import { exampleFiles, examples } from '../../formats/testing/examples';
 import { withCompanions, xmiModels } from '../../formats/testing/xmi-corpus';
+import { defaultSettings } from '../../model/settings';
+import { lower } from '../../semantics/lower';
+import { isTimed } from '../../system/time/timers';
 
 /** Models that are left out, each with the reason. */
 const LEFT_OUT: Record<string, string> = {
@@ -36,7 +39,10 @@ describe('a real NuSMV gives our verdicts on the SMV of', () => {
     const verdicts = ({ results }) =>
       results.flatMap(({ id, verdict, reason }) => (late.has(id) ? [] : `${id} ${reason ?? verdict}`)).sort();
     expect(verdicts(theirs)).toEqual(verdicts(ours));
-    expect(theirs.results.filter(({ engine }) => engine !== 'nusmv')).toEqual([]);
+    // With timers, SMV cannot state every question, and those go to the explicit engine.
+    const hasTimers = isTimed(lower(source.model, defaultSettings()).system);
+    expect(theirs.results.filter(({ engine }) => engine !== 'nusmv' && !hasTimers)).toEqual([]);
+    expect(theirs.results.some(({ engine }) => engine === 'nusmv')).toBe(theirs.results.length > 0);
     expect(theirs.diagnostics.filter(({ code }) => code === 'trace-rejected')).toEqual([]);
     skip(late.size > 0, `NuSMV ran out of time on ${late.size} questions`);
   });

@@ -79,7 +79,7 @@ class Proofs {
         for (const centre of this.live.keys()) this.examine(centre, radius);
       }
       if (radius > 0) this.count();
-      if (radius === 1 && isProvisional?.(this.queueBounds)) return;
+      if (radius === 1 && isProvisional?.(this.queueBounds, this.findings)) return;
       this.invariants = this.invariants.filter((invariant) => !this.proves(invariant, radius));
       const grows = (centre: number): boolean =>
         this.around([centre], radius + 1).size > this.around([centre], radius).size;

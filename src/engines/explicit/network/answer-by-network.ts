@@ -2,6 +2,7 @@
 import { heedsFairness, type Question } from '../../../system/question';
 import type { Run, System } from '../../../system/system';
 import type { Budget } from '../../budget';
+import type { EngineLimits } from '../../engine';
 import { limitMet, type Finding, type SomeFindings } from '../search/answers';
 import { Conditions, type Goal, type Invariant } from './conditions';
 import { Transitions, type Configuration } from './configurations';
@@ -73,7 +74,7 @@ class NetworkCheck {
     }
   }
 
-  run(): void {
+  run({ isProvisional }: EngineLimits): void {
     const { network, transitions, pressure, budget, findings } = this;
     for (const { marks, move } of network.starts) {
       const passed = marks.map(({ mark }) => mark);
@@ -90,7 +91,7 @@ class NetworkCheck {
     });
     this.concludeFrom(network.steps.filter(({ overflow }) => !overflow || !roomy.has(overflow.to)));
     this.floodInboxes();
-    if (this.isSettled) return;
+    if (this.isSettled || isProvisional?.(this.queueBounds, findings)) return;
     const sets = new StubbornSets(transitions, pressure);
     let search: ReducedSearch | undefined;
     let reduction: Reduction;
@@ -234,9 +235,18 @@ class NetworkCheck {
 }
 
 /** What it can decide within the budget, and the limit that stopped it. Fairness and timers play no part. */
-export function findByNetwork(system: System, questions: Question[], budget: Budget): SomeFindings {
+export function findByNetwork(
+  system: System,
+  questions: Question[],
+  budget: Budget,
+  limits: EngineLimits,
+): SomeFindings {
   const network = questions.every(heedsFairness) ? undefined : ifReducible(() => networkOf(system, budget));
   if (!network) return { findings: new Map() };
   const check = new NetworkCheck(network, questions, budget);
-  return { findings: check.findings, queueBounds: check.queueBounds, limit: limitMet(() => check.run()) };
+  return {
+    findings: check.findings,
+    queueBounds: check.queueBounds,
+    limit: limitMet(() => check.run(limits)),
+  };
 }

@@ -19,19 +19,22 @@ export interface ExplorationGoals {
   mayStop: () => boolean;
   /** With more states than this, the search ends as if its time were up. */
   mostStates?: number;
+  /** With more states than this, the graph is dropped. */
+  mostNodes?: number;
 }
 
 /** Searches breadth first. When memory runs short the graph goes first, since the states alone still answer much. */
 export function explore(
   store: StateStore,
   budget: Budget,
-  { needsGraph, mayStop, mostStates = Infinity }: ExplorationGoals,
+  { needsGraph, mayStop, mostStates = Infinity, mostNodes = Infinity }: ExplorationGoals,
 ): Exploration {
   let builder = needsGraph ? new GraphBuilder() : undefined;
   let limit: LimitReached | undefined;
   const spareBytes = (): number => budget.memoryBytes - store.usedBytes - (builder?.neededBytes ?? 0);
 
   store.onBatch = (size) => {
+    if (store.size > mostNodes) builder = undefined;
     if (builder) store.copySteps(size, builder);
     if (builder && spareBytes() < 0) [builder, limit] = [undefined, new LimitReached('memory')];
     budget.states = store.size;
