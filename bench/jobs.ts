@@ -5,6 +5,7 @@ import type { EngineLimits, EngineName } from '../src/engines/engine';
 import { checkSmv } from '../src/smv/checker/check-smv';
 import { toSmv } from '../src/engines/smv-printer/to-smv';
 import { toPromela } from '../src/engines/spin/promela/print';
+import { loadDetector } from '../src/formats/text';
 import { defaultSettings } from '../src/model/settings';
 import { Session } from '../src/session/session';
 import type { Benchmark, ModelFile } from './models/families';
@@ -99,6 +100,7 @@ export async function runJob(
       });
     }
     case 'check':
+      await loadDetector();
       return timed(async () => {
         const session = new Session(
           { kind: 'model', model: readBenchmark(job.file) },

@@ -23,3 +23,14 @@ test('the first screen says so when the rest of the page cannot be loaded', asyn
   await expect(app.alert).toContainText('could not be loaded');
   await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
 });
+
+test('the encoding detector loads while a file is being chosen', async ({ page }) => {
+  await page.goto('./');
+  const requested = page
+    .context()
+    .waitForEvent('request', (request) => request.url().includes('detect-encoding'));
+  const chooser = page.waitForEvent('filechooser');
+  await page.locator('label:has(input[type=file])').click();
+  expect((await chooser).isMultiple()).toBe(true);
+  await requested;
+});

@@ -1,4 +1,5 @@
 import { proxy, type ProxyMarked } from 'comlink';
+import { loadDetector } from '../src/formats/text';
 import { trimFiles } from '../src/formats/trim';
 import {
   browserHost,
@@ -31,6 +32,7 @@ export class SessionWorker {
   readonly bytesToSave = bytesToSave;
   readonly filesToShare = filesToShare;
   readonly trimFiles = trimFiles;
+  readonly loadDetector = loadDetector;
   readonly hostsNusmv = hostsNusmv;
   #session?: Session & ProxyMarked;
 

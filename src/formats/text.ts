@@ -10,6 +10,11 @@ export async function withEncoding<File extends InputFile>(file: File): Promise<
   };
 }
 
+/** The detector unpacks its tables on first use, which takes longer than reading most models. */
+export async function loadDetector(): Promise<void> {
+  await withEncoding({ name: '', bytes: new TextEncoder().encode('text') });
+}
+
 /** A file's text, with every line ending as a line feed. */
 export function decodeText({ name, bytes, encoding }: Required<InputFile>): Outcome<string> {
   try {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import FileUp from '@lucide/svelte/icons/file-up';
   import { isTextEntry } from '../widgets/keyboard';
+  import { warmDetector } from '../workers/workers';
 
   interface Props {
     onfiles: (files: File[]) => void;
@@ -15,6 +16,10 @@
 
   const wanted = (event: DragEvent): boolean =>
     !startedHere && (event.dataTransfer?.types.includes('Files') || !isTextEntry(event.target));
+
+  function enter(event: DragEvent): void {
+    if (event.dataTransfer?.types.includes('Files') && depth++ === 0) warmDetector();
+  }
 
   function drop(event: DragEvent): void {
     depth = 0;
@@ -34,7 +39,7 @@
 <svelte:window
   ondragstart={() => (startedHere = true)}
   ondragend={() => (startedHere = false)}
-  ondragenter={(event) => event.dataTransfer?.types.includes('Files') && depth++}
+  ondragenter={enter}
   ondragleave={() => (depth = Math.max(depth - 1, 0))}
   ondragover={(event) => wanted(event) && event.preventDefault()}
   ondropcapture={drop}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { warmDetector } from '../workers/workers';
 
   interface Props {
     onfiles: (files: File[]) => void;
@@ -17,7 +18,7 @@
 </script>
 
 <label class="button {look}">
-  <input class="visually-hidden" type="file" multiple onchange={pick} />
+  <input class="visually-hidden" type="file" multiple onclick={warmDetector} onchange={pick} />
   {@render children()}
 </label>
 

@@ -53,6 +53,14 @@ export function keepReaderForChecks(): void {
   setTimeout(() => modelWorker.warm(), HEAD_START_MILLISECONDS);
 }
 
+/** For when a file is on its way: it is being dragged or chosen. */
+export function warmDetector(): void {
+  modelWorker
+    .warm()
+    .api.loadDetector()
+    .catch(() => {});
+}
+
 export function warmElk(): void {
   layoutWorker.call((api) => api.prepare()).catch(() => {});
 }
