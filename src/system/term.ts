@@ -167,6 +167,19 @@ export function subterms(term: Term): Term[] {
   }
 }
 
+/** Whether a term has more nodes than this when it is written out. */
+export function isLargerThan(term: Term, limit: number): boolean {
+  return roomAfter(term, limit) < 0;
+}
+
+function roomAfter(term: Term, room: number): number {
+  if (room <= 0 || term.kind === 'constant' || term.kind === 'variable') return room - 1;
+  const parts = subterms(term);
+  let left = room - 1;
+  for (let index = 0; index < parts.length && left >= 0; index++) left = roomAfter(parts[index], left);
+  return left;
+}
+
 /** Adds the variables that a term reads to `into`. It does not look into the guards behind `enabled`. */
 export function variablesIn(term: Term, into: Set<number> = new Set()): Set<number> {
   switch (term.kind) {

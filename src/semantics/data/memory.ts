@@ -7,6 +7,7 @@ import {
   constant,
   FALSE,
   isFalse,
+  isLargerThan,
   not,
   or,
   TRUE,
@@ -17,7 +18,6 @@ import type { Possibilities } from '../facts/shape';
 import { COMPOUND, NUMBER, type Address, type Symbols } from '../facts/symbols';
 import { entryOf } from '../maps';
 import type { Emitter } from './emitter';
-import { isLargerThan } from './propagation';
 import type { DataOwner } from './scope';
 import type { Slot } from './slot';
 import {

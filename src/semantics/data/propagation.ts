@@ -2,20 +2,7 @@
 // function is still one term, and a counter that passes through a local is still seen to feed itself.
 import { assign, when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { conditional, read, substitute, subterms, variablesIn, type Term } from '../../system/term';
-
-/** Whether a term has more nodes than this when it is written out. */
-export function isLargerThan(term: Term, limit: number): boolean {
-  return roomAfter(term, limit) < 0;
-}
-
-function roomAfter(term: Term, room: number): number {
-  if (room <= 0 || term.kind === 'constant' || term.kind === 'variable') return room - 1;
-  const parts = subterms(term);
-  let left = room - 1;
-  for (let index = 0; index < parts.length && left >= 0; index++) left = roomAfter(parts[index], left);
-  return left;
-}
+import { conditional, isLargerThan, read, substitute, variablesIn, type Term } from '../../system/term';
 
 /** What each temporary that has been assigned holds. It has no term if that is too large, or no longer true. */
 type Held = Map<number, { term: Term; reads: Set<number> } | undefined>;

@@ -1,6 +1,6 @@
 import { when } from '../../system/statement';
 import type { Statement } from '../../system/system';
-import { isLargerThan } from '../data/propagation';
+import { isLargerThan } from '../../system/term';
 import type { SystemBuilder } from '../emit/builder';
 import { callsFrom } from '../threads/workspace';
 import { mapSteps } from './draft';

@@ -1,17 +1,14 @@
 import { evaluate, type Valuation } from '../../../system/interpreter';
 import { bodiesOf, forEachStatement } from '../../../system/statement';
 import type { System } from '../../../system/system';
-import { not, subterms, variablesIn, type Term } from '../../../system/term';
+import { isLargerThan, not, subterms, variablesIn, type Term } from '../../../system/term';
 
 const MOST_CONDITIONS = 1000;
 /** Measuring the distance to a condition with more subterms would cost more than it helps. */
 const LARGEST_CONDITION = 120;
 
 function isSmall(term: Term): boolean {
-  const met = [term];
-  for (const each of met)
-    if (met.push(...subterms(each).slice(0, LARGEST_CONDITION)) > LARGEST_CONDITION) return false;
-  return true;
+  return !isLargerThan(term, LARGEST_CONDITION);
 }
 
 /** Roughly how far a state is from meeting a condition, and 0 if it does: the branch distance of test generation. */
