@@ -59,8 +59,7 @@ export function typeNamed(
   language: Language = 'unstated',
 ): DataType | undefined {
   if (!written) return undefined;
-  const known =
-    parsedTypes.get(context.index) ?? parsedTypes.set(context.index, new Map()).get(context.index)!;
+  const known = entryOf(parsedTypes, context.index, () => new Map<string, DataType | undefined>());
   return entryOf(known, `${language} ${written}`, () => parseType(context, written, language));
 }
 

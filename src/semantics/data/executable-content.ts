@@ -174,11 +174,7 @@ function chain(frame: Frame, [first, ...rest]: Branches, take: Take): void {
 function choice(frame: Frame, branches: Branches, take: Take): void {
   if (branches.length <= LONGEST_CHAIN) return chain(frame, branches, take);
   const { emitter } = frame;
-  const isOpen = frame.instance.builder.variable(frame.instance.name, 'no branch yet', {
-    type: 'boolean',
-    lifetime: 'scratch',
-    role: 'inferred',
-  });
+  const isOpen = frame.instance.builder.branchFlag(frame.instance.name, 'no branch yet');
   emitter.emit([assignVariable(isOpen, TRUE)]);
   for (let first = 0; first < branches.length; first += LONGEST_CHAIN)
     emitter.branch(read(isOpen), () =>
@@ -202,11 +198,7 @@ function flatChoice(frame: Frame, nest: Action, depth: number): void {
     const flags = new Map(
       action.branches.map(({ actions }) => [
         actions,
-        instance.builder.variable(instance.name, 'branch taken', {
-          type: 'boolean',
-          lifetime: 'scratch',
-          role: 'inferred',
-        }),
+        instance.builder.branchFlag(instance.name, 'branch taken'),
       ]),
     );
     emitter.emit([...flags.values()].map((flag) => assignVariable(flag, FALSE)));

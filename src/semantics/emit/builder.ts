@@ -128,6 +128,11 @@ export class SystemBuilder {
     return this.variable(owner, name, { type: 'boolean', max: 1, lifetime });
   }
 
+  /** A temporary that says which way a step has gone. It is sliced away with what it guards. */
+  branchFlag(owner: string, name: string): number {
+    return this.variable(owner, name, { type: 'boolean', lifetime: 'scratch', role: 'inferred' });
+  }
+
   /** `fields` describes the variables of one entry. */
   queue(
     owner: string,

@@ -70,11 +70,7 @@ export class Flattening {
   }
 
   private flag(value: Term, flat: Statement[]): Term {
-    const flag = this.builder.variable('', 'a branch', {
-      type: 'boolean',
-      lifetime: 'scratch',
-      role: 'inferred',
-    });
+    const flag = this.builder.branchFlag('', 'a branch');
     flat.push(assign(flag, value));
     return read(flag);
   }

@@ -7,6 +7,7 @@ import { isState, verticesOf } from '../../model/state-machine';
 import type { Class } from '../../model/structure';
 import type { ModelIndex } from './model-index';
 import type { ObjectPlan } from './object-plan';
+import { entryOf } from '../maps';
 
 const MAX_PROCESSES = 255;
 
@@ -27,7 +28,7 @@ const usedByUser = new WeakMap<Behaviour | Class, ElementId[]>();
 
 /** The behaviours that a behaviour or a class runs as a part of itself. */
 export function usedBy(user: Behaviour | Class): ElementId[] {
-  return usedByUser.get(user) ?? usedByUser.set(user, findUsed(user)).get(user)!;
+  return entryOf(usedByUser, user, () => findUsed(user));
 }
 
 function findUsed(user: Behaviour | Class): ElementId[] {

@@ -7,7 +7,7 @@ import { transitionsOf } from './version';
 /** The names that XState 5's own functions have, as guards and as actions. */
 const OWN_FUNCTIONS = /^(assign|raise|sendTo|enqueueActions|stateIn)$/;
 
-function isSavedDefinition({ config }: StateNode): boolean {
+export function isSavedDefinition({ config }: StateNode): boolean {
   return fieldOf(config, 'transitions') !== undefined;
 }
 

@@ -22,6 +22,7 @@ import type { ActionReader } from './actions';
 import { resolve, runFor, situationOf } from './calls';
 import { checkForms } from './forms';
 import type { GuardReader } from './guards';
+import { isSavedDefinition } from './json-losses';
 import type { Reading } from './reading';
 import { wordOf, type StateNode } from './tree';
 
@@ -128,7 +129,7 @@ export class TransitionReader {
       ? listing('onDone', { kind: 'event', name: builtInEvent.stateDone(reading.nameOf(node)) })
       : [];
     // A saved definition has these under `on` as well.
-    const isSaved = valueAt(node.config, 'transitions') !== undefined;
+    const isSaved = isSavedDefinition(node);
     const isAmong = (others: Listing[], { trigger }: Listing): boolean =>
       others.some((other) => JSON.stringify(other.trigger) === JSON.stringify(trigger));
     const timed = reading.watchingValue(node, () => this.listed(node, 'after'));
