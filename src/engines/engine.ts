@@ -18,7 +18,7 @@ export interface Progress {
 
 /**
  * A search of `explicit` that leaves many questions unknown: `brief` gives up on all but small Systems, `reduced` is for
- * objects that only send to each other, `compositional` only proves claims about those, and `directed` only finds failures.
+ * objects that only send to each other, `compositional` decides claims about those from their parts, and `directed` only finds failures.
  */
 export type PartialSearch = 'brief' | 'reduced' | 'compositional' | 'directed';
 

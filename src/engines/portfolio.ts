@@ -75,11 +75,14 @@ function signed(
   return { verdict: 'unknown', reason: answer.reason, reasonCode, engine };
 }
 
+function openAmong(questions: Question[], answers: Reply['answers']): Question[] {
+  return questions.filter((question) => (answers.get(question)?.verdict ?? 'unknown') === 'unknown');
+}
+
 /** Where a deadlock has been found, its run answers the open questions about recovery too. */
 function refuteAtDeadEnds(system: System, questions: Question[], answers: Reply['answers']): void {
-  const isOpen = (question: Question): boolean => (answers.get(question)?.verdict ?? 'unknown') === 'unknown';
   for (const refuted of questions.filter(({ kind }) => kind === 'invariant')) {
-    const [answer, open] = [answers.get(refuted), questions.filter(isOpen)];
+    const [answer, open] = [answers.get(refuted), openAmong(questions, answers)];
     if (open.length === 0 || answer?.verdict !== 'fails' || !answer.run) continue;
     // Replay alone cannot confirm that a goal is lost, so the run must not be shortened.
     for (const lost of lostAtDeadEnd(system, answer.run, open))
@@ -131,13 +134,11 @@ export class Portfolio {
 
   private async askInSlices(system: System, query: Query, reply: Reply): Promise<void> {
     const givenUp = new Set<Method>();
-    const isOpen = (question: Question): boolean =>
-      (reply.answers.get(question)?.verdict ?? 'unknown') === 'unknown';
     const slices = this.planner.slicesFor(system);
     for (const [index, slice] of slices.entries()) {
       const method = methodOf(slice);
       if (givenUp.has(method)) continue;
-      const questions = query.questions.filter(isOpen);
+      const questions = openAmong(query.questions, reply.answers);
       // With every question answered, only the number of states is missing. It gets the short slices alone.
       if (questions.length === 0 && slice.limit === undefined) return;
       if (questions.length === 0 && slice.search && slice.search !== 'brief') continue;
@@ -148,7 +149,7 @@ export class Portfolio {
       const granted = isAlone && questions.length > 0 ? { ...slice, share: 1, limit: undefined } : slice;
       const wantsMoreTime = await this.runSlice(granted, system, { ...query, questions }, reply);
       refuteAtDeadEnds(system, questions, reply.answers);
-      const hasAnsweredAll = questions.length > 0 && !questions.some(isOpen);
+      const hasAnsweredAll = questions.length > 0 && openAmong(questions, reply.answers).length === 0;
       const isProvisional = query.isProvisional?.(reply);
       if (hasAnsweredAll || isProvisional) this.planner.noteSuccess(system, method);
       // Counting the states would cost all that the reduction has saved.

@@ -27,6 +27,10 @@ const FIRST_WITNESS_STATES = 1500;
 /** After this share of its time, it ends with the first round that decides nothing. */
 const PATIENCE = 0.15;
 
+function passes({ marks }: Question & { kind: 'neverMarked' }): (step: LocalStep) => boolean {
+  return (step) => step.marks.some((mark) => marks.includes(mark));
+}
+
 class Proofs {
   readonly findings = new Map<Question, Finding>();
   readonly queueBounds = new Map<number, number>();
@@ -149,9 +153,7 @@ class Proofs {
     const { findings, budget } = this;
     const search = (this.witnesses ??= new WitnessSearch(withSteps(this.network, this.live.flat()), budget));
     for (const question of this.unpassed()) {
-      const passing = search.network.steps.filter(({ marks }) =>
-        marks.some((mark) => question.marks.includes(mark)),
-      );
+      const passing = search.network.steps.filter(passes(question));
       const isPlain = passing.some(({ overflow }) => !overflow);
       const owner = isPlain ? undefined : passing.at(0)?.overflow!.to;
       const goals = new Set(passing.filter(({ overflow }) => overflow?.to === owner));
@@ -165,7 +167,7 @@ class Proofs {
         steps,
       );
       for (const other of run ? this.unpassed() : []) {
-        const last = steps.findIndex(({ marks }) => marks.some((mark) => other.marks.includes(mark)));
+        const last = steps.findIndex(passes(other));
         if (last >= 0)
           findings.set(other, {
             holds: false,
@@ -189,8 +191,8 @@ class Proofs {
       if (inbox) this.queueBounds.set(network.system.queues.indexOf(inbox), lengths.get(owner) ?? capacity);
     });
     this.strike(new Set(impossible));
-    for (const { marks } of this.unpassed()) {
-      const passing = this.live.flat().filter((step) => step.marks.some((mark) => marks.includes(mark)));
+    for (const question of this.unpassed()) {
+      const passing = this.live.flat().filter(passes(question));
       if (passing.some(({ overflow }) => !overflow) && flows.rulesOut(passing)) this.strike(new Set(passing));
     }
     this.liveWhenCounted = this.liveCount;

@@ -4,7 +4,7 @@
  * network is, as far as the members go, a run of the window, and a step that the window never takes is impossible.
  */
 import type { Budget } from '../../budget';
-import { isInAny, type Conditions, type Invariant, type LocalStates } from '../network/conditions';
+import type { Conditions, Invariant } from '../network/conditions';
 import { Transitions, type Configuration } from '../network/configurations';
 import {
   HALTED,
@@ -16,7 +16,7 @@ import {
 } from '../network/network';
 import { Pressure } from '../network/pressure';
 import { provisosFor } from '../network/provisos';
-import { ReducedSearch } from '../network/reduced-search';
+import { ReducedSearch, type Reduction } from '../network/reduced-search';
 import { StubbornSets } from '../network/stubborn-sets';
 import { Symmetry } from '../network/symmetry';
 
@@ -25,7 +25,7 @@ const MOST_COPIES = 3;
 
 export interface Window {
   members: Set<number>;
-  /** The search is of no use once it has seen all these steps, or has broken this invariant. */
+  /** The search is of no use once it has seen all these steps of one member, or has broken this invariant. */
   suspects?: LocalStep[];
   invariant?: Invariant;
   mostStates: number;
@@ -101,16 +101,16 @@ export class Windows {
     return [withSteps({ ...network, starts }, steps), originals];
   }
 
-  /** The local states in which one of the steps may still come. Undefined if it always may. */
-  private statesBefore(steps: LocalStep[]): LocalStates | undefined {
-    const before: LocalStates = new Map();
-    for (const owner of new Set(steps.map(({ process }) => process))) {
-      const sources = steps.flatMap(({ process, source }) => (process === owner ? [source] : []));
-      const locals = statesLeadingTo(sources, this.live[owner]);
-      if (this.live[owner].every(({ target }) => target === HALTED || locals.has(target))) return undefined;
-      before.set(owner, locals);
-    }
-    return before;
+  /** Tells the configurations after which none of the suspects can come. Undefined if there are none such. */
+  private beyond(suspects: LocalStep[]): Reduction['isBeyond'] {
+    const [{ process }] = suspects;
+    const own = this.live[process];
+    const locals = statesLeadingTo(
+      suspects.map(({ source }) => source),
+      own,
+    );
+    if (own.every(({ target }) => target === HALTED || locals.has(target))) return undefined;
+    return (at) => !locals.has(at[2 * process]);
   }
 
   /** Undefined where it has added to `untracked`, and must begin again. */
@@ -125,8 +125,7 @@ export class Windows {
     const origins = network.starts.flatMap(({ places }) =>
       places ? [transitions.configurationOf(places)] : [],
     );
-    const ahead = suspects && this.statesBefore(suspects);
-    const isBeyond = ahead && ((at: Configuration): boolean => !isInAny(ahead, at));
+    const isBeyond = suspects && this.beyond(suspects);
     const search = new ReducedSearch(
       { transitions, sets, symmetry: new Symmetry(), provisos, budget, isBeyond },
       origins,
@@ -160,7 +159,7 @@ export class Windows {
     });
     if (isUseless()) return 'useless';
     // Where the search has ended early, it speaks only for the suspects.
-    const covered = ahead ? suspects : [...members].flatMap((member) => this.live[member]);
+    const covered = isBeyond ? suspects : [...members].flatMap((member) => this.live[member]);
     if (isComplete) return new Set(covered.filter((step) => !seen.has(step)));
     return isCrowded ? undefined : 'large';
   }
