@@ -85,30 +85,31 @@ export async function messagePassing(context: Context): Promise<Row> {
   };
 }
 
-export async function largeElection(context: Context): Promise<Row> {
-  const nodes = context.quick ? 4 : 20;
-  const ours = await check(context, MESSAGE_FAMILIES.election(nodes));
+const DECIDED_IN_TIME = `decided within ${TIMEOUT_SECONDS} s`;
+
+async function decidedInTime(context: Context, file: ModelFile): Promise<Pick<Row, 'result' | 'met'>> {
+  const ours = await check(context, file);
   return {
-    measure: `all automatic checks of an election among ${nodes} nodes`,
-    target: `decided within ${TIMEOUT_SECONDS} s`,
     result: `${tally(ours)}; ${figure(ours.seconds)} s`,
     met: isDecided(ours) && ours.seconds <= TIMEOUT_SECONDS,
   };
 }
 
-export async function realSystem(context: Context): Promise<Row> {
+export async function largeElection(context: Context): Promise<Row> {
+  const nodes = context.quick ? 4 : 20;
   const row = {
-    measure: 'all automatic checks of a real system of objects',
-    target: `decided within ${TIMEOUT_SECONDS} s`,
+    measure: `all automatic checks of an election among ${nodes} nodes`,
+    target: DECIDED_IN_TIME,
   };
+  return { ...row, ...(await decidedInTime(context, MESSAGE_FAMILIES.election(nodes))) };
+}
+
+export async function realSystem(context: Context): Promise<Row> {
+  const row = { measure: 'all automatic checks of a real system of objects', target: DECIDED_IN_TIME };
   if (!context.system) return { ...row, result: 'not run: it needs --system FILE' };
   const name = basename(context.system);
-  const ours = await check(context, { name, text: readFileSync(context.system, 'utf8') });
-  return {
-    ...row,
-    result: `${name}: ${tally(ours)}; ${figure(ours.seconds)} s`,
-    met: isDecided(ours) && ours.seconds <= TIMEOUT_SECONDS,
-  };
+  const { result, met } = await decidedInTime(context, { name, text: readFileSync(context.system, 'utf8') });
+  return { ...row, result: `${name}: ${result}`, met };
 }
 
 export async function shallowFailure(context: Context): Promise<Row> {
